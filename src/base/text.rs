@@ -1,0 +1,193 @@
+//! Text with lines, and text files as users save them.
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::error::{Error, Result};
+use super::limits;
+
+/// A range of bytes in a [`Text`].
+pub(crate) type Span = Range<usize>;
+
+/// A place in a text file. Both numbers start at 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Position {
+    /// The line.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+}
+
+/// Decoded text without its byte-order mark. LF, CRLF and a lone CR each end a line, as in SKF.
+#[derive(Clone, Debug)]
+pub(crate) struct Text {
+    content: String,
+    line_starts: Vec<u32>,
+}
+
+impl Text {
+    pub(crate) fn decode(bytes: &[u8]) -> Self {
+        Self::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+    }
+
+    pub(crate) fn new(content: String) -> Self {
+        let bytes = content.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        let line_starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
+        Self { content, line_starts }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.content
+    }
+
+    /// The text of `span`; empty if the span does not fit.
+    pub(crate) fn slice(&self, span: &Span) -> &str {
+        self.content.get(span.clone()).unwrap_or_default()
+    }
+
+    /// The span of `part`, which must be borrowed from this text.
+    pub(crate) fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.content.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    pub(crate) fn line_count(&self) -> u32 {
+        let ends_open = self.line_starts.last().is_some_and(|&start| (start as usize) < self.content.len());
+        self.line_starts.len() as u32 - u32::from(!ends_open)
+    }
+
+    pub(crate) fn line_of(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start as usize <= offset) as u32
+    }
+
+    /// A line without its ending; empty past the end.
+    pub(crate) fn line(&self, line: u32) -> &str {
+        let start_of = |index: usize| self.line_starts.get(index).map_or(self.content.len(), |&start| start as usize);
+        let line = line as usize;
+        self.content[start_of(line.saturating_sub(1))..start_of(line)].trim_end_matches(['\n', '\r'])
+    }
+
+    pub(crate) fn line_span(&self, line: u32) -> Span {
+        self.span_of(self.line(line))
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (u32, &str)> {
+        (1..=self.line_count()).map(|number| (number, self.line(number)))
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let line = self.line_of(offset);
+        let before = self.slice(&(self.line_starts[line as usize - 1] as usize..offset));
+        Position { line, column: before.chars().count() as u32 + 1 }
+    }
+}
+
+/// A JSON, YAML, TOML or Markdown file, read whole.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    pub(crate) path: PathBuf,
+    pub(crate) text: Text,
+}
+
+impl Document {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: Text::decode(&read_bytes(path)?) })
+    }
+
+    /// A complaint about the text at `offset`.
+    pub(crate) fn invalid(&self, offset: usize, problem: impl Into<String>, cure: impl Into<String>) -> Error {
+        Error::invalid(problem, cure).in_file(&self.path).at(self.text.position(offset))
+    }
+}
+
+/// Reads a regular file within the size limit. Opening a named pipe would wait for ever.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let metadata = fs::metadata(path).map_err(|cause| Error::reading(path, &cause))?;
+    if !metadata.is_file() {
+        return Err(Error::invalid("is not a regular file", "put a plain file in its place").in_file(path));
+    }
+    if metadata.len() > limits::DOCUMENT_BYTES {
+        let problem = format!("is larger than the limit of {} MiB", limits::DOCUMENT_BYTES >> 20);
+        return Err(Error::invalid(problem, "split it into smaller files").in_file(path));
+    }
+    fs::read(path).map_err(|cause| Error::reading(path, &cause))
+}
+
+pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+pub(crate) fn is_identifier(text: &str) -> bool {
+    text.chars().all(is_word_char) && text.starts_with(|c: char| !c.is_ascii_digit())
+}
+
+/// Whether `span` of `text` has no identifier character on either side.
+pub(crate) fn is_whole_word(text: &str, span: Span) -> bool {
+    !text[..span.start].ends_with(is_word_char) && !text[span.end..].starts_with(is_word_char)
+}
+
+/// The offsets at which `word` stands as a whole identifier.
+pub(crate) fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), word)
+        .filter(move |&at| !word.is_empty() && is_whole_word(text, at..at + word.len()))
+}
+
+pub(crate) fn mentions(text: &str, word: &str) -> bool {
+    word_offsets(text, word).next().is_some()
+}
+
+/// Runs of whitespace become one space, and the ends are trimmed.
+pub(crate) fn collapse(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `1 line`, `2 lines`, `3 entries`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) if noun.ends_with('x') => format!("{count} {noun}es"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}
+
+/// The names most like `wanted`, best first.
+pub(crate) fn near_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let wanted = wanted.to_lowercase();
+    let mut scored: Vec<_> = (names.into_iter())
+        .map(|name| (strsim::jaro_winkler(&wanted, &name.to_lowercase()), name))
+        .filter(|(likeness, name)| *likeness > 0.8 || name.to_lowercase().contains(&wanted))
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    scored.dedup();
+    scored.into_iter().take(5).map(|(_, name)| name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_ends_a_line() {
+        let text = Text::decode("\u{feff}a\r\nb\rc\n\né".as_bytes());
+        assert_eq!(text.lines().map(|(_, line)| line).collect::<Vec<_>>(), ["a", "b", "c", "", "é"]);
+        assert_eq!(text.position(text.as_str().len()), Position { line: 5, column: 2 });
+        assert_eq!((text.line(0), text.line(6)), ("", ""));
+    }
+
+    #[test]
+    fn a_final_newline_opens_no_line() {
+        assert_eq!(["", "a", "a\n", "a\n\n"].map(|text| Text::new(text.into()).line_count()), [0, 1, 1, 2]);
+    }
+}

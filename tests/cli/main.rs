@@ -1,0 +1,7 @@
+//! The binary, run on real git repositories.
+
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking, in its helpers too")]
+
+mod sandbox;
+
+mod usage;
