@@ -1,5 +1,6 @@
 //! The command line, a file per command: arguments, one library call, one renderer.
 
+mod score;
 mod terminal;
 
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ struct Cli {
 enum Command {
     /// Check a skill's lines, signatures, labels and citations against its source
     Verify,
+    /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
+    Score(score::Args),
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -31,6 +34,7 @@ pub(crate) fn run() -> ExitCode {
     };
     let status: Result<u8, terminal::Failure> = match cli.command {
         Command::Verify => Ok(1),
+        Command::Score(args) => score::run(args),
     };
     ExitCode::from(status.unwrap_or_else(|failure| failure.report()))
 }

@@ -1,1 +1,13 @@
 //! What SKF reads: the gap ledger, the hard gate, the score and the records of a run.
+
+mod files;
+pub(crate) mod gate;
+pub(crate) mod ledger;
+pub(crate) mod run;
+pub(crate) mod score;
+mod wire;
+
+pub use gate::Gate;
+pub use score::input::{Mode, Tier};
+pub use score::output::{Echo, Measure, Override, Points, Score, State2Deduction, Verdict};
+pub use score::request::{Answer, ScoreRequest};

@@ -4,4 +4,5 @@
 
 mod sandbox;
 
+mod score;
 mod usage;
