@@ -4,6 +4,8 @@ mod base;
 
 pub mod grade;
 
+pub mod compare;
+
 pub mod report;
 
 pub use base::category::Category;

@@ -1,5 +1,6 @@
 //! The command line, a file per command: arguments, one library call, one renderer.
 
+mod compare;
 mod score;
 mod terminal;
 
@@ -21,6 +22,8 @@ enum Command {
     Verify,
     /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
     Score(score::Args),
+    /// Grade recorded runs with and without a skill: does it make an agent better?
+    Compare(compare::Args),
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -35,6 +38,7 @@ pub(crate) fn run() -> ExitCode {
     let status: Result<u8, terminal::Failure> = match cli.command {
         Command::Verify => Ok(1),
         Command::Score(args) => score::run(args),
+        Command::Compare(args) => compare::run(&args),
     };
     ExitCode::from(status.unwrap_or_else(|failure| failure.report()))
 }

@@ -5,6 +5,7 @@ pub(crate) mod gate;
 pub(crate) mod ledger;
 pub(crate) mod run;
 pub(crate) mod score;
+pub mod verdict;
 mod wire;
 
 pub use gate::Gate;

@@ -4,5 +4,6 @@
 
 mod sandbox;
 
+mod compare;
 mod score;
 mod usage;
