@@ -38,18 +38,22 @@ pub(super) enum HardRule {
     Schema,
 }
 
-#[derive(Deserialize)]
 pub(super) struct Assertion {
-    #[serde(default)]
     pub(super) text: String,
     pub(super) passed: bool,
+}
+
+#[derive(Deserialize)]
+struct AssertionResult {
+    text: Option<String>,
+    passed: bool,
 }
 
 /// `grading.json`. A model writes skill-creator's extra sections, so they count only where they have the usual shape.
 #[derive(Deserialize)]
 struct Grading {
-    assertion_results: Option<Vec<Assertion>>,
-    expectations: Option<Vec<Assertion>>,
+    assertion_results: Option<Vec<AssertionResult>>,
+    expectations: Option<Vec<AssertionResult>>,
     #[serde(default)]
     execution_metrics: Value,
     #[serde(default)]
@@ -73,13 +77,12 @@ pub(super) struct Trace {
 impl Run {
     /// `None` if the run has no usable grading.
     pub(super) fn read(reader: &mut Reader, folder: &Listing) -> Result<Option<Self>> {
-        let expected = |name: &str| folder.get(name).map_or_else(|| folder.path.join(name), Path::to_owned);
         // A judge on another scale taints even those of its verdicts that happen to fit, so this one halts.
         let verdict = folder.get("verdict.json").and_then(|path| reader.usable(reader.open(path)));
         let verdict = verdict.map(|document| document.parse_json()).transpose()?;
-        let grading = reader.open(&expected("grading.json")).and_then(|document| read_grading(&document));
+        let grading = folder.require("grading.json").and_then(|path| read_grading(&reader.open(path)?));
         let Some((assertions, grading)) = reader.usable(grading) else { return Ok(None) };
-        let timing = reader.open(&expected("timing.json")).and_then(|document| read_timing(&document));
+        let timing = folder.require("timing.json").and_then(|path| read_timing(&reader.open(path)?));
         let (tokens, seconds) = reader.usable(timing).unwrap_or_default();
         let trace = folder.get("trace.json").map(|path| reader.open(path)?.parse_json::<Trace>());
         let trace = trace.and_then(|trace| reader.usable(trace)).unwrap_or_default();
@@ -158,14 +161,15 @@ impl Run {
 fn read_grading(document: &Document) -> Result<(Vec<Assertion>, Grading)> {
     let mut grading: Grading = document.parse_json()?;
     let lists = [grading.assertion_results.take(), grading.expectations.take()];
-    let Some(mut assertions) = lists.into_iter().flatten().find(|list| !list.is_empty()) else {
+    let Some(results) = lists.into_iter().flatten().find(|list| !list.is_empty()) else {
         let cure = "list the results under assertion_results or expectations";
         return Err(Error::invalid("grades no assertion", cure).in_file(&document.path));
     };
-    for (number, Assertion { text, .. }) in (1..).zip(&mut assertions) {
-        *text = if text.trim().is_empty() { format!("assertion {number}") } else { collapse(text) };
-    }
-    Ok((assertions, grading))
+    let assertion = |(number, AssertionResult { text, passed }): (usize, _)| {
+        let text = text.as_deref().map(collapse).filter(|text| !text.is_empty());
+        Assertion { text: text.unwrap_or_else(|| format!("assertion {number}")), passed }
+    };
+    Ok(((1..).zip(results).map(assertion).collect(), grading))
 }
 
 /// Tokens and seconds.
@@ -173,7 +177,8 @@ fn read_timing(document: &Document) -> Result<(Option<f64>, Option<f64>)> {
     let (members, timing) = (document.json_object()?, document.parse_json::<Value>()?);
     for key in DURATIONS.iter().map(|(key, _)| *key).chain(["total_tokens"]) {
         if let Some(value) = members.get(key).filter(|_| amount(&timing[key]).is_none()) {
-            return Err(document.wrong_type(key, value, &format!("a number from 0 to {LARGEST_COST:e}")));
+            let problem = format!("{key} is not a number from 0 to {LARGEST_COST:e}");
+            return Err(document.invalid(document.text.span_of(value.raw()).start, problem, "correct it or remove it"));
         }
     }
     match (cost(&timing["total_tokens"]), seconds_in(&timing)) {

@@ -51,6 +51,11 @@ impl Listing {
         self.entries.get(key).map(PathBuf::as_path)
     }
 
+    pub(super) fn require(&self, key: &str) -> Result<&Path> {
+        let missing = || Error::new(ErrorKind::InputMissing, "is missing", "record it for this run");
+        self.get(key).ok_or_else(|| missing().in_file(&self.path.join(key)))
+    }
+
     /// The folders whose keys start with `prefix`, in the order of the numbers that follow it.
     fn series(&self, prefix: &str) -> Vec<&Path> {
         let folders = self.entries.iter().filter(|(_, path)| !path.is_file());

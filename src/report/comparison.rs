@@ -112,6 +112,9 @@ fn summary(comparison: &Comparison) -> Vec<String> {
         format!("Reason: {}", comparison.reason),
         format!("Read: {} in {}", counted(comparison.cases.len(), "paired case"), comparison.folder),
     ];
+    if !comparison.excluded.is_empty() {
+        items.push(format!("Warning: {} under Excluded", counted(comparison.excluded.len(), "problem")));
+    }
     items.extend(comparison.regressions.iter().map(|regression| format!("Regression: {regression}")));
     items.extend(comparison.side_effects.iter().map(|effect| format!("Side effect: {effect}")));
     items

@@ -221,7 +221,7 @@ fn a_lost_record_is_named_and_never_a_zero() {
     assert_eq!((&report["net_gain"], &report["recommendation"]), (&json!(30.0), &json!("Recommended")));
     let messages = each(&report["excluded"], "message");
     let messages = messages.as_array().unwrap().iter().filter_map(Value::as_str);
-    let lines: Vec<_> = messages.filter(|line| !line.contains("timing.json: no such file")).collect();
+    let lines: Vec<_> = messages.filter(|line| !line.contains("timing.json: is missing")).collect();
     insta::assert_snapshot!(lines.join("\n"));
 }
 
@@ -274,6 +274,16 @@ fn skill_creator_records_are_read() {
     sandbox.write("w/iteration-10/fire-a-pot/new_skill/grading.json", grading(true, "Read", 4));
     sandbox.write("w/iteration-10/fire-a-pot/new_skill/timing.json", r#"{"total_tokens": 200}"#);
     insta::assert_snapshot!(sandbox.run(&["compare", "w"]).transcript());
+}
+
+#[test]
+fn an_assertion_without_text_goes_by_its_number() {
+    let sandbox = graded(&[(0, 0); 3]);
+    let grading = |passed| json!({ "expectations": [{ "passed": true }, { "text": null, "passed": passed }] });
+    record(&sandbox, "grading.json", grading(true), grading(false));
+    let advice =
+        "\"assertion 2\" regressed (0 of 1 runs pass, against 1 of 1): find the instruction that works against it";
+    assert_eq!(each(&report(&sandbox)["suggestions"], "advice"), json!(vec![advice; 3]));
 }
 
 #[test]
