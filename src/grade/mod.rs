@@ -3,12 +3,16 @@
 mod files;
 pub(crate) mod gate;
 pub(crate) mod ledger;
+pub(crate) mod record;
 pub(crate) mod run;
 pub(crate) mod score;
+pub(crate) mod skill_check;
 pub mod verdict;
 mod wire;
 
 pub use gate::Gate;
+pub use record::Recorded;
+pub use record::envelope::Envelope;
 pub use score::input::{Mode, Tier};
 pub use score::output::{Echo, Measure, Override, Points, Score, State2Deduction, Verdict};
 pub use score::request::{Answer, ScoreRequest};

@@ -14,6 +14,7 @@ use crate::base::regex;
 use crate::base::text::Document;
 
 const LOCK_NAME: &str = ".test-skill.lock";
+const STAMP: &str = "%Y%m%dT%H%M%SZ";
 const OWN_WORKFLOW: &str = "skf-audit";
 const STALE_AFTER: SignedDuration = SignedDuration::from_mins(60);
 const GUARD_PATIENCE: Duration = Duration::from_secs(10);
@@ -24,7 +25,15 @@ pub(crate) struct RunId(String);
 
 impl RunId {
     pub(crate) fn new(now: Timestamp) -> Self {
-        Self(format!("{}-{:08x}", now.strftime("%Y%m%dT%H%M%SZ"), fastrand::u32(..)))
+        Self(format!("{}-{:08x}", now.strftime(STAMP), fastrand::u32(..)))
+    }
+
+    /// A new id that sorts after `earlier` if both are of the same second, for SKF reads the report with the greatest.
+    pub(super) fn after(earlier: &str, now: Timestamp) -> Self {
+        let stamp = format!("{}-", now.strftime(STAMP));
+        let suffix = earlier.strip_prefix(&stamp).and_then(|suffix| u32::from_str_radix(suffix, 16).ok());
+        let next = suffix.and_then(|suffix| suffix.checked_add(fastrand::u32(1..0x1_0000)));
+        next.map_or_else(|| Self::new(now), |suffix| Self(format!("{stamp}{suffix:08x}")))
     }
 
     /// Also takes the older form, with a process id.

@@ -164,6 +164,14 @@ fn a_score_file_without_a_usable_score_is_refused() {
 }
 
 #[test]
+fn a_forgotten_state2_cannot_skip_the_deduction() {
+    let sandbox = Sandbox::new();
+    let status = |surface| sandbox.write("s", surface).run(&["score", &input(&json!({})), "--surface", "s"]).status;
+    assert_eq!(status(r#"{"state2": {"provenanceCount": 1, "metadataCount": 1, "unionCount": 2}}"#), 2);
+    assert_eq!(status(r#"{"state2": null}"#), 0);
+}
+
+#[test]
 fn the_hard_gate_comes_before_the_input() {
     let sandbox = Sandbox::new();
     let alone = sandbox.write("gaps.json", ledger("High")).run(&["score", "--ledger", "gaps.json"]);

@@ -113,6 +113,7 @@ impl ScoreRequest {
             let file = ScoreFile::read("--surface", path)?;
             let counts = &file.json["state2"];
             if counts.is_object() {
+                file.agrees("state2", true, json)?;
                 json["state2Counts"] = json!({
                     "provenance": counts["provenanceCount"],
                     "metadata": counts["metadataCount"],
