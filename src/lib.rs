@@ -1,6 +1,7 @@
 //! Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
 
 mod base;
+mod syntax;
 
 pub mod grade;
 

@@ -1,0 +1,84 @@
+//! The languages that have an outline.
+
+use crate::base::regex;
+use crate::base::text::is_identifier;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Language {
+    Python,
+    TypeScript,
+    Tsx,
+    JavaScript,
+    Rust,
+    Go,
+}
+
+fn extension(path: &str) -> String {
+    path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map(|(_, it)| it.to_lowercase()).unwrap_or_default()
+}
+
+impl Language {
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "py" | "pyi" => Self::Python,
+            "ts" | "mts" | "cts" => Self::TypeScript,
+            "tsx" => Self::Tsx,
+            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            "rs" => Self::Rust,
+            "go" => Self::Go,
+            _ => return None,
+        })
+    }
+
+    /// The language that a code fence's tag or a metadata field names.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        match name.trim().to_lowercase().as_str() {
+            "python" | "python3" => Some(Self::Python),
+            "typescript" => Some(Self::TypeScript),
+            "javascript" => Some(Self::JavaScript),
+            "rust" => Some(Self::Rust),
+            "golang" => Some(Self::Go),
+            short => Self::of(&format!(".{short}")),
+        }
+    }
+
+    /// Whether `path` is code that has no outline, and so could define any name that it spells.
+    pub(crate) fn is_other_code(path: &str) -> bool {
+        let code = regex!(
+            "^(c|cc|cpp|cxx|h|hh|hpp|m|mm|cu|s|pyx|pxd|pxi|java|kt|kts|scala|cs|fs|rb|swift|php|dart|lua|zig|ex|exs|erl\
+             |hs|ml|res|vue|svelte|astro|coffee|proto|thrift|idl|udl|f|f90|in|tmpl)$"
+        );
+        code.is_match(&extension(path))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Python => "Python",
+            Self::TypeScript => "TypeScript",
+            Self::Tsx => "TSX",
+            Self::JavaScript => "JavaScript",
+            Self::Rust => "Rust",
+            Self::Go => "Go",
+        }
+    }
+
+    /// TypeScript, TSX or JavaScript.
+    pub(crate) fn is_ecma(self) -> bool {
+        matches!(self, Self::TypeScript | Self::Tsx | Self::JavaScript)
+    }
+
+    /// Whether the grammar that ast-grep uses for this language has a node of this kind.
+    pub(crate) fn has_node_kind(self, kind: &str) -> bool {
+        let grammar: tree_sitter::Language = match self {
+            Self::Python => tree_sitter_python::LANGUAGE,
+            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::Go => tree_sitter_go::LANGUAGE,
+        }
+        .into();
+        // 0 is an unknown kind and the largest id is `ERROR`.
+        is_identifier(kind) && !matches!(grammar.id_for_node_kind(kind, true), 0 | u16::MAX)
+    }
+}

@@ -1,0 +1,29 @@
+//! Bytes to an outline: what a source file defines, imports and exports.
+//!
+//! A language first cuts its file down to a [`skeleton`]: bodies and other detail go, and constructs that the
+//! grammar cannot read are respelled. tree-sitter parses that, and the patterns in `queries/` find the definitions.
+//! Every span in the outline points into the original text, where [`tokens`] reads detail on demand.
+
+mod language;
+mod outline;
+mod python;
+mod reader;
+mod skeleton;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tokens;
+mod typescript;
+
+pub(crate) use language::Language;
+pub(crate) use outline::{Definition, Kind, ListEdit, Outline, Star, Target};
+
+use crate::base::text::Text;
+
+/// The outline of `text`, or `None` if parsing it takes longer than the limit.
+pub(crate) fn outline(language: Language, text: &Text) -> Option<Outline> {
+    match language {
+        Language::Python => python::outline(text),
+        Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::outline(language, text),
+        Language::Rust | Language::Go => None,
+    }
+}

@@ -1,0 +1,173 @@
+//! What a file defines, in terms that fit every language.
+
+use crate::base::text::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A function, or a method if it has an owner.
+    Function,
+    /// A class or a struct.
+    Class,
+    /// An interface or a trait.
+    Interface,
+    TypeAlias,
+    Enum,
+    /// A variable or constant, or a field or enum member if it has an owner.
+    #[default]
+    Variable,
+    /// A namespace or an inline module.
+    Namespace,
+    Import,
+    /// An item of an export list.
+    Reexport,
+}
+
+impl Kind {
+    /// Whether the name is made here, and not just passed on.
+    pub(crate) fn is_declaration(self) -> bool {
+        !matches!(self, Self::Import | Self::Reexport)
+    }
+
+    pub(crate) fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Interface | Self::TypeAlias | Self::Enum)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Function => "function",
+            Self::Class => "class",
+            Self::Interface => "interface",
+            Self::TypeAlias => "type",
+            Self::Enum => "enum",
+            Self::Variable => "variable",
+            Self::Namespace => "namespace",
+            Self::Import => "import",
+            Self::Reexport => "re-export",
+        }
+    }
+}
+
+/// What an import or export-list item stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// Another name of the same scope.
+    Local(String),
+    /// A whole module, as its language spells it.
+    Module(String),
+    /// One name of a module.
+    Item { module: String, name: String },
+}
+
+/// One place that binds a name. Overloads and merged declarations are one each.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Definition {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    /// The line of the name.
+    pub(crate) line: u32,
+    /// The dotted path of the enclosing definitions, or a method's receiver type; empty at the top level.
+    pub(crate) owner: String,
+    pub(crate) owner_kind: Option<Kind>,
+    /// The whole statement, with its decorators and `export`.
+    pub(crate) span: Span,
+    /// Visible from outside its file or owner, by the language's own rule.
+    pub(crate) exported: bool,
+    pub(crate) is_async: bool,
+    /// A signature without an implementation: an overload, or an abstract or ambient function.
+    pub(crate) is_stub: bool,
+    pub(crate) decorators: Vec<Span>,
+    /// With its brackets, as are `parameters`.
+    pub(crate) generics: Option<Span>,
+    pub(crate) parameters: Option<Span>,
+    /// A function's return type, or a variable's type.
+    pub(crate) annotation: Option<Span>,
+    /// A variable's initialiser, or what a type alias stands for.
+    pub(crate) value: Option<Span>,
+    pub(crate) bases: Vec<Span>,
+    pub(crate) body: Option<Span>,
+    pub(crate) target: Option<Target>,
+    /// The node kind that SKF's ast-grep recipe records for this shape, if a recipe covers it.
+    pub(crate) recipe_kind: Option<&'static str>,
+}
+
+impl Definition {
+    /// The name behind its owner: the `owner` of this definition's members.
+    pub(crate) fn path(&self) -> String {
+        if self.owner.is_empty() { self.name.clone() } else { format!("{}.{}", self.owner, self.name) }
+    }
+}
+
+/// `from m import *`, `export * from "m"`, `pub use m::*`.
+#[derive(Clone, Debug)]
+pub(crate) struct Star {
+    pub(crate) module: String,
+    pub(crate) line: u32,
+    pub(crate) owner: String,
+    pub(crate) exported: bool,
+}
+
+/// One statement that shapes Python's `__all__`, with the expression it is given.
+#[derive(Clone, Debug)]
+pub(crate) enum ListEdit {
+    Assign(Span),
+    Extend(Span),
+    Remove(Span),
+    /// Any other change.
+    Unknown,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    /// In source order.
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) stars: Vec<Star>,
+    /// With their lines, in source order.
+    pub(crate) all_list: Vec<(u32, ListEdit)>,
+    /// The file can make names that it never spells: `__getattr__`, a computed export, a macro.
+    pub(crate) dynamic: bool,
+    /// Part of the file could not be parsed, so a definition may be missing.
+    pub(crate) damaged: bool,
+    by_name: Vec<u32>,
+    by_owner: Vec<u32>,
+}
+
+impl Outline {
+    pub(super) fn indexed(mut self) -> Self {
+        self.definitions.sort_by_key(|definition| (definition.line, definition.span.start));
+        self.stars.sort_by_key(|star| star.line);
+        self.all_list.sort_by_key(|(line, _)| *line);
+        self.by_name = (0..self.definitions.len() as u32).collect();
+        self.by_owner = self.by_name.clone();
+        self.by_name.sort_by_key(|&index| &self.definitions[index as usize].name);
+        self.by_owner.sort_by_key(|&index| &self.definitions[index as usize].owner);
+        self
+    }
+
+    fn range<'a>(
+        &'a self,
+        order: &'a [u32],
+        key: fn(&Definition) -> &str,
+        wanted: &str,
+    ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
+        let definition = |&index: &u32| &self.definitions[index as usize];
+        let start = order.partition_point(|index| key(definition(index)) < wanted);
+        let end = order.partition_point(|index| key(definition(index)) <= wanted);
+        order[start..end].iter().map(definition)
+    }
+
+    /// Every definition of `name`, whatever its owner, in source order.
+    pub(crate) fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
+        self.range(&self.by_name, |definition| &definition.name, name)
+    }
+
+    /// The definitions directly inside `owner`; the top level for `""`.
+    pub(crate) fn members<'a>(&'a self, owner: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
+        self.range(&self.by_owner, |definition| &definition.owner, owner)
+    }
+
+    pub(crate) fn on_line(&self, line: u32) -> &[Definition] {
+        let start = self.definitions.partition_point(|definition| definition.line < line);
+        let end = self.definitions.partition_point(|definition| definition.line <= line);
+        &self.definitions[start..end]
+    }
+}

@@ -1,0 +1,181 @@
+//! The outline of a Python file.
+
+mod reduce;
+
+use tree_sitter::Node;
+
+use super::outline::{Definition, Kind, ListEdit, Outline, Star, Target};
+use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use crate::base::regex;
+use crate::base::text::{Span, Text, is_identifier};
+
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_python::LANGUAGE.into(), include_str!("../../../queries/python/outline.scm"));
+
+pub(super) fn outline(text: &Text) -> Option<Outline> {
+    let skeleton = reduce::skeleton(text.as_str());
+    let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
+    reader.read_all(handle)?;
+    let mut outline = reader.outline.indexed();
+    let lazy = outline.named("__getattr__").any(|definition| definition.owner.is_empty());
+    outline.dynamic = lazy || writes_own_namespace(text);
+    Some(outline)
+}
+
+fn writes_own_namespace(text: &Text) -> bool {
+    let anywhere = regex!(
+        r"globals\(\)|setattr\(sys\.modules\[__name__\]|modules\[__name__\](\.__class__)? *=[^=]|= *sys\.modules\[__name__\]"
+    );
+    let at_top_level = regex!(r"(?m)^( {4})?(locals|vars)\(\)(\.update|\[.*\] *=[^=])|^exec\(");
+    let source = text.as_str();
+    let spells = |word: &str| memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some();
+    (spells("globals()") || spells("modules[")) && anywhere.is_match(source)
+        || (spells("locals()") || spells("vars()") || spells("exec(")) && at_top_level.is_match(source)
+}
+
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    let node = found.node;
+    let within = |walk: &Walk<'_, '_>| Scope { statement: Some(walk.span(node)), ..scope.clone() };
+    match found.role {
+        "function" => function(walk, found, scope),
+        "class" => class(walk, found, scope),
+        "type" => type_alias(walk, node, scope),
+        "assignment" => assignment(walk, found, scope),
+        "import" => import(walk, node, scope),
+        "augmented" | "call" => edit_all_list(walk, found),
+        "statement" => walk.enter(node, within(walk)),
+        "decorated" => {
+            let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
+            walk.enter(node, Scope { decorators: decorators.map(|it| walk.span(it)).collect(), ..within(walk) });
+        }
+        "if" => {
+            let condition = walk.field(node, "condition").map_or("", |span| walk.text.slice(&span));
+            let is_script = condition.contains("__main__") && condition.contains("==");
+            walk.enter(node, Scope { private: scope.private || is_script, ..scope.clone() });
+        }
+        "for" | "with" => {
+            bind(walk, found, &Scope { statement: Some(walk.span(found.name)), private: true, ..scope.clone() });
+            walk.enter(node, scope.clone());
+        }
+        _ => walk.enter(node, scope.clone()),
+    }
+}
+
+fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+    let mut definition = walk.definition(kind, found, scope);
+    definition.exported = !scope.private && !definition.name.starts_with('_');
+    definition.generics = walk.field(found.node, "type_parameters");
+    definition.body = walk.field(found.node, "body");
+    definition.recipe_kind = match kind {
+        _ if !definition.exported || !scope.owner.is_empty() => None,
+        Kind::Function => Some("function_definition"),
+        Kind::Class => Some("class_definition"),
+        _ => None,
+    };
+    definition
+}
+
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+    let is_overload = |decorator: &Span| walk.text.slice(decorator).trim_end().ends_with("overload");
+    walk.add(Definition {
+        is_async: walk.source(found.node).starts_with("async"),
+        is_stub: scope.decorators.iter().any(is_overload),
+        parameters: walk.field(found.node, "parameters"),
+        annotation: walk.field(found.node, "return_type"),
+        ..define(walk, Kind::Function, found, scope)
+    });
+}
+
+fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    let bases = found.node.child_by_field_name("superclasses").map(children).unwrap_or_default();
+    let bases = bases.into_iter().filter(|base| base.is_named() && !base.is_extra()).map(|base| walk.span(base));
+    let class = Definition { bases: bases.collect(), ..define(walk, Kind::Class, found, scope) };
+    if let Some(body) = found.node.child_by_field_name("body") {
+        walk.enter(body, scope.inside(&class));
+    }
+    walk.add(class);
+}
+
+fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Scope) {
+    let Some(name) = node.child_by_field_name("left") else { return };
+    let mut alias = define(walk, Kind::TypeAlias, &Match { role: "type", node, name }, scope);
+    if let Some(bracket) = alias.name.find('[') {
+        alias.generics = Some(walk.span(name).start + bracket..walk.span(name).end);
+        alias.name.truncate(bracket);
+    }
+    if is_identifier(&alias.name) {
+        walk.add(Definition { value: walk.field(node, "right"), ..alias });
+    }
+}
+
+fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    bind(walk, found, scope);
+    edit_all_list(walk, found);
+    if found.node.child_by_field_name("right").is_some_and(|right| right.kind() == "assignment") {
+        walk.enter(found.node, scope.clone());
+    }
+}
+
+/// Defines each name in an assignment's target.
+fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+    let mut targets = vec![found.name];
+    while let Some(target) = targets.pop() {
+        let (name, owner) = match target.kind() {
+            "identifier" => (Some(target), None),
+            "attribute" if scope.owner.is_empty() => {
+                (target.child_by_field_name("attribute"), target.child_by_field_name("object"))
+            }
+            "attribute" | "subscript" => continue,
+            _ => {
+                targets.extend(children(target));
+                continue;
+            }
+        };
+        let Some(name) = name else { continue };
+        let mut variable = define(walk, Kind::Variable, &Match { name, ..*found }, scope);
+        variable.body = None;
+        variable.owner = owner.map_or(variable.owner, |owner| walk.source(owner).to_owned());
+        if target == found.name && found.role == "assignment" {
+            variable.annotation = walk.field(found.node, "type");
+            variable.value = walk.field(found.node, "right");
+        }
+        walk.add(variable);
+    }
+}
+
+fn edit_all_list(walk: &mut Walk<'_, '_>, found: &Match<'_>) {
+    let Some(method) = walk.source(found.name).strip_prefix("__all__") else { return };
+    let operator = walk.field(found.node, "operator").map_or("", |span| walk.text.slice(&span));
+    let operand = walk.field(found.node, "right").or_else(|| walk.field(found.node, "arguments"));
+    let edit = match (method, operator, operand) {
+        (".sort", ..) | (.., None) => return,
+        ("", "", Some(operand)) => ListEdit::Assign(operand),
+        ("", "+=", Some(operand)) | (".extend" | ".append", _, Some(operand)) => ListEdit::Extend(operand),
+        (".remove", _, Some(operand)) => ListEdit::Remove(operand),
+        _ => ListEdit::Unknown,
+    };
+    walk.outline.all_list.push((walk.line(found.node), edit));
+}
+
+fn import(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Scope) {
+    let compact = |node: Node<'_>| walk.source(node).split_whitespace().collect::<String>();
+    let from = node.child_by_field_name("module_name").map(compact);
+    let from = from.or_else(|| (node.kind() == "future_import_statement").then(|| "__future__".to_owned()));
+    let mut imports = Vec::new();
+    for item in node.children_by_field_name("name", &mut node.walk()) {
+        let alias = item.child_by_field_name("alias");
+        let imported = compact(item.child_by_field_name("name").unwrap_or(item));
+        let Some(name) = alias.or_else(|| item.named_child(0)) else { continue };
+        let target = match &from {
+            Some(module) => Target::Item { module: module.clone(), name: imported },
+            None if alias.is_some() => Target::Module(imported),
+            None => Target::Module(compact(name)),
+        };
+        let found = Match { role: "import", node, name };
+        imports.push(Definition { target: Some(target), ..define(walk, Kind::Import, &found, scope) });
+    }
+    if let Some(module) = from.filter(|_| imports.is_empty()) {
+        walk.outline.stars.push(Star { module, line: walk.line(node), owner: String::new(), exported: true });
+    }
+    walk.outline.definitions.extend(imports);
+}

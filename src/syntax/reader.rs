@@ -1,0 +1,196 @@
+//! Runs a language's query over a skeleton, one scope at a time.
+//!
+//! A pattern matches only the direct children of a scope, and only what a language opens as a scope is searched, so
+//! no query enters a function's body. The outermost capture of a pattern names its role; `@name` is the name.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
+
+use super::outline::{Definition, Kind, Outline};
+use super::skeleton::Skeleton;
+use crate::base::limits;
+use crate::base::text::{Span, Text};
+
+/// A grammar and its query, which is compiled when the language is first met.
+pub(super) struct Grammar {
+    language: fn() -> tree_sitter::Language,
+    patterns: &'static str,
+    query: OnceLock<Query>,
+}
+
+impl Grammar {
+    pub(super) const fn new(language: fn() -> tree_sitter::Language, patterns: &'static str) -> Self {
+        Self { language, patterns, query: OnceLock::new() }
+    }
+
+    fn query(&self) -> &Query {
+        self.query.get_or_init(|| Query::new(&(self.language)(), self.patterns).expect("the bundled query compiles"))
+    }
+}
+
+/// What the enclosing nodes say about a definition.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scope {
+    pub(super) owner: String,
+    pub(super) owner_kind: Option<Kind>,
+    /// The statement that wraps the definition, such as an `export` or a list of declarators.
+    pub(super) statement: Option<Span>,
+    pub(super) exported: bool,
+    pub(super) decorators: Vec<Span>,
+    /// The module that the enclosing import or export statement names.
+    pub(super) module: Option<String>,
+    /// Nothing in here is part of the API, such as the block under Python's `__main__` guard.
+    pub(super) private: bool,
+    pub(super) recipe_kind: Option<&'static str>,
+}
+
+impl Scope {
+    pub(super) fn inside(&self, owner: &Definition) -> Self {
+        Self { owner: owner.path(), owner_kind: Some(owner.kind), private: self.private, ..Self::default() }
+    }
+}
+
+/// One match of a pattern.
+pub(super) struct Match<'t> {
+    pub(super) role: &'static str,
+    pub(super) node: Node<'t>,
+    /// The `@name` capture, or `node` if the pattern has none.
+    pub(super) name: Node<'t>,
+}
+
+/// Turns a match into definitions and further scopes.
+pub(super) type Handler = for<'t> fn(&mut Walk<'_, 't>, &Match<'t>, &Scope);
+
+/// Parses a skeleton, whole or in parts, within one time limit.
+pub(super) struct Reader<'a> {
+    grammar: &'static Grammar,
+    text: &'a Text,
+    skeleton: &'a Skeleton<'a>,
+    parser: Parser,
+    deadline: Instant,
+    pub(super) outline: Outline,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(grammar: &'static Grammar, text: &'a Text, skeleton: &'a Skeleton<'a>) -> Self {
+        let mut parser = Parser::new();
+        parser.set_language(&(grammar.language)()).expect("the bundled grammar fits this tree-sitter");
+        let deadline = Instant::now() + limits::PARSE_TIME;
+        Self { grammar, text, skeleton, parser, deadline, outline: Outline::default() }
+    }
+
+    /// `None` once the time is up.
+    pub(super) fn parse(&mut self, part: &Span) -> Option<Tree> {
+        let bytes = &self.skeleton.text().as_bytes()[part.clone()];
+        let deadline = self.deadline;
+        let mut in_time =
+            |_: &_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let options = ParseOptions::new().progress_callback(&mut in_time);
+        self.parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
+    }
+
+    /// Adds the definitions in `tree`, which was parsed from `part`, to the outline.
+    pub(super) fn read(&mut self, tree: &Tree, part: &Span, handle: Handler) -> Option<()> {
+        let query = self.grammar.query();
+        let bytes = &self.skeleton.text().as_bytes()[part.clone()];
+        let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(1));
+        self.outline.damaged |= tree.root_node().has_error();
+        let mut walk = Walk {
+            text: self.text,
+            skeleton: self.skeleton,
+            offset: part.start,
+            depth: 0,
+            pending: vec![(tree.root_node(), Scope::default(), 0)],
+            outline: &mut self.outline,
+        };
+        while let Some((parent, scope, depth)) = walk.pending.pop() {
+            walk.depth = depth;
+            let mut matches = cursor.matches(query, parent, bytes);
+            while let Some(found) = matches.next() {
+                let label = |index: u32| query.capture_names()[index as usize];
+                let name = found.captures().iter().find(|capture| label(capture.index) == "name");
+                let whole = found.captures().iter().find(|capture| label(capture.index) != "name")?;
+                if whole.node != parent {
+                    let name = name.unwrap_or(whole).node;
+                    handle(&mut walk, &Match { role: label(whole.index), node: whole.node, name }, &scope);
+                }
+            }
+            (Instant::now() < self.deadline).then_some(())?;
+        }
+        Some(())
+    }
+
+    /// Parses and reads the whole skeleton.
+    pub(super) fn read_all(&mut self, handle: Handler) -> Option<()> {
+        let whole = 0..self.skeleton.text().len();
+        let tree = self.parse(&whole)?;
+        self.read(&tree, &whole, handle)
+    }
+}
+
+/// What a [`Handler`] works with. All spans and texts are those of the original file.
+pub(super) struct Walk<'a, 't> {
+    pub(super) text: &'a Text,
+    pub(super) outline: &'a mut Outline,
+    skeleton: &'a Skeleton<'a>,
+    offset: usize,
+    depth: usize,
+    pending: Vec<(Node<'t>, Scope, usize)>,
+}
+
+impl<'a, 't> Walk<'a, 't> {
+    pub(super) fn span(&self, node: Node<'_>) -> Span {
+        self.skeleton.original_span(self.offset + node.start_byte()..self.offset + node.end_byte())
+    }
+
+    pub(super) fn source(&self, node: Node<'_>) -> &'a str {
+        self.text.slice(&self.span(node))
+    }
+
+    pub(super) fn line(&self, node: Node<'_>) -> u32 {
+        self.text.line_of(self.span(node).start)
+    }
+
+    pub(super) fn field(&self, node: Node<'_>, field: &str) -> Option<Span> {
+        node.child_by_field_name(field).map(|child| self.span(child))
+    }
+
+    /// Has the children of `node` searched in turn.
+    pub(super) fn enter(&mut self, node: Node<'t>, scope: Scope) {
+        if self.depth < limits::NESTING {
+            self.pending.push((node, scope, self.depth + 1));
+        } else {
+            self.outline.damaged = true;
+        }
+    }
+
+    /// A definition with all that the scope knows, for the handler to complete and [`Self::add`].
+    pub(super) fn definition(&self, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+        Definition {
+            name: self.source(found.name).trim_matches(['"', '\'']).to_owned(),
+            kind,
+            line: self.line(found.name),
+            owner: scope.owner.clone(),
+            owner_kind: scope.owner_kind,
+            span: scope.statement.clone().unwrap_or_else(|| self.span(found.node)),
+            exported: scope.exported,
+            decorators: scope.decorators.clone(),
+            recipe_kind: scope.recipe_kind,
+            ..Definition::default()
+        }
+    }
+
+    pub(super) fn add(&mut self, definition: Definition) {
+        if !definition.name.is_empty() {
+            self.outline.definitions.push(definition);
+        }
+    }
+}
+
+pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.children(&mut node.walk()).collect()
+}

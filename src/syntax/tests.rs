@@ -1,0 +1,139 @@
+//! Outlines of small files. A workaround for a grammar can go once its case passes without it.
+
+use super::{Language, Outline};
+use crate::base::text::Text;
+
+fn outline(language: Language, source: &str) -> Outline {
+    super::outline(language, &Text::new(source.to_owned())).unwrap()
+}
+
+/// Asserts the definitions, as `path:line`, and that the parse was clean.
+#[track_caller]
+fn check(language: Language, source: &str, expected: &str) {
+    let outline = outline(language, source);
+    let mut found: Vec<_> = outline.definitions.iter().map(|it| format!("{}:{}", it.path(), it.line)).collect();
+    let mut expected: Vec<_> = expected.split_whitespace().collect();
+    found.sort_unstable();
+    expected.sort_unstable();
+    assert_eq!(found, expected, "in:\n{source}");
+    assert!(!outline.damaged, "damaged:\n{source}");
+}
+
+#[test]
+fn python_bindings() {
+    for (source, expected) in [
+        ("@a(\n1)\nasync def f(x=lambda a, b: 1):\n    def inner(): ...\n    y = 1\nz = 2", "f:3 z:6"),
+        ("class A(B):\n  x: int\n  class C:\n    def m(self): ...\nA.late = 1\n", "A:1 A.x:2 A.C:3 A.C.m:4 A.late:5"),
+        ("a = b = 1\n(c, *d), e = f\ng: int = 2; h = 3\ni += 1\nj[k] = 1\nl >= 2\n", "a:1 b:1 c:2 d:2 e:2 g:3 h:3"),
+        ("import a.b, c as d\nfrom . import (\n  e,\n  f as g,\n)\n", "a:1 d:1 e:3 g:4"),
+        (
+            "try:\n  import a\nexcept E:\n  a = None\nelse:\n  b = 1\nif(x):\n  c = 1\nelif y: d = 1\n",
+            "a:2 a:4 b:6 c:8 d:9",
+        ),
+        ("with o() as f:\n  a = 1\nfor k in y:\n  b = 1\nmatch v:\n  case 1:\n    c = 1\n", "f:1 a:2 k:3 b:4 c:7"),
+        ("'''\ndef no(): ...\n'''\nx = f\"{y[\"(\"]:'>{w}} #\"\ndef \\\n  yes(): ...\n", "x:4 yes:6"),
+        ("def a():\n\treturn '''\ndef no(): ...\n'''\n# c\n\tpass\rdef b(): ...\r\n", "a:1 b:7"),
+        ("type = 1\nmatch = 2\ntype A = int\nprint(x)\nf = lambda q=1: q\n", "type:1 match:2 A:3 f:5"),
+    ] {
+        check(Language::Python, source, expected);
+    }
+}
+
+#[test]
+fn python_that_the_grammar_misreads() {
+    for (source, expected) in [
+        ("def f[T = int](x: T): ...\nclass C[T = int](B): ...\ntype A[T = int] = T\n", "f:1 C:2 A:3"),
+        ("lazy import a\nlazy from b import c\n", "a:1 c:2"),
+        ("class A:\n    x = (1 +\n2)\n    for y in (1 +\n2): pass\n    def m(self): ...\n", "A:1 A.x:2 A.y:4 A.m:6"),
+        ("type(x).y = 1\n", ""),
+    ] {
+        check(Language::Python, source, expected);
+    }
+}
+
+#[test]
+fn typescript_bindings() {
+    for (source, expected) in [
+        ("export const a = 1,\n  b = () => { const no = /[}'`]/; };\nlet c", "a:1 b:2 c:3"),
+        ("export const { a: b, c = 1, d: { e }, ...f } = o, [g] = l;", "b:1 c:1 e:1 f:1 g:1"),
+        ("@a\nexport class A<T extends { x: 1 }> {\n  @b()\n  m(): { y: 1 } {}\n  static f = 1\n}", "A:2 A.m:4 A.f:5"),
+        (
+            "export namespace A.B {\n  export function f(): void\n}\nenum E { X, Y = 2 }",
+            "A:1 A.B:1 A.B.f:2 E:4 E.X:4 E.Y:4",
+        ),
+        ("import d, { a as b } from 'm'\nimport * as n from 'm'\nexport {\n  b as c,\n}", "d:1 b:1 n:2 c:4"),
+        ("export default function f() {}\nexport * as n from 'm'\nexport import I = n.i", "default:1 f:1 n:2 I:3"),
+        (
+            "const t = `${`}`}\nexport const no = 1`\n/*\nexport const nor = 1 */\nconst o = { m() {} } as const",
+            "t:1 o:5 o.m:5",
+        ),
+        (
+            "declare global {\n  var g: 1\n}\ndeclare module 'm' {\n  const h: 1\n}\ntype T = A & { p: 1 }",
+            "g:2 h:5 T:7 T.p:7",
+        ),
+        ("const a = <T>b;\nconst s = Symbol.for('s')\nfor await (const x of y) {}\nconst d = 4 / 2 / 1", "a:1 s:2 d:4"),
+    ] {
+        check(Language::TypeScript, source, expected);
+    }
+}
+
+#[test]
+fn typescript_that_the_grammar_misreads() {
+    for (source, expected) in [
+        ("export interface A<in out T, out U> { m(): T }", "A:1 A.m:1"),
+        ("export interface A {\n  <B>(b: B): B\n  <B, C>(b: B): C\n  x: 1\n}", "A:1 A.x:4"),
+        ("interface A {\n  a: B\n  in: C\n  instanceof(): D\n}", "A:1 A.a:2 A.in:3 A.instanceof:4"),
+        ("export type * as A from 'a'\nexport type * from 'b'\nconst c = 1", "A:1 c:3"),
+        ("export { default as a } from './a.json' with { type: 'json' };", "a:1"),
+        ("export function f(a: import('x').A<B>): import('x').A<B> {}\nconst g = h<typeof import('a')>()", "f:1 g:2"),
+        ("class A { static accessor x = 1 }\nimport defer * as n from 'n'", "A:1 A.x:1 n:2"),
+        ("for (using a of b) {}\nexport const c = 1", "c:2"),
+    ] {
+        check(Language::TypeScript, source, expected);
+    }
+    assert!(outline(Language::TypeScript, "export\nconst a = 1").definitions[0].exported);
+}
+
+#[test]
+fn jsx_flow_and_commonjs() {
+    for (source, expected) in [
+        ("const A = () => <b c=\"}\">it's salt & {d ? <i/> : '('}</b>;\nconst B = <T,>(t: T) => t;", "A:1 B:2"),
+        ("function f(a: ?string): number {}\nF.prototype.m = function () {}", "f:1 F.m:2"),
+        (
+            "exports.a = exports.b = void 0;\nexports.a = 1;\nmodule.exports = {\n  c,\n  d: 1,\n};",
+            "a:1 b:1 a:2 c:4 d:5",
+        ),
+        ("(function () {\n  exports.a = 1;\n  Object.defineProperty(exports, 'b', {});\n})();", "a:2 b:3"),
+        (
+            "const { a, b: c } = require('m');\nif (x) {\n  module.exports = function d() {};\n}",
+            "a:1 c:1 d:3 default:3",
+        ),
+    ] {
+        check(Language::JavaScript, source, expected);
+    }
+}
+
+#[test]
+fn a_broken_statement_costs_no_other() {
+    let outline =
+        outline(Language::TypeScript, "export const a: ? ? = ;\nexport type B<T> = = {;\nexport function c() {}\n");
+    assert!(outline.damaged);
+    for (name, line) in [("a", 1), ("B", 2), ("c", 3)] {
+        assert!(outline.named(name).any(|it| it.line == line && it.exported), "{name}");
+    }
+}
+
+#[test]
+fn files_that_can_make_unspelled_names_are_dynamic() {
+    for (language, source, dynamic) in [
+        (Language::Python, "def __getattr__(name): ...", true),
+        (Language::Python, "for n in names:\n    globals()[n] = 1", true),
+        (Language::Python, "class A:\n    def __getattr__(self, name): ...", false),
+        (Language::JavaScript, "module.exports = { ...others };", true),
+        (Language::JavaScript, "Object.assign(exports, others);", true),
+        (Language::JavaScript, "module.exports = { a: [...b] };", false),
+        (Language::TypeScript, "export = make();", true),
+    ] {
+        assert_eq!(outline(language, source).dynamic, dynamic, "{source}");
+    }
+}
