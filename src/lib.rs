@@ -1,6 +1,8 @@
 //! Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
 
 mod base;
+mod skill;
+mod source;
 mod syntax;
 
 pub mod grade;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,6 +29,14 @@ pub struct Position {
 pub(crate) struct Text {
     content: String,
     line_starts: Vec<u32>,
+    /// The characters before each block of bytes, so that columns stay cheap in a file of one long line.
+    block_characters: OnceLock<Vec<usize>>,
+}
+
+const BLOCK: usize = 256;
+
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 impl Text {
@@ -40,7 +49,7 @@ impl Text {
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
-        Self { content, line_starts }
+        Self { content, line_starts, block_characters: OnceLock::new() }
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -84,8 +93,22 @@ impl Text {
 
     pub(crate) fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
-        let before = self.slice(&(self.line_starts[line as usize - 1] as usize..offset));
-        Position { line, column: before.chars().count() as u32 + 1 }
+        let start = self.line_starts[line as usize - 1] as usize;
+        Position { line, column: (self.characters_before(offset) - self.characters_before(start)) as u32 + 1 }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let bytes = self.content.as_bytes();
+        let blocks = self.block_characters.get_or_init(|| {
+            let mut total = 0;
+            let running = bytes.chunks(BLOCK).map(|block| {
+                total += characters(block);
+                total
+            });
+            std::iter::once(0).chain(running).collect()
+        });
+        let offset = offset.min(bytes.len());
+        blocks[offset / BLOCK] + characters(&bytes[offset / BLOCK * BLOCK..offset])
     }
 }
 

@@ -1,0 +1,230 @@
+//! Inline citations: `[AST:path:L12]` and `[SRC:path:L12]`, with the ranges, lists and shorthands that skills use.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::markdown::{Block, Page};
+use super::subject;
+use crate::base::text::{Span, Text};
+
+/// The longest text that is read as one citation.
+const LONGEST: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prefix {
+    Ast,
+    Src,
+}
+
+impl fmt::Display for Prefix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Ast { "AST" } else { "SRC" })
+    }
+}
+
+/// A line number, and the place of its digits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Number {
+    pub(crate) value: u32,
+    pub(crate) span: Span,
+}
+
+/// One line or range of a citation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Lines {
+    pub(crate) first: Number,
+    pub(crate) last: Option<Number>,
+}
+
+impl Lines {
+    pub(crate) fn end(&self) -> u32 {
+        self.last.as_ref().unwrap_or(&self.first).value
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Citation {
+    /// An index into the skill's pages, and the line there.
+    pub(crate) page: usize,
+    pub(crate) line: u32,
+    /// With its brackets.
+    pub(crate) span: Span,
+    pub(crate) prefix: Prefix,
+    /// This and `path_span` are `None` where the value is inherited from the citation before.
+    pub(crate) prefix_span: Option<Span>,
+    pub(crate) path: String,
+    pub(crate) path_span: Option<Span>,
+    /// Empty if the whole file is cited.
+    pub(crate) lines: Vec<Lines>,
+    /// Something follows the path that is no line, such as `:Lnn` or `:fire`.
+    pub(crate) is_garbled: bool,
+    /// The names that head its row, heading or sentence.
+    pub(crate) subjects: Arc<[String]>,
+    pub(crate) in_row: bool,
+}
+
+/// The citations of a page, in fences and comments too.
+pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> {
+    let owned = |names: Vec<&str>| names.into_iter().take(64).map(str::to_owned).collect::<Arc<[_]>>();
+    let mut section = owned(Vec::new());
+    let mut previous: Option<(Prefix, String)> = None;
+    page.lines().flat_map(move |(number, line, block)| {
+        if block == Block::Heading {
+            section = owned(subject::of_heading(line));
+        }
+        let mut citations = Vec::new();
+        for (inside, span) in brackets(line).map(|it| (it, page.text().span_of(it))) {
+            let template = Citation {
+                page: index,
+                line: number,
+                span: span.start - 1..span.end + 1,
+                prefix: Prefix::Src,
+                prefix_span: None,
+                path: String::new(),
+                path_span: None,
+                lines: Vec::new(),
+                is_garbled: false,
+                subjects: Arc::clone(&section),
+                in_row: matches!(block, Block::Row(_)),
+            };
+            citations.extend(parse(page.text(), inside, template, &mut previous));
+        }
+        let Some(first) = citations.first() else { return citations };
+        let start = page.text().span_of(line).start;
+        let mut subjects = match block {
+            Block::Row(_) => owned(subject::of_row(line)),
+            Block::Heading => Arc::clone(&section),
+            Block::Prose if subject::is_label(&line[..first.span.start - start]) => Arc::clone(&section),
+            _ => owned(Vec::new()),
+        };
+        let sentences = if block == Block::Prose { subject::of_sentences(line) } else { Vec::new() };
+        let mut sentences = sentences.into_iter().peekable();
+        for citation in &mut citations {
+            while let Some((_, name)) = sentences.next_if(|(offset, _)| start + offset < citation.span.start) {
+                subjects = owned(vec![name]);
+            }
+            citation.subjects = Arc::clone(&subjects);
+        }
+        citations
+    })
+}
+
+/// What stands between the brackets of each possible citation. A path may hold brackets, as in `app/[id]/page.tsx`.
+fn brackets(line: &str) -> impl Iterator<Item = &str> {
+    let mut from = 0;
+    memchr::memchr_iter(b'[', line.as_bytes()).filter_map(move |open| {
+        let rest = line[open + 1..].as_bytes();
+        let head = &rest[..rest.len().min(8)].trim_ascii_start();
+        let opens = |prefix: &[u8]| head.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+        if open < from || !(opens(b"AST") || opens(b"SRC") || opens(b":L")) {
+            return None;
+        }
+        let mut depth = 1;
+        let length = rest.iter().take(LONGEST).position(|&byte| {
+            depth += i32::from(byte == b'[') - i32::from(byte == b']');
+            depth == 0
+        })?;
+        from = open + length;
+        Some(&line[open + 1..=open + length])
+    })
+}
+
+/// One citation for each path between a pair of brackets.
+fn parse(text: &Text, inside: &str, mut citation: Citation, previous: &mut Option<(Prefix, String)>) -> Vec<Citation> {
+    let Some((label, mut rest)) = inside.split_once(':').map(|(label, rest)| (label.trim(), rest)) else {
+        return Vec::new();
+    };
+    match (label.to_ascii_uppercase().as_str(), &*previous) {
+        ("AST", _) => citation.prefix = Prefix::Ast,
+        ("SRC", _) => citation.prefix = Prefix::Src,
+        ("", Some((prefix, path))) => {
+            let Some((lines, "")) = line_list(text, rest) else { return Vec::new() };
+            return vec![Citation { prefix: *prefix, path: path.clone(), lines, ..citation }];
+        }
+        _ => return Vec::new(),
+    }
+    citation.prefix_span = Some(text.span_of(label));
+    let mut citations = Vec::new();
+    while !rest.is_empty() {
+        let listed =
+            rest.match_indices([':', '#']).find_map(|(at, _)| Some((&rest[..at], line_list(text, &rest[at + 1..])?)));
+        let (path, (lines, after)) = listed.unwrap_or((rest, (Vec::new(), "")));
+        let cut = path.rfind(':').filter(|&at| lines.is_empty() && at > 1 && !path.contains("://"));
+        let path = path[..cut.unwrap_or(path.len())].trim();
+        let is_example = path.is_empty() || path.contains(['{', '<', '…']) || path == "...";
+        // `[src: string]` is TypeScript.
+        if is_example || lines.is_empty() && label.contains(char::is_lowercase) {
+            break;
+        }
+        *previous = Some((citation.prefix, path.to_owned()));
+        let (path_span, is_garbled) = (Some(text.span_of(path)), cut.is_some());
+        citations.push(Citation { path: path.to_owned(), path_span, lines, is_garbled, ..citation.clone() });
+        citation.prefix_span = None;
+        rest = after.trim_start();
+        if let Some((label @ ("AST" | "SRC"), after)) = rest.split_once(':') {
+            citation.prefix = if label == "AST" { Prefix::Ast } else { Prefix::Src };
+            (citation.prefix_span, rest) = (Some(text.span_of(label)), after);
+        }
+    }
+    citations
+}
+
+/// `L2`, `L2-L5`, `L2–5` or `L2,L7`, and the further paths that follow a comma.
+fn line_list<'a>(text: &Text, mut rest: &'a str) -> Option<(Vec<Lines>, &'a str)> {
+    let number = |rest: &'a str| {
+        let rest = rest.trim_start();
+        let rest = rest.strip_prefix(['L', 'l']).unwrap_or(rest);
+        let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let value = digits.parse().ok().or((!digits.is_empty()).then_some(u32::MAX))?;
+        Some((Number { value, span: text.span_of(digits) }, after.trim_start()))
+    };
+    let item = |rest: &'a str| {
+        let (first, after) = number(rest)?;
+        let (last, after) = match after.strip_prefix(['-', '–', '—', '\u{fffd}']).and_then(number) {
+            Some((last, after)) => (Some(last), after),
+            None => (None, after),
+        };
+        Some((Lines { first, last }, if after.is_empty() { after } else { after.strip_prefix([',', ';'])? }))
+    };
+    let mut list = Vec::new();
+    while let Some((lines, after)) = item(rest) {
+        list.push(lines);
+        rest = after;
+    }
+    (!list.is_empty()).then_some((list, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::text::Document;
+
+    fn read(markdown: &str) -> Vec<String> {
+        let page = Page::new(Document { path: "SKILL.md".into(), text: Text::new(markdown.into()) }, String::new());
+        let show = |it: Citation| {
+            let lines: Vec<_> = it.lines.iter().map(|lines| format!("{}-{}", lines.first.value, lines.end())).collect();
+            format!("{} {} {} {}", it.prefix, it.path, lines.join(","), it.subjects.join(",")).trim().to_owned()
+        };
+        scan(0, &page).map(show).collect()
+    }
+
+    #[test]
+    fn spellings() {
+        assert_eq!(
+            read("[SRC:a.py:L2,L4–6] [:L9] [ast: b.py : l3 ]"),
+            ["SRC a.py 2-2,4-6", "SRC a.py 9-9", "AST b.py 3-3"]
+        );
+        assert_eq!(
+            read("[AST:app/[id]/a b.tsx:L1, c.ts:L5-L7] [SRC:d.py]"),
+            ["AST app/[id]/a b.tsx 1-1", "AST c.ts 5-7", "SRC d.py"]
+        );
+        assert_eq!(read("[AST:{file}:L{line}] [SRC:...] [AST:] { [src: string]: 1 } [:L4] [ASTRO: x]"), [""; 0]);
+    }
+
+    #[test]
+    fn subjects() {
+        assert_eq!(read("| `a.b(x)` / `c` | `d` [AST:f:L1] |"), ["AST f 1-1 a.b,c"]);
+        assert_eq!(read("- **`a()`** calls `b` [AST:f:L1]. `c` too [AST:f:L2]"), ["AST f 1-1 a", "AST f 2-2 c"]);
+        assert_eq!(read("## a()\nSource: `[AST:f:L1]`\n\nSee `b` [AST:f:L2]"), ["AST f 1-1 a", "AST f 2-2"]);
+    }
+}

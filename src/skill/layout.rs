@@ -1,0 +1,126 @@
+//! Where one skill's files are, in SKF's versioned and flat layouts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::project::{Project, is_inside};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::text::Document;
+
+const MAP: &str = "provenance-map.json";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(crate) name: String,
+    pub(crate) version: Option<String>,
+    /// This and the paths below are canonical.
+    pub(crate) project: PathBuf,
+    pub(crate) package: PathBuf,
+    pub(crate) page: PathBuf,
+    pub(crate) metadata: Option<PathBuf>,
+    pub(crate) map: Option<PathBuf>,
+    pub(crate) brief: Option<PathBuf>,
+    /// Where SKF keeps this version's ledgers and reports. It may not exist yet.
+    pub(crate) version_folder: PathBuf,
+    /// The metadata has keys of SKF's, cannot be read, or comes with a map.
+    pub(super) is_forged: bool,
+    pub(super) home: Project,
+}
+
+/// The entry of `folder` with this name, in any letter case.
+pub(super) fn child(folder: &Path, name: &str) -> Option<PathBuf> {
+    let exact = folder.join(name);
+    if exact.symlink_metadata().is_ok() {
+        return Some(exact);
+    }
+    children(folder).into_iter().find(|it| name_of(it).eq_ignore_ascii_case(name))
+}
+
+pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(super) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub(super) fn is_package(folder: &Path) -> bool {
+    child(folder, "SKILL.md").is_some()
+}
+
+/// A version as a folder's name: without build metadata, and never a path.
+pub(super) fn version_folder_name(version: &str) -> Option<&str> {
+    let name = version.split('+').next()?.trim();
+    (!name.contains(['/', '\\', ':']) && !matches!(name, "" | "." | "..")).then_some(name)
+}
+
+/// The real path of `file`, which must not lead out of `top`.
+fn confined(file: PathBuf, top: &Path) -> Result<PathBuf> {
+    let real = file.canonicalize().map_err(|cause| Error::reading(&file, &cause))?;
+    let outside = || Error::invalid("is a link that leads outside the skill", "put the file itself in its place");
+    if real.starts_with(top) { Ok(real) } else { Err(outside().in_file(&file)) }
+}
+
+impl Layout {
+    /// The skill whose `SKILL.md` is in `package`.
+    pub(super) fn of(package: &Path, project: Option<&Project>) -> Result<Self> {
+        let package = package.canonicalize().map_err(|cause| Error::reading(package, &cause))?;
+        let page = child(&package, "SKILL.md").ok_or_else(|| {
+            Error::new(ErrorKind::NotSkfOutput, "has no SKILL.md", "name a skill's folder, or its project")
+                .in_file(&package)
+        })?;
+        let above = |levels: usize| package.ancestors().nth(levels).unwrap_or(&package);
+        let name = name_of(&package).to_owned();
+        let is_versioned = name_of(above(2)) == name && !matches!(name_of(above(1)), "skills" | "skf-skills");
+        let home =
+            project.cloned().map_or_else(|| Project::around(above(if is_versioned { 3 } else { 1 }), &package), Ok)?;
+
+        let metadata = child(&package, "metadata.json").map(|file| confined(file, &package)).transpose()?;
+        // A fault in the file is reported when the skill is loaded.
+        let document = metadata.as_deref().and_then(|file| Document::read(file).ok());
+        let keys = document.as_ref().and_then(|document| document.json_object().ok());
+        let stated = |key: &str| keys.as_ref().and_then(|keys| keys.text(key));
+        let folder_version = Some(name_of(above(1)).to_owned()).filter(|it| is_versioned && it != "active");
+        let version = folder_version.or_else(|| stated("version"));
+
+        let stated_name = stated("name").filter(|it| version_folder_name(it) == Some(it));
+        let name = stated_name.filter(|_| !home.forge.join(&name).exists()).unwrap_or(name);
+        let flat = home.forge.join(&name);
+        let versioned = version.as_deref().and_then(version_folder_name).map(|it| flat.join(it));
+        let artifact = |file: &str| {
+            let found = versioned.iter().chain([&flat, &package]).find_map(|folder| child(folder, file));
+            found.map(|file| confined(file, &home.root)).transpose()
+        };
+        let (map, brief) = (artifact(MAP)?, artifact("skill-brief.yaml")?);
+        let map_is_flat = map.as_deref().and_then(Path::parent) == Some(&flat);
+        let markers = ["generated_by", "tool_versions", "skill_type", "confidence_tier", "source_repo", "exports"];
+        let has_marker =
+            keys.as_ref().map_or(metadata.is_some(), |keys| markers.iter().any(|it| keys.slot(it).is_some()));
+        Ok(Self {
+            is_forged: has_marker || map.is_some(),
+            version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
+            page: confined(page, &package)?,
+            project: home.root.clone(),
+            name,
+            version,
+            package,
+            metadata,
+            map,
+            brief,
+            home,
+        })
+    }
+
+    /// Refuses to write records through a link that leads out of the project.
+    pub(crate) fn writable_version_folder(&self) -> Result<&Path> {
+        let existing = self.version_folder.ancestors().find(|it| it.symlink_metadata().is_ok());
+        if existing.is_some_and(|it| is_inside(it, &self.project)) {
+            return Ok(&self.version_folder);
+        }
+        let error =
+            Error::invalid("is behind a link that leads outside the project", "name a ledger with --ledger FILE");
+        Err(error.in_file(&self.version_folder))
+    }
+}

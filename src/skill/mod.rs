@@ -1,0 +1,196 @@
+//! What is claimed: a skill's layout, metadata, map and citations. Every value keeps its place in its file.
+
+pub(crate) mod citation;
+mod discover;
+mod layout;
+pub(crate) mod map;
+pub(crate) mod markdown;
+pub(crate) mod metadata;
+mod project;
+mod subject;
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+pub(crate) use citation::{Citation, Prefix};
+pub(crate) use discover::{Discovery, discover};
+pub(crate) use layout::Layout;
+pub(crate) use map::{Entry, Map};
+pub(crate) use markdown::Page;
+pub(crate) use metadata::Metadata;
+pub(crate) use subject::subject_name;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::json::Object;
+use crate::base::limits;
+use crate::base::text::{Document, Span};
+use crate::source::{Anchor, path};
+
+/// A string value of a JSON file. `span` is that of the value, also of a null; it is `None` if the key is absent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Field {
+    pub(crate) value: Option<String>,
+    pub(crate) span: Option<Span>,
+}
+
+impl Field {
+    fn read(document: &Document, object: &Object<'_>, key: &str) -> Self {
+        let slot = object.slot(key);
+        Self { value: slot.and_then(|it| it.trimmed()), span: slot.map(|it| document.text.span_of(it.raw())) }
+    }
+
+    pub(crate) fn get(&self) -> Option<&str> {
+        self.value.as_deref()
+    }
+
+    pub(crate) fn is(&self, wanted: &str) -> bool {
+        self.get().is_some_and(|value| value.eq_ignore_ascii_case(wanted))
+    }
+}
+
+/// What `metadata.json` and the map each say about where the source is.
+#[derive(Debug, Default)]
+pub(crate) struct Origin {
+    pub(crate) repository: Field,
+    pub(crate) commit: Field,
+    pub(crate) reference: Field,
+    pub(crate) root: Option<String>,
+    /// A code stack's repositories.
+    pub(crate) stack: Vec<Anchor>,
+}
+
+impl Origin {
+    fn read(document: &Document, object: &Object<'_>) -> Result<Self> {
+        let commits = object.get("source_commit");
+        if let Some(commit) = commits.filter(|it| it.string().is_none() && it.object().is_none()) {
+            return Err(document.wrong_type("source_commit", commit, "a string"));
+        }
+        let listed = object.get("source_repo").and_then(|it| it.items()).unwrap_or_default();
+        let listed: Vec<_> = listed.into_iter().filter_map(|it| it.trimmed()).collect();
+        let commits = commits.and_then(|it| it.object()).unwrap_or_default();
+        // The keys may be URLs, names or paths.
+        let stack = commits.members().map(|(key, commit)| {
+            let names_key = |it: &&String| Anchor { name: (*it).clone(), ..Anchor::default() }.answers_to(key);
+            Anchor {
+                name: key.to_owned(),
+                repository: Some(listed.iter().find(names_key).map_or(key, |it| it).to_owned()),
+                pin: commit.trimmed().as_deref().and_then(Anchor::pin_in),
+                reference: None,
+                root: Some(key.to_owned()),
+            }
+        });
+        Ok(Self {
+            repository: Field::read(document, object, "source_repo"),
+            commit: Field::read(document, object, "source_commit"),
+            reference: Field::read(document, object, "source_ref"),
+            root: object.text("source_root").or_else(|| object.text("source_path")),
+            stack: stack.collect(),
+        })
+    }
+
+    pub(crate) fn pin(&self) -> Option<String> {
+        self.commit.get().and_then(Anchor::pin_in)
+    }
+}
+
+/// One skill, read whole.
+#[derive(Debug)]
+pub(crate) struct Skill {
+    pub(crate) layout: Layout,
+    pub(crate) metadata: Option<Metadata>,
+    pub(crate) map: Option<Map>,
+    /// `SKILL.md`, then the Markdown under `references/`.
+    pub(crate) pages: Vec<Page>,
+    pub(crate) citations: Vec<Citation>,
+    /// Links in the package that lead out of it. They are never opened.
+    pub(crate) escapes: Vec<PathBuf>,
+}
+
+impl Skill {
+    pub(crate) fn load(layout: &Layout) -> Result<Self> {
+        let (files, escapes) = package_pages(layout)?;
+        let read_pages = || {
+            let pages = files.iter().map(|file| Page::read(file, &layout.package)).collect::<Result<Vec<_>>>()?;
+            let mut citations = Vec::new();
+            for (index, page) in pages.iter().enumerate() {
+                citations.extend(citation::scan(index, page).take(limits::CITATIONS + 1 - citations.len()));
+                if let Some(last) = citations.get(limits::CITATIONS) {
+                    let problem = format!("the skill has more than the limit of {} citations", limits::CITATIONS);
+                    return Err(page.document.invalid(last.span.start, problem, "split the skill"));
+                }
+            }
+            Ok((pages, citations))
+        };
+        let read_metadata = || layout.metadata.as_deref().map(Metadata::read).transpose();
+        let ((metadata, pages), map) =
+            rayon::join(|| (read_metadata(), read_pages()), || layout.map.as_deref().map(Map::read).transpose());
+        let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
+        if metadata.is_none() && map.is_none() && citations.is_empty() {
+            let problem = "has no metadata.json, no provenance map and no citation, so Skill Forge did not write it";
+            return Err(
+                Error::new(ErrorKind::NotSkfOutput, problem, "name a skill that SKF compiled").in_file(&layout.package)
+            );
+        }
+        Ok(Self { layout: layout.clone(), metadata, map, pages, citations, escapes })
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        self.map.as_ref().map_or(&[], |map| &map.entries)
+    }
+
+    /// Every file that was read, in the order in which a fix replaces them.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
+        let pages = self.pages.iter().map(|page| &page.document);
+        pages.chain(self.metadata.as_ref().map(|it| &it.document)).chain(self.map.as_ref().map(|it| &it.document))
+    }
+
+    pub(crate) fn is_stack(&self) -> bool {
+        self.metadata.as_ref().is_some_and(|it| it.is_stack) || self.map.as_ref().is_some_and(|it| it.is_stack)
+    }
+
+    /// The repositories that this skill itself names; a composed stack has none.
+    pub(crate) fn anchors(&self) -> Vec<Anchor> {
+        let origins = || self.metadata.iter().map(|it| &it.origin).chain(self.map.iter().map(|it| &it.origin));
+        if let Some(origin) = origins().find(|origin| !origin.stack.is_empty()) {
+            return origin.stack.clone();
+        }
+        if self.map.as_ref().is_some_and(|map| !map.constituents.is_empty()) {
+            return Vec::new();
+        }
+        vec![Anchor {
+            name: self.layout.name.clone(),
+            repository: origins().find_map(|it| it.repository.value.clone()),
+            pin: origins().find_map(Origin::pin),
+            reference: origins().find_map(|it| it.reference.value.clone()),
+            root: origins().find_map(|it| it.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
+        }]
+    }
+
+    /// A file's path in reports.
+    pub(crate) fn shown(&self, file: &Path) -> String {
+        path::relative_to(&self.layout.project, file)
+    }
+}
+
+/// The package's Markdown files, and its links that lead out.
+fn package_pages(layout: &Layout) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let (mut pages, mut escapes) = (vec![layout.page.clone()], Vec::new());
+    let walk = WalkDir::new(&layout.package).min_depth(1).sort_by_file_name().into_iter();
+    let is_part = |entry: &walkdir::DirEntry| {
+        entry.depth() > 1
+            || ["references", "scripts", "assets"].iter().any(|it| entry.file_name().eq_ignore_ascii_case(it))
+    };
+    for entry in walk.filter_entry(is_part) {
+        let entry = entry.map_err(|cause| Error::reading(&layout.package, &cause.into()))?;
+        let name = path::relative_to(&layout.package, entry.path()).to_lowercase();
+        if entry.path_is_symlink() {
+            // A link that stays inside names a file that is read under its own name.
+            let Ok(target) = entry.path().canonicalize() else { continue };
+            escapes.extend((!target.starts_with(&layout.package)).then(|| entry.into_path()));
+        } else if name.starts_with("references/") && name.ends_with(".md") && !entry.file_type().is_dir() {
+            pages.push(entry.into_path());
+        }
+    }
+    Ok((pages, escapes))
+}

@@ -1,0 +1,77 @@
+//! A project: the folder that holds skills and their forge data.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::base::error::{Error, Result};
+use crate::base::text::Document;
+use crate::source::path;
+
+const CONFIG: &str = "_bmad/skf/config.yaml";
+/// Where skills are compiled or installed when no configuration says otherwise.
+const SKILL_FOLDERS: [&str; 4] = ["skills", "skf-skills", ".claude/skills", ".agents/skills"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Project {
+    pub(crate) root: PathBuf,
+    /// The first that holds a skill has the last word on it.
+    pub(super) skill_folders: Vec<PathBuf>,
+    pub(super) forge: PathBuf,
+}
+
+#[derive(Default, Deserialize)]
+struct Config {
+    skills_output_folder: Option<String>,
+    forge_data_folder: Option<String>,
+}
+
+impl Project {
+    /// The project whose top is `root`, a canonical path.
+    pub(super) fn at(root: &Path) -> Result<Self> {
+        let file = root.join(CONFIG);
+        let config = if is_inside(&file, root) { Document::read(&file)?.parse_yaml::<Option<Config>>()? } else { None };
+        let config = config.unwrap_or_default();
+        let folder = |value: &str| {
+            let value = value.trim().trim_start_matches("{project-root}").trim_start_matches(['/', '\\']);
+            path::normalize(value).map(|folder| root.join(folder)).ok_or_else(|| {
+                Error::invalid(format!("`{value}` lies outside the project"), "give a path below the project")
+                    .in_file(&file)
+            })
+        };
+        let folders = config.skills_output_folder.as_deref().into_iter().chain(SKILL_FOLDERS);
+        let mut skill_folders = folders.map(folder).collect::<Result<Vec<_>>>()?;
+        skill_folders.retain(|folder| folder.is_dir() && is_inside(folder, root));
+        let forge = folder(config.forge_data_folder.as_deref().unwrap_or("forge-data"))?;
+        Ok(Self { root: root.to_owned(), skill_folders, forge })
+    }
+
+    pub(super) fn is_at(folder: &Path) -> bool {
+        folder.join(CONFIG).is_file() || SKILL_FOLDERS.iter().any(|it| folder.join(it).is_dir())
+    }
+
+    /// The project around `skills`, a folder of skills. A skill that stands alone is its own project.
+    pub(super) fn around(skills: &Path, alone: &Path) -> Result<Self> {
+        let configured = skills.ancestors().find(|it| it.join(CONFIG).is_file()).map(Self::at).transpose()?;
+        if let Some(project) = configured.filter(|it| it.skill_folders.iter().any(|folder| folder == skills)) {
+            return Ok(project);
+        }
+        let named = || {
+            let depth = SKILL_FOLDERS.iter().filter(|it| skills.ends_with(it)).map(|it| it.split('/').count()).max();
+            skills.ancestors().nth(depth?)
+        };
+        let root = named().or_else(|| skills.ancestors().take(2).find(|it| it.join("forge-data").is_dir()));
+        // Installing a skill for one's user does not open one's home to it.
+        let is_home =
+            |root: &Path| std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|it| it == root);
+        let mut project = Self::at(root.map_or(alone, |root| if is_home(root) { skills } else { root }))?;
+        project.skill_folders.retain(|folder| folder != skills);
+        project.skill_folders.insert(0, skills.to_owned());
+        Ok(project)
+    }
+}
+
+/// Whether `path` exists and, with its links followed, lies in the canonical folder `top`.
+pub(super) fn is_inside(path: &Path, top: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| real.starts_with(top))
+}

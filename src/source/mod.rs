@@ -1,0 +1,18 @@
+//! Where the truth is: find the repository, guard it, and read a tree. Nothing here changes a source.
+
+mod fetch;
+mod git;
+mod guard;
+mod locate;
+mod options;
+pub(crate) mod path;
+mod remote;
+mod repository;
+mod tree;
+
+pub(crate) use guard::Source;
+pub use guard::{Guard, ReadFrom, Reading};
+pub(crate) use locate::{Anchor, Request};
+pub use options::{Checkout, Progress, SourceOptions};
+pub(crate) use remote::Remote;
+pub(crate) use tree::{Forest, SourceFile, Tree, Unread};

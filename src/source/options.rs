@@ -1,0 +1,75 @@
+//! The user's say in which source is read, and how.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What to do when the source is checked out at another commit than the pin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Checkout {
+    /// Halt with `workspace-drift`.
+    #[default]
+    Guarded,
+    /// Read the pin from the object store.
+    Pinned,
+    /// Read the current commit, and record the override.
+    AllowDrift,
+}
+
+/// A step of a long run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// A line of git's own progress report.
+    Fetching(&'a str),
+    /// One more source file is parsed.
+    Parsed {
+        /// The files that the skill cites.
+        total: usize,
+    },
+}
+
+type Listener = dyn Fn(Progress<'_>) + Send + Sync;
+
+/// Which source to read, and how.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct SourceOptions {
+    /// The source folder of any skill that [`Self::repositories`] does not cover.
+    pub folder: Option<PathBuf>,
+    /// Source folders by repository URL, repository name or skill name.
+    pub repositories: Vec<(String, PathBuf)>,
+    /// Cited paths or path prefixes, and what they stand for.
+    pub aliases: Vec<(String, String)>,
+    /// What to do when another commit is checked out.
+    pub checkout: Checkout,
+    /// Take a plain folder for the pinned version, so that fixes and ledger records may come from it.
+    pub assume_pinned: bool,
+    /// Fetch the pinned commit into the cache. Nothing else uses the network.
+    pub fetch: bool,
+    /// Fetch from this URL or local path rather than from the skill's `source_repo`.
+    pub fetch_from: Option<String>,
+    listener: Option<Arc<Listener>>,
+}
+
+impl SourceOptions {
+    /// Has `listener` called, from any thread, as the work goes on.
+    pub fn on_progress(&mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) {
+        self.listener = Some(Arc::new(listener));
+    }
+
+    pub(crate) fn report(&self, progress: Progress<'_>) {
+        if let Some(listener) = &self.listener {
+            listener(progress);
+        }
+    }
+}
+
+impl fmt::Debug for SourceOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut options = f.debug_struct("SourceOptions");
+        options.field("folder", &self.folder).field("repositories", &self.repositories);
+        options.field("checkout", &self.checkout).field("fetch", &self.fetch).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,118 @@
+//! A git repository, read through gix.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use gix::ObjectId;
+use gix::objs::tree::EntryKind;
+
+use super::git;
+use super::remote::Remote;
+use super::tree::Unread;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+
+/// The fewest digits that name a commit.
+pub(super) const SHORT_ID: usize = 7;
+
+pub(crate) struct Repository {
+    shared: gix::ThreadSafeRepository,
+    /// Handles keep their pack caches, so threads take turns with them.
+    handles: Mutex<Vec<gix::Repository>>,
+    pub(super) work_tree: Option<PathBuf>,
+}
+
+impl Repository {
+    /// The repository that holds `folder`, a canonical path. The environment has no say: a hook's `GIT_DIR` is
+    /// another repository's.
+    pub(super) fn discover(folder: &Path) -> Result<Option<Self>> {
+        let is_bare = |it: &Path| it.join("HEAD").is_file() && it.join("objects").is_dir() && it.join("refs").is_dir();
+        let top = if is_bare(folder) { Some(folder) } else { folder.ancestors().find(|it| it.join(".git").exists()) };
+        let Some(top) = top else { return Ok(None) };
+        let shared = gix::ThreadSafeRepository::open_opts(top, gix::open::Options::isolated()).map_err(|cause| {
+            let problem = format!("cannot be opened as a git repository: {cause}");
+            Error::new(ErrorKind::TargetInaccessible, problem, "run `git status` there, or clone it again").in_file(top)
+        })?;
+        let work_tree = (!is_bare(top) && shared.work_dir().is_some()).then(|| top.to_owned());
+        Ok(Some(Self { shared, handles: Mutex::default(), work_tree }))
+    }
+
+    pub(super) fn git_dir(&self) -> &Path {
+        self.shared.git_dir()
+    }
+
+    fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
+        let pool = || self.handles.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = pool().pop();
+        let handle = spare.unwrap_or_else(|| self.shared.to_thread_local());
+        let result = read(&handle);
+        pool().push(handle);
+        result
+    }
+
+    fn uses_reftable(&self) -> bool {
+        self.with(|it| it.common_dir().join("reftable").is_dir())
+    }
+
+    /// `None` before the first commit.
+    pub(super) fn head(&self) -> Result<Option<ObjectId>> {
+        if !self.uses_reftable() {
+            return Ok(self.with(|it| it.head_id().ok().map(gix::Id::detach)));
+        }
+        let printed = git::output(git::command(self.git_dir()).args(["rev-parse", "--verify", "--quiet", "HEAD"]))?;
+        Ok(printed.and_then(|id| id.parse().ok()))
+    }
+
+    /// The one commit that `hex` names, itself or through a tag object.
+    pub(super) fn commit(&self, hex: &str) -> Option<ObjectId> {
+        self.with(|it| {
+            let digits = it.object_hash().len_in_hex();
+            let padded: ObjectId = format!("{hex:0<digits$}").parse().ok()?;
+            let prefix = gix::hash::Prefix::new(&padded, hex.len()).ok().filter(|_| hex.len() >= SHORT_ID)?;
+            let mut candidates = Default::default();
+            it.objects.lookup_prefix(prefix, Some(&mut candidates)).ok()?;
+            let peel = |id: ObjectId| Some(it.find_object(id).ok()?.peel_to_commit().ok()?.id);
+            let mut commits = candidates.into_iter().filter_map(peel);
+            commits.next().filter(|first| commits.all(|other| other == *first))
+        })
+    }
+
+    pub(super) fn tree_of(&self, commit: ObjectId) -> Option<ObjectId> {
+        self.with(|it| Some(it.find_commit(commit).ok()?.tree_id().ok()?.detach()))
+    }
+
+    /// `None` if the tree object is absent or corrupt.
+    pub(super) fn entries(&self, tree: ObjectId) -> Option<Vec<(String, EntryKind, ObjectId)>> {
+        self.with(|it| {
+            let tree = it.find_tree(tree).ok()?;
+            let entries = tree.decode().ok()?.entries;
+            Some(entries.iter().map(|it| (it.filename.to_string(), it.mode.kind(), it.oid.to_owned())).collect())
+        })
+    }
+
+    pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unread> {
+        self.with(|it| match it.try_find_header(id) {
+            Ok(None) => Err(Unread::Absent),
+            Ok(Some(header)) if header.size() > limits::SOURCE_BYTES => Err(Unread::TooLarge),
+            _ => it.find_blob(id).map(|mut blob| blob.take_data()).map_err(|_| Unread::Unreadable),
+        })
+    }
+
+    pub(super) fn has_remote(&self, wanted: &Remote) -> bool {
+        self.with(|it| {
+            let config = it.config_snapshot();
+            let sections = config.sections_by_name("remote").into_iter().flatten();
+            let mut urls = sections.flat_map(|section| section.values("url"));
+            urls.any(|url| Remote::parse(&url.to_string()).is_some_and(|remote| remote.is(wanted)))
+        })
+    }
+
+    pub(super) fn is_shallow(&self) -> bool {
+        self.with(|it| it.common_dir().join("shallow").exists())
+    }
+
+    /// Whether every tracked file should be in the work tree.
+    pub(super) fn is_fully_checked_out(&self) -> bool {
+        self.git_dir().join("index").exists() && !self.git_dir().join("info/sparse-checkout").exists()
+    }
+}

@@ -1,0 +1,292 @@
+//! A commit or a plain folder as one read-only tree. Folders are listed, and files read and parsed, at most once.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use gix::ObjectId;
+use gix::objs::tree::EntryKind;
+use rustc_hash::FxHashMap;
+use walkdir::WalkDir;
+
+use super::path;
+use super::repository::Repository;
+use crate::base::limits;
+use crate::base::text::{Span, Text};
+use crate::syntax::{self, Language, Outline};
+
+/// Why a path gives no text or no outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Unread {
+    #[error("no such file")]
+    Missing,
+    #[error("it leads outside the source")]
+    Escapes,
+    #[error("it is a folder")]
+    Folder,
+    #[error("this clone lacks the object")]
+    Absent,
+    #[error("it lies in a submodule")]
+    Submodule,
+    #[error("it is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)]
+    TooLarge,
+    #[error("it is corrupt, unreadable or no regular file")]
+    Unreadable,
+    #[error("its chain of links is longer than the limit of {}", limits::CHAIN)]
+    LinkLoop,
+    #[error("it is binary")]
+    Binary,
+    #[error("its language has no outline")]
+    Unsupported,
+    #[error("it takes longer to parse than the limit of {} s", limits::PARSE_TIME.as_secs())]
+    TooSlow,
+}
+
+struct Content {
+    text: Text,
+    outline: OnceLock<Option<Outline>>,
+}
+
+pub(crate) struct SourceFile {
+    /// From the top of the tree.
+    pub(crate) path: String,
+    pub(crate) language: Option<Language>,
+    content: Arc<Content>,
+}
+
+impl SourceFile {
+    pub(crate) fn text(&self) -> &Text {
+        &self.content.text
+    }
+
+    pub(crate) fn slice(&self, span: &Span) -> &str {
+        self.content.text.slice(span)
+    }
+
+    pub(crate) fn outline(&self) -> Result<&Outline, Unread> {
+        let language = self.language.ok_or(Unread::Unsupported)?;
+        self.content.outline.get_or_init(|| syntax::outline(language, self.text())).as_ref().ok_or(Unread::TooSlow)
+    }
+}
+
+/// Equal blobs share one text and one parse, across commits and skills.
+type Blobs = Mutex<FxHashMap<(ObjectId, Option<Language>), Arc<Content>>>;
+
+/// The trees that one run has opened.
+#[derive(Default)]
+pub(crate) struct Forest {
+    trees: Mutex<FxHashMap<(PathBuf, Option<ObjectId>), Arc<Tree>>>,
+    blobs: Arc<Blobs>,
+}
+
+impl Forest {
+    pub(super) fn commit(&self, repository: &Arc<Repository>, commit: ObjectId) -> Arc<Tree> {
+        self.plant((repository.git_dir().to_owned(), Some(commit)), || Tree {
+            root: Node::new(String::new(), EntryKind::Tree, repository.tree_of(commit)),
+            store: Store::Commit(Arc::clone(repository), Arc::clone(&self.blobs)),
+        })
+    }
+
+    pub(super) fn folder(&self, top: &Path) -> Arc<Tree> {
+        self.plant((top.to_owned(), None), || Tree {
+            root: Node::new(String::new(), EntryKind::Tree, None),
+            store: Store::Folder(top.to_owned()),
+        })
+    }
+
+    fn plant(&self, key: (PathBuf, Option<ObjectId>), tree: impl FnOnce() -> Tree) -> Arc<Tree> {
+        let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(trees.entry(key).or_insert_with(|| Arc::new(tree())))
+    }
+}
+
+enum Store {
+    Commit(Arc<Repository>, Arc<Blobs>),
+    Folder(PathBuf),
+}
+
+struct Node {
+    path: String,
+    kind: EntryKind,
+    id: Option<ObjectId>,
+    children: OnceLock<Option<Vec<Node>>>,
+    file: OnceLock<Result<SourceFile, Unread>>,
+}
+
+impl Node {
+    fn new(path: String, kind: EntryKind, id: Option<ObjectId>) -> Self {
+        Self { path, kind, id, children: OnceLock::new(), file: OnceLock::new() }
+    }
+}
+
+pub(crate) struct Tree {
+    store: Store,
+    root: Node,
+}
+
+/// The files below a folder, and whether that is all of them.
+pub(crate) struct Listing<'a> {
+    pub(crate) paths: Vec<&'a str>,
+    pub(crate) complete: bool,
+}
+
+impl Tree {
+    fn children<'a>(&self, folder: &'a Node) -> Option<&'a [Node]> {
+        let list = || {
+            let entries = match &self.store {
+                Store::Commit(repository, _) => {
+                    let entries = repository.entries(folder.id?)?;
+                    entries.into_iter().map(|(name, kind, id)| (name, kind, Some(id))).collect()
+                }
+                Store::Folder(top) => list_folder(&top.join(&folder.path))?,
+            };
+            let separator = if folder.path.is_empty() { "" } else { "/" };
+            let node = |(name, kind, id)| Node::new(format!("{}{separator}{name}", folder.path), kind, id);
+            let mut nodes: Vec<_> = entries.into_iter().map(node).collect();
+            nodes.sort_by(|a, b| a.path.cmp(&b.path));
+            Some(nodes)
+        };
+        folder.children.get_or_init(list).as_deref()
+    }
+
+    /// The node at a normalised path, following links as long as they stay inside the tree.
+    fn find(&self, path: &str) -> Result<&Node, Unread> {
+        let mut path = std::borrow::Cow::Borrowed(path);
+        'links: for _ in 0..=limits::CHAIN {
+            let mut node = &self.root;
+            while node.path.len() < path.len() {
+                let from = node.path.len() + usize::from(!node.path.is_empty());
+                let end = path[from..].find('/').map_or(path.len(), |slash| from + slash);
+                let children = match node.kind {
+                    EntryKind::Tree => self.children(node).ok_or(Unread::Absent)?,
+                    EntryKind::Commit => return Err(Unread::Submodule),
+                    _ => return Err(Unread::Missing),
+                };
+                let index = children.binary_search_by(|child| child.path.as_str().cmp(&path[..end]));
+                node = &children[index.map_err(|_| Unread::Missing)?];
+                if node.kind == EntryKind::Link {
+                    path = path::join(&self.link_target(node)?, path[end..].trim_start_matches('/'))
+                        .ok_or(Unread::Escapes)?
+                        .into();
+                    continue 'links;
+                }
+            }
+            return Ok(node);
+        }
+        Err(Unread::LinkLoop)
+    }
+
+    fn link_target(&self, link: &Node) -> Result<String, Unread> {
+        let target = match &self.store {
+            Store::Commit(..) => String::from_utf8_lossy(&self.read(link)?).into_owned(),
+            Store::Folder(top) => {
+                let target = fs::read_link(top.join(&link.path)).map_err(|_| Unread::Unreadable)?;
+                if target.starts_with(top) {
+                    return path::normalize(&path::relative_to(top, &target)).ok_or(Unread::Escapes);
+                }
+                target.to_string_lossy().into_owned()
+            }
+        };
+        path::join(path::parent(&link.path), &target).ok_or(Unread::Escapes)
+    }
+
+    fn read(&self, node: &Node) -> Result<Vec<u8>, Unread> {
+        match (&self.store, node.kind) {
+            (_, EntryKind::Tree) => Err(Unread::Folder),
+            (_, EntryKind::Commit) => Err(Unread::Submodule),
+            (Store::Commit(repository, _), _) => repository.blob(node.id.ok_or(Unread::Absent)?),
+            (Store::Folder(top), _) => {
+                let path = top.join(&node.path);
+                match fs::symlink_metadata(&path) {
+                    Ok(metadata) if metadata.len() > limits::SOURCE_BYTES => Err(Unread::TooLarge),
+                    Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Unread::Unreadable),
+                    _ => Err(Unread::Unreadable),
+                }
+            }
+        }
+    }
+
+    fn load(&self, node: &Node) -> Result<SourceFile, Unread> {
+        let language = Language::of(&node.path);
+        let decode = || {
+            let text = Text::decode(&self.read(node)?);
+            // A NUL may stand in a string, but not this early in a text.
+            let is_binary = text.as_str().bytes().take(512).any(|byte| byte == 0);
+            if is_binary { Err(Unread::Binary) } else { Ok(Arc::new(Content { text, outline: OnceLock::new() })) }
+        };
+        let content = match (&self.store, node.id) {
+            (Store::Commit(_, blobs), Some(id)) => {
+                let blobs = || blobs.lock().unwrap_or_else(PoisonError::into_inner);
+                let known = blobs().get(&(id, language)).cloned();
+                let content = known.map_or_else(decode, Ok)?;
+                Arc::clone(blobs().entry((id, language)).or_insert(content))
+            }
+            _ => decode()?,
+        };
+        Ok(SourceFile { path: node.path.clone(), language, content })
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Result<&SourceFile, Unread> {
+        let node = self.find(path)?;
+        node.file.get_or_init(|| self.load(node)).as_ref().map_err(|why| *why)
+    }
+
+    /// A file's bytes, which are not kept.
+    pub(crate) fn bytes(&self, path: &str) -> Result<Vec<u8>, Unread> {
+        self.read(self.find(path)?)
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.find(path).is_ok()
+    }
+
+    pub(crate) fn has_folder(&self, path: &str) -> bool {
+        self.find(path).is_ok_and(|node| node.kind == EntryKind::Tree)
+    }
+
+    /// The paths of what is directly in `folder`.
+    pub(crate) fn entries(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let folder = self.find(folder).ok().filter(|node| node.kind == EntryKind::Tree);
+        folder.and_then(|node| self.children(node)).unwrap_or_default().iter().map(|node| node.path.as_str())
+    }
+
+    /// Every file, without links and without the folders that hold other people's packages.
+    pub(crate) fn listing(&self) -> Listing<'_> {
+        let mut listing = Listing { paths: Vec::new(), complete: true };
+        let mut pending = vec![&self.root];
+        while let Some(node) = pending.pop() {
+            match node.kind {
+                EntryKind::Tree if matches!(path::file_name(&node.path), "node_modules" | ".venv" | "__pycache__") => {}
+                EntryKind::Tree => match self.children(node) {
+                    Some(children) => pending.extend(children.iter().rev()),
+                    None => listing.complete = false,
+                },
+                EntryKind::Commit => listing.complete = false,
+                EntryKind::Link => {}
+                _ => listing.paths.push(&node.path),
+            }
+        }
+        listing
+    }
+
+    /// The name of a plain folder, which Python's absolute imports may start with.
+    pub(crate) fn folder_name(&self) -> Option<&str> {
+        match &self.store {
+            Store::Folder(top) => top.file_name()?.to_str(),
+            Store::Commit(..) => None,
+        }
+    }
+}
+
+fn list_folder(folder: &Path) -> Option<Vec<(String, EntryKind, Option<ObjectId>)>> {
+    let entries: Vec<_> = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().collect::<Result<_, _>>().ok()?;
+    let entry = |entry: walkdir::DirEntry| {
+        let kind = match entry.file_type() {
+            it if it.is_symlink() => EntryKind::Link,
+            it if it.is_dir() => EntryKind::Tree,
+            _ => EntryKind::Blob,
+        };
+        (entry.file_name().to_string_lossy().into_owned(), kind, None)
+    };
+    Some(entries.into_iter().filter(|entry| entry.file_name() != ".git").map(entry).collect())
+}
