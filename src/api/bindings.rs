@@ -1,0 +1,246 @@
+//! The lines of one file at which a name may rightly be cited.
+
+use super::resolve::{Meaning, Resolver, Symbol};
+use crate::base::text::{is_identifier, mentions, word_offsets};
+use crate::source::{SourceFile, Tree};
+use crate::syntax::{Definition, Kind, Outline, Target};
+
+/// An export's name, taken apart: `App.update`, `Kiln::fire`, `(*Kiln).Fire`.
+#[derive(Clone, Debug)]
+pub(crate) struct Name<'a> {
+    pub(crate) qualifier: Vec<&'a str>,
+    pub(crate) last: &'a str,
+    /// The kinds that the claimed `export_type` stands for.
+    kinds: &'static [Kind],
+    is_member: bool,
+    /// Names of the library, which may qualify any of its exports.
+    libraries: &'a [&'a str],
+}
+
+impl<'a> Name<'a> {
+    /// `None` for a label that no code could bind, such as `8-step-activation`.
+    pub(crate) fn parse(spelling: &'a str) -> Option<Self> {
+        let parts = spelling.trim().trim_end_matches("()").split(['.', ':']).filter(|part| !part.is_empty());
+        let bare =
+            |part: &'a str| part.split(['<', '[']).next().unwrap_or(part).trim_matches(['(', ')', '*', '!', '@']);
+        let mut qualifier: Vec<_> = parts.map(bare).filter(|part| *part != "prototype").collect();
+        let last = qualifier.pop().filter(|last| is_identifier(last.trim_start_matches('#')))?;
+        Some(Self { qualifier, last, kinds: &[], is_member: false, libraries: &[] })
+    }
+
+    pub(crate) fn of_type(self, export_type: Option<&str>) -> Self {
+        let export_type = export_type.unwrap_or_default().to_ascii_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| export_type.contains(word));
+        let kinds: &[Kind] = match () {
+            () if has(&["function", "method", "decorator", "hook", "fn"]) => &[Kind::Function],
+            () if has(&["class", "enum", "struct"]) => &[Kind::Class, Kind::Enum],
+            () if has(&["interface", "trait"]) => &[Kind::Interface],
+            () if has(&["type"]) => &[Kind::TypeAlias],
+            () if has(&["const", "var", "static"]) => &[Kind::Variable],
+            () if has(&["namespace"]) => &[Kind::Namespace],
+            () => &[],
+        };
+        Self { kinds, is_member: has(&["method", "property", "field", "attribute"]), ..self }
+    }
+
+    pub(crate) fn in_library(self, libraries: &'a [&'a str]) -> Self {
+        Self { libraries, ..self }
+    }
+
+    pub(crate) fn renamed(&self, last: &'a str) -> Self {
+        Self { last, ..self.clone() }
+    }
+
+    /// The name that a bookkeeping twin stands for: `X` for `X_def`, `X_exact` and `a11y_X`.
+    pub(crate) fn twin_base(name: &str) -> Option<&str> {
+        (name.strip_suffix("_def").or_else(|| name.strip_suffix("_exact")).or_else(|| name.strip_prefix("a11y_")))
+            .filter(|base| !base.is_empty())
+    }
+
+    /// Whether the qualifier names the owner of `definition`, for as far as both go.
+    fn fits_owner(&self, definition: &Definition) -> bool {
+        !definition.owner.is_empty()
+            && self.qualifier.iter().rev().zip(definition.owner.rsplit('.')).all(|(a, b)| *a == b)
+    }
+
+    /// Whether the qualifier, if any, is a module path of `file` or the library itself.
+    fn fits_module(&self, file: &SourceFile) -> bool {
+        let same = |a: &str, b: &str| a.replace('-', "_") == b.replace('-', "_");
+        self.qualifier.last().is_none_or(|module| {
+            file.path
+                .split(['/', '.'])
+                .chain(self.libraries.iter().copied())
+                .chain(["crate", "exports"])
+                .any(|part| same(part, module))
+        })
+    }
+
+    /// The definitions of this name in `outline`, the outline of `file`.
+    pub(crate) fn definitions<'t>(&self, file: &SourceFile, outline: &'t Outline) -> Vec<&'t Definition> {
+        let members = || outline.named(self.last).filter(|it| self.fits_owner(it)).collect::<Vec<_>>();
+        let top =
+            || outline.named(self.last).filter(|it| it.owner.is_empty() && self.fits_module(file)).collect::<Vec<_>>();
+        let wants_member = self.is_member || !self.qualifier.is_empty();
+        let first = if wants_member { members() } else { top() };
+        if !first.is_empty() {
+            first
+        } else if wants_member {
+            top()
+        } else {
+            members()
+        }
+    }
+
+    /// Whether `file` declares the type that qualifies this name.
+    pub(crate) fn has_owner_in(&self, file: &SourceFile) -> bool {
+        self.qualifier
+            .last()
+            .zip(file.outline().ok())
+            .is_some_and(|(owner, outline)| outline.named(owner).any(|it| it.kind.is_type()))
+    }
+
+    /// Whether `file` could give this name without defining it: by a star import, a base class, `__getattr__`…
+    pub(crate) fn may_be_supplied<'t>(&self, tree: &'t Tree, file: &'t SourceFile) -> bool {
+        let Ok(outline) = file.outline() else { return true };
+        let mut resolver = Resolver::new(tree);
+        let owners = outline.definitions.iter().filter(|it| match self.qualifier.last() {
+            Some(owner) => it.name == *owner,
+            None => self.is_member && it.kind.is_type(),
+        });
+        let owner = resolver.follow_all(file, owners);
+        // Whoever imports a default export names it, most often after the file.
+        let plain = |text: &str| text.replace(['-', '_'], "").to_lowercase();
+        let is_own_name = file
+            .path
+            .split(['/', '.'])
+            .chain(self.libraries.iter().copied())
+            .any(|part| plain(part) == plain(self.last));
+        is_own_name
+            || !resolver.export(file, self.last).is_absent()
+            || !resolver.member(&owner, self.last).is_absent()
+            || !owner.is_found()
+                && self.qualifier.last().is_some_and(|it| !self.fits_module(file) && mentions(file.text().as_str(), it))
+    }
+}
+
+/// The places in one file that bind a name.
+pub(crate) struct Bindings<'t> {
+    pub(crate) file: &'t SourceFile,
+    /// Declarations, imports and export-list items, and the declarations that those rename.
+    pub(crate) definitions: Vec<&'t Definition>,
+    /// The star imports that supply the name, where nothing else binds it.
+    star_lines: Vec<u32>,
+    /// Right too, but never where a fix goes.
+    tolerated: Vec<&'t Definition>,
+    kinds: &'static [Kind],
+}
+
+impl<'t> Bindings<'t> {
+    pub(crate) fn find(tree: &'t Tree, file: &'t SourceFile, outline: &'t Outline, name: &Name<'_>) -> Self {
+        let mut resolver = Resolver::new(tree);
+        let mut found = Self::of(file, name.definitions(file, outline), name);
+        let in_file = |meaning: Meaning<'t>| {
+            meaning.symbols.into_iter().filter(|it| std::ptr::eq(it.file, file)).map(|it| it.definition)
+        };
+        if let (true, Some(owner)) = (found.definitions.is_empty(), name.qualifier.last()) {
+            let owner = resolver.follow_all(file, outline.named(owner));
+            found.definitions.extend(in_file(resolver.member(&owner, name.last)));
+        }
+        for definition in found.definitions.clone() {
+            // Only a local name or an alias can lead back into this file, so no other file is read for this.
+            let is_local = matches!(definition.target, Some(Target::Local(_)));
+            if is_local || definition.kind == Kind::Variable && definition.target.is_none() {
+                let renamed = in_file(resolver.follow(Symbol { file, definition })).filter(|it| it.name != name.last);
+                if is_local { found.definitions.extend(renamed) } else { found.tolerated.extend(renamed) }
+            }
+        }
+        found.definitions.sort_by_key(|it| it.line);
+        if found.definitions.iter().all(|it| !it.kind.is_declaration()) || !name.qualifier.is_empty() {
+            let fits = |it: &&Definition| name.fits_owner(it) || it.owner.is_empty() && name.fits_module(file);
+            found.tolerated.extend(outline.named(name.last).filter(fits));
+        }
+        if found.definitions.is_empty() && name.fits_module(file) {
+            let supplies = |star: &&'t _| {
+                let meaning = resolver.through_star(file, star, name.last);
+                !meaning.symbols.is_empty() || meaning.external.is_some()
+            };
+            found.star_lines = outline.stars.iter().filter(supplies).map(|star| star.line).collect();
+        }
+        found
+    }
+
+    pub(crate) fn of(file: &'t SourceFile, definitions: Vec<&'t Definition>, name: &Name<'_>) -> Self {
+        Self { file, definitions, star_lines: Vec::new(), tolerated: Vec::new(), kinds: name.kinds }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.definitions.is_empty() && self.star_lines.is_empty()
+    }
+
+    pub(crate) fn lines(&self) -> Vec<u32> {
+        let mut lines: Vec<_> =
+            self.definitions.iter().map(|it| it.line).chain(self.star_lines.iter().copied()).collect();
+        lines.dedup();
+        lines
+    }
+
+    pub(crate) fn at(&self, line: u32) -> impl Iterator<Item = &'t Definition> {
+        self.definitions.iter().chain(&self.tolerated).copied().filter(move |it| it.line == line)
+    }
+
+    pub(crate) fn accepts(&self, name: &Name<'_>, line: u32) -> bool {
+        self.at(line).next().is_some() || self.star_lines.contains(&line) || self.assigns_attribute(name, line)
+    }
+
+    /// `self.name = …` or `this.name = …` inside the owner.
+    fn assigns_attribute(&self, name: &Name<'_>, line: u32) -> bool {
+        let (Some(owner), Ok(outline)) = (name.qualifier.last(), self.file.outline()) else { return false };
+        let (code, span) = (self.file.text().line(line), self.file.text().line_span(line));
+        let assigns = |at: usize| {
+            let after = code[at + name.last.len()..].trim_start();
+            matches!(code[..at].trim_start(), "self." | "this.")
+                && after.starts_with([':', '='])
+                && !after.starts_with("==")
+        };
+        word_offsets(code, name.last).any(assigns) && outline.named(owner).any(|it| it.span.contains(&span.start))
+    }
+
+    /// Whether `line` lies in one of the definitions.
+    pub(crate) fn encloses(&self, line: u32) -> bool {
+        let span = self.file.text().line_span(line);
+        self.definitions.iter().chain(&self.tolerated).any(|it| it.span.start < span.end && span.start < it.span.end)
+    }
+
+    /// The one line that a fix takes: a declaration, then the claimed kind, then the first overload.
+    pub(crate) fn best_line(&self) -> Option<u32> {
+        let mut left = self.definitions.clone();
+        let preferences: [&dyn Fn(&Definition) -> bool; 3] =
+            [&|it| it.kind.is_declaration(), &|it| self.kinds.contains(&it.kind), &|it| {
+                it.owner_kind == Some(Kind::Class) && self.definitions.iter().all(|other| other.owner == it.owner)
+            }];
+        for prefers in preferences {
+            if left.iter().any(|it| prefers(it)) {
+                left.retain(|it| prefers(it));
+            }
+        }
+        let Some((last, earlier)) = left.split_last() else {
+            return Some(*self.star_lines.first()?).filter(|_| self.star_lines.len() == 1);
+        };
+        let is_overload = |it: &&Definition| it.is_stub && last.kind == Kind::Function && it.owner == last.owner;
+        (earlier.iter().all(is_overload) || left[0].line == last.line).then(|| left[0].line)
+    }
+
+    /// What the name stands for, with imports and aliases followed.
+    pub(crate) fn meaning(&self, tree: &'t Tree, name: &Name<'_>, cited_line: Option<u32>) -> Meaning<'t> {
+        let mut resolver = Resolver::new(tree);
+        // A bare name may be a member of several types; the cited line tells which.
+        let cited = cited_line.and_then(|line| self.at(line).next());
+        match (cited, self.file.outline()) {
+            (Some(cited), Ok(outline)) => {
+                resolver.follow_all(self.file, outline.named(&cited.name).filter(|it| it.owner == cited.owner))
+            }
+            _ if self.definitions.is_empty() => resolver.export(self.file, name.last),
+            _ => resolver.follow_all(self.file, self.definitions.iter().copied()),
+        }
+    }
+}

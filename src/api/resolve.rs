@@ -1,0 +1,244 @@
+//! Follows imports, re-exports, aliases and base classes to the declarations that a name stands for.
+
+use super::modules;
+use crate::base::limits;
+use crate::base::regex;
+use crate::base::text::{Span, is_identifier, mentions};
+use crate::source::{SourceFile, Tree};
+use crate::syntax::{Definition, Kind, Language, Star, Target};
+
+/// The lookups that one question may take. Star imports that fan out and join again would otherwise multiply.
+const STEPS: usize = 20_000;
+
+/// A definition in its file.
+#[derive(Clone, Copy)]
+pub(crate) struct Symbol<'t> {
+    pub(crate) file: &'t SourceFile,
+    pub(crate) definition: &'t Definition,
+}
+
+impl<'t> Symbol<'t> {
+    pub(crate) fn text(&self, span: Option<&Span>) -> Option<&'t str> {
+        span.map(|span| self.file.slice(span))
+    }
+
+    pub(crate) fn has_decorator(&self, name: &str) -> bool {
+        self.definition.decorators.iter().any(|it| mentions(self.file.slice(it), name))
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self.definition, other.definition)
+    }
+}
+
+/// What a name stands for. With nothing in it and no doubt, the name provably does not exist.
+#[derive(Default)]
+pub(crate) struct Meaning<'t> {
+    pub(crate) symbols: Vec<Symbol<'t>>,
+    pub(crate) module: Option<&'t SourceFile>,
+    /// The module outside the tree that the name comes from.
+    pub(crate) external: Option<&'t str>,
+    /// It may also be something that cannot be seen.
+    pub(crate) uncertain: bool,
+}
+
+impl<'t> Meaning<'t> {
+    fn unknown() -> Self {
+        Self { uncertain: true, ..Self::default() }
+    }
+
+    fn outside(module: &'t str) -> Self {
+        Self { external: Some(module), ..Self::unknown() }
+    }
+
+    pub(crate) fn is_found(&self) -> bool {
+        !self.symbols.is_empty() || self.module.is_some() || self.external.is_some()
+    }
+
+    pub(crate) fn is_absent(&self) -> bool {
+        !self.is_found() && !self.uncertain
+    }
+
+    fn join(mut self, other: Self) -> Self {
+        self.symbols.extend(other.symbols);
+        Self {
+            symbols: self.symbols,
+            module: self.module.or(other.module),
+            external: self.external.or(other.external),
+            uncertain: self.uncertain || other.uncertain,
+        }
+    }
+}
+
+/// Answers one question; make a new one for the next.
+pub(crate) struct Resolver<'t> {
+    tree: &'t Tree,
+    /// The definitions and stars being followed, by address.
+    chain: Vec<usize>,
+    steps: usize,
+}
+
+impl<'t> Resolver<'t> {
+    pub(crate) fn new(tree: &'t Tree) -> Self {
+        Self { tree, chain: Vec::new(), steps: 0 }
+    }
+
+    /// Takes one step. A cycle adds nothing new, and a chain past the limit is unknown.
+    fn step<T>(&mut self, through: &T, go: impl FnOnce(&mut Self) -> Meaning<'t>) -> Meaning<'t> {
+        let address = std::ptr::from_ref(through).addr();
+        self.steps += 1;
+        if self.chain.contains(&address) {
+            return Meaning::default();
+        } else if self.chain.len() >= limits::CHAIN || self.steps > STEPS {
+            return Meaning::unknown();
+        }
+        self.chain.push(address);
+        let meaning = go(self);
+        self.chain.pop();
+        meaning
+    }
+
+    /// A possibly dotted name, as written in `file` inside the definition `owner`.
+    pub(crate) fn name(&mut self, file: &'t SourceFile, owner: &str, dotted: &str) -> Meaning<'t> {
+        let mut parts = dotted.split(['.', ':']).map(str::trim).filter(|part| !part.is_empty());
+        let (Some(first), Ok(outline)) = (parts.next(), file.outline()) else { return Meaning::unknown() };
+        // Namespaces nest their scopes; classes do not.
+        let encloses = |it: &&Definition| {
+            it.owner_kind == Some(Kind::Namespace)
+                && owner.strip_prefix(&it.owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let scope = outline.named(first).filter(encloses).map(|it| it.owner.as_str()).max().unwrap_or_default();
+        let head = self.bound(file, scope, first, |it| it.kind != Kind::Reexport);
+        parts.fold(head, |owner, part| self.member(&owner, part))
+    }
+
+    /// What an importer of `file` gets for `name`.
+    pub(crate) fn export(&mut self, file: &'t SourceFile, name: &str) -> Meaning<'t> {
+        let is_ecma = file.language.is_some_and(Language::is_ecma);
+        let ambient = file.path.ends_with(".d.ts");
+        let meaning = self.bound(file, "", name, |it| it.exported || !is_ecma || ambient);
+        match modules::python::submodule(self.tree, file, name) {
+            Some(module) if !meaning.is_found() => Meaning { module: Some(module), ..Meaning::default() },
+            _ => meaning,
+        }
+    }
+
+    fn bound(
+        &mut self,
+        file: &'t SourceFile,
+        owner: &str,
+        name: &str,
+        counts: impl Fn(&Definition) -> bool,
+    ) -> Meaning<'t> {
+        let Ok(outline) = file.outline() else { return Meaning::unknown() };
+        let definitions = outline.named(name).filter(|it| it.owner == owner && counts(it));
+        let meaning = self.follow_all(file, definitions);
+        if meaning.is_found() {
+            return meaning;
+        }
+        let hidden = outline.dynamic || outline.damaged && mentions(file.text().as_str(), name);
+        let stars = outline.stars.iter().filter(|star| star.owner == owner);
+        let supplied = stars.fold(meaning, |all, star| all.join(self.through_star(file, star, name)));
+        Meaning {
+            uncertain: !supplied.is_found() && (supplied.uncertain || hidden) || supplied.external.is_some(),
+            ..supplied
+        }
+    }
+
+    pub(crate) fn through_star(&mut self, file: &'t SourceFile, star: &'t Star, name: &str) -> Meaning<'t> {
+        if name == "default" {
+            return Meaning::default();
+        }
+        match modules::find(self.tree, file, &star.module) {
+            Some(module) => self.step(star, |this| this.export(module, name)),
+            None => Meaning::unknown(),
+        }
+    }
+
+    pub(crate) fn follow_all(
+        &mut self,
+        file: &'t SourceFile,
+        definitions: impl Iterator<Item = &'t Definition>,
+    ) -> Meaning<'t> {
+        let mut meaning =
+            definitions.fold(Meaning::default(), |all, definition| all.join(self.follow(Symbol { file, definition })));
+        meaning.symbols.dedup_by(|a, b| a.is(b));
+        meaning
+    }
+
+    /// The declarations behind one definition.
+    pub(crate) fn follow(&mut self, symbol: Symbol<'t>) -> Meaning<'t> {
+        let Symbol { file, definition } = symbol;
+        let itself = || Meaning { symbols: vec![symbol], ..Meaning::default() };
+        let alias = symbol.text(definition.value.as_ref()).filter(|value| {
+            definition.kind == Kind::Variable && definition.annotation.is_none() && value.split('.').all(is_identifier)
+        });
+        if definition.target.is_none() && alias.is_none() {
+            return itself();
+        }
+        self.step(definition, |this| match &definition.target {
+            Some(Target::Local(name)) => this.name(file, &definition.owner, name),
+            Some(Target::Module(module)) => match modules::find(this.tree, file, module) {
+                Some(module) => Meaning { module: Some(module), ..Meaning::default() },
+                None => Meaning::outside(module),
+            },
+            Some(Target::Item { module, name }) => match modules::find(this.tree, file, module) {
+                Some(module) => {
+                    Some(this.export(module, name)).filter(Meaning::is_found).unwrap_or_else(Meaning::unknown)
+                }
+                None => Meaning::outside(module),
+            },
+            None => {
+                let aliased = this.name(file, &definition.owner, alias.unwrap_or_default());
+                // `run = oven.run` is a bound method, which is not the function that the class declares.
+                let is_plain = |it: &Symbol<'_>| it.definition.owner_kind.is_none_or(|kind| kind == Kind::Namespace);
+                let follows = !aliased.uncertain && aliased.is_found() && aliased.symbols.iter().all(is_plain);
+                if follows { aliased } else { itself() }
+            }
+        })
+    }
+
+    /// The member `name` of a module, namespace or type, inherited too.
+    pub(crate) fn member(&mut self, owner: &Meaning<'t>, name: &str) -> Meaning<'t> {
+        let start = match owner.module {
+            Some(module) => self.export(module, name),
+            None => Meaning { external: owner.external, uncertain: owner.uncertain, ..Meaning::default() },
+        };
+        let meaning = owner.symbols.iter().fold(start, |all, symbol| all.join(self.member_of(*symbol, name)));
+        Meaning { uncertain: meaning.uncertain && (owner.uncertain || meaning.symbols.is_empty()), ..meaning }
+    }
+
+    fn member_of(&mut self, owner: Symbol<'t>, name: &str) -> Meaning<'t> {
+        let Ok(outline) = owner.file.outline() else { return Meaning::unknown() };
+        let path = owner.definition.path();
+        let own = self.follow_all(owner.file, outline.named(name).filter(|it| it.owner == path));
+        if own.is_found() {
+            return own;
+        }
+        let body = owner.text(owner.definition.body.as_ref()).unwrap_or_default();
+        let is_open = outline.damaged
+            || !matches!(owner.definition.kind, Kind::Class | Kind::Interface | Kind::Enum | Kind::Namespace)
+            || matches!(owner.file.language, Some(Language::Rust | Language::Go))
+            || !owner.definition.decorators.is_empty() && !owner.has_decorator("dataclass")
+            || mentions(body, name)
+            || regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]").is_match(body);
+        let inherited = self.step(&owner.definition.bases, |this| {
+            let bases = this.bases(owner);
+            bases.iter().map(|base| this.member(base, name)).find(|it| !it.is_absent()).unwrap_or_default()
+        });
+        Meaning { uncertain: inherited.uncertain || is_open && !inherited.is_found(), ..inherited }
+    }
+
+    /// What a type extends, without the bases that add no member.
+    pub(crate) fn bases(&mut self, class: Symbol<'t>) -> Vec<Meaning<'t>> {
+        let written = class.definition.bases.iter().map(|base| class.file.slice(base));
+        let named = written.map(|base| base.split(['[', '<']).next().unwrap_or(base).trim());
+        let adds_members = |base: &&str| !matches!(base.rsplit('.').next(), Some("object" | "ABC" | "Generic"));
+        let resolve = |base| {
+            Some(self.name(class.file, &class.definition.owner, base))
+                .filter(Meaning::is_found)
+                .unwrap_or_else(Meaning::unknown)
+        };
+        named.filter(adds_members).map(resolve).collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! Signatures. What a skill writes and what the source declares are parsed by the same code into the same model.
+
+mod callable;
+mod compare;
+mod literal;
+mod parameters;
+mod parse;
+mod props;
+mod type_match;
+mod type_parse;
+
+pub(crate) use callable::{Callable, callables};
+pub(crate) use compare::{Claim, Comparison, Difference, Form, compare};
+pub(crate) use parse::{Parameter, Signature};

@@ -1,0 +1,301 @@
+//! Pairs claimed parameters with declared ones: by name in Python, and by name and position elsewhere.
+
+use super::compare::{Comparison, Difference, Form};
+use super::literal::Literal;
+use super::parse::{Parameter, Role};
+use super::props::Props;
+use super::type_match::{Likeness, Position, Site, compare_types};
+use crate::base::text::collapse;
+use crate::syntax::Language;
+
+pub(super) struct Pairing<'c, 'a, 't> {
+    pub(super) claimed: &'c [Parameter<'a>],
+    pub(super) declared: &'c [Parameter<'t>],
+    pub(super) form: Form,
+    pub(super) site: Site<'t>,
+    /// The function reads arguments that it does not declare.
+    pub(super) takes_more: bool,
+    pub(super) result: &'c mut Comparison,
+}
+
+impl<'t> Pairing<'_, '_, 't> {
+    pub(super) fn run(mut self) {
+        let mut paired = vec![false; self.declared.len()];
+        match (self.form, self.site.language()) {
+            (Form::Call, Language::Python) => self.python_call(&mut paired),
+            (Form::Call, _) => self.positional_call(&mut paired),
+            (_, Language::Python) => self.by_name(&mut paired),
+            _ => self.by_position(&mut paired),
+        }
+        self.omissions(&paired);
+    }
+
+    fn has(&self, role: Role) -> bool {
+        self.declared.iter().any(|it| it.role == role)
+    }
+
+    fn index_of(&self, claimed: &Parameter<'_>) -> Option<usize> {
+        self.declared.iter().position(|it| match claimed.role {
+            Role::Plain => it.name.is_some() && it.name == claimed.name || it.text == claimed.text,
+            role => it.role == role,
+        })
+    }
+
+    fn no_such(&mut self, claimed: &Parameter<'_>) {
+        self.result.add(Difference::Mismatch, format!("it has no parameter `{}`", collapse(claimed.label())));
+    }
+
+    fn out_of_order(&mut self, earlier: usize, later: usize) {
+        let (first, second) = (self.declared[earlier].label(), self.declared[later].label());
+        self.result.add(Difference::Mismatch, format!("`{first}` comes before `{second}`, not after it"));
+    }
+
+    fn by_name(&mut self, paired: &mut [bool]) {
+        let mut furthest = None::<usize>;
+        for claimed in self.claimed.iter().filter(|it| it.role != Role::Unreadable) {
+            let Some(index) = self.index_of(claimed) else {
+                let is_positional = claimed.role == Role::Plain && !claimed.keyword_only && !claimed.optional;
+                // `**kwargs` after named parameters is also written for "and so on".
+                let is_shorthand = claimed.role != Role::Plain && self.declared.len() >= self.claimed.len();
+                if self.has(Role::RestKeywords) || is_positional && self.has(Role::Rest) || is_shorthand {
+                    self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
+                } else {
+                    self.no_such(claimed);
+                }
+                continue;
+            };
+            paired[index] = true;
+            // No caller sees the order of keywords, and a subset that gives defaults reads as keywords.
+            let declared = &self.declared[index];
+            let is_keyword = self.form == Form::Keywords && claimed.optional;
+            if declared.role == Role::Plain && !declared.keyword_only && !is_keyword {
+                match furthest {
+                    Some(later) if later > index => self.out_of_order(index, later),
+                    _ => furthest = Some(index),
+                }
+            }
+            self.details(claimed, declared, self.site);
+        }
+    }
+
+    fn by_position(&mut self, paired: &mut [bool]) {
+        let anchors: Vec<_> =
+            self.claimed.iter().map(|it| self.index_of(it).filter(|_| it.role != Role::Unreadable)).collect();
+        let mut next = 0;
+        for (at, claimed) in self.claimed.iter().enumerate() {
+            let limit = anchors[at..].iter().flatten().copied().find(|&it| it >= next).unwrap_or(self.declared.len());
+            let free = (next..limit).find(|index| !anchors.contains(&Some(*index)));
+            let index = match (anchors[at], free) {
+                _ if claimed.role == Role::Unreadable => {
+                    next += usize::from(free.is_some());
+                    continue;
+                }
+                (Some(index), _) if index + 1 < next => {
+                    self.out_of_order(index, next - 1);
+                    index
+                }
+                (Some(index), _) => index,
+                (None, Some(index)) if self.is_spread(at, index, &anchors) => {
+                    self.props(&self.claimed[at..], &self.declared[index]);
+                    return paired[index..].fill(true);
+                }
+                (None, Some(index)) if self.declared[index].role == claimed.role => {
+                    self.note_rename(claimed, index);
+                    index
+                }
+                (None, _)
+                    if self.has(Role::Rest) || self.takes_more || claimed.role == Role::Rest && free.is_some() =>
+                {
+                    self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
+                    continue;
+                }
+                (None, _) => {
+                    self.no_such(claimed);
+                    continue;
+                }
+            };
+            (paired[index], next) = (true, next.max(index + 1));
+            if anchors[at].is_none() && self.could_be_another(claimed, index..limit) {
+                self.result.doubt(format!("`{}` may be a later parameter", claimed.label()));
+            } else {
+                self.details(claimed, &self.declared[index], self.site);
+            }
+        }
+    }
+
+    fn note_rename(&mut self, claimed: &Parameter<'_>, index: usize) {
+        // In Go a lone word may be the type.
+        let is_name = self.site.language() != Language::Go || claimed.annotation.is_some();
+        if let (Some(written), Some(real), true) = (claimed.name, self.declared[index].name, is_name)
+            && !["", written.trim_start_matches('_')].contains(&real.trim_start_matches('_'))
+        {
+            self.result.add(Difference::Renamed, format!("`{written}` is named `{real}` in the source"));
+        }
+    }
+
+    /// In a subset, a renamed parameter may be any of those that are free.
+    fn could_be_another(&self, claimed: &Parameter<'_>, free: std::ops::Range<usize>) -> bool {
+        let fits = |declared: &Parameter<'_>| {
+            claimed
+                .annotation
+                .zip(declared.annotation)
+                .is_none_or(|(a, b)| compare_types(a, b, self.site, Position::OptionalParameter) != Likeness::Different)
+        };
+        self.claimed.len() < self.declared.len()
+            && !fits(&self.declared[free.start])
+            && self.declared[free].iter().any(fits)
+    }
+
+    /// Whether the claimed parameters from `at` on are the keys of the one declared at `index`, written out.
+    fn is_spread(&self, at: usize, index: usize, anchors: &[Option<usize>]) -> bool {
+        let (rest, declared) = (&self.claimed[at..], &self.declared[index]);
+        if !self.site.language().is_ecma()
+            || rest.iter().any(|it| it.fields.is_some())
+            || anchors[at..].iter().any(Option::is_some)
+        {
+            return false;
+        }
+        let props = Props::of(declared, self.site);
+        let is_scalar =
+            declared.annotation.is_some_and(|it| matches!(it, "string" | "number" | "boolean") || it.ends_with("[]"));
+        let may_be_object = declared.fields.is_some()
+            || !is_scalar
+                && (declared.annotation.is_some()
+                    || matches!(declared.name, Some("props" | "options" | "opts" | "config")));
+        rest.iter().any(|it| props.get(it.name).is_some()) || may_be_object && rest.len() > self.declared.len() - index
+    }
+
+    fn props(&mut self, claimed: &[Parameter<'_>], declared: &Parameter<'t>) {
+        let props = Props::of(declared, self.site);
+        for claimed in claimed.iter().filter(|it| it.role == Role::Plain && it.name.is_some()) {
+            match props.get(claimed.name) {
+                Some((member, site)) => self.details(claimed, member, *site),
+                None if props.complete && !matches!(claimed.name, Some("key" | "ref")) => {
+                    self.result.add(Difference::Mismatch, format!("it takes no property `{}`", claimed.label()));
+                }
+                None => self.result.doubt(format!("the type that may hold `{}` is out of sight", claimed.label())),
+            }
+        }
+    }
+
+    fn python_call(&mut self, paired: &mut [bool]) {
+        let mut positions = (0..self.declared.len())
+            .filter(|&it| self.declared[it].role == Role::Plain && !self.declared[it].keyword_only);
+        for argument in self.claimed {
+            let index = match (argument.role, argument.default) {
+                (Role::Rest | Role::RestKeywords, _) => return paired.fill(true),
+                _ if is_ellipsis(argument) => continue,
+                (Role::Plain, Some(_)) => self.index_of(argument).filter(|&it| self.declared[it].role == Role::Plain),
+                _ => positions.next(),
+            };
+            match (index, argument.default) {
+                (Some(index), _) => (paired[index], self.result.is_proved) = (true, true),
+                (None, Some(_)) if self.has(Role::RestKeywords) => {}
+                (None, None) if self.has(Role::Rest) => {}
+                (None, _) => self
+                    .result
+                    .add(Difference::Mismatch, format!("it takes no argument `{}`", collapse(argument.label()))),
+            }
+        }
+    }
+
+    fn positional_call(&mut self, paired: &mut [bool]) {
+        for (index, argument) in self.claimed.iter().enumerate() {
+            match self.declared.get(index) {
+                _ if argument.role == Role::Rest || is_ellipsis(argument) => return paired.fill(true),
+                Some(_) => (paired[index], self.result.is_proved) = (true, true),
+                None if self.has(Role::Rest) || self.takes_more => {}
+                None => {
+                    self.result.add(Difference::Mismatch, format!("it takes no argument `{}`", collapse(argument.text)))
+                }
+            }
+        }
+    }
+
+    fn details(&mut self, claimed: &Parameter<'_>, declared: &Parameter<'t>, site: Site<'t>) {
+        self.result.is_proved = true;
+        if claimed.text == declared.text {
+            return;
+        }
+        let (name, language) = (collapse(declared.label()), site.language());
+        if let Some((written, real)) =
+            claimed.annotation.zip(declared.annotation).filter(|_| claimed.role == declared.role)
+        {
+            let takes_nothing =
+                if language == Language::Python { declared.default == Some("None") } else { declared.optional };
+            let position = if takes_nothing { Position::OptionalParameter } else { Position::Parameter };
+            match compare_types(written, real, site, position) {
+                Likeness::Same => {}
+                // `...items: T` is also written for `...items: T[]`.
+                Likeness::Different if declared.role == Role::Plain => {
+                    self.result.add(
+                        Difference::Mismatch,
+                        format!("`{name}` is `{}`, not `{}`", collapse(real), collapse(written)),
+                    );
+                }
+                _ => self.result.doubt(format!("`{}` may be another name for `{}`", collapse(written), collapse(real))),
+            }
+        }
+        if let Some(fields) = claimed.fields.as_deref().filter(|_| declared.role == Role::Plain) {
+            self.props(fields, declared);
+        }
+        let literal = |text| Literal::parse(language, text);
+        match (claimed.default, declared.default) {
+            (Some(written), Some(real)) if literal(written).zip(literal(real)).is_some_and(|(a, b)| a != b) => {
+                self.result.add(Difference::Default, format!("`{name}` defaults to {real}, not {written}"));
+            }
+            // `name=value` in a list of keywords may be an example.
+            (written, _)
+                if claimed.optional
+                    && self.is_required(declared)
+                    && self.form != Form::Keywords
+                    && written != Some("...") =>
+            {
+                self.result.add(Difference::Mismatch, format!("`{name}` is required, not optional"));
+            }
+            _ => {}
+        }
+    }
+
+    /// JavaScript marks nothing as optional, so only a type can show that an argument is needed.
+    fn is_required(&self, declared: &Parameter<'_>) -> bool {
+        let is_typed = declared.annotation.is_some_and(|it| !it.contains("undefined") && !it.contains("void"));
+        declared.is_required() && (is_typed || !self.site.language().is_ecma())
+    }
+
+    fn omissions(&mut self, paired: &[bool]) {
+        if let Some(unread) =
+            self.claimed.iter().find(|it| it.role == Role::Unreadable && (self.form != Form::Call || is_ellipsis(it)))
+        {
+            if !is_ellipsis(unread) {
+                self.result.doubt(format!("`{}` is no parameter", collapse(unread.text)));
+            }
+            return;
+        }
+        let omitted: Vec<_> = self
+            .declared
+            .iter()
+            .zip(paired)
+            .filter(|(it, paired)| !**paired && it.role == Role::Plain)
+            .map(|(it, _)| it)
+            .collect();
+        let names = |list: &[&Parameter<'_>]| {
+            list.iter().map(|it| format!("`{}`", collapse(it.label()))).collect::<Vec<_>>().join(", ")
+        };
+        let required: Vec<_> = omitted.iter().copied().filter(|it| self.is_required(it)).collect();
+        let must_be_whole = matches!(self.form, Form::Whole | Form::Call)
+            && self.claimed.iter().all(|it| !matches!(it.role, Role::Rest | Role::RestKeywords));
+        if self.result.has(Difference::Mismatch) {
+            return;
+        }
+        if must_be_whole && !required.is_empty() && self.result.doubt.is_none() {
+            self.result.add(Difference::Mismatch, format!("it also requires {}", names(&required)));
+        } else if !omitted.is_empty() && self.form != Form::Call {
+            self.result.add(Difference::Partial, format!("it also takes {}", names(&omitted)));
+        }
+    }
+}
+
+fn is_ellipsis(parameter: &Parameter<'_>) -> bool {
+    matches!(parameter.text, "..." | "…")
+}

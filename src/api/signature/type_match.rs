@@ -1,0 +1,351 @@
+//! Whether a claimed type is the declared one. Two types differ only if no alias or base class could explain it.
+
+use std::cell::Cell;
+
+use super::literal::Literal;
+use super::type_parse::{self, Type};
+use crate::api::resolve::{Resolver, Symbol};
+use crate::base::text::{Span, mentions};
+use crate::source::{SourceFile, Tree};
+use crate::syntax::{Kind, Language};
+
+/// The aliases and arguments that one comparison may open. Aliases can refer to themselves.
+const FUEL: usize = 2000;
+const DEPTH: usize = 32;
+
+/// Ordered so that `max` joins the parts of one type and `min` picks among alternatives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Same,
+    Unknown,
+    Different,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Position {
+    /// The claim may name fewer members of a union than the source accepts.
+    Parameter,
+    /// The same, where the source also takes `None` or `undefined`.
+    OptionalParameter,
+    Return,
+}
+
+/// Where a type is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'t> {
+    pub(crate) tree: &'t Tree,
+    pub(crate) file: &'t SourceFile,
+    pub(crate) owner: &'t str,
+    pub(crate) generics: Option<&'t str>,
+}
+
+impl<'t> Site<'t> {
+    pub(crate) fn of(tree: &'t Tree, symbol: Symbol<'t>) -> Self {
+        Self {
+            tree,
+            file: symbol.file,
+            owner: &symbol.definition.owner,
+            generics: symbol.text(symbol.definition.generics.as_ref()),
+        }
+    }
+
+    pub(super) fn language(&self) -> Language {
+        self.file.language.unwrap_or(Language::TypeScript)
+    }
+
+    fn has_type_parameter(&self, name: &str) -> bool {
+        let owners =
+            self.file.outline().into_iter().flat_map(|it| it.named(self.owner.rsplit('.').next().unwrap_or_default()));
+        let mut lists =
+            self.generics.into_iter().chain(owners.filter_map(|it| Some(self.file.slice(it.generics.as_ref()?))));
+        lists.any(|list| {
+            list.split(['<', '[', ',']).any(|it| {
+                it.split([':', '=', '>', ']'])
+                    .next()
+                    .is_some_and(|it| mentions(it.split(" extends").next().unwrap_or(it), name))
+            })
+        })
+    }
+}
+
+/// One member of a union, with aliases opened.
+struct Atom<'a, 't> {
+    name: &'a str,
+    what: What<'a, 't>,
+    arguments: Vec<Type<'a>>,
+    site: Site<'t>,
+}
+
+enum What<'a, 't> {
+    Builtin(&'static str),
+    Declared(Symbol<'t>),
+    Literal(&'a str),
+    Shape(String),
+    Variable,
+    /// With its spelling, if it has no name.
+    Unknown(String),
+}
+
+/// The canonical name of a built-in type that nothing else can be an alias of.
+fn builtin(language: Language, name: &str) -> Option<&'static str> {
+    let table = match language {
+        Language::Python => {
+            "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet tuple=Tuple \
+             UUID Decimal Path datetime timedelta"
+        }
+        Language::Rust => {
+            "bool char str String i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Vec Option Result Box Arc Rc \
+             HashMap HashSet BTreeMap PathBuf Duration () tuple [] & &mut"
+        }
+        Language::Go => {
+            "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr float32 float64 \
+             map tuple [] *"
+        }
+        _ => {
+            "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set Date RegExp"
+        }
+    };
+    table.split(' ').find(|names| names.split('=').any(|it| it == name))?.split('=').next()
+}
+
+pub(crate) fn compare_types<'a, 't: 'a>(
+    claimed: &'a str,
+    declared: &'a str,
+    site: Site<'t>,
+    position: Position,
+) -> Likeness {
+    let language = site.language();
+    if claimed == declared || type_parse::spelling(language, claimed) == type_parse::spelling(language, declared) {
+        return Likeness::Same;
+    }
+    let (claimed, mut declared) = (type_parse::parse(language, claimed), type_parse::parse(language, declared));
+    if position == Position::OptionalParameter {
+        let nothing = if language == Language::Python { "None" } else { "undefined" };
+        declared = Type::Union(vec![declared, Type::Named(nothing, Vec::new())]);
+    }
+    Matcher { fuel: Cell::new(FUEL), narrows: position != Position::Return }.types(
+        (&claimed, site),
+        (&declared, site),
+        0,
+    )
+}
+
+struct Matcher {
+    fuel: Cell<usize>,
+    narrows: bool,
+}
+
+impl Matcher {
+    fn spend(&self, depth: usize) -> bool {
+        self.fuel.set(self.fuel.get().saturating_sub(1));
+        self.fuel.get() > 0 && depth < DEPTH
+    }
+
+    fn types<'a, 't: 'a>(
+        &self,
+        claimed: (&Type<'a>, Site<'t>),
+        declared: (&Type<'a>, Site<'t>),
+        depth: usize,
+    ) -> Likeness {
+        if claimed.0 == declared.0 {
+            return Likeness::Same;
+        }
+        let (claimed, declared) = (self.atoms(claimed.0, claimed.1, depth), self.atoms(declared.0, declared.1, depth));
+        if !self.spend(depth)
+            || claimed.is_empty()
+            || declared.is_empty()
+            || claimed.len() * declared.len() > 100 * FUEL
+        {
+            return Likeness::Unknown;
+        }
+        let table: Vec<Vec<_>> =
+            claimed.iter().map(|a| declared.iter().map(|b| self.pair(a, b, depth)).collect()).collect();
+        let rows: Vec<_> = table.iter().map(|row| row.iter().copied().min().unwrap_or(Likeness::Unknown)).collect();
+        let columns: Vec<_> =
+            (0..declared.len()).map(|column| table.iter().any(|row| row[column] == Likeness::Same)).collect();
+        // A name that stands on both sides is accounted for, so it cannot also be an alias of what is left over.
+        let is_spent = |atom: &Atom<'_, '_>, matched: bool| {
+            matched
+                && matches!(atom.what, What::Unknown(_) | What::Variable)
+                && !matches!(atom.name, "Any" | "any" | "unknown" | "object")
+        };
+        let is_ground = |atom: &Atom<'_, '_>| matches!(atom.what, What::Builtin(_) | What::Literal(_));
+        let missing = (0..declared.len()).filter(|&column| !self.narrows && !columns[column]).map(|column| {
+            let open = (0..claimed.len())
+                .filter(|&row| !is_ground(&declared[column]) || !is_spent(&claimed[row], rows[row] == Likeness::Same));
+            open.map(|row| table[row][column]).min().unwrap_or(Likeness::Different)
+        });
+        rows.iter().copied().chain(missing).max().unwrap_or(Likeness::Unknown)
+    }
+
+    fn atoms<'a, 't: 'a>(&self, written: &Type<'a>, site: Site<'t>, depth: usize) -> Vec<Atom<'a, 't>> {
+        let atom = |name, what, arguments: &[Type<'a>]| vec![Atom { name, what, arguments: arguments.to_vec(), site }];
+        let (path, arguments) = match written {
+            Type::Union(members) => return members.iter().flat_map(|it| self.atoms(it, site, depth)).collect(),
+            Type::Literal(text) => return atom("", What::Literal(text), &[]),
+            Type::Shape(spelling) => return atom("", What::Shape(spelling.clone()), &[]),
+            Type::Opaque(spelling) => return atom("", What::Unknown(spelling.clone()), &[]),
+            Type::Named(path, arguments) => (*path, arguments.as_slice()),
+        };
+        let (language, name) = (site.language(), path.rsplit(['.', ':']).next().unwrap_or(path));
+        let unknown = || atom(name, What::Unknown(String::new()), arguments);
+        if site.has_type_parameter(path) {
+            return atom(name, What::Variable, arguments);
+        } else if !self.spend(depth) {
+            return unknown();
+        }
+        let mut meaning = Resolver::new(site.tree).name(site.file, site.owner, path);
+        let is_python = language == Language::Python;
+        meaning.symbols.retain(|it| it.definition.kind.is_type() || is_python && it.definition.kind == Kind::Variable);
+        let is_standard = |module: &str| {
+            let root = module.split(['.', ':']).next().unwrap_or(module);
+            matches!(
+                root,
+                "typing"
+                    | "typing_extensions"
+                    | "builtins"
+                    | "uuid"
+                    | "decimal"
+                    | "pathlib"
+                    | "datetime"
+                    | "std"
+                    | "core"
+                    | "alloc"
+            )
+        };
+        match (meaning.symbols.as_slice(), meaning.external) {
+            ([], external) if external.map_or(path == name || is_standard(path), is_standard) => {
+                builtin(language, name).map_or_else(unknown, |it| atom(it, What::Builtin(it), arguments))
+            }
+            (&[symbol], None) if !meaning.uncertain => match symbol.text(symbol.definition.value.as_ref()) {
+                _ if matches!(symbol.definition.kind, Kind::Class | Kind::Interface | Kind::Enum) => {
+                    atom(name, What::Declared(symbol), arguments)
+                }
+                Some(value) if mentions(value, "TypeVar") => atom(name, What::Variable, arguments),
+                Some(value) if arguments.is_empty() && symbol.definition.generics.is_none() => {
+                    self.atoms(&type_parse::parse(language, value), Site::of(site.tree, symbol), depth + 1)
+                }
+                _ => unknown(),
+            },
+            _ => unknown(),
+        }
+    }
+
+    fn pair<'a, 't: 'a>(&self, claimed: &Atom<'a, 't>, declared: &Atom<'a, 't>, depth: usize) -> Likeness {
+        let language = declared.site.language();
+        let different_if = |provable: bool| if provable { Likeness::Different } else { Likeness::Unknown };
+        let is_scalar = |name: &str| {
+            matches!(name, "string" | "number" | "bigint" | "boolean" | "bool" | "int" | "null" | "undefined")
+        };
+        match (&claimed.what, &declared.what) {
+            (What::Declared(a), What::Declared(b)) if a.is(b) => self.arguments(claimed, declared, depth),
+            _ if claimed.name == declared.name && !claimed.name.is_empty() => self.arguments(claimed, declared, depth),
+            (What::Shape(a), What::Shape(b)) | (What::Unknown(a), What::Unknown(b)) if a == b && !a.is_empty() => {
+                Likeness::Same
+            }
+            // A renamed type variable.
+            (What::Unknown(_) | What::Variable, What::Variable) if (1..=2).contains(&claimed.name.len()) => {
+                Likeness::Same
+            }
+            (What::Unknown(_) | What::Variable, _) | (_, What::Unknown(_) | What::Variable) => Likeness::Unknown,
+            (What::Literal(a), What::Literal(b)) => {
+                match Literal::parse(language, a).zip(Literal::parse(language, b)) {
+                    _ if a == b => Likeness::Same,
+                    Some((a, b)) if a == b => Likeness::Same,
+                    both => different_if(both.is_some()),
+                }
+            }
+            (What::Literal(text), What::Builtin(base)) | (What::Builtin(base), What::Literal(text)) => {
+                let bases: &[&str] = match Literal::parse(language, text) {
+                    Some(Literal::Text(_)) => &["str", "string"],
+                    Some(Literal::Number(_)) => &["int", "float", "number"],
+                    Some(Literal::Boolean(_)) => &["bool", "boolean"],
+                    _ => return Likeness::Unknown,
+                };
+                let narrows = self.narrows && claimed.name.is_empty() && bases.contains(base);
+                if narrows { Likeness::Same } else { different_if(!bases.contains(base)) }
+            }
+            (What::Builtin("&" | "&mut" | "*"), _) | (_, What::Builtin("&" | "&mut" | "*")) => {
+                self.without_reference(claimed, declared, depth)
+            }
+            // Any `int` is a good `float`, and any tuple a good array.
+            (What::Builtin("int"), What::Builtin("float" | "complex")) if self.narrows => Likeness::Unknown,
+            (What::Builtin("tuple"), What::Builtin("Array")) | (What::Builtin("Array"), What::Builtin("tuple")) => {
+                Likeness::Unknown
+            }
+            (What::Builtin(_), What::Builtin(_)) => Likeness::Different,
+            (What::Builtin(name), What::Shape(_)) | (What::Shape(_), What::Builtin(name)) => {
+                different_if(is_scalar(name))
+            }
+            (What::Builtin(name), What::Declared(symbol)) | (What::Declared(symbol), What::Builtin(name)) => {
+                let is_nothing = matches!(*name, "None" | "null" | "undefined");
+                let is_structural =
+                    symbol.definition.kind == Kind::Interface && !(language.is_ecma() && is_scalar(name));
+                let is_value = symbol.definition.kind == Kind::Enum && language.is_ecma();
+                different_if(
+                    is_nothing
+                        || !is_structural
+                            && !is_value
+                            && *name != "error"
+                            && ancestors(declared.site.tree, *symbol).is_some(),
+                )
+            }
+            (What::Declared(a), What::Declared(b)) => different_if(are_unrelated(declared.site.tree, *a, *b)),
+            _ => Likeness::Unknown,
+        }
+    }
+
+    /// Docs often leave a `&` or `*` out, so only what is behind it can contradict.
+    fn without_reference<'a, 't: 'a>(&self, claimed: &Atom<'a, 't>, declared: &Atom<'a, 't>, depth: usize) -> Likeness {
+        let inner = |atom: &Atom<'a, 't>| match (atom.name, atom.arguments.first()) {
+            ("&" | "&mut" | "*", Some(inner)) => inner.clone(),
+            _ => Type::Named(atom.name, atom.arguments.clone()),
+        };
+        self.types((&inner(claimed), claimed.site), (&inner(declared), declared.site), depth + 1).max(Likeness::Unknown)
+    }
+
+    /// Arguments that the claim leaves out claim nothing.
+    fn arguments<'a, 't: 'a>(&self, claimed: &Atom<'a, 't>, declared: &Atom<'a, 't>, depth: usize) -> Likeness {
+        let (a, b) = (&claimed.arguments, &declared.arguments);
+        let pairs = a.iter().zip(b).map(|(a, b)| self.types((a, claimed.site), (b, declared.site), depth + 1));
+        let likeness = pairs.max().unwrap_or(Likeness::Same);
+        // With some left out, the rest may not line up.
+        if a.len() == b.len() || a.is_empty() || b.is_empty() { likeness } else { likeness.min(Likeness::Unknown) }
+    }
+}
+
+/// A type and all that it extends; `None` if one of those is out of sight and could be anything.
+fn ancestors<'t>(tree: &'t Tree, symbol: Symbol<'t>) -> Option<Vec<Symbol<'t>>> {
+    let mut found = vec![symbol];
+    let mut next = 0;
+    while let Some(&class) = found.get(next).filter(|_| found.len() < DEPTH) {
+        let is_plain = |base: &Span| matches!(class.file.slice(base), "BaseModel" | "Exception" | "Enum");
+        if class.definition.bases.is_empty() || !class.definition.bases.iter().all(is_plain) {
+            for base in Resolver::new(tree).bases(class) {
+                found.extend(
+                    Some(base)
+                        .filter(|it| !it.uncertain && it.symbols.iter().all(|it| it.definition.kind != Kind::Variable))?
+                        .symbols,
+                );
+            }
+        }
+        next += 1;
+    }
+    (next == found.len()).then_some(found)
+}
+
+fn are_unrelated<'t>(tree: &'t Tree, a: Symbol<'t>, b: Symbol<'t>) -> bool {
+    let (Some(above_a), Some(above_b)) = (ancestors(tree, a), ancestors(tree, b)) else { return false };
+    let members = |types: &[Symbol<'t>]| -> Vec<&'t str> {
+        let of = |it: &Symbol<'t>| {
+            Some(it.file.outline().ok()?.members(&it.definition.path()).map(|member| member.name.as_str()))
+        };
+        types.iter().filter_map(of).flatten().collect()
+    };
+    // Where types are structural, one with all the members of the other may stand for it.
+    let is_structural =
+        a.file.language.is_some_and(Language::is_ecma) || [a, b].iter().any(|it| it.definition.kind == Kind::Interface);
+    let (of_a, of_b) = (members(&above_a), members(&above_b));
+    let overlaps = of_a.iter().all(|it| of_b.contains(it)) || of_b.iter().all(|it| of_a.contains(it));
+    !(above_a.iter().any(|it| it.is(&b)) || above_b.iter().any(|it| it.is(&a)) || is_structural && overlaps)
+}
