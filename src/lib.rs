@@ -1,18 +1,35 @@
 //! Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
+//!
+//! Every claim ends as verified, refuted, or unverifiable with the reason. The functions here return typed values
+//! and never print; [`report`] renders them.
+//!
+//! ```
+//! use skf_audit::{Outcome, Rule, Selection, VerifyOptions, verify};
+//!
+//! let report = verify(&Selection::new(["fixtures/example"]), &VerifyOptions::default());
+//! assert_eq!(report.result, Outcome::Fail);
+//! assert_eq!(report.skills[0].findings[0].rule, Rule::SignatureMismatch);
+//! ```
 
+mod api;
+mod audit;
 mod base;
+pub mod compare;
+mod fix;
+pub mod grade;
+pub mod report;
+mod rules;
 mod skill;
 mod source;
 mod syntax;
 
-pub mod grade;
-
-pub mod compare;
-
-pub mod report;
-
+pub use audit::*;
 pub use base::category::Category;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::outcome::Outcome;
 pub use base::severity::Severity;
 pub use base::text::Position;
+pub use rules::check::{Check, ClaimKind, Claims, Tally, Truth};
+pub use rules::finding::{Edit, Finding, Location, Signatures, SourceLine};
+pub use rules::registry::Rule;
+pub use source::{Checkout, Guard, Progress, ReadFrom, Reading, SourceOptions};

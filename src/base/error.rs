@@ -4,6 +4,9 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
 use super::text::Position;
 
 /// The result of anything in this crate that can fail.
@@ -54,13 +57,23 @@ impl ErrorKind {
 }
 
 /// A failure that names the file, the place in it and the cure.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, JsonSchema)]
 pub struct Error {
+    #[serde(skip)]
     kind: ErrorKind,
+    /// The file or folder at fault.
+    #[serde(serialize_with = "lossy")]
     file: Option<PathBuf>,
+    /// The place in that file.
     position: Option<Position>,
+    /// What went wrong.
     problem: String,
+    /// What the user can do about it.
     cure: String,
+}
+
+fn lossy<S: Serializer>(file: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    file.as_deref().map(Path::to_string_lossy).serialize(serializer)
 }
 
 impl Error {

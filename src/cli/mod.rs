@@ -1,16 +1,25 @@
 //! The command line, a file per command: arguments, one library call, one renderer.
 
+mod arguments;
 mod compare;
+mod list;
+mod output;
+mod progress;
+mod rules;
 mod score;
 mod terminal;
+mod trace;
+mod verify;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+const EXIT_STATUS: &str = "Exit status: 0 pass, 1 could not run, 2 fail, 3 inconclusive, 4 pass on another commit.";
+
 /// Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
 #[derive(Parser)]
-#[command(name = "skf-audit", version, max_term_width = 110)]
+#[command(name = "skf-audit", version, max_term_width = 110, after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -19,11 +28,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Check a skill's lines, signatures, labels and citations against its source
-    Verify,
+    Verify(verify::Args),
+    /// Follow one export, or a random sample, from the pin to its source line
+    Trace(trace::Args),
     /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
     Score(score::Args),
     /// Grade recorded runs with and without a skill: does it make an agent better?
     Compare(compare::Args),
+    /// List the skills of a project
+    List(list::Args),
+    /// List the rules, or explain one
+    Rules(rules::Args),
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -35,8 +50,11 @@ pub(crate) fn run() -> ExitCode {
             return ExitCode::from(u8::from(usage.use_stderr()));
         }
     };
-    let status: Result<u8, terminal::Failure> = match cli.command {
-        Command::Verify => Ok(1),
+    let status = match cli.command {
+        Command::Verify(args) => verify::run(args),
+        Command::Trace(args) => trace::run(args),
+        Command::List(args) => list::run(&args),
+        Command::Rules(args) => rules::run(&args),
         Command::Score(args) => score::run(args),
         Command::Compare(args) => compare::run(&args),
     };

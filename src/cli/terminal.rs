@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::{stderr, stdout};
 use skf_audit::report::printable;
@@ -24,9 +24,21 @@ impl Failure {
     }
 }
 
-/// Writes to standard output, in colour only on a terminal. A closed pipe is no failure.
+/// Writes to standard output, in colour only on a terminal.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
-    let mut out = stdout().lock();
+    write(stdout().lock(), text)
+}
+
+/// Writes data that must keep every byte. Only a terminal is spared its control characters.
+pub(crate) fn print_exactly(text: &str) -> Result<(), Failure> {
+    if io::stdout().is_terminal() {
+        return print(&text.lines().map(|line| format!("{}\n", printable(line))).collect::<String>());
+    }
+    write(io::stdout().lock(), text)
+}
+
+/// A closed pipe is no failure.
+fn write(mut out: impl Write, text: &str) -> Result<(), Failure> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Io { what: "cannot write to standard output".into(), cause })
@@ -36,6 +48,10 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub(crate) fn log(line: &str) {
+    log_text(&format!("{line}\n"));
+}
+
+pub(crate) fn log_text(text: &str) {
     // With standard error gone there is nowhere left to complain.
-    let _ = writeln!(stderr(), "{line}");
+    let _ = stderr().write_all(text.as_bytes());
 }

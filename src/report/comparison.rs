@@ -39,27 +39,20 @@ pub fn markdown(comparison: &Comparison) -> String {
 
 /// The report as one JSON object.
 pub fn json(comparison: &Comparison) -> String {
-    let excluded: Vec<_> = comparison.excluded.iter().map(error_json).collect();
-    let more = json!({ "value_index_unit": VALUE_INDEX_UNIT, "excluded": excluded });
-    envelope(comparison.recommendation.outcome(), [json!(comparison), more])
+    let more = json!({ "value_index_unit": VALUE_INDEX_UNIT, "excluded": comparison.excluded });
+    joined([json!({ "result": comparison.recommendation.outcome(), "halt_reason": null }), json!(comparison), more])
 }
 
 /// The JSON object of a comparison that could not be made.
 pub fn halted_json(error: &Error) -> String {
-    let halt = json!({ "halt_reason": error.kind().halt_reason(), "error": error_json(error) });
-    envelope(Outcome::Halted, [halt, json!({ "recommendation": null, "net_gain": null, "value_index": null })])
+    let halt = json!({ "result": Outcome::Halted, "halt_reason": error.kind().halt_reason(), "error": error });
+    joined([halt, json!({ "recommendation": null, "net_gain": null, "value_index": null })])
 }
 
-fn envelope(result: Outcome, parts: [Value; 2]) -> String {
-    let tool = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
-    let head = json!({ "schema_version": 1, "tool": tool, "result": result, "halt_reason": null });
-    let members = [&head].into_iter().chain(&parts).filter_map(Value::as_object).flatten();
-    format!("{:#}\n", members.map(|(key, value)| (key.clone(), value.clone())).collect::<Value>())
-}
-
-fn error_json(error: &Error) -> Value {
-    let file = error.file().map(|file| file.to_string_lossy());
-    json!({ "file": file, "position": error.position(), "message": error.to_string(), "help": error.cure() })
+fn joined(parts: impl IntoIterator<Item = Value>) -> String {
+    let members =
+        parts.into_iter().filter_map(|part| if let Value::Object(members) = part { Some(members) } else { None });
+    super::json(&members.flatten().collect::<Value>())
 }
 
 type Row = [String; 4];

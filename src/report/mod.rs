@@ -2,6 +2,10 @@
 
 pub mod comparison;
 mod escape;
+mod json;
 mod plain;
+pub mod rules;
+pub mod text;
 
+pub use json::json;
 pub use plain::printable;

@@ -52,6 +52,8 @@ pub(crate) struct Citation {
     pub(crate) prefix: Prefix,
     /// This and `path_span` are `None` where the value is inherited from the citation before.
     pub(crate) prefix_span: Option<Span>,
+    /// The next citation between the same brackets inherits the prefix.
+    pub(crate) lends_prefix: bool,
     pub(crate) path: String,
     pub(crate) path_span: Option<Span>,
     /// Empty if the whole file is cited.
@@ -80,6 +82,7 @@ pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> 
                 span: span.start - 1..span.end + 1,
                 prefix: Prefix::Src,
                 prefix_span: None,
+                lends_prefix: false,
                 path: String::new(),
                 path_span: None,
                 lines: Vec::new(),
@@ -113,7 +116,7 @@ pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> 
 fn brackets(line: &str) -> impl Iterator<Item = &str> {
     let mut from = 0;
     memchr::memchr_iter(b'[', line.as_bytes()).filter_map(move |open| {
-        let rest = line[open + 1..].as_bytes();
+        let rest = &line.as_bytes()[open + 1..];
         let head = &rest[..rest.len().min(8)].trim_ascii_start();
         let opens = |prefix: &[u8]| head.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
         if open < from || !(opens(b"AST") || opens(b"SRC") || opens(b":L")) {
@@ -144,7 +147,7 @@ fn parse(text: &Text, inside: &str, mut citation: Citation, previous: &mut Optio
         _ => return Vec::new(),
     }
     citation.prefix_span = Some(text.span_of(label));
-    let mut citations = Vec::new();
+    let mut citations: Vec<Citation> = Vec::new();
     while !rest.is_empty() {
         let listed =
             rest.match_indices([':', '#']).find_map(|(at, _)| Some((&rest[..at], line_list(text, &rest[at + 1..])?)));
@@ -157,6 +160,9 @@ fn parse(text: &Text, inside: &str, mut citation: Citation, previous: &mut Optio
             break;
         }
         *previous = Some((citation.prefix, path.to_owned()));
+        if let Some(lender) = citations.last_mut().filter(|_| citation.prefix_span.is_none()) {
+            lender.lends_prefix = true;
+        }
         let (path_span, is_garbled) = (Some(text.span_of(path)), cut.is_some());
         citations.push(Citation { path: path.to_owned(), path_span, lines, is_garbled, ..citation.clone() });
         citation.prefix_span = None;

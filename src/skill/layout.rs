@@ -3,9 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::project::{Project, is_inside};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::Document;
+use crate::source::path;
 
 const MAP: &str = "provenance-map.json";
 
@@ -22,6 +25,8 @@ pub(crate) struct Layout {
     pub(crate) brief: Option<PathBuf>,
     /// Where SKF keeps this version's ledgers and reports. It may not exist yet.
     pub(crate) version_folder: PathBuf,
+    /// Its metadata does not rule that out.
+    pub(crate) may_be_stack: bool,
     /// The metadata has keys of SKF's, cannot be read, or comes with a map.
     pub(super) is_forged: bool,
     pub(super) home: Project,
@@ -99,6 +104,7 @@ impl Layout {
         let has_marker =
             keys.as_ref().map_or(metadata.is_some(), |keys| markers.iter().any(|it| keys.slot(it).is_some()));
         Ok(Self {
+            may_be_stack: stated("skill_type").is_none_or(|it| it.eq_ignore_ascii_case("stack")),
             is_forged: has_marker || map.is_some(),
             version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
             page: confined(page, &package)?,
@@ -111,6 +117,33 @@ impl Layout {
             brief,
             home,
         })
+    }
+
+    /// The package's Markdown files, and its links that lead out.
+    pub(super) fn pages(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+        let (mut pages, mut escapes) = (vec![self.page.clone()], Vec::new());
+        let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
+        let is_part = |entry: &walkdir::DirEntry| {
+            entry.depth() > 1
+                || ["references", "scripts", "assets"].iter().any(|it| entry.file_name().eq_ignore_ascii_case(it))
+        };
+        for entry in walk.filter_entry(is_part) {
+            let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;
+            let name = path::relative_to(&self.package, entry.path()).to_lowercase();
+            if entry.path_is_symlink() {
+                // A link that stays inside names a file that is read under its own name.
+                let Ok(target) = entry.path().canonicalize() else { continue };
+                escapes.extend((!target.starts_with(&self.package)).then(|| entry.into_path()));
+            } else if name.starts_with("references/") && name.ends_with(".md") && !entry.file_type().is_dir() {
+                pages.push(entry.into_path());
+            }
+        }
+        Ok((pages, escapes))
+    }
+
+    /// Every file that a fix may change.
+    pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.pages()?.0.into_iter().chain(self.metadata.clone()).chain(self.map.clone()).collect())
     }
 
     /// Refuses to write records through a link that leads out of the project.

@@ -1,7 +1,5 @@
 //! `provenance-map.json`.
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use super::{Field, Origin};
@@ -41,6 +39,8 @@ pub(crate) struct Entry {
     /// `None` if it is absent, null or no whole number.
     pub(crate) line: Option<i64>,
     pub(crate) line_span: Option<Span>,
+    /// `source_line` is null or blank, rather than something like `"12-14"`.
+    pub(crate) has_null_line: bool,
     pub(crate) confidence: Field,
     pub(crate) signature_source: Field,
     pub(crate) method: Field,
@@ -106,8 +106,7 @@ pub(crate) fn sha256_in(field: &Field) -> Option<String> {
 }
 
 impl Map {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let document = Document::read(path)?;
+    pub(crate) fn parse(document: Document) -> Result<Self> {
         let root = document.json_object()?;
         let list = |key: &str| match root.get(key) {
             Some(value) => value.items().ok_or_else(|| document.wrong_type(key, value, "a list")),
@@ -194,6 +193,9 @@ impl Entry {
             file: field("source_file"),
             line: object.get("source_line").and_then(Json::integer),
             line_span: span_at("source_line"),
+            has_null_line: object
+                .get("source_line")
+                .is_none_or(|it| it.string().is_some_and(|it| it.trim().is_empty())),
             confidence: field("confidence"),
             signature_source: field("signature_source"),
             method: field("extraction_method"),

@@ -2,12 +2,8 @@
 //!
 //! A GFM parser would drop the surplus table cells and split the unescaped pipes that real skills hold.
 
-use std::path::Path;
-
-use crate::base::error::Result;
 use crate::base::regex;
 use crate::base::text::{Document, Span, Text};
-use crate::source::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Block {
@@ -35,10 +31,6 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    pub(super) fn read(file: &Path, package: &Path) -> Result<Self> {
-        Ok(Self::new(Document::read(file)?, path::relative_to(package, file)))
-    }
-
     pub(crate) fn new(document: Document, name: String) -> Self {
         Self { blocks: classify(&document.text), manual: manual_blocks(document.text.as_str()), document, name }
     }

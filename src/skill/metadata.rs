@@ -1,7 +1,5 @@
 //! `metadata.json`.
 
-use std::path::Path;
-
 use super::Origin;
 use crate::base::error::Result;
 use crate::base::text::{Document, Span};
@@ -29,8 +27,7 @@ pub(crate) struct Metadata {
 }
 
 impl Metadata {
-    pub(super) fn read(path: &Path) -> Result<Self> {
-        let document = Document::read(path)?;
+    pub(super) fn parse(document: Document) -> Result<Self> {
         let root = document.json_object()?;
         let exports = match root.get("exports") {
             Some(exports) => {

@@ -11,10 +11,8 @@ mod subject;
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 pub(crate) use citation::{Citation, Prefix};
-pub(crate) use discover::{Discovery, discover};
+pub(crate) use discover::discover;
 pub(crate) use layout::Layout;
 pub(crate) use map::{Entry, Map};
 pub(crate) use markdown::Page;
@@ -109,9 +107,15 @@ pub(crate) struct Skill {
 
 impl Skill {
     pub(crate) fn load(layout: &Layout) -> Result<Self> {
-        let (files, escapes) = package_pages(layout)?;
+        Self::load_with(layout, &Document::read)
+    }
+
+    /// Loads the skill with `read` in the place of the disk, so that edits can be checked before they are written.
+    pub(crate) fn load_with(layout: &Layout, read: &(dyn Fn(&Path) -> Result<Document> + Sync)) -> Result<Self> {
+        let (files, escapes) = layout.pages()?;
+        let page = |file: &PathBuf| Ok(Page::new(read(file)?, path::relative_to(&layout.package, file)));
         let read_pages = || {
-            let pages = files.iter().map(|file| Page::read(file, &layout.package)).collect::<Result<Vec<_>>>()?;
+            let pages = files.iter().map(page).collect::<Result<Vec<_>>>()?;
             let mut citations = Vec::new();
             for (index, page) in pages.iter().enumerate() {
                 citations.extend(citation::scan(index, page).take(limits::CITATIONS + 1 - citations.len()));
@@ -122,9 +126,11 @@ impl Skill {
             }
             Ok((pages, citations))
         };
-        let read_metadata = || layout.metadata.as_deref().map(Metadata::read).transpose();
-        let ((metadata, pages), map) =
-            rayon::join(|| (read_metadata(), read_pages()), || layout.map.as_deref().map(Map::read).transpose());
+        let read_metadata = || layout.metadata.as_deref().map(|file| Metadata::parse(read(file)?)).transpose();
+        let ((metadata, pages), map) = rayon::join(
+            || (read_metadata(), read_pages()),
+            || layout.map.as_deref().map(|file| Map::parse(read(file)?)).transpose(),
+        );
         let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
         if metadata.is_none() && map.is_none() && citations.is_empty() {
             let problem = "has no metadata.json, no provenance map and no citation, so Skill Forge did not write it";
@@ -171,26 +177,4 @@ impl Skill {
     pub(crate) fn shown(&self, file: &Path) -> String {
         path::relative_to(&self.layout.project, file)
     }
-}
-
-/// The package's Markdown files, and its links that lead out.
-fn package_pages(layout: &Layout) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let (mut pages, mut escapes) = (vec![layout.page.clone()], Vec::new());
-    let walk = WalkDir::new(&layout.package).min_depth(1).sort_by_file_name().into_iter();
-    let is_part = |entry: &walkdir::DirEntry| {
-        entry.depth() > 1
-            || ["references", "scripts", "assets"].iter().any(|it| entry.file_name().eq_ignore_ascii_case(it))
-    };
-    for entry in walk.filter_entry(is_part) {
-        let entry = entry.map_err(|cause| Error::reading(&layout.package, &cause.into()))?;
-        let name = path::relative_to(&layout.package, entry.path()).to_lowercase();
-        if entry.path_is_symlink() {
-            // A link that stays inside names a file that is read under its own name.
-            let Ok(target) = entry.path().canonicalize() else { continue };
-            escapes.extend((!target.starts_with(&layout.package)).then(|| entry.into_path()));
-        } else if name.starts_with("references/") && name.ends_with(".md") && !entry.file_type().is_dir() {
-            pages.push(entry.into_path());
-        }
-    }
-    Ok((pages, escapes))
 }

@@ -44,13 +44,20 @@ impl Anchor {
     }
 }
 
+/// Who else may be meant by a source folder that is given without a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Company {
+    None,
+    OtherSkills,
+    OtherRepositories,
+}
+
 /// All that goes into opening one source.
 pub(crate) struct Request<'a> {
     pub(crate) anchor: &'a Anchor,
     pub(crate) project: &'a Path,
     pub(crate) package: &'a Path,
-    /// The skill has other repositories too, so a folder that is given without a name may not be this one.
-    pub(crate) one_of_several: bool,
+    pub(crate) company: Company,
     /// The normalised paths that the skill cites.
     pub(crate) cited: &'a [&'a str],
     pub(crate) options: &'a SourceOptions,
@@ -106,11 +113,15 @@ impl Request<'_> {
         let named = self.options.repositories.iter().find(|(label, _)| self.anchor.answers_to(label));
         match (named, &self.options.folder) {
             (Some((_, folder)), _) => Place::at(folder).map(Some),
-            (None, Some(folder)) if self.one_of_several => {
+            (None, Some(folder)) if self.company != Company::None => {
                 let name = path::file_name(self.anchor.name.trim_end_matches('/')).trim_end_matches(".git");
                 let inside = [&*self.anchor.name, name].into_iter().filter_map(path::normalize);
                 let places = inside.filter_map(|it| Place::at(&folder.join(it)).ok()).chain([Place::at(folder)?]);
-                Ok(places.into_iter().find(|place| self.is_checkout(place)))
+                let cannot_tell = |place: &Place| self.anchor.pin.is_none() || place.repository.is_none();
+                let may_guess = self.company == Company::OtherSkills;
+                let mut places: Vec<_> = places.collect();
+                let known = places.iter().position(|place| self.is_checkout(place)).map(|it| places.swap_remove(it));
+                Ok(known.or_else(|| places.pop().filter(|place| may_guess && cannot_tell(place))))
             }
             (None, Some(folder)) => Place::at(folder).map(Some),
             (None, None) => Ok(None),

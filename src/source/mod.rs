@@ -12,7 +12,7 @@ mod tree;
 
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};
-pub(crate) use locate::{Anchor, Request};
+pub(crate) use locate::{Anchor, Company, Request};
 pub use options::{Checkout, Progress, SourceOptions};
 pub(crate) use remote::Remote;
 pub(crate) use tree::{Forest, SourceFile, Tree, Unread};

@@ -72,10 +72,13 @@ impl SourceFile {
 /// Equal blobs share one text and one parse, across commits and skills.
 type Blobs = Mutex<FxHashMap<(ObjectId, Option<Language>), Arc<Content>>>;
 
+/// A repository and a commit, or a folder.
+type TreeKey = (PathBuf, Option<ObjectId>);
+
 /// The trees that one run has opened.
 #[derive(Default)]
 pub(crate) struct Forest {
-    trees: Mutex<FxHashMap<(PathBuf, Option<ObjectId>), Arc<Tree>>>,
+    trees: Mutex<FxHashMap<TreeKey, Arc<Tree>>>,
     blobs: Arc<Blobs>,
 }
 
@@ -94,7 +97,7 @@ impl Forest {
         })
     }
 
-    fn plant(&self, key: (PathBuf, Option<ObjectId>), tree: impl FnOnce() -> Tree) -> Arc<Tree> {
+    fn plant(&self, key: TreeKey, tree: impl FnOnce() -> Tree) -> Arc<Tree> {
         let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(trees.entry(key).or_insert_with(|| Arc::new(tree())))
     }

@@ -165,9 +165,22 @@ impl Outline {
         self.range(&self.by_owner, |definition| &definition.owner, owner)
     }
 
+    /// Whether `line`, which starts at `offset`, lies in a top-level definition.
+    pub(crate) fn encloses(&self, line: u32, offset: usize) -> bool {
+        let top_level = self.by_owner.partition_point(|&index| self.definitions[index as usize].owner.is_empty());
+        let top_level = &self.by_owner[..top_level];
+        let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
+        let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
+        around.iter().any(|&index| self.definitions[index as usize].span.contains(&offset))
+    }
+
+    /// The definitions on `line` and after it.
+    pub(crate) fn starting_at(&self, line: u32) -> &[Definition] {
+        &self.definitions[self.definitions.partition_point(|definition| definition.line < line)..]
+    }
+
     pub(crate) fn on_line(&self, line: u32) -> &[Definition] {
-        let start = self.definitions.partition_point(|definition| definition.line < line);
-        let end = self.definitions.partition_point(|definition| definition.line <= line);
-        &self.definitions[start..end]
+        let rest = self.starting_at(line);
+        &rest[..rest.partition_point(|definition| definition.line == line)]
     }
 }

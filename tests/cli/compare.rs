@@ -219,8 +219,11 @@ fn a_lost_record_is_named_and_never_a_zero() {
     sandbox.write("w/eval-1/without_skill/outputs/answer.txt", "done");
     let report = report(&sandbox);
     assert_eq!((&report["net_gain"], &report["recommendation"]), (&json!(30.0), &json!("Recommended")));
-    let messages = each(&report["excluded"], "message");
-    let messages = messages.as_array().unwrap().iter().filter_map(Value::as_str);
+    let message = |error: &Value| {
+        let at = error["position"].as_object().map(|it| format!(":{}:{}", it["line"], it["column"]));
+        format!("{}{}: {}", error["file"].as_str().unwrap(), at.unwrap_or_default(), error["problem"].as_str().unwrap())
+    };
+    let messages = report["excluded"].as_array().unwrap().iter().map(message);
     let lines: Vec<_> = messages.filter(|line| !line.contains("timing.json: is missing")).collect();
     insta::assert_snapshot!(lines.join("\n"));
 }

@@ -148,10 +148,12 @@ impl<'a> Reducer<'a, '_> {
             "interface" | "enum" if is_keyword && !is_member => self.begin(Holds::Members),
             "namespace" | "module" | "global" if is_keyword && !is_member => self.begin(Holds::Statements),
             // Variance: `<in out T>`.
-            "in" | "out" if matches!(previous, "<" | "," | "in" | "const") && self.is_word(index + 1) => {
-                if !matches!(next, "extends" | "as") {
-                    return self.respell(index, index, " ");
-                }
+            "in" | "out"
+                if matches!(previous, "<" | "," | "in" | "const")
+                    && self.is_word(index + 1)
+                    && !matches!(next, "extends" | "as") =>
+            {
+                return self.respell(index, index, " ");
             }
             "type" if previous == "export" && next == "*" => return self.respell(index, index, " "),
             "defer" if previous == "import" && next == "*" => return self.respell(index, index, " "),

@@ -1,0 +1,133 @@
+//! `--fix`: applies every edit, audits the result in memory until nothing is left to mend, and writes once.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::results::SkillReport;
+use crate::base::error::Result;
+use crate::base::text::{Document, read_bytes, sha256_hex};
+use crate::fix::{Draft, Writer};
+use crate::rules::finding::{Edit, Finding};
+use crate::skill::map::sha256_in;
+use crate::skill::{Layout, Map, Skill};
+use crate::source::path;
+
+/// One edit can uncover another, as a moved citation does its prefix. Two rounds are the most seen.
+const ROUNDS: usize = 8;
+
+/// Whether edits are written or only shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fix {
+    /// Write the files.
+    Write,
+    /// Give a patch, and write nothing.
+    Preview,
+}
+
+/// What a fix changed, or would change.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FixReport {
+    /// Whether the files were written.
+    pub written: bool,
+    /// The files, from the project's top.
+    pub files: Vec<String>,
+    /// The findings that it mends, with their edits.
+    pub mended: Vec<Finding>,
+    /// The patch, in a preview.
+    pub patch: Option<String>,
+    /// The stacks that hold a hash of the `metadata.json` that it changes.
+    pub outdated_stacks: Vec<String>,
+}
+
+pub(super) struct Mender {
+    /// `None` in a preview.
+    writer: Option<Writer>,
+    /// The files that a killed run had yet to replace.
+    recovered: Vec<PathBuf>,
+}
+
+impl Mender {
+    /// Locks the skill and finishes what a killed run left. The skill is to be loaded after this.
+    pub(super) fn start(fix: Fix, layout: &Layout) -> Result<Self> {
+        let writer = (fix == Fix::Write).then(|| Writer::lock(&layout.package));
+        let recovered = writer.as_ref().map(|writer| writer.recover(layout.files()?.iter().map(PathBuf::as_path)));
+        Ok(Self { recovered: recovered.transpose()?.unwrap_or_default(), writer })
+    }
+
+    /// Mends the findings in `report`. Once the files are written, the report is that of the mended skill.
+    pub(super) fn mend(
+        self,
+        skill: &Skill,
+        folder: &Path,
+        report: &mut SkillReport,
+        audit: impl Fn(&Skill, &mut SkillReport),
+    ) -> Result<()> {
+        let (mut draft, mut mended, mut after, mut latest) = (Draft::default(), Vec::new(), report.clone(), None);
+        for _ in 0..ROUNDS {
+            let known = mended.len();
+            mended.extend(after.findings.iter().filter(|finding| !finding.edits.is_empty()).cloned());
+            if mended.len() == known {
+                break;
+            }
+            apply(&mut draft, latest.as_ref().unwrap_or(skill), mended[known..].iter().flat_map(|it| &it.edits));
+            audit(latest.insert(Skill::load_with(&skill.layout, &|file| draft.read(file))?), &mut after);
+        }
+        let fix = FixReport { mended, ..self.finish(&skill.layout, &draft, folder)? };
+        if fix.written {
+            *report = after;
+        }
+        report.fix = Some(fix);
+        Ok(())
+    }
+
+    /// Writes the draft, or makes its patch with paths that start at `folder`.
+    pub(super) fn finish(self, layout: &Layout, draft: &Draft, folder: &Path) -> Result<FixReport> {
+        let changes_metadata = layout.metadata.as_deref().filter(|file| draft.paths().any(|it| it == *file));
+        let outdated_stacks =
+            changes_metadata.map(|file| stacks_holding(layout, file)).transpose()?.unwrap_or_default();
+        let patch = match &self.writer {
+            Some(writer) => writer.write(draft).map(|()| None)?,
+            None => Some(draft.patch(&[folder.canonicalize().as_deref().unwrap_or(folder), &layout.project])?),
+        };
+        let files = self.recovered.iter().map(PathBuf::as_path).chain(draft.paths());
+        let mut files: Vec<_> = files.map(|file| path::relative_to(&layout.project, file)).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(FixReport { written: self.writer.is_some(), files, mended: Vec::new(), patch, outdated_stacks })
+    }
+}
+
+pub(super) fn apply<'e>(draft: &mut Draft, skill: &Skill, edits: impl Iterator<Item = &'e Edit>) {
+    let mut by_file: FxHashMap<&Path, Vec<_>> = FxHashMap::default();
+    for edit in edits {
+        by_file.entry(&edit.path).or_default().push((&edit.span, edit.new.as_str()));
+    }
+    for document in skill.documents() {
+        if let Some(edits) = by_file.remove(document.path.as_path()) {
+            draft.edit(document, edits);
+        }
+    }
+}
+
+/// The composed stacks whose hash of `metadata` is still right.
+fn stacks_holding(layout: &Layout, metadata: &Path) -> Result<Vec<String>> {
+    let hash = Some(sha256_hex(&read_bytes(metadata)?));
+    let holds = |other: &Layout| {
+        let map = other.map.as_deref().and_then(|file| Map::parse(Document::read(file).ok()?).ok());
+        map.is_some_and(|map| {
+            map.constituents.iter().any(|it| it.name == layout.name && sha256_in(&it.metadata_hash) == hash)
+        })
+    };
+    Ok(layout
+        .neighbours()
+        .into_iter()
+        .filter(|other| other.may_be_stack)
+        .filter(holds)
+        .map(|stack| stack.name)
+        .collect())
+}

@@ -1,0 +1,17 @@
+//! The library's front door: a workflow a file, each joining the parts below.
+
+mod list;
+mod mend;
+mod record;
+mod results;
+mod session;
+mod trace;
+mod verify;
+
+pub use list::{ListedSkill, Listing, list};
+pub use mend::{Fix, FixReport};
+pub use record::{Ledger, LedgerReport};
+pub use results::{Exclusion, Report, SkillReport};
+pub use session::Selection;
+pub use trace::{Mention, Pick, Trace, TraceOptions, TracedEntry, trace};
+pub use verify::{VerifyOptions, verify};

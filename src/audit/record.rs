@@ -1,0 +1,82 @@
+//! `--ledger` and `--record`: findings as gaps in SKF's ledger.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::category::Category;
+use crate::base::error::Result;
+use crate::grade::ledger::{self, Gap, Stage};
+use crate::grade::run::RunId;
+use crate::rules::finding::{Basis, Finding};
+use crate::skill::Layout;
+
+/// Which gap ledger takes the findings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ledger {
+    /// This file, which is made if it does not exist.
+    File(PathBuf),
+    /// That of the Test Skill run in progress, or else a new one in the skill's version folder.
+    OfSkill,
+}
+
+/// What went into a gap ledger.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LedgerReport {
+    /// The ledger.
+    pub path: String,
+    /// It belongs to a Test Skill run in progress, which will read it.
+    pub joined_run: bool,
+    /// The gaps that were new.
+    pub appended: usize,
+    /// The gaps that it held already.
+    pub duplicates: usize,
+    /// The findings that were kept out, since they rest on a source that may be another version.
+    pub withheld: usize,
+}
+
+/// The finding as a gap, unless its source cannot vouch for it.
+pub(super) fn gap(finding: &Finding) -> Option<Gap> {
+    let category = finding.rule.category();
+    let is_about_a_line = matches!(category, Category::ProvenanceLine | Category::ProvenanceUnverified);
+    if finding.basis == Basis::UnprovenFolder || finding.basis == Basis::OtherCommit && is_about_a_line {
+        return None;
+    }
+    // Update Skill re-extracts the files that a remediation names.
+    let places =
+        finding.source.iter().map(|it| format!("{}:{}", it.file, it.line)).chain(finding.candidates.iter().cloned());
+    let remediation = places.fold(finding.rule.cure().to_owned(), |text, place| format!("{text} See `{place}`."));
+    Some(Gap {
+        severity: finding.severity,
+        category,
+        title: finding.gap.0.clone(),
+        source: finding.gap.1.clone(),
+        remediation,
+        issue: Some(finding.message.clone()),
+        export: finding.export.clone(),
+    })
+}
+
+pub(super) fn append(target: &Ledger, layout: &Layout, findings: &[Finding]) -> Result<LedgerReport> {
+    let (path, joined_run) = match target {
+        Ledger::File(path) => (path.clone(), false),
+        Ledger::OfSkill => {
+            let (folder, now) = (layout.writable_version_folder()?, jiff::Timestamp::now());
+            let running = RunId::in_progress(folder, now)?;
+            let joined_run = running.is_some();
+            (running.unwrap_or_else(|| RunId::new(now)).ledger_in(folder), joined_run)
+        }
+    };
+    let gaps: Vec<_> = findings.iter().filter_map(gap).collect();
+    let result = ledger::append(&path, &[(Stage::ProvenanceAudit, &gaps)])?;
+    Ok(LedgerReport {
+        path: path.display().to_string(),
+        joined_run,
+        appended: result.appended,
+        duplicates: result.duplicates,
+        withheld: findings.len() - gaps.len(),
+    })
+}

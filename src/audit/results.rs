@@ -1,0 +1,125 @@
+//! What an audit returns. Its JSON is the report format, so fields are only ever added.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::mend::FixReport;
+use super::record::LedgerReport;
+use crate::base::error::Error;
+use crate::base::outcome::Outcome;
+use crate::rules::check::{Check, Claims};
+use crate::rules::finding::Finding;
+use crate::skill::Layout;
+use crate::source::{Reading, path};
+
+/// Something that was left out of the audit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Exclusion {
+    /// What was left out.
+    pub what: String,
+    /// Why, and what would bring it in.
+    pub reason: String,
+}
+
+impl Exclusion {
+    pub(crate) fn new(what: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { what: what.into(), reason: reason.into() }
+    }
+}
+
+/// The audit of one or more skills.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Report {
+    /// The worst result of any skill.
+    pub result: Outcome,
+    /// Each skill, in the order asked for.
+    pub skills: Vec<SkillReport>,
+    /// The folders that were passed over.
+    pub excluded: Vec<Exclusion>,
+}
+
+impl Report {
+    pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
+        Self {
+            result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
+            skills,
+            excluded,
+        }
+    }
+}
+
+/// The audit of one skill.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SkillReport {
+    /// The skill's name, or what was typed if it could not be found.
+    pub name: String,
+    /// Its version.
+    pub version: Option<String>,
+    /// Its package folder, from the project's top.
+    pub path: Option<String>,
+    /// The project's top, at which the paths in findings start.
+    #[serde(skip)]
+    pub project: PathBuf,
+    /// How its audit ended.
+    pub result: Outcome,
+    /// SKF's name for what halted or blocked it.
+    pub halt_reason: Option<&'static str>,
+    /// What halted it.
+    pub error: Option<Error>,
+    /// What was read, for each of its repositories.
+    pub sources: Vec<Reading>,
+    /// Its claims, counted by verdict.
+    pub claims: Claims,
+    /// Gravest first. After a fix, those that are left.
+    pub findings: Vec<Finding>,
+    /// The unverifiable claims with their reasons, or every claim if that was asked for.
+    pub checks: Vec<Check>,
+    /// What was left out.
+    pub excluded: Vec<Exclusion>,
+    /// What `--fix` mended, or would.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixReport>,
+    /// What went into the gap ledger.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ledger: Option<LedgerReport>,
+}
+
+impl SkillReport {
+    pub(crate) fn named(name: String) -> Self {
+        Self {
+            name,
+            version: None,
+            path: None,
+            project: PathBuf::new(),
+            result: Outcome::Inconclusive,
+            halt_reason: None,
+            error: None,
+            sources: Vec::new(),
+            claims: Claims::default(),
+            findings: Vec::new(),
+            checks: Vec::new(),
+            excluded: Vec::new(),
+            fix: None,
+            ledger: None,
+        }
+    }
+
+    pub(crate) fn of(layout: &Layout) -> Self {
+        Self {
+            version: layout.version.clone(),
+            path: Some(path::relative_to(&layout.project, &layout.package)),
+            project: layout.project.clone(),
+            ..Self::named(layout.name.clone())
+        }
+    }
+
+    pub(crate) fn halt(&mut self, error: Error) {
+        (self.result, self.halt_reason) = (Outcome::Halted, Some(error.kind().halt_reason()));
+        self.error = Some(error);
+    }
+}

@@ -1,0 +1,159 @@
+//! What every workflow starts with: find the skills, and open each one's sources.
+
+use std::path::PathBuf;
+
+use super::results::{Exclusion, Report, SkillReport};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::rules::context::Paths;
+use crate::skill::{Layout, Skill, discover};
+use crate::source::{Anchor, Company, Forest, Request, Source, SourceOptions};
+
+/// Which skills are meant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The folder that names and relative paths start from.
+    pub folder: PathBuf,
+    /// Each is a name, `name@version`, a package folder or its `SKILL.md`, or a project. None means every skill of
+    /// the project around [`Self::folder`].
+    pub skills: Vec<String>,
+    /// A provenance map to use instead of the skill's own.
+    pub map: Option<PathBuf>,
+}
+
+impl Selection {
+    /// These skills, from the current folder.
+    pub fn new(skills: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { folder: ".".into(), skills: skills.into_iter().map(Into::into).collect(), map: None }
+    }
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self::new(Vec::<String>::new())
+    }
+}
+
+/// One run over some skills. Skills that share a source share its parses.
+pub(super) struct Session<'o> {
+    pub(super) options: &'o SourceOptions,
+    pub(super) forest: Forest,
+    /// A skill that could not be found keeps its place, under its name.
+    pub(super) skills: Vec<Result<Layout, (String, Error)>>,
+    pub(super) excluded: Vec<Exclusion>,
+}
+
+/// A skill with its sources.
+pub(super) struct Opened {
+    pub(super) skill: Skill,
+    pub(super) sources: Vec<Source>,
+    /// The skills that it is composed of, at any depth.
+    pub(super) constituents: Vec<Layout>,
+}
+
+impl<'o> Session<'o> {
+    pub(super) fn new(selection: &Selection, options: &'o SourceOptions) -> Self {
+        let mut found = discover(&selection.folder, &selection.skills);
+        if let Some(map) = selection.map.as_ref().map(|map| selection.folder.join(map)) {
+            let map =
+                match found.skills.len() {
+                    1 => map.canonicalize().map_err(|cause| Error::reading(&map, &cause)),
+                    _ => Err(Error::invalid("a map belongs to one skill, but several are named", "name one skill")
+                        .in_file(&map)),
+                };
+            for skill in &mut found.skills {
+                match (&mut *skill, &map) {
+                    (Ok(layout), Ok(map)) => layout.map = Some(map.clone()),
+                    (Ok(layout), Err(error)) => *skill = Err((layout.name.clone(), error.clone())),
+                    (Err(_), _) => {}
+                }
+            }
+        }
+        let excluded = found.passed_over.into_iter().map(|(what, reason)| Exclusion::new(what, reason)).collect();
+        Self { options, forest: Forest::default(), skills: found.skills, excluded }
+    }
+
+    /// Runs `audit` on each skill. One that halts does not stop the others.
+    pub(super) fn each(&self, mut audit: impl FnMut(&Layout, &mut SkillReport) -> Result<()>) -> Report {
+        let report = |skill: &Result<Layout, (String, Error)>| {
+            let mut report = skill.as_ref().map_or_else(|(name, _)| SkillReport::named(name.clone()), SkillReport::of);
+            let result =
+                skill.as_ref().map_err(|(_, error)| error.clone()).and_then(|layout| audit(layout, &mut report));
+            result.unwrap_or_else(|error| report.halt(error));
+            report
+        };
+        Report::new(self.skills.iter().map(report).collect(), self.excluded.clone())
+    }
+
+    /// Opens the skill's sources, and notes in `report` what was read. The guard halts it here.
+    pub(super) fn open(&self, skill: Skill, report: &mut SkillReport) -> Result<Opened> {
+        let (constituents, anchors) = compose(&skill, &mut report.excluded);
+        let cited = Paths::new(&skill, self.options).cited(&skill);
+        let cited: Vec<_> = cited.iter().map(String::as_str).collect();
+        let company = match (anchors.len(), self.skills.len()) {
+            (2.., _) => Company::OtherRepositories,
+            (_, 2..) => Company::OtherSkills,
+            _ => Company::None,
+        };
+        let (project, package) = (&skill.layout.project, &skill.layout.package);
+        let open = |anchor| {
+            Source::open(
+                &Request { anchor, project, package, company, cited: &cited, options: self.options },
+                &self.forest,
+            )
+        };
+        let sources: Vec<_> = anchors.iter().map(open).collect();
+        report.sources = sources.iter().map(|source| source.reading.clone()).collect();
+        if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {
+            return Err(halt);
+        }
+        let is_docs_only = skill.metadata.as_ref().is_some_and(|it| it.has_scope("docs-only"));
+        for source in sources.iter().filter(|source| source.tree.is_none()) {
+            let label = if sources.len() > 1 { format!("{}=DIR", source.anchor.name) } else { "DIR".into() };
+            let fetch = if source.anchor.pin.is_some() { ", or --fetch to get the pinned commit" } else { "" };
+            let reason = match is_docs_only {
+                true => "a docs-only skill has none to check against".to_owned(),
+                false => format!("not on this machine; pass --source {label}{fetch}"),
+            };
+            report.excluded.push(Exclusion::new(format!("the source of {}", source.anchor.name), reason));
+        }
+        if skill.map.is_none() && !is_docs_only {
+            let reason = "none was found, so only citations are checked; pass --map FILE if there is one";
+            report.excluded.push(Exclusion::new("the provenance map", reason));
+        }
+        Ok(Opened { skill, sources, constituents })
+    }
+}
+
+/// The skills that `skill` is composed of, and the repositories of it and them.
+fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<Anchor>) {
+    let (mut parts, mut anchors): (Vec<Layout>, _) = (Vec::new(), skill.anchors());
+    let wanted = |skill: &Skill| {
+        let named = skill.map.iter().flat_map(|map| &map.constituents);
+        named.map(|it| (it.name.clone(), skill.layout.constituent(it))).collect::<Vec<_>>()
+    };
+    let mut level = wanted(skill);
+    for depth in 0..=limits::CHAIN {
+        for (name, layout) in std::mem::take(&mut level) {
+            let is_known = |it: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == it.package);
+            let mut exclude = |reason: String| excluded.push(Exclusion::new(format!("the constituent {name}"), reason));
+            match layout {
+                Ok(layout) if is_known(&layout) => {}
+                _ if depth == limits::CHAIN => {
+                    exclude(format!("it is deeper than the limit of {} stacks", limits::CHAIN))
+                }
+                Err(error) => exclude(error.to_string()),
+                Ok(layout) => {
+                    // A broken constituent halts its own audit.
+                    if let Ok(part) = Skill::load(&layout) {
+                        anchors.extend(part.anchors());
+                        level.extend(wanted(&part));
+                    }
+                    parts.push(layout);
+                }
+            }
+        }
+    }
+    (parts, anchors)
+}

@@ -1,0 +1,229 @@
+//! `trace`: the hand audit of a symbol in one step, from the pin to the source line.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::results::{Report, SkillReport};
+use super::session::{Selection, Session};
+use crate::api::signature::compare;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::severity::Severity;
+use crate::base::text::{near_names, sha256_hex};
+use crate::rules::check::{Check, ClaimKind, Truth};
+use crate::rules::context::Context;
+use crate::rules::finding::{Finding, Location, SourceLine};
+use crate::rules::placement::Placement;
+use crate::rules::{examine, signatures};
+use crate::skill::{Entry, Layout, Skill};
+use crate::source::SourceOptions;
+
+/// The source lines shown before and after a definition's line.
+const AROUND: (u32, u32) = (2, 6);
+
+/// Which entries to trace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pick {
+    /// Those of one name, with or without its owner.
+    Symbol(String),
+    /// Some at random. One seed always gives the same entries of the same map.
+    Sample {
+        /// How many.
+        size: usize,
+        /// The seed.
+        seed: u64,
+    },
+}
+
+/// What [`trace`] does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TraceOptions {
+    /// Which source to read, and how.
+    pub source: SourceOptions,
+    /// Which entries to trace.
+    pub pick: Pick,
+}
+
+impl TraceOptions {
+    /// Traces `pick` in the source that the skill leads to.
+    pub fn new(pick: Pick) -> Self {
+        Self { source: SourceOptions::default(), pick }
+    }
+}
+
+/// Some entries of a skill, each followed to its source.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The audit, narrowed to these entries.
+    #[serde(flatten)]
+    pub report: Report,
+    /// In the map's order.
+    pub entries: Vec<TracedEntry>,
+}
+
+/// One entry, with all that is said about it and what the source has.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TracedEntry {
+    /// Its `export_name`.
+    pub export: String,
+    /// Its index in the map.
+    pub entry_index: usize,
+    /// Where the map has it.
+    pub location: Location,
+    /// Its `source_file`.
+    pub file: Option<String>,
+    /// Its `source_line`.
+    pub line: Option<i64>,
+    /// Its type and labels, by key.
+    pub labels: BTreeMap<&'static str, String>,
+    /// The worst verdict on its line and its signature.
+    pub verdict: Truth,
+    /// The verdict on each of its claims, and on each citation that is tied to it.
+    pub checks: Vec<Check>,
+    /// The signature in the map.
+    pub recorded_signature: Option<String>,
+    /// The signatures that the skill's Markdown writes.
+    pub documented_signatures: Vec<Mention>,
+    /// The signature in the source; of overloads, the one that fits best.
+    pub source_signature: Option<String>,
+    /// The line that defines it.
+    pub definition_line: Option<u32>,
+    /// The source around that line, or around the recorded one.
+    pub excerpt: Vec<SourceLine>,
+    /// A link to that line at the commit.
+    pub permalink: Option<String>,
+}
+
+/// Something that the skill writes, and where.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Mention {
+    /// Where it stands.
+    pub location: Location,
+    /// What it says.
+    pub text: String,
+}
+
+/// Follows some entries of one skill to the source.
+pub fn trace(selection: &Selection, options: &TraceOptions) -> Trace {
+    let session = Session::new(selection, &options.source);
+    let mut entries = Vec::new();
+    let report = session.each(|layout, report| {
+        if session.skills.len() > 1 {
+            return Err(Error::invalid("trace takes one skill, but several are meant", "name one of them"));
+        }
+        entries = trace_one(&session, layout, &options.pick, report)?;
+        Ok(())
+    });
+    Trace { report, entries }
+}
+
+fn trace_one(
+    session: &Session<'_>,
+    layout: &Layout,
+    pick: &Pick,
+    report: &mut SkillReport,
+) -> Result<Vec<TracedEntry>> {
+    let skill = Skill::load(layout)?;
+    let picked = pick.entries(&skill)?;
+    let opened = session.open(skill, report)?;
+    let context = Context::new(&opened.skill, &opened.sources, session.options);
+    let mut examination = examine(&context);
+    let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
+    examination.rulings.retain(|ruling| is_picked(ruling.entry));
+    examination.findings.retain(|finding: &Finding| is_picked(finding.entry_index));
+    report.conclude(&opened.skill, &examination.rulings, examination.findings, false);
+    report.judge(Severity::Low);
+    let mut checks: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for ruling in &examination.rulings {
+        checks.entry(ruling.entry).or_default().push(ruling.to_check(&opened.skill));
+    }
+    let traced = |&index: &usize| traced(&context, &examination.placements[index], checks.remove(&Some(index))?);
+    Ok(picked.iter().filter_map(traced).collect())
+}
+
+impl Pick {
+    /// Their indexes, in order.
+    fn entries(&self, skill: &Skill) -> Result<Vec<usize>> {
+        let (entries, missing) =
+            (skill.entries(), |problem: String, cure: String| Error::new(ErrorKind::InputMissing, problem, cure));
+        let Some(map) = skill.map.as_ref().filter(|_| !entries.is_empty()) else {
+            let cure = "pass --map FILE, or run `skf-audit verify`, which checks citations without a map";
+            return Err(
+                missing("has no provenance map entries to trace".into(), cure.into()).in_file(&skill.layout.package)
+            );
+        };
+        let symbol = match self {
+            Self::Symbol(symbol) => symbol.trim().trim_end_matches("()"),
+            Self::Sample { size, seed } => {
+                // Ordering by a hash keeps a seed's sample the same in every release and on every machine.
+                let mut indexes: Vec<_> = (0..entries.len()).collect();
+                indexes.sort_by_cached_key(|index| sha256_hex(format!("{seed} {index}").as_bytes()));
+                indexes.truncate(*size);
+                indexes.sort_unstable();
+                return Ok(indexes);
+            }
+        };
+        let is_tail = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['.', ':']));
+        let tests: [&dyn Fn(&Entry) -> bool; 2] =
+            [&|it| it.name == symbol, &|it| is_tail(&it.name, symbol) || is_tail(symbol, &it.name)];
+        let mut matches =
+            tests.iter().map(|test| entries.iter().filter(|it| test(it)).map(|it| it.index).collect::<Vec<_>>());
+        matches.find(|found| !found.is_empty()).ok_or_else(|| {
+            let cure = match near_names(symbol, entries.iter().map(|it| it.name.as_str())).join(", ") {
+                none if none.is_empty() => "pass --sample N to see some of its entries".to_owned(),
+                near => format!("did you mean {near}?"),
+            };
+            missing(format!("has no entry named `{symbol}`"), cure).in_file(&map.document.path)
+        })
+    }
+}
+
+fn traced<'a>(context: &Context<'a>, placement: &Placement<'a>, checks: Vec<Check>) -> Option<TracedEntry> {
+    let (entry, map) = (placement.entry, context.skill.map.as_ref()?);
+    let labels = [
+        ("export_type", &entry.export_type),
+        ("confidence", &entry.confidence),
+        ("signature_source", &entry.signature_source),
+        ("extraction_method", &entry.method),
+        ("ast_node_type", &entry.node_kind),
+    ];
+    let (claim, overloads) =
+        (signatures::claim_of(entry), signatures::declared(placement).map(|(_, it)| it).unwrap_or_default());
+    let best = placement.file().and_then(|(_, tree, _)| compare(tree, &claim, &overloads)).map(|(best, _)| best);
+    let definition_line =
+        placement.bindings.as_ref().and_then(|it| placement.true_line().or(it.lines().first().copied()));
+    let line = definition_line.or(entry.line_number()).unwrap_or(1);
+    let excerpt = placement.file().into_iter().flat_map(|(source, _, file)| {
+        let lines = line.saturating_sub(AROUND.0).max(1)..=line.saturating_add(AROUND.1).min(file.text().line_count());
+        lines.map(move |line| SourceLine::of(source, file, line))
+    });
+    let permalink = match (placement.file(), context.sources, &placement.path) {
+        (Some((source, _, file)), ..) => source.permalink(&file.path, line),
+        (None, [source], Some(path)) if source.tree.is_none() => source.permalink(path, line),
+        _ => None,
+    };
+    let own_checks = checks.iter().filter(|check| check.kind != ClaimKind::Citation);
+    Some(TracedEntry {
+        export: entry.name.clone(),
+        entry_index: entry.index,
+        location: Location::of(context.skill, &map.document, entry.name_span.start),
+        file: entry.file.value.clone(),
+        line: entry.line,
+        labels: labels.into_iter().filter_map(|(key, field)| Some((key, field.value.clone()?))).collect(),
+        verdict: own_checks.map(|check| check.verdict).max()?,
+        recorded_signature: checks.iter().any(|it| it.kind == ClaimKind::Signature).then(|| claim.display(&entry.name)),
+        documented_signatures: Vec::new(),
+        source_signature: best.or(overloads.first()).map(|it| it.display(&entry.name)),
+        definition_line,
+        excerpt: excerpt.collect(),
+        permalink,
+        checks,
+    })
+}

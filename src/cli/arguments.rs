@@ -1,0 +1,82 @@
+//! The arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use skf_audit::{Checkout, Selection, SourceOptions};
+
+#[derive(clap::Args)]
+pub(crate) struct Skills {
+    /// A name, name@version, a package folder or its SKILL.md, or a project [default: every skill of the project]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+}
+
+impl Skills {
+    pub(crate) fn selection(&self) -> Selection {
+        Selection::new(&self.skills)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Source")]
+pub(crate) struct Source {
+    /// The library's clone or folder; REPO=DIR, repeatable, for one repository or skill of several
+    #[arg(long, value_name = "[REPO=]DIR")]
+    source: Vec<String>,
+    /// Read the pinned commit from the repository, whatever is checked out
+    #[arg(long)]
+    pinned: bool,
+    /// Read the commit that is checked out even if it is not the pin; a pass then exits with 4
+    #[arg(long, conflicts_with = "pinned")]
+    allow_workspace_drift: bool,
+    /// Take a plain folder for the pinned version, so that --fix and the ledger may use it
+    #[arg(long)]
+    assume_pinned: bool,
+    /// Fetch the pinned commit from source_repo into the cache, over https or ssh
+    #[arg(long)]
+    fetch: bool,
+    /// Like --fetch, from this address or local path instead
+    #[arg(long, value_name = "URL")]
+    fetch_from: Option<String>,
+    /// Read the cited path or prefix FROM as TO; repeatable
+    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
+    alias: Vec<(String, String)>,
+    /// Use this provenance map instead of the skill's own
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (from, to) = text.split_once('=').filter(|(from, _)| !from.trim().is_empty()).ok_or("write it as FROM=TO")?;
+    Ok((from.trim().to_owned(), to.trim().to_owned()))
+}
+
+impl Source {
+    pub(crate) fn apply(&self, selection: &mut Selection, options: &mut SourceOptions) {
+        for source in &self.source {
+            match pair(source).ok().filter(|_| !Path::new(source).exists()) {
+                Some((repository, folder)) => options.repositories.push((repository, folder.into())),
+                None => options.folder = Some(source.into()),
+            }
+        }
+        if self.pinned {
+            options.checkout = Checkout::Pinned;
+        } else if self.allow_workspace_drift {
+            options.checkout = Checkout::AllowDrift;
+        }
+        options.assume_pinned = self.assume_pinned;
+        options.fetch = self.fetch || self.fetch_from.is_some();
+        options.fetch_from.clone_from(&self.fetch_from);
+        options.aliases.clone_from(&self.alias);
+        selection.map.clone_from(&self.map);
+    }
+}
+
+/// The formats of the commands that report no findings.
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum PlainFormat {
+    #[default]
+    Text,
+    Json,
+}

@@ -1,0 +1,47 @@
+//! `skf-audit verify`.
+
+use std::path::PathBuf;
+
+use skf_audit::{Fix, Ledger, Severity, VerifyOptions, verify};
+
+use super::arguments::{Skills, Source};
+use super::output::Output;
+use super::progress::Meter;
+use super::terminal::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    skills: Skills,
+    /// Mend what has one answer, then verify again
+    #[arg(long)]
+    fix: bool,
+    /// Print those edits as a patch for `git apply`, and write nothing
+    #[arg(long, conflicts_with_all = ["ledger", "record"])]
+    diff: bool,
+    /// Append the findings to this gap ledger
+    #[arg(long, value_name = "FILE")]
+    ledger: Option<PathBuf>,
+    /// Append them to the ledger of the Test Skill run in progress, or else to a new one in the version folder
+    #[arg(long, conflicts_with = "ledger")]
+    record: bool,
+    /// The mildest severity that fails: critical, high, medium, low or info
+    #[arg(long, value_name = "SEVERITY", default_value = "low")]
+    fail_on: Severity,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub(crate) fn run(args: Args) -> Result<u8, Failure> {
+    let (mut selection, mut options) = (args.skills.selection(), VerifyOptions::default());
+    args.source.apply(&mut selection, &mut options.source);
+    options.fail_on = args.fail_on;
+    options.fix = if args.diff { Some(Fix::Preview) } else { args.fix.then_some(Fix::Write) };
+    options.ledger = args.ledger.map(Ledger::File).or(args.record.then_some(Ledger::OfSkill));
+    let meter = Meter::attach(&mut options.source);
+    let report = verify(&selection, &options);
+    drop(meter);
+    args.output.write(&report)
+}

@@ -1,0 +1,118 @@
+//! Findings as diagnostics: the claim's line beside the true source line, gravest first, repeats in one block.
+
+use annotate_snippets::renderer::AnsiColor;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Text, some_of};
+use crate::audit::SkillReport;
+use crate::base::severity::Severity;
+use crate::base::text::mentions;
+use crate::report::printable;
+use crate::rules::finding::{Finding, Location};
+
+/// The findings of a rule that are shown in full before the rest are grouped; for High and Critical, and for others.
+const IN_FULL: (usize, usize) = (20, 3);
+/// The lines of a group, and the names on one line.
+const LISTED: usize = 8;
+
+/// Past this column, the header of a snippet gives too small a one.
+const PADDING: usize = 1 << 16;
+
+impl Text {
+    pub(super) fn findings(&self, skill: &SkillReport) -> String {
+        let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
+        let mut out = String::new();
+        for group in skill.findings.chunk_by(|a, b| (a.rule, a.severity) == (b.rule, b.severity)) {
+            if group[0].severity == Severity::Info && !self.verbose {
+                let more = if group.len() > 1 {
+                    format!("\n  = also: {}", self.others(skill, &group[1..]))
+                } else {
+                    String::new()
+                };
+                let label = self.paint(AnsiColor::BrightBlue, format!("info[{}]", group[0].rule));
+                out += &format!("{label}: {}{more}\n\n", headline(&group[0]));
+                continue;
+            }
+            let in_full = match group[0].severity {
+                _ if self.verbose => group.len(),
+                Severity::Critical | Severity::High => IN_FULL.0.min(group.len()),
+                Severity::Medium | Severity::Low if group.len() <= IN_FULL.1 => group.len(),
+                _ => 1,
+            };
+            for (index, finding) in group[..in_full].iter().enumerate() {
+                let is_last = index + 1 == in_full;
+                let mut block = self.diagnostic(skill, finding);
+                if is_last && group.len() > in_full {
+                    block = block.element(Level::NOTE.with_name("also").message(self.others(skill, &group[in_full..])));
+                }
+                if is_last && finding.severity > Severity::Info {
+                    block = block.element(Level::HELP.message(finding.rule.cure()));
+                }
+                out += &renderer.render(&[block]);
+                out += "\n\n";
+            }
+        }
+        out
+    }
+
+    fn diagnostic(&self, skill: &SkillReport, finding: &Finding) -> Group<'static> {
+        let level = match finding.severity {
+            Severity::Critical | Severity::High => Level::ERROR,
+            Severity::Medium | Severity::Low => Level::WARNING,
+            Severity::Info => Level::INFO,
+        };
+        let title = level.with_name(finding.severity.name().to_lowercase()).primary_title(headline(finding));
+        let mut block = Group::with_title(title.id(finding.rule.id()));
+        let note = |name: &'static str, text: &str| Level::NOTE.with_name(name).message(printable(text).into_owned());
+        let (text, highlight) = (&finding.excerpt.text, &finding.excerpt.highlight);
+        let [before, marked, after] =
+            [&text[..highlight.start], &text[highlight.clone()], &text[highlight.end..]].map(printable);
+        let Location { file, line, column } = &finding.location;
+        // The snippet works out its own column and trims long lines, so what the excerpt cut off is padded.
+        let padding = (*column as usize - 1).saturating_sub(before.chars().count()).min(PADDING);
+        let mark = AnnotationKind::Primary.span(padding + before.len()..padding + before.len() + marked.len());
+        let snippet = Snippet::source(format!("{}{before}{marked}{after}", ".".repeat(padding)));
+        block = block
+            .element(snippet.path(self.path(&skill.project.join(file))).line_start(*line as usize).annotation(mark));
+        if let Some(source) = &finding.source {
+            let code = printable(&source.text).into_owned();
+            let mark =
+                AnnotationKind::Context.span(code.len() - code.trim_start().len()..code.len()).label("in the source");
+            block = block.element(
+                Snippet::source(code)
+                    .path(printable(&source.file).into_owned())
+                    .line_start(source.line as usize)
+                    .annotation(mark),
+            );
+        }
+        if let Some(signatures) = &finding.signatures {
+            block = block.element(note(" skill", &signatures.written)).element(note("source", &signatures.declared));
+        }
+        let repeats: Vec<_> = finding.repeats.iter().map(|it| self.place(skill, it)).collect();
+        for (name, items) in [("candidates", &finding.candidates), ("repeated at", &repeats)] {
+            block = block.elements((!items.is_empty()).then(|| note(name, &some_of(items, 3))));
+        }
+        block.elements(finding.not_fixed.iter().map(|why| note("no fix", why)))
+    }
+
+    /// The rest of a group: names where they all say the same, else a line each.
+    fn others(&self, skill: &SkillReport, rest: &[Finding]) -> String {
+        let name = |it: &Finding| it.export.clone().unwrap_or_else(|| self.place(skill, &it.location));
+        if rest[0].severity == Severity::Info || rest.iter().all(|it| it.message == rest[0].message) {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let names: Vec<_> = rest.iter().map(name).filter(|name| seen.insert(name.clone())).take(LISTED).collect();
+            let more = if rest.len() > names.len() { ", ... (--verbose shows all)" } else { "" };
+            return format!("{} more: {}{more}", rest.len(), some_of(&names, LISTED));
+        }
+        let line = |it: &Finding| format!("\n- {}: {}", self.place(skill, &it.location), headline(it));
+        let more = if rest.len() > LISTED { "\n- ... (--verbose shows all)" } else { "" };
+        format!("{} more{}{more}", rest.len(), rest.iter().take(LISTED).map(line).collect::<String>())
+    }
+}
+
+/// The message, behind the export if it does not name it.
+fn headline(finding: &Finding) -> String {
+    let export = finding.export.as_ref().filter(|export| !mentions(&finding.message, export));
+    printable(&export.map_or_else(|| finding.message.clone(), |export| format!("{export}: {}", finding.message)))
+        .into_owned()
+}

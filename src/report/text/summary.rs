@@ -1,0 +1,170 @@
+//! A skill's summary: the counts, what was read and left out, and the next command to run.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Text, row, rows, some_of};
+use crate::audit::{FixReport, LedgerReport, SkillReport};
+use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
+use crate::base::text::counted;
+use crate::report::printable;
+use crate::rules::check::Truth;
+use crate::rules::finding::{Basis, Finding};
+use crate::source::{Guard, ReadFrom, Reading};
+
+/// The reasons for unverifiable claims that are shown without `--verbose`.
+const REASONS: usize = 4;
+
+impl Text {
+    pub(super) fn summary(&self, skill: &SkillReport) -> String {
+        let name =
+            skill.version.as_ref().map_or_else(|| skill.name.clone(), |version| format!("{} {version}", skill.name));
+        let halt = skill.halt_reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let mut out = format!("Skill {}: {}{halt}\n", self.bold(printable(&name)), self.outcome(skill.result));
+        if skill.result == Outcome::Halted {
+            return out + "\n";
+        }
+        let severities =
+            Severity::ALL.map(|it| (it, skill.findings.iter().filter(|finding| finding.severity == it).count()));
+        let severities: Vec<_> =
+            severities.iter().filter(|(_, count)| *count > 0).map(|(it, count)| format!("{count} {it}")).collect();
+        out += &row("findings", if severities.is_empty() { "none".into() } else { severities.join(", ") });
+        let claims = skill.claims;
+        for (label, tally) in
+            [("lines", claims.lines), ("signatures", claims.signatures), ("citations", claims.citations)]
+        {
+            if tally.total() > 0 {
+                out += &row(
+                    label,
+                    format!(
+                        "{} verified, {} refuted, {} unverifiable",
+                        tally.verified, tally.refuted, tally.unverifiable
+                    ),
+                );
+            }
+        }
+        out += &rows("unproved", self.unverifiable(skill));
+        out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
+        out += &rows(
+            "left out",
+            skill.excluded.iter().map(|it| printable(&format!("{}: {}", it.what, it.reason)).into_owned()),
+        );
+        out.extend(skill.fix.iter().map(|fix| self.fix(skill, fix)));
+        out.extend(skill.ledger.iter().map(|ledger| self.ledger(ledger)));
+        out + &rows("next", self.next(skill)) + "\n"
+    }
+
+    fn unverifiable(&self, skill: &SkillReport) -> Vec<String> {
+        let checks = skill.checks.iter().filter(|check| check.verdict == Truth::Unverifiable);
+        let checks = checks.map(|check| (check, check.reason.as_deref().unwrap_or_default()));
+        if self.verbose {
+            return checks
+                .map(|(it, why)| {
+                    format!("{} {}: {}", self.place(skill, &it.location), printable(&it.subject), printable(why))
+                })
+                .collect();
+        }
+        let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        checks.for_each(|(check, reason)| by_reason.entry(reason).or_default().push(check.subject.as_str()));
+        let mut by_reason: Vec<_> = by_reason.into_iter().collect();
+        by_reason.sort_by_key(|(_, subjects)| std::cmp::Reverse(subjects.len()));
+        let line = |(reason, subjects): &(&str, Vec<&str>)| format!("{}: {}", some_of(subjects, 2), printable(reason));
+        let more = by_reason.len().checked_sub(REASONS).filter(|&more| more > 0);
+        let more = more.map(|more| format!("and {} (--verbose shows all)", counted(more, "other reason")));
+        by_reason.iter().take(REASONS).map(line).chain(more).collect()
+    }
+
+    pub(super) fn reading(&self, source: &Reading) -> String {
+        let place = self.path(Path::new(source.path.as_deref().unwrap_or_default()));
+        let commit: String = source.commit.iter().flat_map(|id| id.chars().take(12)).collect();
+        match (source.read, source.guard) {
+            (ReadFrom::Commit, Guard::Ok) => format!("the pinned commit {commit} of {place}"),
+            (ReadFrom::Commit, Guard::Overridden) => {
+                format!(
+                    "commit {commit} of {place}, not the pin {}",
+                    source.pinned_commit.as_deref().unwrap_or_default()
+                )
+            }
+            (ReadFrom::Commit, _) => format!("commit {commit} of {place}"),
+            (ReadFrom::Files, _) => format!("the files in {place}, at no known commit"),
+            (ReadFrom::Nothing, _) => "no source".into(),
+        }
+    }
+
+    fn fix(&self, skill: &SkillReport, fix: &FixReport) -> String {
+        let by_rule = |findings: &mut dyn Iterator<Item = (&Finding, &str)>| {
+            let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+            findings.for_each(|(finding, why)| *counts.entry((finding.rule, why.to_owned())).or_default() += 1);
+            counts.into_iter().map(|((rule, why), count)| format!("{count} {rule}{why}")).collect::<Vec<_>>()
+        };
+        let mended = by_rule(&mut fix.mended.iter().map(|it| (it, "")));
+        let left = skill
+            .findings
+            .iter()
+            .filter(|it| it.severity > Severity::Info && (it.edits.is_empty() || it.not_fixed.is_some()));
+        let reasons: Vec<_> = left
+            .map(|it| (it, format!(": {}", it.not_fixed.as_deref().unwrap_or("it has no single answer"))))
+            .collect();
+        let files = fix.files.iter().map(|file| self.path(&skill.project.join(file)));
+        let stacks = fix
+            .outdated_stacks
+            .iter()
+            .map(|it| format!("the stack {} holds a hash of the old metadata.json", printable(it)));
+        row(
+            if fix.written { "mended" } else { "would mend" },
+            if mended.is_empty() { "nothing".into() } else { mended.join(", ") },
+        ) + &rows("in", files)
+            + &rows("not mended", by_rule(&mut reasons.iter().map(|(it, why)| (*it, why.as_str()))))
+            + &rows("outdates", stacks)
+    }
+
+    fn ledger(&self, ledger: &LedgerReport) -> String {
+        let path = self.path(Path::new(&ledger.path));
+        let mut lines =
+            vec![format!("{} added to {path}, {} there already", counted(ledger.appended, "gap"), ledger.duplicates)];
+        if ledger.withheld > 0 {
+            lines.push(format!("{} kept out: what was read may not be the pinned version", ledger.withheld));
+        }
+        lines.push(match ledger.joined_run {
+            true => "the Test Skill run in progress will read it".into(),
+            false => format!("read it with: skf-audit score --ledger {}", quoted(&path)),
+        });
+        rows("ledger", lines)
+    }
+
+    fn next(&self, skill: &SkillReport) -> Option<String> {
+        let kept = self.command.iter().filter(|word| !matches!(word.as_str(), "--diff" | "--fix" | "--record"));
+        let command = printable(&kept.map(|word| quoted(word)).collect::<Vec<_>>().join(" ")).into_owned();
+        let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
+        let fixable = skill.findings.iter().filter(|it| !it.edits.is_empty()).count();
+        let needs_trust =
+            |it: &Finding| it.basis == Basis::UnprovenFolder && it.not_fixed.as_deref() == it.basis.objection();
+        let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
+        match unread {
+            _ if self.command.is_empty() => None,
+            Some(source) if source.pinned_commit.is_some() => Some(format!("{command} --fetch")),
+            Some(_) if skill.claims.citations.total() + skill.claims.lines.total() > 0 => {
+                Some(format!("{command} --source DIR"))
+            }
+            _ if is_verify && skill.findings.iter().any(needs_trust) => {
+                Some(format!("{command} --fix --assume-pinned  # if the folder is the pinned version"))
+            }
+            _ if is_verify && fixable > 0 => {
+                Some(format!("{command} --fix  # mends {fixable}; --diff shows the edits first"))
+            }
+            _ => match skill.findings.first().filter(|it| it.severity > Severity::Info) {
+                Some(gravest) => {
+                    Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
+                }
+                None => (is_verify && skill.result == Outcome::Pass).then(|| command.replacen(" verify", " test", 1)),
+            },
+        }
+    }
+}
+
+/// A word as a POSIX shell needs it.
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=@:+,".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

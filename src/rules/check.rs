@@ -1,0 +1,153 @@
+//! The verdict on each claim: verified, refuted, or unverifiable with the reason.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::finding::{Excerpt, Location, SourceLine};
+use crate::base::text::{Document, Span};
+use crate::skill::Skill;
+use crate::source::{Source, SourceFile};
+
+/// What a claim is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ClaimKind {
+    /// An entry's file and line.
+    Line,
+    /// A callable's parameters, return type and async-ness.
+    Signature,
+    /// An inline citation.
+    Citation,
+}
+
+/// How a claim ends. The worse compares greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Truth {
+    /// The source bears it out.
+    Verified,
+    /// It cannot be proved either way.
+    Unverifiable,
+    /// It is false.
+    Refuted,
+}
+
+impl Truth {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Unverifiable => "unverifiable",
+            Self::Refuted => "refuted",
+        }
+    }
+}
+
+/// One claim and its verdict.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Check {
+    /// What the claim is about.
+    pub kind: ClaimKind,
+    /// How it ends.
+    pub verdict: Truth,
+    /// Why it is unverifiable.
+    pub reason: Option<String>,
+    /// The export, or the citation as written.
+    pub subject: String,
+    /// The index in the map of the entry that makes the claim, or that its citation is tied to.
+    pub entry_index: Option<usize>,
+    /// Where the claim is made.
+    pub location: Location,
+    /// The source line that it was checked against.
+    pub source: Option<SourceLine>,
+    #[serde(skip)]
+    pub(crate) excerpt: Excerpt,
+}
+
+/// A [`Check`] that still borrows its texts. Most are only ever counted.
+pub(crate) struct Ruling<'a> {
+    pub(crate) kind: ClaimKind,
+    pub(crate) verdict: Truth,
+    pub(crate) reason: Option<String>,
+    pub(crate) subject: &'a str,
+    pub(crate) entry: Option<usize>,
+    pub(crate) place: (&'a Document, Span),
+    pub(crate) source: Option<(&'a Source, &'a SourceFile, u32)>,
+}
+
+impl Ruling<'_> {
+    pub(crate) fn to_check(&self, skill: &Skill) -> Check {
+        let (document, span) = &self.place;
+        Check {
+            kind: self.kind,
+            verdict: self.verdict,
+            reason: self.reason.clone().filter(|_| self.verdict == Truth::Unverifiable),
+            subject: self.subject.to_owned(),
+            entry_index: self.entry,
+            location: Location::of(skill, document, span.start),
+            source: self.source.map(|(source, file, line)| SourceLine::of(source, file, line)),
+            excerpt: Excerpt::of(&document.text, span),
+        }
+    }
+}
+
+/// The claims of one kind, counted by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Borne out by the source.
+    pub verified: usize,
+    /// False.
+    pub refuted: usize,
+    /// Not provable either way.
+    pub unverifiable: usize,
+}
+
+impl Tally {
+    /// All the claims.
+    pub fn total(self) -> usize {
+        self.verified + self.refuted + self.unverifiable
+    }
+}
+
+/// A skill's claims, counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Claims {
+    /// Each map entry, once.
+    pub lines: Tally,
+    /// Each signature that is written for a callable.
+    pub signatures: Tally,
+    /// Each inline citation.
+    pub citations: Tally,
+}
+
+impl Claims {
+    pub(crate) fn count(rulings: &[Ruling<'_>]) -> Self {
+        let mut claims = Self::default();
+        for ruling in rulings {
+            let tally = match ruling.kind {
+                ClaimKind::Line => &mut claims.lines,
+                ClaimKind::Signature => &mut claims.signatures,
+                ClaimKind::Citation => &mut claims.citations,
+            };
+            match ruling.verdict {
+                Truth::Verified => tally.verified += 1,
+                Truth::Refuted => tally.refuted += 1,
+                Truth::Unverifiable => tally.unverifiable += 1,
+            }
+        }
+        claims
+    }
+
+    /// Whether anything was verified against source. Where there is a map, a file that merely exists is not enough.
+    pub fn any_verified(&self) -> bool {
+        if self.lines.total() > 0 {
+            self.lines.verified > 0
+        } else {
+            self.citations.verified + self.signatures.verified > 0
+        }
+    }
+}

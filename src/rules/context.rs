@@ -1,0 +1,152 @@
+//! What every rule sees: the skill, its sources, and the way from a cited path to a file.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::skill::Skill;
+use crate::source::{Source, SourceFile, SourceOptions, Tree, Unread, path};
+
+pub(crate) const NO_SOURCE: &str = "no source was read";
+
+/// A cited path, opened.
+#[derive(Clone)]
+pub(crate) enum Target<'a> {
+    File(&'a Source, &'a SourceFile),
+    Unread(&'a Source, Unread),
+    /// It is absolute or climbs out.
+    Escapes,
+    /// It cannot be looked up, for this reason.
+    Unknown(&'static str),
+}
+
+impl Target<'_> {
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self, Self::Unread(_, Unread::Missing))
+    }
+
+    pub(crate) fn escapes(&self) -> bool {
+        matches!(self, Self::Escapes | Self::Unread(_, Unread::Escapes))
+    }
+}
+
+/// Turns the paths that a skill writes into normalised ones.
+pub(crate) struct Paths {
+    aliases: Vec<(String, String)>,
+}
+
+impl Paths {
+    pub(crate) fn new(skill: &Skill, options: &SourceOptions) -> Self {
+        // An absolute path below the author's own root is still inside the source.
+        let roots = skill.anchors().into_iter().filter_map(|anchor| anchor.root).filter(|root| path::is_absolute(root));
+        let aliases = options.aliases.iter().cloned().chain(roots.map(|root| (root, String::new())));
+        let tidy = |(from, to): (String, String)| (from.trim().replace('\\', "/").trim_end_matches('/').to_owned(), to);
+        let mut aliases: Vec<_> = aliases.map(tidy).filter(|(from, _)| !from.is_empty()).collect();
+        aliases.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));
+        Self { aliases }
+    }
+
+    /// `None` if the path leads outside the source.
+    pub(crate) fn normalize(&self, written: &str) -> Option<String> {
+        if self.aliases.is_empty() {
+            return path::normalize(written);
+        }
+        let written = written.trim().replace('\\', "/");
+        let bare = written.trim_start_matches("./");
+        let alias = self
+            .aliases
+            .iter()
+            .find_map(|(from, to)| Some((to, if bare == from { "" } else { path::below(from, bare)? })));
+        alias.map_or_else(|| path::normalize(&written), |(to, rest)| path::join(&path::normalize(to)?, rest))
+    }
+
+    /// Every path that the skill cites, once.
+    pub(crate) fn cited(&self, skill: &Skill) -> Vec<String> {
+        let entries = skill.entries().iter().filter_map(|entry| entry.file.get());
+        let mut written: Vec<_> = entries.chain(skill.citations.iter().map(|it| it.path.as_str())).collect();
+        written.dedup();
+        let mut cited: Vec<_> = written.into_iter().filter_map(|it| self.normalize(it)).collect();
+        cited.sort_unstable();
+        cited.dedup();
+        cited
+    }
+}
+
+type FilesByName<'a> = FxHashMap<String, Vec<(&'a Source, &'a str)>>;
+
+pub(crate) struct Context<'a> {
+    pub(crate) skill: &'a Skill,
+    pub(crate) sources: &'a [Source],
+    pub(crate) options: &'a SourceOptions,
+    pub(crate) paths: Paths,
+    /// The names that the library goes by.
+    pub(crate) libraries: Vec<&'a str>,
+    files_by_name: OnceLock<FilesByName<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(skill: &'a Skill, sources: &'a [Source], options: &'a SourceOptions) -> Self {
+        let repositories = sources.iter().filter_map(|it| it.anchor.repository.as_deref()).map(path::file_name);
+        let named = skill.entries().iter().filter_map(|entry| entry.library.as_deref()).take(1);
+        let libraries = repositories.chain(named).chain([skill.layout.name.as_str()]).collect();
+        Self { skill, sources, options, paths: Paths::new(skill, options), libraries, files_by_name: OnceLock::new() }
+    }
+
+    pub(crate) fn trees(&self) -> impl Iterator<Item = (&'a Source, &'a Tree)> + use<'a> {
+        self.sources.iter().filter_map(|source| Some((source, source.tree.as_deref()?)))
+    }
+
+    /// The file at a normalised path. In a stack, `library` tells which repository is meant.
+    pub(crate) fn open(&self, cited: &str, library: Option<&str>) -> Target<'a> {
+        if let [source] = self.sources {
+            return open_in(source, cited);
+        }
+        let is_named = |source: &&Source| {
+            library.is_some_and(|it| source.anchor.answers_to(it)) || within_key(source, cited).is_some()
+        };
+        let named: Vec<_> = self.sources.iter().filter(is_named).collect();
+        let candidates = if named.is_empty() { self.sources.iter().collect() } else { named };
+        let mut targets: Vec<_> = candidates.into_iter().map(|source| open_in(source, cited)).collect();
+        if targets.len() > 1 {
+            targets.retain(|target| !target.is_missing());
+        }
+        if targets.iter().any(|target| matches!(target, Target::File(..))) {
+            targets.retain(|target| matches!(target, Target::File(..)));
+        }
+        match targets.as_slice() {
+            [only] => only.clone(),
+            _ if self.trees().next().is_none() => Target::Unknown(NO_SOURCE),
+            _ => Target::Unknown("it is unclear which repository of the stack holds the file"),
+        }
+    }
+
+    /// The files of every source that have the name of `cited`'s last segment, in any letter case.
+    pub(crate) fn namesakes(&self, cited: &str) -> &[(&'a Source, &'a str)] {
+        let index = self.files_by_name.get_or_init(|| {
+            let mut index = FilesByName::default();
+            for (source, tree) in self.trees() {
+                for file in tree.listing().paths {
+                    index.entry(path::file_name(file).to_lowercase()).or_default().push((source, file));
+                }
+            }
+            index
+        });
+        index.get(&path::file_name(cited).to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A stack's paths start at the project, so they may start with the key of their repository.
+fn within_key<'p>(source: &Source, cited: &'p str) -> Option<&'p str> {
+    let key = path::normalize(&source.anchor.name).filter(|key| !key.is_empty())?;
+    path::below(&key, cited).filter(|_| source.anchor.root.as_ref() == Some(&source.anchor.name))
+}
+
+fn open_in<'a>(source: &'a Source, cited: &str) -> Target<'a> {
+    let Some(tree) = source.tree.as_deref() else { return Target::Unknown(NO_SOURCE) };
+    let open = |cited: &str| tree.file(&path::join(&source.root, cited).ok_or(Unread::Escapes)?);
+    match (open(cited), within_key(source, cited)) {
+        (Err(Unread::Missing), Some(inside)) => open(inside),
+        (found, _) => found,
+    }
+    .map_or_else(|why| Target::Unread(source, why), |file| Target::File(source, file))
+}

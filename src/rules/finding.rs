@@ -1,0 +1,242 @@
+//! What a rule reports: a finding, with the edits that would mend it.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::registry::Rule;
+use crate::base::severity::Severity;
+use crate::base::text::{Document, Span, Text};
+use crate::skill::{Entry, Skill};
+use crate::source::{Guard, Source, SourceFile};
+
+/// The bytes of a long line that an excerpt keeps on either side of its subject.
+const MARGIN: usize = 100;
+
+/// A place in one of the skill's files.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Location {
+    /// The path from the project's top.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
+impl Location {
+    pub(crate) fn of(skill: &Skill, document: &Document, offset: usize) -> Self {
+        let position = document.text.position(offset);
+        Self { file: skill.shown(&document.path), line: position.line, column: position.column }
+    }
+}
+
+/// A line of the library's source.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The path as the skill would cite it.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// Its text, cut short if it is long.
+    pub text: String,
+}
+
+impl SourceLine {
+    pub(crate) fn of(source: &Source, file: &SourceFile, line: u32) -> Self {
+        let text = file.text().line(line);
+        let text = text[..text.floor_char_boundary(2 * MARGIN)].to_owned();
+        Self { file: source.cited_path(&file.path).to_owned(), line, text }
+    }
+}
+
+/// A signature as the skill writes it and as the source declares it, each on one line.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Signatures {
+    /// In the skill.
+    pub written: String,
+    /// In the source.
+    pub declared: String,
+}
+
+/// One replacement in one of the skill's files.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Where `old` starts.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The text that goes; empty for an insertion.
+    pub old: String,
+    /// The text that takes its place.
+    pub new: String,
+    #[serde(skip)]
+    pub(crate) path: PathBuf,
+    #[serde(skip)]
+    pub(crate) span: Span,
+}
+
+impl Edit {
+    pub(crate) fn new(skill: &Skill, document: &Document, span: Span, new: impl Into<String>) -> Self {
+        let (location, old) = (Location::of(skill, document, span.start), document.text.slice(&span).to_owned());
+        Self { location, old, new: new.into(), path: document.path.clone(), span }
+    }
+}
+
+/// The line that makes a claim, or the part of a long line around it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Excerpt {
+    pub(crate) text: String,
+    pub(crate) highlight: Span,
+}
+
+impl Excerpt {
+    pub(crate) fn of(text: &Text, span: &Span) -> Self {
+        let (all, line) = (text.as_str(), text.line_span(text.line_of(span.start)));
+        let start = span.start.min(line.end);
+        let end = all.floor_char_boundary(span.end.min(line.end).min(start + 2 * MARGIN));
+        let from = all.floor_char_boundary(start.saturating_sub(MARGIN).max(line.start));
+        let to = all.floor_char_boundary((end + MARGIN).min(line.end));
+        Self { text: all[from..to].to_owned(), highlight: start - from..end - from }
+    }
+}
+
+/// What a finding rests on, which decides whether it may be fixed or recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The skill's own files, or the version of the source that it describes.
+    Sound,
+    /// Another commit, read under the drift override.
+    OtherCommit,
+    /// A plain folder that may hold another version.
+    UnprovenFolder,
+}
+
+impl Basis {
+    pub(crate) fn of(source: &Source) -> Self {
+        match source.reading.guard {
+            _ if source.is_authentic => Self::Sound,
+            Guard::Overridden => Self::OtherCommit,
+            _ => Self::UnprovenFolder,
+        }
+    }
+
+    /// Why no edit may come from it.
+    pub(crate) fn objection(self) -> Option<&'static str> {
+        match self {
+            Self::Sound => None,
+            Self::OtherCommit => Some("the commit that was read is not the pin"),
+            Self::UnprovenFolder => Some("the folder may hold another version; pass --assume-pinned if it does not"),
+        }
+    }
+}
+
+/// One defect. Its rule, place and export identify it; its wording may change.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule that fired.
+    pub rule: Rule,
+    /// How grave it is.
+    pub severity: Severity,
+    /// The export that it is about.
+    pub export: Option<String>,
+    /// The index in the map of the entry that it is about, or that its citation is tied to.
+    pub entry_index: Option<usize>,
+    /// What is wrong.
+    pub message: String,
+    /// Where the claim is made.
+    pub location: Location,
+    /// The lines of the cited file that do define the name.
+    pub definition_lines: Vec<u32>,
+    /// The source line that shows the truth.
+    pub source: Option<SourceLine>,
+    /// The two signatures that were compared.
+    pub signatures: Option<Signatures>,
+    /// Other places that may be meant, as `file` or `file:line`.
+    pub candidates: Vec<String>,
+    /// The citations that repeat the same mistake.
+    pub repeats: Vec<Location>,
+    /// What `--fix` would change.
+    pub edits: Vec<Edit>,
+    /// Why `--fix` leaves all or part of it, though its rule has a fix.
+    pub not_fixed: Option<String>,
+    #[serde(skip)]
+    pub(crate) excerpt: Excerpt,
+    #[serde(skip)]
+    pub(crate) basis: Basis,
+    /// The ledger's `title` and `source`.
+    #[serde(skip)]
+    pub(crate) gap: (String, String),
+}
+
+impl Finding {
+    /// A finding about `span` of one of the skill's files.
+    pub(crate) fn new(rule: Rule, skill: &Skill, document: &Document, span: &Span, message: impl Into<String>) -> Self {
+        let (location, excerpt) = (Location::of(skill, document, span.start), Excerpt::of(&document.text, span));
+        // SKF names a skill's own pages from the package.
+        let page = document.path.strip_prefix(&skill.layout.package).ok().and_then(|it| it.to_str());
+        let place = format!("{}:{}", page.filter(|it| !it.ends_with(".json")).unwrap_or(&location.file), location.line);
+        let subject = Some(excerpt.text[excerpt.highlight.clone()].trim()).filter(|it| !it.is_empty());
+        Self {
+            gap: (rule.ledger_title(subject.unwrap_or(&skill.layout.name)), place),
+            rule,
+            severity: rule.severity(),
+            export: None,
+            entry_index: None,
+            message: message.into(),
+            location,
+            definition_lines: Vec::new(),
+            source: None,
+            signatures: None,
+            candidates: Vec::new(),
+            repeats: Vec::new(),
+            edits: Vec::new(),
+            not_fixed: None,
+            excerpt,
+            basis: Basis::Sound,
+        }
+    }
+
+    /// Names the ledger record after `subject` rather than the text that the finding points at.
+    pub(crate) fn titled(mut self, subject: &str) -> Self {
+        self.gap.0 = self.rule.ledger_title(subject);
+        self
+    }
+
+    pub(crate) fn about(self, export: &str) -> Self {
+        Self { export: Some(export.to_owned()), ..self.titled(export) }
+    }
+
+    pub(crate) fn about_entry(self, entry: &Entry) -> Self {
+        let finding = Self { entry_index: Some(entry.index), ..self };
+        if entry.name.is_empty() { finding } else { finding.about(&entry.name) }
+    }
+
+    /// Gives the ledger record another `source` than the finding's own place.
+    pub(crate) fn recorded_at(mut self, place: String) -> Self {
+        self.gap.1 = place;
+        self
+    }
+
+    pub(crate) fn resting_on(self, source: &Source) -> Self {
+        Self { basis: Basis::of(source), ..self }
+    }
+
+    pub(crate) fn showing(self, source: &Source, file: &SourceFile, line: u32) -> Self {
+        Self { source: Some(SourceLine::of(source, file, line)), ..self.resting_on(source) }
+    }
+
+    /// Adds an edit, or the reason why there is none.
+    pub(crate) fn mended_by(mut self, edit: Result<Edit, &str>) -> Self {
+        match edit {
+            Ok(edit) => self.edits.push(edit),
+            Err(why) => self.not_fixed = Some(why.to_owned()),
+        }
+        self
+    }
+}

@@ -1,0 +1,48 @@
+//! What kind of source line an `[AST:]` citation lands on.
+
+use crate::api::Bindings;
+use crate::base::regex;
+use crate::skill::citation::Lines;
+use crate::source::SourceFile;
+use crate::syntax::{Language, Outline};
+
+pub(super) enum Landing {
+    /// A definition, or the inside of its subject's.
+    Fine,
+    /// The inside of a definition that may be its subject's.
+    Unclear,
+    /// Something that no syntax match could give.
+    On(&'static str),
+}
+
+pub(super) fn landing(file: &SourceFile, outline: &Outline, lines: &Lines, subjects: &[&Bindings<'_>]) -> Landing {
+    let line = lines.first.value;
+    let code = file.text().line(line).trim();
+    let offset = file.text().span_of(code).start;
+    let next = outline.starting_at(line).first();
+    let is_comment = match file.language {
+        Some(Language::Python) => code.starts_with('#'),
+        _ => ["//", "/*", "* ", "*/"].iter().any(|opener| code.starts_with(opener)) || code == "*",
+    };
+    // Bodies are not outlined, but they hold definitions too.
+    let nested = regex!(
+        r"^((export|default|async|pub|static) +)*(def|class|function\*?|const|let|var|interface|enum|fn|func|struct) +[^ =]"
+    );
+    if next.is_some_and(|it| it.line <= line.max(lines.end())) || outline.stars.iter().any(|star| star.line == line) {
+        Landing::Fine
+    } else if code.is_empty() {
+        Landing::On("blank")
+    } else if is_comment {
+        Landing::On("a comment")
+    } else if next.is_some_and(|it| it.decorators.iter().any(|decorator| decorator.contains(&offset))) {
+        Landing::On("a decorator")
+    } else if subjects.iter().any(|subject| subject.encloses(line))
+        || outline.encloses(line, offset) && nested.is_match(code)
+    {
+        Landing::Fine
+    } else if outline.damaged || subjects.is_empty() && outline.encloses(line, offset) {
+        Landing::Unclear
+    } else {
+        Landing::On("no definition")
+    }
+}

@@ -1,0 +1,237 @@
+//! Where each map entry stands: on a line that defines its name, somewhere else, or beyond proof.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::check::Truth;
+use super::context::{Context, Target};
+use crate::api::{Bindings, Name, Resolver, Sightings, Symbol, looks_like_binding, search};
+use crate::base::text::mentions;
+use crate::skill::Entry;
+use crate::source::{Source, SourceFile, Tree, Unread};
+
+/// The candidates that a finding lists.
+const CANDIDATES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Verified,
+    /// There was nothing to check it against.
+    Unchecked(&'static str),
+    /// It was looked for, and neither found nor disproved.
+    Unverified(String),
+    Malformed,
+    Escapes,
+    FileMissing,
+    FileWrong,
+    Fabricated,
+    WrongLine,
+    OutOfBounds,
+}
+
+impl Standing {
+    pub(crate) fn truth(&self) -> Truth {
+        match self {
+            Self::Verified => Truth::Verified,
+            Self::Unchecked(_) | Self::Unverified(_) | Self::Malformed => Truth::Unverifiable,
+            _ => Truth::Refuted,
+        }
+    }
+
+    pub(crate) fn reason(&self) -> Option<String> {
+        match self {
+            Self::Unchecked(reason) => Some((*reason).to_owned()),
+            Self::Unverified(reason) => Some(reason.clone()),
+            Self::Malformed => Some("the entry is malformed".into()),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct Placement<'a> {
+    pub(crate) entry: &'a Entry,
+    /// The normalised `source_file`.
+    pub(crate) path: Option<String>,
+    pub(crate) target: Target<'a>,
+    pub(crate) name: Option<Name<'a>>,
+    /// `None` if the cited file does not bind the name.
+    pub(crate) bindings: Option<Bindings<'a>>,
+    pub(crate) standing: Standing,
+    pub(crate) candidates: Vec<String>,
+    /// The rest of the tree has yet to be searched for the name.
+    is_sought: bool,
+}
+
+impl<'a> Placement<'a> {
+    pub(crate) fn file(&self) -> Option<(&'a Source, &'a Tree, &'a SourceFile)> {
+        let Target::File(source, file) = self.target else { return None };
+        Some((source, source.tree.as_deref()?, file))
+    }
+
+    /// The line that the entry should have, if it has one answer.
+    pub(crate) fn true_line(&self) -> Option<u32> {
+        match self.standing {
+            Standing::Verified => self.entry.line_number(),
+            _ => self.bindings.as_ref()?.best_line(),
+        }
+    }
+
+    fn is_out_of_bounds(&self, file: &SourceFile) -> bool {
+        self.entry.line.is_some_and(|line| line < 1 || line > file.text().line_count().max(1).into())
+    }
+
+    fn unverified(&mut self, file: &SourceFile, reason: impl Into<String>) {
+        self.standing =
+            if self.is_out_of_bounds(file) { Standing::OutOfBounds } else { Standing::Unverified(reason.into()) };
+    }
+
+    fn judge(&mut self, internal_names: &[&'a str]) {
+        let entry = self.entry;
+        self.standing = match self.target {
+            _ if entry.fault.is_some() => Standing::Malformed,
+            _ if entry.file.value.is_none() => Standing::Unverified("no file is recorded".into()),
+            Target::Escapes | Target::Unread(_, Unread::Escapes) => Standing::Escapes,
+            Target::Unknown(reason) => Standing::Unchecked(reason),
+            Target::File(..) | Target::Unread(_, Unread::Folder) if entry.is_module() => Standing::Verified,
+            Target::Unread(_, Unread::Missing) => Standing::FileMissing,
+            Target::Unread(_, why) => Standing::Unverified(format!("its file cannot be read: {why}")),
+            Target::File(..) => return self.judge_line(internal_names),
+        };
+        self.is_sought = self.standing == Standing::FileMissing;
+    }
+
+    fn judge_line(&mut self, internal_names: &[&'a str]) {
+        let Some((_, tree, file)) = self.file() else { return };
+        let (outline, name) = match (file.outline(), self.name.clone()) {
+            (Err(why), _) => return self.unverified(file, format!("its file cannot be outlined: {why}")),
+            (_, None) => return self.unverified(file, "its name is no identifier"),
+            (Ok(outline), Some(name)) => (outline, name),
+        };
+        let twin = Name::twin_base(name.last).filter(|_| !mentions(file.text().as_str(), name.last));
+        let spellings =
+            [name.last].into_iter().chain(internal_names.iter().copied()).chain(twin).map(|it| name.renamed(it));
+        let mut found: Vec<_> = spellings.map(|name| (Bindings::find(tree, file, outline, &name), name)).collect();
+        let line = self.entry.line_number();
+        let accepted = found.iter().position(|(bindings, name)| line.is_some_and(|line| bindings.accepts(name, line)));
+        let Some(index) = accepted.or_else(|| found.iter().position(|(bindings, _)| !bindings.is_empty())) else {
+            self.is_sought = true;
+            return self.unverified(file, "no line that defines it was found");
+        };
+        let (bindings, name) = found.swap_remove(index);
+        let may_hide = |line: u32| outline.damaged && mentions(file.text().line(line), name.last);
+        match line {
+            _ if accepted.is_some() => self.standing = Standing::Verified,
+            None => self.unverified(file, "no line is recorded"),
+            Some(line) if may_hide(line) => return self.unverified(file, "that part of its file could not be parsed"),
+            Some(_) if self.is_out_of_bounds(file) => self.standing = Standing::OutOfBounds,
+            Some(_) => self.standing = Standing::WrongLine,
+        }
+        (self.bindings, self.name) = (Some(bindings), Some(name));
+    }
+
+    /// Settles the entry with what the rest of the tree holds.
+    fn settle(&mut self, context: &Context<'a>, source: &'a Source, sightings: &Sightings<'a>) {
+        let Some(name) = self.name.clone() else { return };
+        let fits = |it: &&Symbol<'a>| {
+            it.file.outline().is_ok_and(|outline| {
+                name.definitions(it.file, outline).iter().any(|other| std::ptr::eq(*other, it.definition))
+            })
+        };
+        let mut elsewhere: Vec<_> = sightings.symbols.iter().filter(fits).collect();
+        elsewhere.sort_by_key(|it| (!it.definition.kind.is_declaration(), !it.definition.owner.is_empty()));
+        let place = |it: &&Symbol<'a>| format!("{}:{}", source.cited_path(&it.file.path), it.definition.line);
+        self.candidates = elsewhere.iter().take(CANDIDATES).map(place).collect();
+        let Some((_, tree, file)) = self.file() else {
+            let namesakes = context.namesakes(self.path.as_deref().unwrap_or_default()).iter().take(CANDIDATES);
+            if self.candidates.is_empty() {
+                self.candidates = namesakes.map(|(source, file)| source.cited_path(file).to_owned()).collect();
+            }
+            return;
+        };
+
+        // A renamed export may be cited at the declaration that it renames.
+        let renamed = sightings.symbols.iter().flat_map(|it| Resolver::new(tree).follow(*it).symbols);
+        let mut renamed: Vec<_> = renamed
+            .filter(|it| std::ptr::eq(it.file, file) && it.definition.name != name.last)
+            .map(|it| it.definition)
+            .collect();
+        renamed.sort_by_key(|it| it.line);
+        renamed.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let line = self.entry.line_number();
+        if !renamed.is_empty() {
+            let bindings = Bindings::of(file, renamed, &name);
+            match line {
+                Some(line) if bindings.accepts(&name, line) => self.standing = Standing::Verified,
+                Some(_) if !self.is_out_of_bounds(file) => self.standing = Standing::WrongLine,
+                _ => self.unverified(file, "no line is recorded"),
+            }
+            (self.bindings, self.candidates) = (Some(bindings), Vec::new());
+            return;
+        }
+
+        let text = file.text();
+        let is_spelled =
+            [Some(name.last), Name::twin_base(name.last)].into_iter().flatten().any(|it| mentions(text.as_str(), it));
+        let at_default_export = || {
+            let on_line = file.outline().ok().zip(line).map_or(&[][..], |(outline, line)| outline.on_line(line));
+            on_line.iter().any(|it| it.name == "default" && it.target.is_none())
+        };
+        if line.is_some_and(|line| looks_like_binding(text.line(line), name.last)) {
+            self.unverified(file, "the line spells it, but not as a definition of that owner or of the module");
+        } else if is_spelled {
+            self.unverified(file, "its file spells it, but no line defines it");
+        } else if name.may_be_supplied(tree, file) || at_default_export() {
+            self.unverified(file, "a star import, a base class or the like may supply it");
+        } else if !elsewhere.is_empty() {
+            self.standing = Standing::FileWrong;
+        } else if let Some(doubt) = &sightings.doubt {
+            self.unverified(file, format!("its file does not spell it, but {doubt}"));
+        } else if !sightings.symbols.is_empty() && !name.has_owner_in(file) {
+            self.unverified(file, "other files define that name, but not for that owner");
+        } else if context.skill.is_stack() {
+            self.unverified(file, "its file does not spell it, but a library of the stack may define it");
+        } else {
+            self.standing = Standing::Fabricated;
+        }
+    }
+}
+
+pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {
+    let mut internal_names: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for (internal, public) in context.skill.map.iter().flat_map(|map| &map.renames) {
+        internal_names.entry(public).or_default().push(internal);
+    }
+    let place_one = |entry: &'a Entry| {
+        let path = entry.file.get().and_then(|file| context.paths.normalize(file));
+        let target = match (&path, entry.file.get()) {
+            (_, Some(file)) if file.contains("://") => Target::Unknown("its file is a URL"),
+            (Some(path), _) => context.open(path, entry.library.as_deref()),
+            (None, _) => Target::Escapes,
+        };
+        let name =
+            Name::parse(&entry.name).map(|it| it.of_type(entry.export_type.get()).in_library(&context.libraries));
+        let standing = Standing::Verified;
+        let mut placement =
+            Placement { entry, path, target, name, bindings: None, standing, candidates: Vec::new(), is_sought: false };
+        let mut others = internal_names.get(entry.name.as_str()).cloned().unwrap_or_default();
+        others.extend(entry.reexported_as.as_deref());
+        placement.judge(&others);
+        placement
+    };
+    let mut placements: Vec<_> = context.skill.entries().par_iter().map(place_one).collect();
+
+    for (source, tree) in context.trees() {
+        let is_here = |it: &Placement<'_>| matches!(it.target, Target::File(own, _) | Target::Unread(own, _) if std::ptr::eq(own, source));
+        let sought: Vec<_> = placements.iter_mut().filter(|it| it.is_sought && is_here(it)).collect();
+        let mut names: Vec<_> = sought.iter().filter_map(|it| Some(it.name.as_ref()?.last)).collect();
+        names.sort_unstable();
+        names.dedup();
+        let sightings = search(tree, &names);
+        sought.into_par_iter().for_each(|placement| {
+            if let Some(sightings) = placement.name.as_ref().and_then(|name| sightings.get(name.last)) {
+                placement.settle(context, source, sightings);
+            }
+        });
+    }
+    placements
+}

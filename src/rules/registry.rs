@@ -1,0 +1,248 @@
+//! Every rule, and the only place that gives one its severity and ledger category.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::category::Category;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::severity::Severity;
+use crate::base::text::near_names;
+
+struct Definition {
+    id: &'static str,
+    severity: Severity,
+    category: Category,
+    fires: &'static str,
+    cure: &'static str,
+    fix: Option<&'static str>,
+    title: Option<&'static str>,
+}
+
+macro_rules! optional {
+    () => {
+        None
+    };
+    ($value:literal) => {
+        Some($value)
+    };
+}
+
+macro_rules! rules {
+    ($($rule:ident $id:literal: $severity:ident, $category:ident {
+        fires: $fires:literal, cure: $cure:literal, $(fix: $fix:literal,)? $(title: $title:literal,)?
+    })*) => {
+        /// A kind of finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = $fires] #[serde(rename = $id)] $rule,)*
+        }
+
+        impl Rule {
+            /// Every rule, in the order of the manual.
+            pub const ALL: &[Self] = &[$(Self::$rule,)*];
+
+            fn definition(self) -> &'static Definition {
+                match self {
+                    $(Self::$rule => &Definition {
+                        id: $id,
+                        severity: Severity::$severity,
+                        category: Category::$category,
+                        fires: $fires,
+                        cure: $cure,
+                        fix: optional!($($fix)?),
+                        title: optional!($($title)?),
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+// `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
+rules! {
+    ExportFabricated "export-fabricated": Critical, FabricatedSignature {
+        fires: "The source provably has no such name: the cited file does not spell it, nothing there could supply it, and no other file defines it.",
+        cure: "Remove the export from the skill and its map, or give it the name that the source has.",
+        title: "Fabricated signature: {}",
+    }
+    SignatureMismatch "signature-mismatch": Critical, SignatureMismatch {
+        fires: "A signature has a parameter that does not exist or is out of order, leaves out or makes optional a required one, or contradicts a type, the return type or async-ness.",
+        cure: "Copy the signature from the source, and correct the examples that use it.",
+        title: "Signature mismatch: {}",
+    }
+    PathEscape "path-escape": High, ReferenceEscape {
+        fires: "A path or link leads outside the source or the skill. It is never opened.",
+        cure: "Use a path inside the source, relative to its root.",
+    }
+    PinMismatch "pin-mismatch": Medium, MetadataDrift {
+        fires: "`metadata.json` and the map name different commits. The one in `metadata.json` is audited.",
+        cure: "Set `source_commit` in both to the commit that the skill was compiled from.",
+    }
+    LineNotDefinition "line-not-definition": Low, ProvenanceLine {
+        fires: "The cited file defines the name on another line.",
+        cure: "Set `source_line` to the line of the name, and move its citations with it.",
+        fix: "Moves the entry and its citations, if one line is the best.",
+        title: "Provenance line is not the definition of {}",
+    }
+    LineOutOfBounds "line-out-of-bounds": Low, ProvenanceLine {
+        fires: "The cited file has no such line.",
+        cure: "Set `source_line` to the line of the name.",
+        fix: "Moves the entry and its citations, if the file defines the name.",
+        title: "Provenance line is out of range for {}",
+    }
+    FileMissing "file-missing": Low, ProvenanceLine {
+        fires: "The source has no such file.",
+        cure: "Set `source_file` to the file that defines the name, or map the path with `--alias FROM=TO`.",
+        title: "Provenance file is missing for {}",
+    }
+    FileWrong "file-wrong": Low, ProvenanceLine {
+        fires: "The cited file does not spell the name, and another file defines it.",
+        cure: "Set `source_file` and `source_line` to the place that defines the name.",
+    }
+    LabelMismatch "label-mismatch": Low, Metadata {
+        fires: "`confidence`, `signature_source` or `ast_node_type` disagrees with `extraction_method`.",
+        cure: "Label an ast-grep match T1 with its node kind, and a read by eye T1-low with none.",
+        fix: "Relabels the entry, and recounts `t1` and `t1_low` in `metadata.json`.",
+    }
+    NodeKindInvalid "node-kind-invalid": Low, Metadata {
+        fires: "An ast-grep entry names a node kind that its file's grammar lacks.",
+        cure: "Set `ast_node_type` to the kind that the matching recipe declares.",
+        fix: "Writes the kind that SKF's recipe records, if a recipe covers the definition.",
+    }
+    CitationPrefix "citation-prefix": Low, Metadata {
+        fires: "A citation of an entry's line has the other method's prefix, or `[AST:]` occurs though no entry came from ast-grep.",
+        cure: "Write `[AST:]` for an ast-grep match and `[SRC:]` for a read by eye.",
+        fix: "Swaps the prefix.",
+    }
+    CitationLine "citation-line": Low, ProvenanceLine {
+        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's.",
+        cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
+        fix: "Moves the citation, if its subject is known and its row does not already cite that line.",
+    }
+    CitationTarget "citation-target": Low, ProvenanceLine {
+        fires: "The cited file or line does not exist.",
+        cure: "Cite a place that exists at the pinned commit, or map the path with `--alias FROM=TO`.",
+    }
+    CitationConflict "citation-conflict": Low, ProvenanceLine {
+        fires: "With no source at hand: the only citation of an export's table row disagrees with the map, and no citation agrees with it.",
+        cure: "Run again with the source, to learn which of the two is right.",
+    }
+    ParameterRenamed "parameter-renamed": Low, SignatureMismatch {
+        fires: "A parameter has another name in the source, where callers cannot see names. In Python that is a `signature-mismatch`.",
+        cure: "Use the source's name for the parameter.",
+        title: "Signature mismatch: {}",
+    }
+    DefaultMismatch "default-mismatch": Low, SignatureMismatch {
+        fires: "A literal default differs from the source's.",
+        cure: "Copy the default from the source.",
+    }
+    EntryMissing "entry-missing": Low, ProvenanceCompleteness {
+        fires: "A name in the `exports` of `metadata.json` has no entry in the map.",
+        cure: "Add an entry for the export, or take it out of `exports`.",
+    }
+    EntryMalformed "entry-malformed": Low, Metadata {
+        fires: "An entry is no object, has no name, or has a name or file that is no string.",
+        cure: "Give the entry an `export_name` and a `source_file` that are strings.",
+    }
+    StatsMismatch "stats-mismatch": Low, Metadata {
+        fires: "`t1` and `t1_low` add up to the map's entries but split them differently.",
+        cure: "Count the entries by `signature_source` again.",
+        fix: "Recounts both.",
+    }
+    FileHashMismatch "file-hash-mismatch": Low, ScriptsAssetsProvenance {
+        fires: "A packaged script or asset is not the file that its `file_entries` item names.",
+        cure: "Copy the file from the source again, and record its hash.",
+    }
+    LineUnverified "line-unverified": Info, ProvenanceUnverified {
+        fires: "No line is recorded, or none that defines the name could be found.",
+        cure: "Check the entry by hand.",
+        fix: "Fills in a null line that has one answer.",
+        title: "Provenance line not verified for {}",
+    }
+    SignaturePartial "signature-partial": Info, Observation {
+        fires: "A signature leaves out parameters, and what it does say is true.",
+        cure: "Add the other parameters if users need them.",
+        title: "Partial signature: {}",
+    }
+    AnnotationContradicted "annotation-contradicted": Info, Observation {
+        fires: "A return type differs from the source's annotation, and the function's body agrees with the skill.",
+        cure: "Leave the skill as it is, and tell the library's authors.",
+        title: "Annotation contradicted: {}",
+    }
+    EntryOrphaned "entry-orphaned": Info, Observation {
+        fires: "An entry's name is not in the `exports` of `metadata.json`.",
+        cure: "Add the name to `exports` if it is public.",
+    }
+    MethodSpelling "method-spelling": Info, Observation {
+        fires: "`extraction_method` is an older spelling, which SKF takes for an unknown method.",
+        cure: "Write `ast-grep` or `source-read`.",
+        fix: "Writes SKF's spelling.",
+    }
+    Unpinned "unpinned": Info, Observation {
+        fires: "The source was not read at a pinned commit: the skill pins none, or the source is a plain folder.",
+        cure: "Record a `source_commit`, and audit against a git clone.",
+    }
+    WorkspaceDirty "workspace-dirty": Info, Observation {
+        fires: "A cited file has uncommitted edits. The commit was read, so they change no verdict.",
+        cure: "Commit or discard the edits before SKF reads the work tree.",
+    }
+}
+
+impl Rule {
+    /// The name in reports, such as `line-not-definition`.
+    pub fn id(self) -> &'static str {
+        self.definition().id
+    }
+
+    /// The severity of its findings.
+    pub fn severity(self) -> Severity {
+        self.definition().severity
+    }
+
+    /// Its category in SKF's gap ledger.
+    pub fn category(self) -> Category {
+        self.definition().category
+    }
+
+    /// When it fires, as a sentence of Markdown.
+    pub fn description(self) -> &'static str {
+        self.definition().fires
+    }
+
+    /// What an author does about it.
+    pub fn cure(self) -> &'static str {
+        self.definition().cure
+    }
+
+    /// What `--fix` does about it, if anything.
+    pub fn fix(self) -> Option<&'static str> {
+        self.definition().fix
+    }
+
+    pub(crate) fn ledger_title(self, subject: &str) -> String {
+        self.definition().title.map_or_else(|| format!("{self}: {subject}"), |title| title.replace("{}", subject))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.id())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(id: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|rule| rule.id().eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
+            let near = near_names(id, Self::ALL.iter().map(|rule| rule.id()));
+            let cure =
+                near.first().map_or("`skf-audit rules` lists them all".into(), |near| format!("did you mean {near}?"));
+            Error::new(ErrorKind::InputMissing, format!("no rule is named `{id}`"), cure)
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! Which file a citation means, and which map entry it is tied to: by path and line, or else by path and subject.
+
+use rustc_hash::FxHashMap;
+
+use super::check::Truth;
+use super::context::{Context, NO_SOURCE, Target};
+use super::placement::{Placement, Standing};
+use crate::skill::Citation;
+use crate::skill::map::Method;
+use crate::source::path;
+
+/// The entries of one name, or on one line, that are weighed. Filler lines can gather thousands.
+const CROWD: usize = 32;
+
+type Index<'p, 'a, K> = FxHashMap<K, Vec<&'p Placement<'a>>>;
+
+pub(crate) struct Ties<'p, 'a> {
+    context: &'p Context<'a>,
+    /// By recorded line, and by true line where that is another.
+    by_line: Index<'p, 'a, (&'p str, u32)>,
+    by_name: Index<'p, 'a, &'p str>,
+    by_path_and_name: Index<'p, 'a, (&'p str, &'p str)>,
+    /// The map's paths, by file name.
+    mapped: FxHashMap<&'p str, Vec<&'p str>>,
+}
+
+/// The entries behind one line of a citation.
+pub(crate) struct Tie<'p, 'a> {
+    pub(crate) entries: Vec<&'p Placement<'a>>,
+    /// The line is theirs, recorded or true; otherwise only the subject is.
+    pub(crate) by_line: bool,
+}
+
+impl Tie<'_, '_> {
+    /// The entries say it came from ast-grep, or from a read by eye; `None` if they disagree or do not say.
+    pub(crate) fn is_ast(&self) -> Option<bool> {
+        let methods = || self.entries.iter().filter_map(|it| it.entry.method());
+        let (ast, by_eye) = (methods().any(Method::is_ast), methods().any(Method::is_by_eye));
+        (self.by_line && ast != by_eye).then_some(ast)
+    }
+}
+
+fn true_lines(placement: &Placement<'_>) -> Vec<u32> {
+    match (&placement.standing, placement.true_line(), &placement.bindings) {
+        (Standing::Verified, ..) | (.., None) => Vec::new(),
+        (_, Some(line), _) => vec![line],
+        (_, None, Some(bindings)) => bindings.lines(),
+    }
+}
+
+/// `a.b.c`, `b.c` and `c`.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.split_once(['.', ':'])?.1.trim_start_matches(':'))).take(8)
+}
+
+impl<'p, 'a> Ties<'p, 'a> {
+    pub(crate) fn new(context: &'p Context<'a>, placements: &'p [Placement<'a>]) -> Self {
+        fn add<'p, 'a, K: Eq + std::hash::Hash>(index: &mut Index<'p, 'a, K>, key: K, placement: &'p Placement<'a>) {
+            let crowd = index.entry(key).or_default();
+            crowd.extend((crowd.len() < CROWD).then_some(placement));
+        }
+        let mut ties = Self {
+            context,
+            by_line: Index::default(),
+            by_name: Index::default(),
+            by_path_and_name: Index::default(),
+            mapped: FxHashMap::default(),
+        };
+        let is_sourceless = context.sources.iter().any(|source| source.tree.is_none());
+        for placement in placements {
+            let Some(path) = placement.path.as_deref().or(placement.entry.file.get()) else { continue };
+            for line in placement.entry.line_number().into_iter().chain(true_lines(placement)) {
+                add(&mut ties.by_line, (path, line), placement);
+            }
+            tails(&placement.entry.name).for_each(|name| add(&mut ties.by_path_and_name, (path, name), placement));
+            if is_sourceless {
+                add(&mut ties.by_name, &placement.entry.name, placement);
+            }
+            let namesakes = ties.mapped.entry(path::file_name(path)).or_default();
+            namesakes.extend((namesakes.last() != Some(&path)).then_some(path));
+        }
+        for paths in ties.mapped.values_mut() {
+            paths.sort_unstable();
+            paths.dedup();
+        }
+        ties
+    }
+
+    /// The normalised path that a citation means, and the file there.
+    pub(crate) fn open(&self, citation: &Citation) -> (String, Target<'a>) {
+        let written = citation.path.as_str();
+        if written.contains("://") || written.contains('*') || written.contains("...") && !written.contains("[...") {
+            return (written.to_owned(), Target::Unknown("its path is a URL or a pattern"));
+        }
+        let Some(cited) = self.context.paths.normalize(written) else { return (written.to_owned(), Target::Escapes) };
+        let open = |path: &str| {
+            let entries = self.of_subjects(path, citation);
+            self.context.open(path, entries.first().and_then(|it| it.entry.library.as_deref()))
+        };
+        let (target, mapped) = (open(&cited), self.mapped.get(path::file_name(&cited)).map_or(&[][..], Vec::as_slice));
+        if !matches!(target, Target::Unknown(_)) && !target.is_missing()
+            || mapped.binary_search(&cited.as_str()).is_ok()
+        {
+            return (cited, target);
+        }
+        let mut fitting: Vec<_> = mapped.iter().copied().filter(|it| path::ends_with(it, &cited)).collect();
+        if fitting.len() > 1 && fitting.iter().any(|it| !self.of_subjects(it, citation).is_empty()) {
+            fitting.retain(|it| !self.of_subjects(it, citation).is_empty());
+        } else if fitting.is_empty() && target.is_missing() {
+            let in_tree = self.context.namesakes(&cited).iter().map(|(source, file)| source.cited_path(file));
+            fitting.extend(in_tree.filter(|it| path::ends_with(it, &cited)));
+        }
+        let first = cited.split('/').next().unwrap_or_default();
+        let is_alias = !cited.contains(['/', '.'])
+            || first.starts_with(['@', '$'])
+            || first.len() > 1 && first.bytes().all(|it| it.is_ascii_uppercase());
+        match fitting.as_slice() {
+            [only] => ((*only).to_owned(), Some(open(only)).filter(|it| !it.is_missing()).unwrap_or(target)),
+            [] if is_alias => (cited, Target::Unknown("its path may be an alias; map it with --alias FROM=TO")),
+            [] => (cited, target),
+            _ => (cited, Target::Unknown("its path fits several files")),
+        }
+    }
+
+    /// The entries in `path` that the citation's subjects name.
+    pub(crate) fn of_subjects(&self, path: &str, citation: &Citation) -> Vec<&'p Placement<'a>> {
+        let named = |subject: &String| {
+            tails(subject).find_map(|tail| {
+                let entries = self.by_path_and_name.get(&(path, tail))?;
+                // `Oven.heat` does not name `Kiln.heat`.
+                let exact: Vec<_> = entries.iter().copied().filter(|it| it.entry.name == tail).collect();
+                if exact.is_empty() { (tail == subject).then(|| entries.clone()) } else { Some(exact) }
+            })
+        };
+        citation.subjects.iter().filter_map(named).flatten().collect()
+    }
+
+    /// With no source: the entries that `subject` names, wherever they are.
+    pub(crate) fn named(&self, subject: &str) -> &[&'p Placement<'a>] {
+        let libraries = &self.context.libraries;
+        let bare = subject.split_once('.').filter(|(library, _)| libraries.iter().any(|it| it.ends_with(library)));
+        let entries = self.by_name.get(subject).or_else(|| self.by_name.get(bare?.1));
+        entries
+            .filter(|all| all.iter().all(|it| matches!(it.standing, Standing::Unchecked(NO_SOURCE))))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn tie(&self, path: &str, target: &Target<'a>, citation: &Citation, line: Option<u32>) -> Tie<'p, 'a> {
+        let named = self.of_subjects(path, citation);
+        let Some(line) = line else { return Tie { entries: named, by_line: false } };
+        let is_here = |it: &&Placement<'a>| it.entry.line_number() == Some(line) || true_lines(it).contains(&line);
+        let mut entries: Vec<_> = named.iter().copied().filter(is_here).collect();
+        if entries.is_empty() {
+            entries = self.by_line.get(&(path, line)).cloned().unwrap_or_default();
+            // Another entry's wrong line says nothing about a citation that has a reason of its own to be there.
+            let defines =
+                matches!(target, Target::File(_, file) if file.outline().is_ok_and(|it| !it.on_line(line).is_empty()));
+            if !named.is_empty() || defines || line == 1 {
+                entries.retain(|it| {
+                    it.standing.truth() != Truth::Refuted || it.file().is_none() || true_lines(it).contains(&line)
+                });
+            }
+        }
+        if entries.is_empty() { Tie { entries: named, by_line: false } } else { Tie { entries, by_line: true } }
+    }
+}
