@@ -5,6 +5,7 @@ mod modules;
 mod resolve;
 mod search;
 pub(crate) mod signature;
+pub(crate) mod surface;
 
 pub(crate) use bindings::{Bindings, Name};
 pub(crate) use resolve::{Meaning, Resolver, Symbol};

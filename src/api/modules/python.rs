@@ -20,7 +20,7 @@ pub(super) fn find<'t>(tree: &'t Tree, importer: &str, module: &str) -> Option<&
         .or_else(top_level)
 }
 
-fn package_at<'t>(tree: &'t Tree, folder: &str) -> Option<&'t SourceFile> {
+pub(in crate::api) fn package_at<'t>(tree: &'t Tree, folder: &str) -> Option<&'t SourceFile> {
     ["__init__.py", "__init__.pyi"].into_iter().find_map(|init| tree.file(&path::join(folder, init)?).ok())
 }
 
