@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::results::{Report, SkillReport};
 use super::session::{Selection, Session};
-use crate::api::signature::compare;
+use crate::api::signature::{Form, compare};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::severity::Severity;
 use crate::base::text::{near_names, sha256_hex};
@@ -17,6 +17,7 @@ use crate::rules::context::Context;
 use crate::rules::finding::{Finding, Location, SourceLine};
 use crate::rules::placement::Placement;
 use crate::rules::{examine, signatures};
+use crate::skill::inventory::Inventory;
 use crate::skill::{Entry, Layout, Skill};
 use crate::source::SourceOptions;
 
@@ -144,8 +145,31 @@ fn trace_one(
     for ruling in &examination.rulings {
         checks.entry(ruling.entry).or_default().push(ruling.to_check(&opened.skill));
     }
-    let traced = |&index: &usize| traced(&context, &examination.placements[index], checks.remove(&Some(index))?);
+    let mut documented = documented_signatures(&context, &examination.placements);
+    let traced = |&index: &usize| {
+        let entry = traced(&context, &examination.placements[index], checks.remove(&Some(index))?)?;
+        Some(TracedEntry { documented_signatures: documented.remove(&index).unwrap_or_default(), ..entry })
+    };
     Ok(picked.iter().filter_map(traced).collect())
+}
+
+/// The signatures that the Markdown writes, by the index of their entry.
+fn documented_signatures<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> FxHashMap<usize, Vec<Mention>> {
+    let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    placements.iter().for_each(|it| by_name.entry(it.entry.name.as_str()).or_default().push(it.entry.index));
+    let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for written in Inventory::read(context.skill).signatures.iter().filter(|it| it.form != Form::Call && !it.is_member)
+    {
+        let location = Location::of(context.skill, &written.page.document, written.span.start);
+        let entries = by_name.get(written.name).or_else(|| by_name.get(written.name.split_once('.')?.1));
+        for &index in entries.into_iter().flatten().take(16) {
+            found
+                .entry(index)
+                .or_default()
+                .push(Mention { location: location.clone(), text: written.claim().display(written.name) });
+        }
+    }
+    found
 }
 
 impl Pick {

@@ -121,6 +121,11 @@ impl Error {
         self.position
     }
 
+    /// What went wrong, without the file and the place.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
+
     /// What the user can do about it.
     pub fn cure(&self) -> &str {
         &self.cure

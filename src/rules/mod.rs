@@ -3,14 +3,18 @@
 pub(crate) mod check;
 mod citations;
 pub(crate) mod context;
+pub(crate) mod documented;
 pub(crate) mod finding;
+mod frontmatter;
 mod labels;
 mod landing;
 mod lines;
 pub(crate) mod placement;
 mod records;
+pub(crate) mod references;
 pub(crate) mod registry;
 pub(crate) mod signatures;
+pub(crate) mod structure;
 pub(crate) mod ties;
 mod workspace;
 

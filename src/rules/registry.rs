@@ -190,6 +190,82 @@ rules! {
         fires: "A cited file has uncommitted edits. The commit was read, so they change no verdict.",
         cure: "Commit or discard the edits before SKF reads the work tree.",
     }
+    SplitBodyMismatch "split-body-mismatch": High, SplitBodyMismatch {
+        fires: "`SKILL.md` and a reference file write signatures for one export that cannot both be true.",
+        cure: "Make both say what the source declares.",
+        title: "Split-body mismatch: {}",
+    }
+    MissingAwait "missing-await": High, Structural {
+        fires: "The source declares a function async, and every example drops its result or uses it as a value.",
+        cure: "Await the call.",
+        title: "naive-coherence: `{}` described as async but example lacks `await`",
+    }
+    NeedlessAwait "needless-await": High, Structural {
+        fires: "An example awaits a function that provably returns nothing to await.",
+        cure: "Remove the `await`.",
+        title: "naive-coherence: `{}` described as sync but example awaits it",
+    }
+    FrontmatterInvalid "frontmatter-invalid": High, Structural {
+        fires: "The frontmatter is missing or no YAML, or its `name`, `description` or `compatibility` breaks the Agent Skills specification.",
+        cure: "Give `SKILL.md` a lower-case `name` that is its folder's, and a `description` of at most 1,024 characters.",
+    }
+    FrontmatterExtra "frontmatter-extra": Low, Metadata {
+        fires: "The frontmatter has a key that the Agent Skills specification lacks.",
+        cure: "Move the key under `metadata`.",
+    }
+    MissingSection "missing-section": High, Structural {
+        fires: "No heading of a single skill names its description, its usage or its API.",
+        cure: "Add the section, under a heading such as Overview, Quick Start or Key API Summary.",
+        title: "naive-coherence: missing required section: {}",
+    }
+    UnclosedFence "unclosed-fence": High, Structural {
+        fires: "A code fence in `SKILL.md` is never closed.",
+        cure: "Close the fence.",
+        title: "naive-coherence: unbalanced code fence (unclosed block)",
+    }
+    FenceLanguage "fence-language": Medium, Structural {
+        fires: "A code fence in `SKILL.md` names no language.",
+        cure: "Put the language, or `text`, behind the opening backticks.",
+        title: "naive-coherence: opening code fence at line {} missing language tag",
+    }
+    TableColumns "table-columns": Medium, Structural {
+        fires: "A table row in `SKILL.md` has more or fewer columns than its header.",
+        cure: "Add or remove a cell, or escape a pipe with a backslash.",
+        title: "naive-coherence: table row at line {}",
+    }
+    MissingExample "missing-example": Medium, Structural {
+        fires: "A documented function is named in no usage section and no reference file.",
+        cure: "Show the function in an example.",
+        title: "naive-coherence: exported {} is not referenced in any usage-family section or reference file",
+    }
+    ScriptsAssets "scripts-assets": Medium, ScriptsAssets {
+        fires: "The package has scripts or assets, and `SKILL.md` has no section on them.",
+        cure: "Add a `Scripts & Assets` section that says what each is for.",
+        title: "naive-coherence: scripts/assets directory exists but Scripts & Assets section missing",
+    }
+    ScriptsAssetsProvenance "scripts-assets-provenance": Low, ScriptsAssetsProvenance {
+        fires: "A packaged script or asset is not in the map's `file_entries`.",
+        cure: "Add an item with its source file and hash.",
+    }
+    BrokenReference "broken-reference": Critical, BrokenReference {
+        fires: "A stack links to or names a file of its package that does not exist.",
+        cure: "Add the file, or correct the reference.",
+        title: "coherence: broken reference: {}",
+    }
+    InaccurateReference "inaccurate-reference": High, InaccurateReference {
+        fires: "A stack links to a section that the linked page does not have.",
+        cure: "Link to a heading that exists.",
+        title: "coherence: inaccurate reference: {}",
+    }
+    ReferenceEscape "reference-escape": High, ReferenceEscape {
+        fires: "A stack's reference leads outside the project. It is never opened.",
+        cure: "Refer to a file of the skill or its source.",
+        title: "coherence: reference escapes skill/source sandbox: {}",
+    }
+    IntegrationPattern "integration-pattern": Medium, IntegrationPattern {
+        fires: "A pair of a stack's libraries has no section, or one without its evidence.",
+        cure: "Give the pair a section with a `file:line` and a `**Key files:**` line, or a `[from skill: …]` for each member.",
+    }
 }
 
 impl Rule {

@@ -141,6 +141,17 @@ impl Layout {
         Ok((pages, escapes))
     }
 
+    /// The files under `scripts/` and `assets/`, from the package.
+    pub(crate) fn bundled_files(&self) -> Vec<String> {
+        let folders = ["scripts", "assets"]
+            .into_iter()
+            .filter_map(|name| child(&self.package, name))
+            .filter(|it| !it.is_symlink());
+        let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file() && !name_of(entry.path()).starts_with('.'));
+        files.map(|entry| path::relative_to(&self.package, entry.path())).collect()
+    }
+
     /// Every file that a fix may change.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         Ok(self.pages()?.0.into_iter().chain(self.metadata.clone()).chain(self.map.clone()).collect())

@@ -43,6 +43,10 @@ impl Page {
         self.text().lines().zip(&self.blocks).map(|((number, line), block)| (number, line, *block))
     }
 
+    pub(crate) fn block(&self, line: u32) -> Option<Block> {
+        self.blocks.get((line as usize).checked_sub(1)?).copied()
+    }
+
     /// Whether `offset` is in text that only its author may change.
     pub(crate) fn is_manual(&self, offset: usize) -> bool {
         self.manual.get(self.manual.partition_point(|block| block.end <= offset)).is_some_and(|it| it.contains(&offset))

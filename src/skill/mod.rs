@@ -2,6 +2,7 @@
 
 pub(crate) mod citation;
 mod discover;
+pub(crate) mod inventory;
 mod layout;
 pub(crate) mod map;
 pub(crate) mod markdown;
@@ -20,7 +21,7 @@ pub(crate) use metadata::Metadata;
 pub(crate) use subject::subject_name;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::json::Object;
+use crate::base::json::{Json, Object};
 use crate::base::limits;
 use crate::base::text::{Document, Span};
 use crate::source::{Anchor, path};
@@ -171,6 +172,20 @@ impl Skill {
             reference: origins().find_map(|it| it.reference.value.clone()),
             root: origins().find_map(|it| it.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
         }]
+    }
+
+    /// The pairs of libraries that a stack says work together.
+    pub(crate) fn integration_pairs(&self) -> Vec<(String, String)> {
+        let listed = |document: &Document, key: &str| {
+            let pair =
+                |item: Json<'_>| match item.items().or_else(|| item.object()?.get("libraries")?.items())?.as_slice() {
+                    [a, b] => a.trimmed().zip(b.trimmed()),
+                    _ => None,
+                };
+            Some(document.json_object().ok()?.get(key)?.items()?.into_iter().filter_map(pair).collect())
+        };
+        let stated = self.metadata.as_ref().and_then(|it| listed(&it.document, "integration_pairs"));
+        stated.or_else(|| listed(&self.map.as_ref()?.document, "integrations")).unwrap_or_default()
     }
 
     /// A file's path in reports.

@@ -19,18 +19,18 @@ pub(crate) fn subject_name(code: &str) -> Option<&str> {
 }
 
 /// The names in a cell or title: its code spans, or all of it if it is one bare name.
-fn names_in(text: &str) -> Vec<&str> {
+pub(super) fn of_title(text: &str) -> Vec<&str> {
     let named: Vec<_> = code_spans(text).filter_map(|(code, _)| subject_name(code)).collect();
     let bare = || text.split(['`', '[']).next().and_then(|it| subject_name(it.trim_matches(['*', ' '])));
     if named.is_empty() { Vec::from_iter(bare()) } else { named }
 }
 
 pub(super) fn of_row(row: &str) -> Vec<&str> {
-    cells(row).first().map(|cell| names_in(cell)).unwrap_or_default()
+    cells(row).first().map(|cell| of_title(cell)).unwrap_or_default()
 }
 
 pub(super) fn of_heading(line: &str) -> Vec<&str> {
-    heading(line).map(|(_, title)| names_in(title)).unwrap_or_default()
+    heading(line).map(|(_, title)| of_title(title)).unwrap_or_default()
 }
 
 /// The name that heads each sentence that starts with one, by its offset in `line`.

@@ -19,6 +19,8 @@ pub(crate) enum Form {
     Subset,
     /// Some of the parameters, those with a default in any order: a "Key params" column.
     Keywords,
+    /// Names of parameters, in any order.
+    Names,
     /// A declaration, which must have every required parameter.
     Whole,
     /// Arguments, of which only keywords name parameters.

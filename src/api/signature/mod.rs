@@ -2,6 +2,7 @@
 
 mod callable;
 mod compare;
+mod contradiction;
 mod literal;
 mod parameters;
 mod parse;
@@ -10,5 +11,6 @@ mod type_match;
 mod type_parse;
 
 pub(crate) use callable::{Callable, callables};
-pub(crate) use compare::{Claim, Comparison, Difference, Form, compare};
+pub(crate) use compare::{Claim, Comparison, Difference, Form, compare, is_awaitable};
+pub(crate) use contradiction::contradiction;
 pub(crate) use parse::{Parameter, Signature};

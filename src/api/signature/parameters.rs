@@ -24,7 +24,7 @@ impl<'t> Pairing<'_, '_, 't> {
         match (self.form, self.site.language()) {
             (Form::Call, Language::Python) => self.python_call(&mut paired),
             (Form::Call, _) => self.positional_call(&mut paired),
-            (_, Language::Python) => self.by_name(&mut paired),
+            (Form::Names, _) | (_, Language::Python) => self.by_name(&mut paired),
             _ => self.by_position(&mut paired),
         }
         self.omissions(&paired);
@@ -57,7 +57,8 @@ impl<'t> Pairing<'_, '_, 't> {
                 let is_positional = claimed.role == Role::Plain && !claimed.keyword_only && !claimed.optional;
                 // `**kwargs` after named parameters is also written for "and so on".
                 let is_shorthand = claimed.role != Role::Plain && self.declared.len() >= self.claimed.len();
-                if self.has(Role::RestKeywords) || is_positional && self.has(Role::Rest) || is_shorthand {
+                let is_unnamed = self.site.language() != Language::Python;
+                if is_unnamed || self.has(Role::RestKeywords) || is_positional && self.has(Role::Rest) || is_shorthand {
                     self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
                 } else {
                     self.no_such(claimed);
@@ -67,7 +68,7 @@ impl<'t> Pairing<'_, '_, 't> {
             paired[index] = true;
             // No caller sees the order of keywords, and a subset that gives defaults reads as keywords.
             let declared = &self.declared[index];
-            let is_keyword = self.form == Form::Keywords && claimed.optional;
+            let is_keyword = self.form == Form::Names || self.form == Form::Keywords && claimed.optional;
             if declared.role == Role::Plain && !declared.keyword_only && !is_keyword {
                 match furthest {
                     Some(later) if later > index => self.out_of_order(index, later),
@@ -248,7 +249,7 @@ impl<'t> Pairing<'_, '_, 't> {
             (written, _)
                 if claimed.optional
                     && self.is_required(declared)
-                    && self.form != Form::Keywords
+                    && matches!(self.form, Form::Subset | Form::Whole)
                     && written != Some("...") =>
             {
                 self.result.add(Difference::Mismatch, format!("`{name}` is required, not optional"));

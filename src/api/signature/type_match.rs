@@ -108,6 +108,15 @@ fn builtin(language: Language, name: &str) -> Option<&'static str> {
     table.split(' ').find(|names| names.split('=').any(|it| it == name))?.split('=').next()
 }
 
+/// Whether two types are different built-in ones, whatever file they are written in.
+pub(super) fn are_distinct_builtins(language: Language, a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|it| match type_parse::parse(language, it) {
+        Type::Named(name, _) => builtin(language, name),
+        _ => None,
+    });
+    a.zip(b).is_some_and(|(a, b)| a != b)
+}
+
 pub(crate) fn compare_types<'a, 't: 'a>(
     claimed: &'a str,
     declared: &'a str,

@@ -1,0 +1,70 @@
+//! The frontmatter of `SKILL.md`, against the Agent Skills specification.
+
+use serde_json::{Map, Value};
+
+use super::finding::Finding;
+use super::registry::Rule;
+use crate::skill::Skill;
+use crate::skill::markdown::Block;
+
+const KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+/// The most characters of each text.
+const LONGEST: [(&str, usize); 3] = [("name", 64), ("description", 1024), ("compatibility", 500)];
+
+/// The findings, and whether there is a description.
+pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
+    let page = &skill.pages[0];
+    let lines: Vec<_> =
+        page.lines().take_while(|(.., block)| *block == Block::Frontmatter).map(|(_, line, _)| line).collect();
+    let finding = |rule, key: &str, message: String| {
+        let line = lines.iter().take(256).find(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
+        let span = line.map_or_else(|| page.text().line_span(1), |line| page.text().span_of(line));
+        Finding::new(rule, skill, &page.document, &span, message).titled(key)
+    };
+    let Some(closing) = lines.last() else {
+        return (
+            vec![finding(
+                Rule::FrontmatterInvalid,
+                "frontmatter",
+                "SKILL.md does not open with frontmatter between `---` lines".into(),
+            )],
+            false,
+        );
+    };
+    let yaml = page.text().line_span(2).start..page.text().span_of(closing).start;
+    let fields = match page.document.parse_yaml_in::<Option<Map<String, Value>>>(&yaml) {
+        Ok(fields) => fields.unwrap_or_default(),
+        Err(error) => {
+            let span = page.text().line_span(error.position().map_or(1, |it| it.line));
+            let finding = Finding::new(Rule::FrontmatterInvalid, skill, &page.document, &span, error.problem());
+            return (vec![finding.titled("frontmatter")], true);
+        }
+    };
+    let text = |key: &str| fields.get(key).and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
+    let mut findings = Vec::new();
+    for (key, longest) in LONGEST {
+        let fault = match text(key) {
+            None if key == "compatibility" => None,
+            None => Some("is missing, or not a text".to_owned()),
+            Some(text) if text.chars().count() > longest => Some(format!("is longer than {longest} characters")),
+            Some(name) if key == "name" => name_fault(name, skill),
+            Some(_) => None,
+        };
+        findings.extend(
+            fault.map(|fault| finding(Rule::FrontmatterInvalid, key, format!("the frontmatter's `{key}` {fault}"))),
+        );
+    }
+    let extra = fields.keys().filter(|key| !KEYS.contains(&key.as_str()));
+    findings
+        .extend(extra.map(|key| finding(Rule::FrontmatterExtra, key, format!("the specification has no key `{key}`"))));
+    (findings, text("description").is_some())
+}
+
+fn name_fault(name: &str, skill: &Skill) -> Option<String> {
+    let folder = skill.layout.package.file_name()?.to_string_lossy();
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
+    if !name.split('-').all(is_word) {
+        return Some("must be lower-case words joined by single hyphens".into());
+    }
+    (name != folder).then(|| format!("is `{name}`, but its folder is `{folder}`"))
+}

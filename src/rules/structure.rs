@@ -1,0 +1,179 @@
+//! The shape of `SKILL.md`: its sections, fences and tables, and what its examples and its folders leave out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::Context;
+use super::finding::Finding;
+use super::frontmatter;
+use super::references::{self, Coherence};
+use super::registry::Rule;
+use crate::api::Name;
+use crate::base::text::{Span, is_word_char, mentions};
+use crate::skill::inventory::Inventory;
+use crate::skill::markdown::{Block, heading};
+use crate::skill::{Page, Skill};
+use crate::source::path;
+
+const DESCRIPTION: [&str; 4] = ["description", "overview", "purpose", "summary"];
+const USAGE: [&str; 9] = [
+    "usage",
+    "examples",
+    "example",
+    "how to use",
+    "quickstart",
+    "quick start",
+    "getting started",
+    "common workflows",
+    "adoption steps",
+];
+const API: [&str; 6] = ["api", "exports", "interface", "reference", "pattern surface", "component catalog"];
+/// Where a function counts as shown too, once the examples have moved to `references/`.
+const SUMMARIES: [&str; 3] = ["key api summary", "pattern surface", "key exports"];
+
+pub(crate) struct Structure {
+    pub(crate) findings: Vec<Finding>,
+    /// For a stack.
+    pub(crate) coherence: Option<Coherence>,
+}
+
+pub(crate) fn findings(context: &Context<'_>, inventory: &Inventory<'_>) -> Structure {
+    let skill = context.skill;
+    let (mut findings, has_description) = frontmatter::check(skill);
+    findings.extend(fences(skill));
+    findings.extend(tables(skill));
+    findings.extend(scripts_and_assets(skill));
+    if skill.is_stack() {
+        let coherence = Some(references::check(context, &mut findings));
+        return Structure { findings, coherence };
+    }
+    let families = [("description", &DESCRIPTION[..]), ("usage", &USAGE), ("api_surface", &API)];
+    for (family, titles) in families.into_iter().skip(usize::from(has_description)) {
+        if !headings(&skill.pages[0]).any(|title| is_one_of(title, titles)) {
+            let message = format!(
+                "no heading of SKILL.md names its {} section, such as `## {}`",
+                family.replace('_', " "),
+                titles[0]
+            );
+            findings.push(
+                on_page(Rule::MissingSection, skill, &(0..0), message).titled(family).recorded_at("SKILL.md".into()),
+            );
+        }
+    }
+    findings.extend(unshown_functions(skill, inventory));
+    Structure { findings, coherence: None }
+}
+
+fn on_page(rule: Rule, skill: &Skill, span: &Span, message: String) -> Finding {
+    Finding::new(rule, skill, &skill.pages[0].document, span, message)
+}
+
+fn headings(page: &Page) -> impl Iterator<Item = &str> {
+    page.lines().filter(|(.., block)| *block == Block::Heading).filter_map(|(_, line, _)| Some(heading(line)?.1))
+}
+
+/// A longer title that holds one of these serves too, since a reader would take it for that section.
+fn is_one_of(title: &str, titles: &[&str]) -> bool {
+    let title = title.to_lowercase();
+    titles.iter().any(|it| mentions(&title, it))
+}
+
+fn fences(skill: &Skill) -> Vec<Finding> {
+    let (page, mut findings, mut open) = (&skill.pages[0], Vec::new(), None);
+    for (number, line, block) in page.lines() {
+        let span = page.text().span_of(line);
+        if block == Block::FenceOpen && line.trim_matches([' ', '\t', '>', '`', '~']).is_empty() {
+            findings.push(
+                on_page(Rule::FenceLanguage, skill, &span, "the code fence names no language".into())
+                    .titled(&number.to_string()),
+            );
+        }
+        if matches!(block, Block::FenceOpen | Block::FenceClose) {
+            open = (block == Block::FenceOpen).then_some(span);
+        }
+    }
+    let unclosed = open.map(|span| on_page(Rule::UnclosedFence, skill, &span, "a code fence is never closed".into()));
+    findings.extend(unclosed.map(|finding| finding.recorded_at("SKILL.md".into())));
+    findings
+}
+
+/// Rows are counted as a renderer does: a pipe splits a code span too, unless it is escaped.
+fn tables(skill: &Skill) -> Vec<Finding> {
+    let page = &skill.pages[0];
+    let columns = |row: &str| {
+        (row.matches('|').count() - row.matches("\\|").count())
+            .saturating_sub(usize::from(row.trim_end().ends_with('|')))
+    };
+    let mut expected = 0;
+    let uneven = |(number, line, block): (u32, &str, Block)| {
+        let Block::Row(header) = block else { return None };
+        expected = if header == number { columns(line) } else { expected };
+        let found = Some(columns(line)).filter(|&found| found != expected)?;
+        let finding = on_page(
+            Rule::TableColumns,
+            skill,
+            &page.text().span_of(line),
+            format!("the row has {found} columns, and its header {expected}"),
+        );
+        Some(finding.titled(&format!("{number} has {found} columns; header has {expected}")))
+    };
+    page.lines().filter_map(uneven).collect()
+}
+
+fn scripts_and_assets(skill: &Skill) -> Vec<Finding> {
+    let files = skill.layout.bundled_files();
+    let mut findings = Vec::new();
+    if !files.is_empty() && !headings(&skill.pages[0]).any(|title| is_one_of(title, &["scripts", "assets"])) {
+        let message = "the package has scripts or assets, but SKILL.md has no `Scripts & Assets` section".into();
+        findings.push(on_page(Rule::ScriptsAssets, skill, &(0..0), message).recorded_at("SKILL.md".into()));
+    }
+    let Some(map) = &skill.map else { return findings };
+    let recorded: FxHashSet<_> = map.files.iter().filter_map(|it| path::normalize(it.name.get()?)).collect();
+    let is_recorded = |file: &&String| {
+        recorded.contains(*file) || file.split_once('/').is_some_and(|(_, name)| recorded.contains(name))
+    };
+    findings.extend(files.iter().filter(|file| !is_recorded(file)).map(|file| {
+        let message = format!("{file} is packaged, but not in the map's `file_entries`");
+        Finding::new(Rule::ScriptsAssetsProvenance, skill, &map.document, &(0..0), message)
+            .titled(file)
+            .recorded_at(file.clone())
+    }));
+    findings
+}
+
+/// The documented functions that no example names.
+fn unshown_functions(skill: &Skill, inventory: &Inventory<'_>) -> Vec<Finding> {
+    let (mut open_level, mut usage) = (None, Vec::new());
+    for (_, line, block) in skill.pages[0].lines() {
+        if let Some((level, title)) = heading(line).filter(|_| block == Block::Heading) {
+            let opens = is_one_of(title, &USAGE) || skill.pages.len() > 1 && is_one_of(title, &SUMMARIES);
+            open_level = open_level.filter(|&open| level > open).or(opens.then_some(level));
+        }
+        usage.extend(open_level.map(|_| line));
+    }
+    // With no usage section at all, that is the one finding.
+    if usage.is_empty() {
+        return Vec::new();
+    }
+    usage.extend(skill.pages[1..].iter().map(|page| page.text().as_str()));
+    let mut seen: FxHashSet<_> = usage.into_iter().flat_map(|text| text.split(|c| !is_word_char(c))).collect();
+    let is_function = |kind: &&str| kind.contains("function") || *kind == "method";
+    let functions = skill
+        .entries()
+        .iter()
+        .filter_map(|it| Some((Name::parse(&it.name)?.last, it.export_type.get().filter(is_function)?)));
+    let functions: FxHashMap<_, _> = functions.collect();
+    let unshown = inventory.names.iter().filter_map(|documented| {
+        let (name, kind) =
+            functions.get_key_value(Name::parse(documented.name)?.last).filter(|(name, _)| seen.insert(name))?;
+        let finding = Finding::new(
+            Rule::MissingExample,
+            skill,
+            &documented.page.document,
+            &documented.span,
+            "no example names it",
+        );
+        let kind = if *kind == "method" { kind } else { "function" };
+        Some(finding.about(name).titled(&format!("{kind} `{name}`")).recorded_at("SKILL.md".into()))
+    });
+    unshown.collect()
+}

@@ -1,0 +1,201 @@
+//! Declarations and calls in code fences.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::head::Head;
+use super::{Reader, Usage, WrittenSignature};
+use crate::api::signature::Form;
+use crate::base::regex;
+use crate::syntax::Language;
+use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
+
+/// The tokens of one declaration or call that are looked at, which keeps an unclosed bracket cheap.
+const REACH: usize = 2048;
+
+struct Fence<'a> {
+    language: Language,
+    code: &'a str,
+    tokens: Vec<Token<'a>>,
+    /// It opens with a comment that cites the source, so its declarations are the library's.
+    is_cited: bool,
+    /// The names that it defines, binds or imports from elsewhere.
+    own_names: FxHashSet<&'a str>,
+    /// For each name, the last token at which it is awaited or handed on.
+    handed_on: FxHashMap<&'a str, usize>,
+    /// It assigns or imports, so it is a program and not a list of signatures.
+    is_program: bool,
+}
+
+impl<'a> Fence<'a> {
+    fn new(language: Language, code: &'a str) -> Self {
+        let is_cited = regex!(r"^\s*(#|//|/\*).*(\[(AST|SRC):|\.[a-z]+:L?[0-9])").is_match(code);
+        let tokens = tokenize(language, code);
+        let mut fence = Self {
+            language,
+            code,
+            tokens,
+            is_cited,
+            own_names: FxHashSet::default(),
+            handed_on: FxHashMap::default(),
+            is_program: false,
+        };
+        let mut depth = 0_usize;
+        for (index, token) in fence.tokens.iter().enumerate() {
+            depth = (depth + usize::from(token.text == "(")).saturating_sub(usize::from(token.text == ")"));
+            let (before, after) = (fence.word(index.wrapping_sub(1)), fence.word(index + 1));
+            if matches!(before, "def" | "function" | "class" | "fn" | "func" | "as" | "const" | "let")
+                || depth == 0 && after == "=" && before != "."
+            {
+                fence.own_names.insert(token.text);
+            }
+            let is_printed = before == "(" && matches!(fence.word(index.wrapping_sub(2)), "print" | "log" | "len");
+            let is_read = after == "="
+                || after == "["
+                || after == "." && !matches!(fence.word(index + 2), "then" | "catch" | "await");
+            if token.kind == TokenKind::Word && (before == "await" || !is_printed && !is_read) {
+                fence.handed_on.insert(token.text, index);
+            }
+            fence.is_program |= depth == 0 && matches!(token.text, "=" | "import" | "await" | "def" | "function");
+        }
+        fence
+    }
+
+    fn word(&self, index: usize) -> &'a str {
+        self.tokens.get(index).map_or("", |token| token.text)
+    }
+
+    fn starts_statement(&self, index: usize) -> bool {
+        let before = self.word(index.wrapping_sub(1));
+        self.tokens.get(index).is_none_or(|token| {
+            index == 0 || before == ";" || token.starts_line && !matches!(before, "(" | "[" | "," | "=" | "=>")
+        })
+    }
+
+    fn closing(&self, open: usize) -> Option<usize> {
+        closing(&self.tokens[..self.tokens.len().min(open + REACH)], open)
+    }
+
+    fn text(&self, first: usize, last: usize) -> &'a str {
+        &self.code[self.tokens[first].start..self.tokens[last].end()]
+    }
+
+    fn is_indented(&self, index: usize) -> bool {
+        self.code[..self.tokens[index].start].ends_with([' ', '\t'])
+    }
+
+    /// The declaration that starts at `first`, up to its body, and whether it has a real one.
+    fn declaration(&self, first: usize) -> Option<(&'a str, bool)> {
+        let (mut last, mut has_parameters) = (first, false);
+        loop {
+            has_parameters |= self.word(last) == "(";
+            last = self.closing(last).unwrap_or(last);
+            let opens_body = match (self.language, self.word(last + 1)) {
+                (Language::Python, word) => word == ":",
+                (_, "{") => !matches!(self.word(last), ":" | "<" | "|" | "=>" | "interface"),
+                (_, word) => matches!(word, ";" | "where"),
+            };
+            if has_parameters && opens_body {
+                let is_stub = matches!(self.word(last + 2), "" | "..." | "pass" | "}") || self.word(last + 1) == ";";
+                return Some((self.text(first, last), !is_stub));
+            } else if self.starts_statement(last + 1) {
+                return has_parameters.then(|| (self.text(first, last), false));
+            }
+            last = Some(last + 1).filter(|&it| it < first + REACH)?;
+        }
+    }
+
+    /// The library's function that is declared at `first`. One with a body is the user's own, unless it is cited.
+    fn function(&self, first: usize, in_class: bool) -> Option<Head<'a>> {
+        let (text, has_body) = self.declaration(first).filter(|_| in_class || !self.is_indented(first))?;
+        Head::parse(text).filter(|head| head.is_declaration && !head.name.is_empty() && (!has_body || self.is_cited))
+    }
+
+    fn usage(&self, first: usize, close: usize) -> Usage {
+        let (before, is_chained) =
+            (self.word(first.wrapping_sub(1)), !self.starts_statement(close + 1) && self.word(close + 1) != ";");
+        let variable = self.word(first.wrapping_sub(2));
+        let is_kept = before == "="
+            && (self.starts_statement(first.wrapping_sub(2))
+                || matches!(self.word(first.wrapping_sub(3)), "const" | "let"));
+        match () {
+            () if (self.word(close + 1), self.word(close + 2)) == (".", "await") => Usage::Awaited,
+            () if before == "await" && !matches!(self.word(close + 1), "." | "(" | "[") => Usage::Awaited,
+            () if is_chained || self.word(close + 1) == "." => Usage::HandedOn,
+            () if is_kept && self.handed_on.get(variable).is_none_or(|&used| used < first) => Usage::NotAwaited,
+            () if self.starts_statement(first) => Usage::NotAwaited,
+            () => Usage::HandedOn,
+        }
+    }
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub(super) fn fence(&mut self, language: Language, code: &'a str) {
+        let fence = Fence::new(language, code);
+        let shows_mistake =
+            regex!(r"(?i)(#|//) *(wrong|bad|don't|do not|incorrect|before|old|deprecated|avoid)|❌|✗").is_match(code);
+        let (mut class, mut decorated, mut declared_until) = (None, false, 0);
+        for index in 0..fence.tokens.len() {
+            if fence.starts_statement(index) && fence.tokens[index].start >= declared_until {
+                class = class.filter(|_| fence.is_indented(index));
+                class = self.declared_type(&fence, index).or(class);
+                if let Some(head) = fence.function(index, class.is_some()).filter(|_| !decorated) {
+                    declared_until = fence.tokens[index].start + head.text.len();
+                    self.add_declaration(&head, class.filter(|_| fence.is_indented(index)), fence.is_cited);
+                }
+                // A decorated function is the user's own.
+                decorated = fence.word(index) == "@"
+                    && !matches!(fence.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
+            }
+            if fence.tokens[index].start >= declared_until && !shows_mistake {
+                self.call(&fence, index);
+            }
+        }
+    }
+
+    /// Notes a type or constant that is declared at the margin, and gives the name of a class.
+    fn declared_type(&mut self, fence: &Fence<'a>, first: usize) -> Option<&'a str> {
+        let is_modifier = |index: &usize| matches!(fence.word(*index), "export" | "declare" | "abstract" | "pub");
+        let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !fence.is_indented(first))?;
+        let is_type = matches!(fence.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
+        let name = fence.tokens.get(keyword + 1).filter(|it| it.kind == TokenKind::Word)?.text;
+        if is_type || fence.word(keyword) == "const" && keyword > first {
+            self.add_name(name, fence.is_cited && (keyword > first || fence.language == Language::Python));
+        }
+        is_type.then_some(name)
+    }
+
+    fn add_declaration(&mut self, head: &Head<'a>, class: Option<&'a str>, is_cited: bool) {
+        let mut signature = self.signature(head.name, head.text, Form::Whole);
+        if let Some(class) = class {
+            (signature.owners, signature.is_member) = (vec![class], true);
+        } else if !head.is_member {
+            self.add_name(head.name, is_cited);
+        }
+        self.add_signature(head.describe(signature));
+    }
+
+    /// The call whose name starts at `first`.
+    fn call(&mut self, fence: &Fence<'a>, first: usize) -> Option<()> {
+        let is_word = |index: usize| fence.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
+        if !is_word(first)
+            || matches!(fence.word(first.wrapping_sub(1)), "." | "::")
+            || fence.own_names.contains(fence.word(first))
+        {
+            return None;
+        }
+        let last =
+            (first..).step_by(2).find(|&index| !matches!(fence.word(index + 1), "." | "::") || !is_word(index + 2))?;
+        let close = fence.closing(last + 1).filter(|_| fence.word(last + 1) == "(")?;
+        // `name(a) {` is a method of the user's own.
+        if fence.word(close + 1) == "{" && fence.language.is_ecma() {
+            return None;
+        }
+        let has_arguments = close > last + 2;
+        let is_listing = !fence.is_program && has_arguments && fence.tokens[last + 2].kind == TokenKind::Word;
+        let usage = if is_listing { Usage::HandedOn } else { fence.usage(first, close) };
+        let parameters = Vec::from_iter(has_arguments.then(|| fence.text(last + 1, close).to_owned()));
+        let signature = self.signature(fence.text(first, last), fence.text(first, close), Form::Call);
+        self.add_signature(WrittenSignature { parameters, usage: Some(usage), owners: Vec::new(), ..signature });
+        Some(())
+    }
+}

@@ -1,0 +1,105 @@
+//! `name(parameters) -> result` as people write it, in any language.
+
+use super::WrittenSignature;
+use crate::api::signature::Form;
+use crate::base::regex;
+use crate::skill::subject_name;
+
+pub(super) struct Head<'a> {
+    pub(super) text: &'a str,
+    /// Empty for `(a) => B`.
+    pub(super) name: &'a str,
+    /// It starts with a dot.
+    pub(super) is_member: bool,
+    parameters: &'a str,
+    returns: Option<&'a str>,
+    is_async: Option<bool>,
+    /// It has a keyword such as `def`, a type or a return type, which no call has.
+    pub(super) is_declaration: bool,
+    /// It has `await`, or passes a value, which no declaration does.
+    pub(super) is_call: bool,
+}
+
+/// The offset of the bracket that closes the one at the start of `text`.
+fn closing(text: &str, (open, close): (u8, u8)) -> Option<usize> {
+    let (mut depth, mut in_string) = (0_usize, false);
+    text.bytes().position(|byte| {
+        in_string ^= byte == b'"';
+        depth =
+            (depth + usize::from(byte == open && !in_string)).saturating_sub(usize::from(byte == close && !in_string));
+        depth == 0
+    })
+}
+
+impl<'a> Head<'a> {
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        let keywords = regex!(
+            r"^(?:(?:export|default|declare|pub|static|unsafe|const) +)*(await +|new +|@)?(async +)?(def +|function +|fn +|func +(?:\([^)]*\) *)?)?"
+        );
+        let lead = keywords.captures(text)?;
+        let code = &text[lead.get_match().end()..];
+        let name = if code.starts_with(['(', '<']) { &code[..0] } else { subject_name(code)? };
+        let mut rest = code.trim_start_matches('.').strip_prefix(name)?;
+        for brackets in [(b'<', b'>'), (b'[', b']')] {
+            if rest.as_bytes().first() == Some(&brackets.0) {
+                rest = &rest[closing(rest, brackets)? + 1..];
+            }
+        }
+        let close = closing(rest, (b'(', b')')).filter(|_| rest.starts_with('('))?;
+        let (parameters, after) =
+            (rest[1..close].trim(), rest[close + 1..].trim().trim_end_matches([';', ':']).trim_end());
+        let keyword = lead.get(3).map_or("", |it| it.as_str());
+        let returns = match ["->", "→", "=>", ":"].iter().find_map(|arrow| after.strip_prefix(arrow)) {
+            Some(returns) => Some(returns.trim()).filter(|it| !matches!(*it, "" | "..." | "…")),
+            None if after.is_empty() => None,
+            None if keyword.starts_with("func ") => Some(after),
+            None => return None,
+        };
+        // `a() → b()` is a workflow.
+        if returns.is_some_and(|it| it.starts_with("await ") || it.contains('→')) {
+            return None;
+        }
+        let is_typed = regex!(r"(^|, *)[*.]*[A-Za-z_][A-Za-z0-9_]*(\?|\?? *: *[^ ])").is_match(parameters)
+            && !parameters.contains('{')
+            || parameters.contains("}:");
+        let passes_value = regex!(r#"(^|,) *(["'0-9\[]|[A-Za-z_][A-Za-z0-9_]*[.(][^.])"#).is_match(parameters)
+            && !parameters.contains(['=', ':'])
+            || parameters.starts_with(['"', '\'']);
+        Some(Self {
+            text,
+            name,
+            is_member: code.starts_with('.') || keyword.contains('('),
+            parameters,
+            returns,
+            is_async: if lead.get(2).is_some() { Some(true) } else { keyword.starts_with("def").then_some(false) },
+            is_declaration: !keyword.is_empty() || returns.is_some() || is_typed,
+            is_call: keyword.is_empty()
+                && !is_typed
+                && (passes_value || lead.get(1).is_some_and(|it| it.as_str() != "new ")),
+        })
+    }
+
+    /// Fills in `signature`. A call that is quoted in text may leave out even required arguments.
+    pub(super) fn describe(&self, signature: WrittenSignature<'a>) -> WrittenSignature<'a> {
+        let form = if self.is_call { Form::Call } else { signature.form };
+        let mut parameters =
+            Vec::from_iter(Some(unescaped(self.parameters)).filter(|it| !matches!(it.as_str(), "" | "..." | "…")));
+        if form == Form::Call && !parameters.is_empty() {
+            parameters.push("...".into());
+        }
+        let (is_member, is_async) = (self.is_member || signature.is_member, self.is_async.or(signature.is_async));
+        WrittenSignature {
+            form,
+            parameters,
+            returns: self.returns.map(unescaped).or(signature.returns.clone()),
+            is_async,
+            is_member,
+            ..signature
+        }
+    }
+}
+
+/// A table cell writes a union's pipe as `\|`.
+pub(super) fn unescaped(text: &str) -> String {
+    text.replace("\\|", "|")
+}

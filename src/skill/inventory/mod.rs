@@ -1,0 +1,156 @@
+//! What the Markdown documents: names, written signatures, and the calls in its examples.
+
+mod fences;
+mod head;
+mod prose;
+
+use super::markdown::{Block, heading};
+use super::{Page, Skill, subject};
+use crate::api::signature::{Claim, Form};
+use crate::base::regex;
+use crate::base::text::Span;
+use crate::syntax::Language;
+
+/// A name that the skill says something about. A mention in passing is not one.
+pub(crate) struct Documented<'a> {
+    /// As written, so possibly behind its library or owner.
+    pub(crate) name: &'a str,
+    pub(crate) page: &'a Page,
+    pub(crate) span: Span,
+    /// The skill presents it as an export: in an export table, as a heading of code, or in a cited declaration.
+    /// Only such a name can be stale.
+    pub(crate) is_listed: bool,
+}
+
+pub(crate) struct WrittenSignature<'a> {
+    pub(crate) name: &'a str,
+    /// The names of its row and its headings, nearest first. It may be a member of one.
+    pub(crate) owners: Vec<&'a str>,
+    /// It is written as a method, so an export of the same name is not meant.
+    pub(crate) is_member: bool,
+    pub(crate) page: &'a Page,
+    pub(crate) span: Span,
+    pub(crate) form: Form,
+    parameters: Vec<String>,
+    returns: Option<String>,
+    is_async: Option<bool>,
+    /// A class of this name is meant as its constructor. A "Key params" cell lists its members instead.
+    pub(crate) may_construct: bool,
+    /// What a code example does with the result, if this is a call in one.
+    pub(crate) usage: Option<Usage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Awaited,
+    /// Thrown away, or used as if it were the finished value.
+    NotAwaited,
+    /// Passed on, returned, chained, or not a statement at all.
+    HandedOn,
+}
+
+impl WrittenSignature<'_> {
+    pub(crate) fn claim(&self) -> Claim<'_> {
+        let parameters = self.parameters.iter().map(String::as_str).collect();
+        Claim { parameters, form: self.form, returns: self.returns.as_deref(), is_async: self.is_async }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Inventory<'a> {
+    pub(crate) names: Vec<Documented<'a>>,
+    pub(crate) signatures: Vec<WrittenSignature<'a>>,
+}
+
+impl<'a> Inventory<'a> {
+    pub(crate) fn read(skill: &'a Skill) -> Self {
+        let stated = skill.metadata.as_ref().and_then(|it| Language::named(it.language.as_deref()?));
+        let language = stated.or_else(|| skill.entries().iter().find_map(|entry| Language::of(entry.file.get()?)));
+        let mut inventory = Self::default();
+        skill.pages.iter().for_each(|page| inventory.add_page(page, language));
+        inventory
+    }
+
+    /// `language` is that of fences without a tag.
+    pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
+        let mut reader = Reader { page, sections: Vec::new(), columns: Vec::new(), inventory: self };
+        for (number, line, block) in page.lines() {
+            match block {
+                Block::Heading => reader.enter(line),
+                Block::Row(header) if header == number => reader.header(line),
+                Block::Row(_) => reader.row(line),
+                Block::Prose => reader.prose(line),
+                _ => {}
+            }
+            if let Block::Code(opened) = block
+                && page.block(number + 1) != Some(block)
+            {
+                let tag = page.text().line(opened).trim_start_matches([' ', '\t', '>', '`', '~']);
+                let tag = tag.split([' ', ',', '{', ':']).next().unwrap_or_default();
+                let code = page.text().line_span(opened + 1).start..page.text().span_of(line).end;
+                if let Some(language) = if tag.is_empty() { language } else { Language::named(tag) } {
+                    reader.fence(language, page.text().slice(&code));
+                }
+            }
+        }
+    }
+}
+
+struct Section<'a> {
+    level: usize,
+    subjects: Vec<&'a str>,
+    /// It is about what no longer works, so its code and tables claim nothing of today's source.
+    is_history: bool,
+}
+
+struct Reader<'r, 'a> {
+    page: &'a Page,
+    sections: Vec<Section<'a>>,
+    /// The headers of the table being read, in lower case.
+    columns: Vec<String>,
+    inventory: &'r mut Inventory<'a>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn enter(&mut self, line: &'a str) {
+        let Some((level, title)) = heading(line) else { return };
+        self.sections.retain(|section| section.level < level);
+        let history = regex!(
+            r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|breaking|changelog|removed|anti-?pattern|mistakes|pitfalls"
+        );
+        self.heading(title);
+        self.sections.push(Section { level, subjects: subject::of_heading(line), is_history: history.is_match(title) });
+    }
+
+    fn is_history(&self) -> bool {
+        self.sections.iter().any(|section| section.is_history)
+    }
+
+    fn add_name(&mut self, name: &'a str, is_listed: bool) {
+        let (span, is_listed) = (self.page.text().span_of(name), is_listed && !self.is_history());
+        self.inventory.names.push(Documented { name, page: self.page, span, is_listed });
+    }
+
+    /// A signature for `name` that claims nothing yet; `written` is all the text of it.
+    fn signature(&self, name: &'a str, written: &'a str, form: Form) -> WrittenSignature<'a> {
+        WrittenSignature {
+            name,
+            owners: self.sections.iter().rev().filter_map(|section| section.subjects.first().copied()).collect(),
+            is_member: false,
+            page: self.page,
+            span: self.page.text().span_of(written),
+            form,
+            parameters: Vec::new(),
+            returns: None,
+            is_async: None,
+            may_construct: true,
+            usage: None,
+        }
+    }
+
+    fn add_signature(&mut self, signature: WrittenSignature<'a>) {
+        if !self.is_history() && (signature.usage.is_some() || !signature.claim().is_empty()) {
+            self.inventory.signatures.push(signature);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Names and signatures in headings, tables and sentences.
+
+use super::head::{Head, unescaped};
+use super::{Reader, WrittenSignature};
+use crate::api::signature::Form;
+use crate::base::regex;
+use crate::skill::markdown::{cells, code_spans};
+use crate::skill::{subject, subject_name};
+
+/// The one code span that a cell consists of.
+fn only_code(cell: &str) -> Option<&str> {
+    code_spans(cell).next().filter(|(_, span)| *span == (0..cell.len())).map(|(code, _)| code)
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub(super) fn heading(&mut self, title: &'a str) {
+        let bare = title.split(['`', '[']).next().unwrap_or_default().trim();
+        let plain = Head::parse(title).or_else(|| Head::parse(bare)).filter(|head| !head.name.is_empty());
+        for name in subject::of_title(title) {
+            self.add_name(name, only_code(title).is_some() || plain.is_some());
+        }
+        let heads = plain.into_iter().chain(code_spans(title).filter_map(|(code, _)| Head::parse(code)));
+        heads.for_each(|head| self.add_head(&head, Form::Whole));
+    }
+
+    fn add_head(&mut self, head: &Head<'a>, form: Form) {
+        if !head.name.is_empty() {
+            self.add_signature(head.describe(self.signature(head.name, head.text, form)));
+        }
+    }
+
+    pub(super) fn header(&mut self, line: &'a str) {
+        self.columns = cells(line).into_iter().take(64).map(|it| it.trim_matches(['*', '`']).to_lowercase()).collect();
+    }
+
+    pub(super) fn row(&mut self, line: &'a str) {
+        let (cells, subjects) = (cells(line), subject::of_row(line));
+        let first = self.columns.first().cloned().unwrap_or_default();
+        let is_one_of =
+            |kinds: &[&str]| first.split('/').any(|it| kinds.contains(&it.trim().trim_end_matches(['s', 'e'])));
+        let lists_exports = is_one_of(&[
+            "export",
+            "symbol",
+            "function",
+            "cla",
+            "interfac",
+            "typ",
+            "hook",
+            "component",
+            "helper",
+            "constant",
+            "enum",
+            "api",
+            "query",
+            "queri",
+        ]);
+        let lists_members = is_one_of(&["method", "member"]);
+        // A parameter or an option may share its name with an export.
+        if is_one_of(&[
+            "param",
+            "parameter",
+            "prop",
+            "property",
+            "properti",
+            "option",
+            "field",
+            "argument",
+            "key",
+            "old",
+            "befor",
+        ]) {
+            return;
+        }
+        let is_code = cells.first().is_some_and(|cell| cell.contains('`'));
+        for name in subjects.iter().filter(|_| !lists_members && (is_code || lists_exports)) {
+            self.add_name(name, lists_exports && is_code);
+        }
+        if lists_exports || lists_members || is_one_of(&["nam", "signatur"]) {
+            self.row_signatures(&cells, &subjects, lists_members);
+        }
+    }
+
+    fn row_signatures(&mut self, cells: &[&'a str], subjects: &[&'a str], is_member: bool) {
+        let column =
+            |titles: &[&str]| cells.get(self.columns.iter().position(|it| titles.contains(&it.as_str()))?).copied();
+        let (signature, keys) =
+            (column(&["signature"]), column(&["key params", "key parameters", "params", "parameters"]));
+        let kind = column(&["kind"]).unwrap_or_default().to_lowercase();
+        let is_async =
+            [("async", true), ("sync", false)].into_iter().find(|(word, _)| kind.starts_with(word)).map(|(_, it)| it);
+        let only = if let [only] = subjects { Some(*only) } else { None };
+        let returns = column(&["returns", "return type"]).and_then(only_code).filter(|_| only.is_some()).map(unescaped);
+        let template = |this: &Self, name, text, form| WrittenSignature {
+            is_member,
+            is_async,
+            returns: returns.clone(),
+            ..this.signature(name, text, form)
+        };
+
+        let known = self.inventory.signatures.len();
+        for cell in signature.into_iter().chain(cells.first().copied().filter(|first| Some(*first) != signature)) {
+            for head in code_spans(cell).filter_map(|(code, _)| Head::parse(code)) {
+                let name = only.filter(|it| it.ends_with(head.name)).unwrap_or(head.name);
+                if !name.is_empty()
+                    && (signature == Some(cell) || self.inventory.signatures.len() == known || only.is_none())
+                {
+                    self.add_signature(head.describe(template(self, name, head.text, Form::Whole)));
+                }
+            }
+        }
+        if let Some((name, cell)) = only.zip(keys) {
+            let mut written = template(self, name, cell, Form::Keywords);
+            key_parameters(cell, &mut written);
+            self.add_signature(written);
+        }
+        // Methods and helpers that a row shows along the way.
+        for head in cells
+            .iter()
+            .skip(1)
+            .filter(|it| Some(**it) != signature)
+            .flat_map(|it| code_spans(it))
+            .filter_map(|(code, _)| Head::parse(code))
+        {
+            if head.is_member && only.is_some() {
+                let owners = Vec::from_iter(only);
+                self.add_signature(
+                    head.describe(WrittenSignature { owners, ..self.signature(head.name, head.text, Form::Call) }),
+                );
+            } else if !head.name.is_empty() {
+                self.add_name(head.name, false);
+            }
+        }
+    }
+
+    pub(super) fn prose(&mut self, line: &'a str) {
+        let subjects = subject::of_sentences(line);
+        subjects.iter().for_each(|(_, name)| self.add_name(name, false));
+        for (code, span) in code_spans(line) {
+            let Some(head) = Head::parse(code).filter(|head| !head.name.is_empty()) else { continue };
+            let (before, after) =
+                (line[..span.start].trim_end_matches([' ', '*']), line[span.end..].trim_start_matches([' ', '*']));
+            let heads_item = before.len() < 8
+                && !before.contains(char::is_alphabetic)
+                && (after.is_empty() || after.starts_with(['—', '–', '-', ':', '[']));
+            let is_labelled = ["Signature:", "Constructor:"].iter().any(|label| before.ends_with(label));
+            // The row or sentence may name it with its library.
+            let name = subjects
+                .first()
+                .map(|(_, it)| *it)
+                .filter(|it| it.strip_suffix(head.name).is_some_and(|rest| rest.ends_with('.')));
+            let form = match () {
+                () if is_labelled || heads_item && head.is_declaration => Form::Whole,
+                () if heads_item => Form::Keywords,
+                () => continue,
+            };
+            self.add_name(head.name, false);
+            self.add_signature(head.describe(self.signature(name.unwrap_or(head.name), head.text, form)));
+        }
+    }
+}
+
+/// A "Key params" cell: one span that is a list, or a span for each name, and perhaps `→ Result` to end the sentence.
+fn key_parameters(cell: &str, signature: &mut WrittenSignature<'_>) {
+    signature.may_construct = false;
+    let mut end = 0;
+    for (code, span) in code_spans(cell) {
+        let between = cell[end..span.start].trim();
+        let ends_sentence = regex!(r"^($|\.( |$))").is_match(&cell[span.end..]);
+        if matches!(between, "→" | "->") && ends_sentence {
+            signature.returns = Some(unescaped(code));
+        }
+        let is_call = subject_name(code).is_some() && Head::parse(code).is_some();
+        if between != if end == 0 { "" } else { "," } || is_call || code.starts_with('.') {
+            break;
+        }
+        signature.parameters.extend((code != "()").then(|| unescaped(code)));
+        end = span.end;
+    }
+    if signature.parameters.len() > 1 {
+        signature.form = Form::Names;
+    }
+}
