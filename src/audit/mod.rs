@@ -2,8 +2,10 @@
 
 mod list;
 mod mend;
+mod portfolio;
 mod record;
 mod results;
+mod review;
 mod session;
 mod trace;
 mod verify;

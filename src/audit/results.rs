@@ -1,6 +1,7 @@
 //! What an audit returns. Its JSON is the report format, so fields are only ever added.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +10,11 @@ use super::mend::FixReport;
 use super::record::LedgerReport;
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
+use crate::config::policy::Policy;
+use crate::config::waiver::WaiverUse;
+use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{Check, Claims};
+use crate::rules::conventions::Convention;
 use crate::rules::finding::Finding;
 use crate::skill::Layout;
 use crate::source::{Reading, path};
@@ -36,16 +41,22 @@ impl Exclusion {
 pub struct Report {
     /// The worst result of any skill.
     pub result: Outcome,
+    /// The sternest recommendation on any skill.
+    pub recommendation: Recommendation,
     /// Each skill, in the order asked for.
     pub skills: Vec<SkillReport>,
     /// The folders that were passed over.
     pub excluded: Vec<Exclusion>,
+    /// The waivers that were applied, have expired or are unused.
+    pub waivers: Vec<WaiverUse>,
 }
 
 impl Report {
     pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
         Self {
             result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
+            recommendation: skills.iter().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges),
+            waivers: super::review::waivers(&skills),
             skills,
             excluded,
         }
@@ -67,6 +78,8 @@ pub struct SkillReport {
     pub project: PathBuf,
     /// How its audit ended.
     pub result: Outcome,
+    /// What a reviewer should do.
+    pub recommendation: Recommendation,
     /// SKF's name for what halted or blocked it.
     pub halt_reason: Option<&'static str>,
     /// What halted it.
@@ -81,6 +94,10 @@ pub struct SkillReport {
     pub checks: Vec<Check>,
     /// What was left out.
     pub excluded: Vec<Exclusion>,
+    /// How far each convention rule applied.
+    pub conventions: Vec<Convention>,
+    #[serde(skip)]
+    pub(super) policy: Arc<Policy>,
     /// What `--fix` mended, or would.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<FixReport>,
@@ -97,6 +114,7 @@ impl SkillReport {
             path: None,
             project: PathBuf::new(),
             result: Outcome::Inconclusive,
+            recommendation: Recommendation::RequestChanges,
             halt_reason: None,
             error: None,
             sources: Vec::new(),
@@ -104,6 +122,8 @@ impl SkillReport {
             findings: Vec::new(),
             checks: Vec::new(),
             excluded: Vec::new(),
+            conventions: Vec::new(),
+            policy: Arc::default(),
             fix: None,
             ledger: None,
         }

@@ -1,15 +1,23 @@
 //! What every workflow starts with: find the skills, and open each one's sources.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::portfolio::Portfolio;
 use super::results::{Exclusion, Report, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::config::baseline::Baseline;
+use crate::config::file::{Config, FILE_NAME};
+use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
+use crate::rules::conventions::Convention;
 use crate::skill::{Layout, Skill, discover};
 use crate::source::{Anchor, Company, Forest, Request, Source, SourceOptions};
 
-/// Which skills are meant.
+/// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Selection {
@@ -20,12 +28,28 @@ pub struct Selection {
     pub skills: Vec<String>,
     /// A provenance map to use instead of the skill's own.
     pub map: Option<PathBuf>,
+    /// Which `skf-audit.toml` gives sources, aliases, thresholds and waivers.
+    pub configuration: Configuration,
+    /// The findings that are old, and fail no run.
+    pub baseline: Option<Baseline>,
 }
 
 impl Selection {
     /// These skills, from the current folder.
     pub fn new(skills: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { folder: ".".into(), skills: skills.into_iter().map(Into::into).collect(), map: None }
+        Self {
+            folder: ".".into(),
+            skills: skills.into_iter().map(Into::into).collect(),
+            map: None,
+            configuration: Configuration::default(),
+            baseline: None,
+        }
+    }
+
+    fn policy(&self) -> Result<Policy> {
+        let mut policy = Policy::load(&self.folder, &self.configuration, self.baseline.as_ref())?;
+        policy.is_whole_project = self.skills.is_empty();
+        Ok(policy)
     }
 }
 
@@ -42,6 +66,17 @@ pub(super) struct Session<'o> {
     /// A skill that could not be found keeps its place, under its name.
     pub(super) skills: Vec<Result<Layout, (String, Error)>>,
     pub(super) excluded: Vec<Exclusion>,
+    policy: Result<Arc<Policy>>,
+    projects: FxHashMap<PathBuf, Surroundings>,
+    /// The names of the skills that were asked for.
+    audited: FxHashSet<String>,
+}
+
+/// What the project around an audited skill adds to the run.
+struct Surroundings {
+    /// Its configuration, if that is not the user's own.
+    foreign: Result<Option<Config>>,
+    portfolio: OnceLock<Portfolio>,
 }
 
 /// A skill with its sources.
@@ -71,16 +106,60 @@ impl<'o> Session<'o> {
             }
         }
         let excluded = found.passed_over.into_iter().map(|(what, reason)| Exclusion::new(what, reason)).collect();
-        Self { options, forest: Forest::default(), skills: found.skills, excluded }
+        let policy = selection.policy().map(Arc::new);
+        let mut projects = FxHashMap::default();
+        for project in found.skills.iter().flatten().map(|layout| &layout.project) {
+            projects.entry(project.clone()).or_insert_with(|| Surroundings {
+                foreign: policy.as_ref().map_or(Ok(None), |policy| policy.found_in(project)),
+                portfolio: OnceLock::new(),
+            });
+        }
+        let audited = found.skills.iter().flatten().map(|layout| layout.name.clone()).collect();
+        Self { options, forest: Forest::default(), skills: found.skills, excluded, policy, projects, audited }
+    }
+
+    /// How far the project's other skills keep each convention. `parts` are audited along with `layout`.
+    pub(super) fn conventions(&self, layout: &Layout, parts: &[Layout]) -> Vec<Convention> {
+        let Some(project) = self.projects.get(&layout.project) else { return Vec::new() };
+        project.portfolio.get_or_init(|| Portfolio::around(layout, &self.audited)).conventions(layout, parts)
+    }
+
+    fn foreign_config(&self, layout: &Layout) -> Result<Option<&Config>> {
+        let found = self.projects.get(&layout.project).map(|project| project.foreign.as_ref().map_err(Error::clone));
+        Ok(found.transpose()?.and_then(Option::as_ref))
+    }
+
+    /// Puts `report` under the run's policy, and gives the layout with the configured aliases.
+    fn configure(&self, layout: &Layout, report: &mut SkillReport) -> Result<Layout> {
+        let (own, foreign) = (&self.policy.as_ref().map_err(Error::clone)?.config, self.foreign_config(layout)?);
+        if foreign.is_some_and(Config::can_excuse) {
+            let reason = "it is not the configuration of the current folder; name it with --config to trust it";
+            report
+                .excluded
+                .push(Exclusion::new(format!("the waivers and thresholds in the project's {FILE_NAME}"), reason));
+        }
+        let mut layout = layout.clone();
+        layout.aliases = [own].into_iter().chain(foreign).flat_map(|config| config.aliases.clone()).collect();
+        Ok(layout)
+    }
+
+    /// The run's options, with the sources that a configuration gives.
+    fn source_options(&self, layout: &Layout, policy: &Policy) -> Result<SourceOptions> {
+        let mut options = self.options.clone();
+        options.configured = policy.config.source_folders();
+        options.suggested = self.foreign_config(layout)?.into_iter().flat_map(|it| it.sources.clone()).collect();
+        Ok(options)
     }
 
     /// Runs `audit` on each skill. One that halts does not stop the others.
     pub(super) fn each(&self, mut audit: impl FnMut(&Layout, &mut SkillReport) -> Result<()>) -> Report {
         let report = |skill: &Result<Layout, (String, Error)>| {
             let mut report = skill.as_ref().map_or_else(|(name, _)| SkillReport::named(name.clone()), SkillReport::of);
-            let result =
-                skill.as_ref().map_err(|(_, error)| error.clone()).and_then(|layout| audit(layout, &mut report));
+            report.policy = self.policy.clone().unwrap_or_default();
+            let layout = skill.as_ref().map_err(|(_, error)| error.clone());
+            let result = layout.and_then(|layout| audit(&self.configure(layout, &mut report)?, &mut report));
             result.unwrap_or_else(|error| report.halt(error));
+            report.recommend();
             report
         };
         Report::new(self.skills.iter().map(report).collect(), self.excluded.clone())
@@ -97,12 +176,9 @@ impl<'o> Session<'o> {
             _ => Company::None,
         };
         let (project, package) = (&skill.layout.project, &skill.layout.package);
-        let open = |anchor| {
-            Source::open(
-                &Request { anchor, project, package, company, cited: &cited, options: self.options },
-                &self.forest,
-            )
-        };
+        let options = &self.source_options(&skill.layout, &report.policy)?;
+        let open =
+            |anchor| Source::open(&Request { anchor, project, package, company, cited: &cited, options }, &self.forest);
         let sources: Vec<_> = anchors.iter().map(open).collect();
         report.sources = sources.iter().map(|source| source.reading.clone()).collect();
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {

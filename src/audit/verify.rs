@@ -7,33 +7,28 @@ use super::session::{Selection, Session};
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
+use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{Claims, Ruling, Truth};
 use crate::rules::context::Context;
-use crate::rules::examine;
 use crate::rules::finding::Finding;
+use crate::rules::{conventions, examine, sort};
 use crate::skill::{Layout, Skill};
-use crate::source::{Guard, SourceOptions};
+use crate::source::SourceOptions;
 
 /// What [`verify`] does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct VerifyOptions {
     /// Which source to read, and how.
     pub source: SourceOptions,
-    /// The mildest severity that fails a skill.
-    pub fail_on: Severity,
+    /// The mildest severity that fails a skill. `None` takes the configuration's, or else Low.
+    pub fail_on: Option<Severity>,
     /// Mend what has one answer.
     pub fix: Option<Fix>,
     /// Append the findings to a gap ledger.
     pub ledger: Option<Ledger>,
     /// List every claim in the report, and not only the unverifiable ones.
     pub all_checks: bool,
-}
-
-impl Default for VerifyOptions {
-    fn default() -> Self {
-        Self { source: SourceOptions::default(), fail_on: Severity::Low, fix: None, ledger: None, all_checks: false }
-    }
 }
 
 /// Checks each skill's lines, signatures, labels and citations against its source.
@@ -70,11 +65,13 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
             .iter()
             .filter(is_part)
             .filter(|it| !it.sources.is_empty() && it.claims != Claims::default() || it.error.is_some());
+        let sternest = results.clone().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges);
         let worst = results.map(|it| it.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
         if let Some(stack) = report.skills.iter_mut().find(|it| it.path == *stack) {
             let has_gap = stack.excluded.iter().any(|it| it.what.starts_with("the constituent"));
             let own = if stack.result == Outcome::Inconclusive && !has_gap { Outcome::Pass } else { stack.result };
             stack.result = own.max(worst);
+            stack.recommendation = Recommendation::derive(stack.gravest(), None, !has_gap).max(sternest);
         }
     }
     Report::new(report.skills, report.excluded)
@@ -90,11 +87,13 @@ fn verify_one(
 ) -> Result<Vec<Layout>> {
     let mender = options.fix.map(|fix| Mender::start(fix, layout)).transpose()?;
     let opened = session.open(Skill::load(layout)?, report)?;
+    report.conventions = session.conventions(layout, &opened.constituents);
+    let fail_on = options.fail_on.or(report.policy.thresholds().verify).unwrap_or(Severity::Low);
     let audit = |skill: &Skill, report: &mut SkillReport| {
         let context = Context::new(skill, &opened.sources, &options.source);
         let examination = examine(&context);
         report.conclude(skill, &examination.rulings, examination.findings, options.all_checks);
-        report.judge(options.fail_on);
+        report.judge(fail_on);
     };
     audit(&opened.skill, report);
     if let Some(mender) = mender {
@@ -111,17 +110,7 @@ impl SkillReport {
         let listed = rulings.iter().filter(|it| all_checks || it.verdict == Truth::Unverifiable);
         self.checks = listed.map(|it| it.to_check(skill)).collect();
         (self.claims, self.findings) = (Claims::count(rulings), findings);
-    }
-
-    pub(super) fn judge(&mut self, fail_on: Severity) {
-        self.result = if self.findings.iter().any(|finding| finding.severity >= fail_on) {
-            Outcome::Fail
-        } else if !self.claims.any_verified() {
-            Outcome::Inconclusive
-        } else if self.sources.iter().any(|source| source.guard == Guard::Overridden) {
-            Outcome::PassWithDrift
-        } else {
-            Outcome::Pass
-        };
+        self.findings.extend(conventions::findings(skill, &self.conventions));
+        sort(&mut self.findings);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use skf_audit::{Checkout, Selection, SourceOptions};
+use skf_audit::{Checkout, Configuration, Selection, SourceOptions};
 
 #[derive(clap::Args)]
 pub(crate) struct Skills {
@@ -45,6 +45,12 @@ pub(crate) struct Source {
     /// Use this provenance map instead of the skill's own
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// Use and trust this configuration [default: the skf-audit.toml of the current folder or project]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Read no skf-audit.toml
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -70,6 +76,11 @@ impl Source {
         options.fetch_from.clone_from(&self.fetch_from);
         options.aliases.clone_from(&self.alias);
         selection.map.clone_from(&self.map);
+        selection.configuration = match &self.config {
+            Some(file) => Configuration::File(file.clone()),
+            None if self.no_config => Configuration::Ignored,
+            None => Configuration::Nearest,
+        };
     }
 }
 

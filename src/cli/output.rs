@@ -1,10 +1,14 @@
 //! How a report of findings is written.
 
-use skf_audit::Report;
+use std::path::PathBuf;
+
 use skf_audit::report::{self, text::Text};
+use skf_audit::{Baseline, Report, Selection};
 
 use super::arguments::PlainFormat;
 use super::terminal::{self, Failure};
+
+const BASELINE: &str = "skf-audit-baseline.json";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -15,6 +19,13 @@ pub(crate) struct Output {
     /// Show every finding in full, and every unverifiable claim
     #[arg(long, short)]
     verbose: bool,
+    /// Fail only on findings that this baseline does not hold [default file: skf-audit-baseline.json]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE, help_heading = "Baseline")]
+    baseline: Option<PathBuf>,
+    /// Record the findings as a baseline; a Critical one stays out, and still fails
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE, help_heading = "Baseline")]
+    #[arg(conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
 }
 
 /// The text renderer for this run. Colours are stripped again where the stream is no terminal.
@@ -28,6 +39,11 @@ pub(crate) fn text(verbose: bool) -> Text {
 }
 
 impl Output {
+    pub(crate) fn apply(&self, selection: &mut Selection) {
+        let everything = self.write_baseline.as_ref().map(|_| Baseline::Everything);
+        selection.baseline = self.baseline.clone().map(Baseline::File).or(everything);
+    }
+
     /// Writes the report, and gives the exit status.
     pub(crate) fn write(&self, report: &Report) -> Result<u8, Failure> {
         let text = text(self.verbose);
@@ -41,6 +57,10 @@ impl Output {
                 terminal::log_text(&text.summaries(report));
             }
             PlainFormat::Text => terminal::print(&text.report(report))?,
+        }
+        if let Some(file) = &self.write_baseline {
+            let count = report.write_baseline(file)?;
+            terminal::log(&format!("Findings recorded in {}: {count}", file.display()));
         }
         Ok(report.result.exit_code())
     }

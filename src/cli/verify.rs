@@ -25,9 +25,9 @@ pub(crate) struct Args {
     /// Append them to the ledger of the Test Skill run in progress, or else to a new one in the version folder
     #[arg(long, conflicts_with = "ledger")]
     record: bool,
-    /// The mildest severity that fails: critical, high, medium, low or info
-    #[arg(long, value_name = "SEVERITY", default_value = "low")]
-    fail_on: Severity,
+    /// The mildest severity that fails: critical, high, medium, low or info [default: low]
+    #[arg(long, value_name = "SEVERITY")]
+    fail_on: Option<Severity>,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -37,6 +37,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), VerifyOptions::default());
     args.source.apply(&mut selection, &mut options.source);
+    args.output.apply(&mut selection);
     options.fail_on = args.fail_on;
     options.fix = if args.diff { Some(Fix::Preview) } else { args.fix.then_some(Fix::Write) };
     options.ledger = args.ledger.map(Ledger::File).or(args.record.then_some(Ledger::OfSkill));

@@ -67,7 +67,7 @@ fn try_lock(path: &Path) -> io::Result<Option<Handle>> {
 }
 
 /// Gives `path` all of `content` or leaves it as it was. The caller holds the lock that covers `path`.
-pub(super) fn replace(path: &Path, content: &str) -> Result<()> {
+pub(crate) fn replace(path: &Path, content: &str) -> Result<()> {
     remove_drafts(path);
     let draft = with_suffix(path, &format!(".{}-{:08x}.skf-tmp", std::process::id(), fastrand::u32(..)));
     publish(&draft, path, content)

@@ -1,8 +1,9 @@
 //! What SKF reads: the gap ledger, the hard gate, the score and the records of a run.
 
-mod files;
+pub(crate) mod files;
 pub(crate) mod gate;
 pub(crate) mod ledger;
+pub(crate) mod recommendation;
 pub(crate) mod record;
 pub(crate) mod run;
 pub(crate) mod score;

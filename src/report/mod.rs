@@ -4,6 +4,7 @@ pub mod comparison;
 mod escape;
 mod json;
 mod plain;
+mod review;
 pub mod rules;
 pub mod text;
 

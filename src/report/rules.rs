@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rules::registry::Rule;
+use crate::rules::registry::{Rule, RuleGate};
 
 /// A line for each rule.
 pub fn table(rules: &[Rule]) -> String {
@@ -20,10 +20,19 @@ pub fn explanation(rule: Rule) -> String {
     let fix = rule.fix().map(|fix| format!("\n\nWith `--fix`: {fix}")).unwrap_or_default();
     let (severity, category) = (rule.severity(), rule.category().slug());
     format!(
-        "## {rule}\n\n{severity}; ledger category `{category}`.\n\n{}\n\nCure: {}{fix}\n",
+        "## {rule}\n\n{severity}; ledger category `{category}`. {}\n\n{}\n\nCure: {}{fix}\n",
+        applies(rule.gate()),
         rule.description(),
         rule.cure()
     )
+}
+
+fn applies(gate: RuleGate) -> String {
+    match gate {
+        RuleGate::Absolute => "Absolute.".into(),
+        RuleGate::Applicability(thing) => format!("Applies only when the skill has {thing}."),
+        RuleGate::Convention => "A convention: judged against the project's other skills.".into(),
+    }
 }
 
 /// The manual's page on these rules.
@@ -40,7 +49,7 @@ pub fn markdown(rules: &[Rule]) -> String {
 pub fn json(rules: &[Rule]) -> String {
     let describe = |rule: &Rule| {
         json!({
-            "id": rule, "severity": rule.severity(), "category": rule.category(),
+            "id": rule, "severity": rule.severity(), "category": rule.category(), "gate": rule.gate(),
             "description": rule.description(), "cure": rule.cure(), "fix": rule.fix(),
         })
     };

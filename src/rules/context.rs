@@ -39,7 +39,8 @@ impl Paths {
     pub(crate) fn new(skill: &Skill, options: &SourceOptions) -> Self {
         // An absolute path below the author's own root is still inside the source.
         let roots = skill.anchors().into_iter().filter_map(|anchor| anchor.root).filter(|root| path::is_absolute(root));
-        let aliases = options.aliases.iter().cloned().chain(roots.map(|root| (root, String::new())));
+        let aliases =
+            options.aliases.iter().chain(&skill.layout.aliases).cloned().chain(roots.map(|root| (root, String::new())));
         let tidy = |(from, to): (String, String)| (from.trim().replace('\\', "/").trim_end_matches('/').to_owned(), to);
         let mut aliases: Vec<_> = aliases.map(tidy).filter(|(from, _)| !from.is_empty()).collect();
         aliases.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));

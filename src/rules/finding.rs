@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::registry::Rule;
+use crate::base::regex;
 use crate::base::severity::Severity;
 use crate::base::text::{Document, Span, Text};
 use crate::skill::{Entry, Skill};
-use crate::source::{Guard, Source, SourceFile};
+use crate::source::{Guard, Source, SourceFile, path};
 
 /// The bytes of a long line that an excerpt keeps on either side of its subject.
 const MARGIN: usize = 100;
@@ -135,6 +136,31 @@ impl Basis {
     }
 }
 
+/// Why a finding does not fail the run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Excuse {
+    /// A waiver in the configuration describes it.
+    Waived {
+        /// The waiver's reason.
+        reason: String,
+        /// The waiver's last day.
+        expires: String,
+    },
+    /// The baseline holds it.
+    Baselined,
+}
+
+/// What stays the same about a finding when lines move, its wording changes or the skill gets a new version.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    /// Text, so that a baseline may hold the rules of another release.
+    pub(crate) rule: String,
+    pub(crate) file: String,
+    pub(crate) subject: String,
+}
+
 /// One defect. Its rule, place and export identify it; its wording may change.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -165,6 +191,8 @@ pub struct Finding {
     pub edits: Vec<Edit>,
     /// Why `--fix` leaves all or part of it, though its rule has a fix.
     pub not_fixed: Option<String>,
+    /// Why it does not fail the run.
+    pub excuse: Option<Excuse>,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
     #[serde(skip)]
@@ -197,8 +225,22 @@ impl Finding {
             repeats: Vec::new(),
             edits: Vec::new(),
             not_fixed: None,
+            excuse: None,
             excerpt,
             basis: Basis::Sound,
+        }
+    }
+
+    /// `package` is the skill's folder, from the project's top.
+    pub(crate) fn identity(&self, package: &str) -> Identity {
+        let file = &self.location.file;
+        let title =
+            self.gap.0.strip_prefix(self.rule.id()).map_or(&*self.gap.0, |it| it.trim_start_matches([':', ' ']));
+        let without_lines = || regex!(r"(?-u)(?:[:#]L?|\bL)[0-9]+(?:-L?[0-9]+)?").replace_all(title, "").into_owned();
+        Identity {
+            rule: self.rule.id().to_owned(),
+            file: path::below(package, file).unwrap_or_else(|| path::file_name(file)).to_owned(),
+            subject: self.export.clone().unwrap_or_else(without_lines),
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod citations;
 pub(crate) mod context;
+pub(crate) mod conventions;
 pub(crate) mod documented;
 pub(crate) mod finding;
 mod frontmatter;

@@ -1,4 +1,4 @@
-//! Every rule, and the only place that gives one its severity and ledger category.
+//! Every rule, and the only place that gives one its severity, ledger category and gate.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,10 +11,23 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::severity::Severity;
 use crate::base::text::near_names;
 
+/// When a rule applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "when", rename_all = "kebab-case")]
+pub enum RuleGate {
+    /// To every skill, whatever other skills do.
+    Absolute,
+    /// Only when the skill has this.
+    Applicability(&'static str),
+    /// As far as the project's other skills keep the convention.
+    Convention,
+}
+
 struct Definition {
     id: &'static str,
     severity: Severity,
     category: Category,
+    gate: RuleGate,
     fires: &'static str,
     cure: &'static str,
     fix: Option<&'static str>,
@@ -30,8 +43,20 @@ macro_rules! optional {
     };
 }
 
+macro_rules! gate {
+    () => {
+        RuleGate::Absolute
+    };
+    (convention) => {
+        RuleGate::Convention
+    };
+    ($thing:literal) => {
+        RuleGate::Applicability($thing)
+    };
+}
+
 macro_rules! rules {
-    ($($rule:ident $id:literal: $severity:ident, $category:ident {
+    ($($rule:ident $id:literal: $severity:ident, $category:ident $(if $gate:tt)? {
         fires: $fires:literal, cure: $cure:literal, $(fix: $fix:literal,)? $(title: $title:literal,)?
     })*) => {
         /// A kind of finding.
@@ -51,6 +76,7 @@ macro_rules! rules {
                         id: $id,
                         severity: Severity::$severity,
                         category: Category::$category,
+                        gate: gate!($($gate)?),
                         fires: $fires,
                         cure: $cure,
                         fix: optional!($($fix)?),
@@ -63,6 +89,7 @@ macro_rules! rules {
 }
 
 // `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
+// After `if` comes the gate: what the skill must have, or `convention`.
 rules! {
     ExportFabricated "export-fabricated": Critical, FabricatedSignature {
         fires: "The source provably has no such name: the cited file does not spell it, nothing there could supply it, and no other file defines it.",
@@ -78,106 +105,118 @@ rules! {
         fires: "A path or link leads outside the source or the skill. It is never opened.",
         cure: "Use a path inside the source, relative to its root.",
     }
-    PinMismatch "pin-mismatch": Medium, MetadataDrift {
+    PinMismatch "pin-mismatch": Medium, MetadataDrift if "a provenance map" {
         fires: "`metadata.json` and the map name different commits. The one in `metadata.json` is audited.",
         cure: "Set `source_commit` in both to the commit that the skill was compiled from.",
     }
-    LineNotDefinition "line-not-definition": Low, ProvenanceLine {
+    LineNotDefinition "line-not-definition": Low, ProvenanceLine if "a provenance map" {
         fires: "The cited file defines the name on another line.",
         cure: "Set `source_line` to the line of the name, and move its citations with it.",
         fix: "Moves the entry and its citations, if one line is the best.",
         title: "Provenance line is not the definition of {}",
     }
-    LineOutOfBounds "line-out-of-bounds": Low, ProvenanceLine {
+    LineOutOfBounds "line-out-of-bounds": Low, ProvenanceLine if "a provenance map" {
         fires: "The cited file has no such line.",
         cure: "Set `source_line` to the line of the name.",
         fix: "Moves the entry and its citations, if the file defines the name.",
         title: "Provenance line is out of range for {}",
     }
-    FileMissing "file-missing": Low, ProvenanceLine {
+    FileMissing "file-missing": Low, ProvenanceLine if "a provenance map" {
         fires: "The source has no such file.",
         cure: "Set `source_file` to the file that defines the name, or map the path with `--alias FROM=TO`.",
         title: "Provenance file is missing for {}",
     }
-    FileWrong "file-wrong": Low, ProvenanceLine {
+    FileWrong "file-wrong": Low, ProvenanceLine if "a provenance map" {
         fires: "The cited file does not spell the name, and another file defines it.",
         cure: "Set `source_file` and `source_line` to the place that defines the name.",
     }
-    LabelMismatch "label-mismatch": Low, Metadata {
+    LabelMismatch "label-mismatch": Low, Metadata if "a provenance map" {
         fires: "`confidence`, `signature_source` or `ast_node_type` disagrees with `extraction_method`.",
         cure: "Label an ast-grep match T1 with its node kind, and a read by eye T1-low with none.",
         fix: "Relabels the entry, and recounts `t1` and `t1_low` in `metadata.json`.",
     }
-    NodeKindInvalid "node-kind-invalid": Low, Metadata {
+    NodeKindInvalid "node-kind-invalid": Low, Metadata if "entries from ast-grep" {
         fires: "An ast-grep entry names a node kind that its file's grammar lacks.",
         cure: "Set `ast_node_type` to the kind that the matching recipe declares.",
         fix: "Writes the kind that SKF's recipe records, if a recipe covers the definition.",
     }
-    CitationPrefix "citation-prefix": Low, Metadata {
+    CitationPrefix "citation-prefix": Low, Metadata if "inline citations" {
         fires: "A citation of an entry's line has the other method's prefix, or `[AST:]` occurs though no entry came from ast-grep.",
         cure: "Write `[AST:]` for an ast-grep match and `[SRC:]` for a read by eye.",
         fix: "Swaps the prefix.",
     }
-    CitationLine "citation-line": Low, ProvenanceLine {
+    CitationLine "citation-line": Low, ProvenanceLine if "inline citations" {
         fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's.",
         cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
         fix: "Moves the citation, if its subject is known and its row does not already cite that line.",
     }
-    CitationTarget "citation-target": Low, ProvenanceLine {
+    CitationTarget "citation-target": Low, ProvenanceLine if "inline citations" {
         fires: "The cited file or line does not exist.",
         cure: "Cite a place that exists at the pinned commit, or map the path with `--alias FROM=TO`.",
     }
-    CitationConflict "citation-conflict": Low, ProvenanceLine {
+    CitationConflict "citation-conflict": Low, ProvenanceLine if "inline citations" {
         fires: "With no source at hand: the only citation of an export's table row disagrees with the map, and no citation agrees with it.",
         cure: "Run again with the source, to learn which of the two is right.",
     }
-    ParameterRenamed "parameter-renamed": Low, SignatureMismatch {
+    ParameterRenamed "parameter-renamed": Low, SignatureMismatch if "written signatures" {
         fires: "A parameter has another name in the source, where callers cannot see names. In Python that is a `signature-mismatch`.",
         cure: "Use the source's name for the parameter.",
         title: "Signature mismatch: {}",
     }
-    DefaultMismatch "default-mismatch": Low, SignatureMismatch {
+    DefaultMismatch "default-mismatch": Low, SignatureMismatch if "written signatures" {
         fires: "A literal default differs from the source's.",
         cure: "Copy the default from the source.",
     }
-    EntryMissing "entry-missing": Low, ProvenanceCompleteness {
+    EntryMissing "entry-missing": Low, ProvenanceCompleteness if "a provenance map" {
         fires: "A name in the `exports` of `metadata.json` has no entry in the map.",
         cure: "Add an entry for the export, or take it out of `exports`.",
     }
-    EntryMalformed "entry-malformed": Low, Metadata {
+    EntryMalformed "entry-malformed": Low, Metadata if "a provenance map" {
         fires: "An entry is no object, has no name, or has a name or file that is no string.",
         cure: "Give the entry an `export_name` and a `source_file` that are strings.",
     }
-    StatsMismatch "stats-mismatch": Low, Metadata {
+    StatsMismatch "stats-mismatch": Low, Metadata if "a provenance map" {
         fires: "`t1` and `t1_low` add up to the map's entries but split them differently.",
         cure: "Count the entries by `signature_source` again.",
         fix: "Recounts both.",
     }
-    FileHashMismatch "file-hash-mismatch": Low, ScriptsAssetsProvenance {
+    FileHashMismatch "file-hash-mismatch": Low, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "A packaged script or asset is not the file that its `file_entries` item names.",
         cure: "Copy the file from the source again, and record its hash.",
     }
-    LineUnverified "line-unverified": Info, ProvenanceUnverified {
+    CitationMissing "citation-missing": Medium, Metadata if convention {
+        fires: "An export of the map heads a section or a table row, and no inline citation is about it.",
+        cure: "Cite the line that defines the export, as the project's other skills do.",
+    }
+    SignatureMissing "signature-missing": Medium, Metadata if convention {
+        fires: "The entry of a function or method records neither `params` nor `return_type`.",
+        cure: "Record the signature in the entry, as the project's other skills do.",
+    }
+    SourceRefMissing "source-ref-missing": Low, Metadata if convention {
+        fires: "Neither `metadata.json` nor the map records a `source_ref`.",
+        cure: "Set `source_ref` to the tag or branch that the skill was compiled from.",
+    }
+    LineUnverified "line-unverified": Info, ProvenanceUnverified if "a provenance map" {
         fires: "No line is recorded, or none that defines the name could be found.",
         cure: "Check the entry by hand.",
         fix: "Fills in a null line that has one answer.",
         title: "Provenance line not verified for {}",
     }
-    SignaturePartial "signature-partial": Info, Observation {
+    SignaturePartial "signature-partial": Info, Observation if "written signatures" {
         fires: "A signature leaves out parameters, and what it does say is true.",
         cure: "Add the other parameters if users need them.",
         title: "Partial signature: {}",
     }
-    AnnotationContradicted "annotation-contradicted": Info, Observation {
+    AnnotationContradicted "annotation-contradicted": Info, Observation if "written signatures" {
         fires: "A return type differs from the source's annotation, and the function's body agrees with the skill.",
         cure: "Leave the skill as it is, and tell the library's authors.",
         title: "Annotation contradicted: {}",
     }
-    EntryOrphaned "entry-orphaned": Info, Observation {
+    EntryOrphaned "entry-orphaned": Info, Observation if "a provenance map" {
         fires: "An entry's name is not in the `exports` of `metadata.json`.",
         cure: "Add the name to `exports` if it is public.",
     }
-    MethodSpelling "method-spelling": Info, Observation {
+    MethodSpelling "method-spelling": Info, Observation if "a provenance map" {
         fires: "`extraction_method` is an older spelling, which SKF takes for an unknown method.",
         cure: "Write `ast-grep` or `source-read`.",
         fix: "Writes SKF's spelling.",
@@ -282,6 +321,11 @@ impl Rule {
     /// Its category in SKF's gap ledger.
     pub fn category(self) -> Category {
         self.definition().category
+    }
+
+    /// When it applies.
+    pub fn gate(self) -> RuleGate {
+        self.definition().gate
     }
 
     /// When it fires, as a sentence of Markdown.

@@ -25,6 +25,8 @@ pub(crate) struct Layout {
     pub(crate) brief: Option<PathBuf>,
     /// Where SKF keeps this version's ledgers and reports. It may not exist yet.
     pub(crate) version_folder: PathBuf,
+    /// Cited paths or prefixes, and what a configuration says they stand for.
+    pub(crate) aliases: Vec<(String, String)>,
     /// Its metadata does not rule that out.
     pub(crate) may_be_stack: bool,
     /// The metadata has keys of SKF's, cannot be read, or comes with a map.
@@ -109,6 +111,7 @@ impl Layout {
             version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
             page: confined(page, &package)?,
             project: home.root.clone(),
+            aliases: Vec::new(),
             name,
             version,
             package,

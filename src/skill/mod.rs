@@ -7,8 +7,8 @@ mod layout;
 pub(crate) mod map;
 pub(crate) mod markdown;
 pub(crate) mod metadata;
-mod project;
-mod subject;
+pub(crate) mod project;
+pub(crate) mod subject;
 
 use std::path::{Path, PathBuf};
 

@@ -46,7 +46,7 @@ impl Project {
         Ok(Self { root: root.to_owned(), skill_folders, forge })
     }
 
-    pub(super) fn is_at(folder: &Path) -> bool {
+    pub(crate) fn is_at(folder: &Path) -> bool {
         folder.join(CONFIG).is_file() || SKILL_FOLDERS.iter().any(|it| folder.join(it).is_dir())
     }
 
@@ -72,6 +72,6 @@ impl Project {
 }
 
 /// Whether `path` exists and, with its links followed, lies in the canonical folder `top`.
-pub(super) fn is_inside(path: &Path, top: &Path) -> bool {
+pub(crate) fn is_inside(path: &Path, top: &Path) -> bool {
     path.canonicalize().is_ok_and(|real| real.starts_with(top))
 }

@@ -25,11 +25,11 @@ pub(super) fn of_title(text: &str) -> Vec<&str> {
     if named.is_empty() { Vec::from_iter(bare()) } else { named }
 }
 
-pub(super) fn of_row(row: &str) -> Vec<&str> {
+pub(crate) fn of_row(row: &str) -> Vec<&str> {
     cells(row).first().map(|cell| of_title(cell)).unwrap_or_default()
 }
 
-pub(super) fn of_heading(line: &str) -> Vec<&str> {
+pub(crate) fn of_heading(line: &str) -> Vec<&str> {
     heading(line).map(|(_, title)| of_title(title)).unwrap_or_default()
 }
 

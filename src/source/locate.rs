@@ -8,7 +8,7 @@ use super::options::SourceOptions;
 use super::path;
 use super::remote::Remote;
 use super::repository::Repository;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// What a skill says about one repository. All of it is a stranger's text.
 #[derive(Clone, Debug, Default)]
@@ -94,15 +94,30 @@ impl Request<'_> {
         if self.options.fetch {
             return cached().map_or_else(|| self.fetch(), Ok).map(Some);
         }
+        if let Some((_, folder)) = self.options.configured.iter().find(|(label, _)| self.anchor.answers_to(label)) {
+            return Self::configured(folder).or_else(|error| cached().ok_or(error)).map(Some);
+        }
+        let suggested = self.options.suggested.iter().filter(|(label, _)| self.anchor.answers_to(label));
         let own = || Place::at(self.project).ok().filter(|place| place.holds(pin));
-        let recorded =
-            [&self.anchor.root, &self.anchor.repository].into_iter().flatten().find_map(|it| self.recorded(it));
+        let recorded = suggested
+            .map(|(_, path)| path)
+            .chain(&self.anchor.root)
+            .chain(&self.anchor.repository)
+            .find_map(|it| self.recorded(it));
         let local = recorded.or_else(own).or_else(|| self.shared_clone());
         // What was fetched is worth more than a clone that would only halt the run.
         Ok(match local {
             Some(place) if !place.repository.as_ref().is_some_and(|it| self.is_elsewhere(it)) => Some(place),
             local => cached().or(local),
         })
+    }
+
+    fn configured(folder: &Path) -> Result<Place> {
+        if folder.is_dir() {
+            return Place::at(folder);
+        }
+        let cure = "clone the library there, correct `[sources]` in the configuration, or pass --fetch";
+        Err(Error::new(ErrorKind::InputMissing, "the configured source is no folder", cure).in_file(folder))
     }
 
     fn is_elsewhere(&self, repository: &Repository) -> bool {

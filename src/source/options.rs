@@ -50,6 +50,10 @@ pub struct SourceOptions {
     pub fetch: bool,
     /// Fetch from this URL or local path rather than from the skill's `source_repo`.
     pub fetch_from: Option<String>,
+    /// Folders that the user's own configuration gives. They yield to the two above, and to a fetch.
+    pub(crate) configured: Vec<(String, PathBuf)>,
+    /// Paths that an audited project's configuration gives. They are trusted as far as a `source_root`.
+    pub(crate) suggested: Vec<(String, String)>,
     listener: Option<Arc<Listener>>,
 }
 

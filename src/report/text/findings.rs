@@ -7,7 +7,7 @@ use super::{Text, some_of};
 use crate::audit::SkillReport;
 use crate::base::severity::Severity;
 use crate::base::text::mentions;
-use crate::report::printable;
+use crate::report::{printable, review};
 use crate::rules::finding::{Finding, Location};
 
 /// The findings of a rule that are shown in full before the rest are grouped; for High and Critical, and for others.
@@ -92,6 +92,7 @@ impl Text {
         for (name, items) in [("candidates", &finding.candidates), ("repeated at", &repeats)] {
             block = block.elements((!items.is_empty()).then(|| note(name, &some_of(items, 3))));
         }
+        block = block.elements(finding.excuse.iter().map(|it| note("excused", &review::excuse(it))));
         block.elements(finding.not_fixed.iter().map(|why| note("no fix", why)))
     }
 

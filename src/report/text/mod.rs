@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 
-use super::printable;
+use super::{printable, review};
 use crate::audit::{Listing, Report, SkillReport, Trace};
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
@@ -41,6 +41,7 @@ impl Text {
             out += &self.summary(skill);
         }
         out.extend(report.excluded.iter().map(|it| format!("Passed over {}: {}\n", printable(&it.what), it.reason)));
+        out.extend(review::idle_waivers(report).map(|line| format!("{}\n", printable(&line))));
         if report.skills.len() > 1 {
             let results =
                 [Outcome::Halted, Outcome::Fail, Outcome::Inconclusive, Outcome::PassWithDrift, Outcome::Pass];
@@ -49,7 +50,12 @@ impl Text {
                 .iter()
                 .filter(|(_, count)| *count > 0)
                 .map(|(result, count)| format!("{count} {}", self.outcome(*result)));
-            out += &format!("{}: {}\n", counted(report.skills.len(), "skill"), counts.collect::<Vec<_>>().join(", "));
+            out += &format!(
+                "{}: {}; {}\n",
+                counted(report.skills.len(), "skill"),
+                counts.collect::<Vec<_>>().join(", "),
+                report.recommendation
+            );
         }
         out.truncate(out.trim_end().len() + usize::from(!out.is_empty()));
         out
@@ -62,7 +68,10 @@ impl Text {
 
     /// What halted each skill that did not run, and the cure.
     pub fn errors(&self, report: &Report) -> String {
-        report.skills.iter().filter_map(|skill| skill.error.as_ref()).map(|error| self.error(error)).collect()
+        let mut errors: Vec<_> = report.skills.iter().flat_map(|skill| &skill.error).map(|it| self.error(it)).collect();
+        // A bad configuration halts every skill alike.
+        errors.dedup();
+        errors.concat()
     }
 
     /// One error and its cure.

@@ -8,7 +8,7 @@ use crate::audit::{FixReport, LedgerReport, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
-use crate::report::printable;
+use crate::report::{printable, review};
 use crate::rules::check::Truth;
 use crate::rules::finding::{Basis, Finding};
 use crate::source::{Guard, ReadFrom, Reading};
@@ -30,6 +30,8 @@ impl Text {
         let severities: Vec<_> =
             severities.iter().filter(|(_, count)| *count > 0).map(|(it, count)| format!("{count} {it}")).collect();
         out += &row("findings", if severities.is_empty() { "none".into() } else { severities.join(", ") });
+        out += &rows("excused", review::excused(skill));
+        out += &row("review", skill.recommendation);
         let claims = skill.claims;
         for (label, tally) in
             [("lines", claims.lines), ("signatures", claims.signatures), ("citations", claims.citations)]
@@ -50,6 +52,7 @@ impl Text {
             "left out",
             skill.excluded.iter().map(|it| printable(&format!("{}: {}", it.what, it.reason)).into_owned()),
         );
+        out += &rows("convention", review::conventions(skill, self.verbose));
         out.extend(skill.fix.iter().map(|fix| self.fix(skill, fix)));
         out.extend(skill.ledger.iter().map(|ledger| self.ledger(ledger)));
         out + &rows("next", self.next(skill)) + "\n"

@@ -1,0 +1,93 @@
+//! What a team's gate makes of a report: the findings that count, the recommendation, waivers and baselines.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::results::{Report, SkillReport};
+use crate::base::error::Result;
+use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
+use crate::config::baseline::{Counts, Known};
+use crate::config::waiver::{Waiver, WaiverStatus, WaiverUse};
+use crate::grade::recommendation::Recommendation;
+use crate::rules::finding::{Excuse, Finding};
+use crate::source::Guard;
+
+impl SkillReport {
+    /// Sets the result from the findings that neither a waiver nor the baseline excuses.
+    pub(super) fn judge(&mut self, fail_on: Severity) {
+        self.result = if self.fails_at(fail_on) {
+            Outcome::Fail
+        } else if !self.has_evidence() {
+            Outcome::Inconclusive
+        } else if self.sources.iter().any(|source| source.guard == Guard::Overridden) {
+            Outcome::PassWithDrift
+        } else {
+            Outcome::Pass
+        };
+    }
+
+    /// Marks the excused findings, and tells whether any other reaches `severity`.
+    pub(super) fn fails_at(&mut self, severity: Severity) -> bool {
+        self.policy.excuse(&self.name, self.path.as_deref().unwrap_or_default(), &mut self.findings);
+        self.findings.iter().any(|finding| finding.severity >= severity && finding.excuse.is_none())
+    }
+
+    fn has_evidence(&self) -> bool {
+        self.error.is_none() && self.claims.any_verified()
+    }
+
+    pub(super) fn gravest(&self) -> Option<Severity> {
+        self.findings.iter().map(|finding| finding.severity).max()
+    }
+
+    pub(super) fn recommend(&mut self) {
+        self.recommendation = Recommendation::derive(self.gravest(), None, self.has_evidence());
+    }
+
+    /// A waived finding stays out, or it would outlive its waiver.
+    fn baseline(&self) -> impl Iterator<Item = &Finding> {
+        let is_waived = |finding: &Finding| matches!(finding.excuse, Some(Excuse::Waived { .. }));
+        self.findings.iter().filter(move |finding| finding.severity < Severity::Critical && !is_waived(finding))
+    }
+}
+
+impl Report {
+    /// Records the findings in `file`, so that a later run fails only on new ones, and gives their number.
+    ///
+    /// Critical and waived findings stay out. What the file holds on other skills, or on one that halted, is kept.
+    pub fn write_baseline(&self, file: &Path) -> Result<usize> {
+        let mut skills: BTreeMap<String, Counts> = BTreeMap::new();
+        for skill in self.skills.iter().filter(|skill| skill.result != Outcome::Halted) {
+            let counts = skills.entry(skill.name.clone()).or_default();
+            for finding in skill.baseline() {
+                *counts.entry(finding.identity(skill.path.as_deref().unwrap_or_default())).or_default() += 1;
+            }
+        }
+        let total = skills.values().flat_map(Counts::values).sum();
+        if !skills.is_empty() {
+            Known::update(file, skills)?;
+        }
+        Ok(total)
+    }
+}
+
+/// What each waiver did. One is unused only if the run could have used it.
+pub(super) fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
+    let Some(policy) = skills.first().map(|skill| &skill.policy) else { return Vec::new() };
+    let usage = |waiver: &Waiver| {
+        let meant: Vec<_> = skills.iter().filter(|skill| waiver.is_for(&skill.name)).collect();
+        let described =
+            |skill: &&SkillReport| skill.findings.iter().filter(|it| waiver.describes(&skill.name, it)).count();
+        let findings = meant.iter().map(described).sum();
+        let saw_all = policy.is_whole_project || waiver.skill.is_some() && !meant.is_empty();
+        let status = match findings {
+            _ if !waiver.holds_on(policy.today) => WaiverStatus::Expired,
+            1.. => WaiverStatus::Applied,
+            0 if saw_all && meant.iter().all(|skill| skill.error.is_none()) => WaiverStatus::Unused,
+            0 => return None,
+        };
+        Some(WaiverUse { waiver: waiver.clone(), status, findings })
+    };
+    policy.config.waivers.iter().filter_map(usage).collect()
+}

@@ -1,0 +1,71 @@
+//! Baselines: the findings that a project already had, so that only new ones fail.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, Result};
+use crate::base::text::Document;
+use crate::grade::files;
+use crate::rules::finding::Identity;
+
+const VERSION: u32 = 1;
+
+/// Which findings are old, and fail no run. A Critical one never is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Baseline {
+    /// Those in this file.
+    File(PathBuf),
+    /// All that the run finds, as when it is to [write a baseline](crate::Report::write_baseline).
+    Everything,
+}
+
+/// How many findings of each identity each skill had.
+#[derive(Debug, Default)]
+pub(crate) struct Known(BTreeMap<String, Counts>);
+
+pub(crate) type Counts = BTreeMap<Identity, usize>;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    baseline_version: u32,
+    skills: BTreeMap<String, Vec<Record>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    #[serde(flatten)]
+    identity: Identity,
+    count: usize,
+}
+
+impl Known {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let document = Document::read(path)?;
+        let stored: Stored = document.parse_json()?;
+        if stored.baseline_version != VERSION {
+            let problem = format!("is a baseline of version {}, not {VERSION}", stored.baseline_version);
+            return Err(Error::invalid(problem, "use the skf-audit that wrote it").in_file(path));
+        }
+        let counts = |records: Vec<Record>| records.into_iter().map(|it| (it.identity, it.count)).collect();
+        Ok(Self(stored.skills.into_iter().map(|(skill, records)| (skill, counts(records))).collect()))
+    }
+
+    pub(crate) fn of(&self, skill: &str) -> Counts {
+        self.0.get(skill).cloned().unwrap_or_default()
+    }
+
+    /// Replaces what the file holds on these skills, and keeps the rest. A file that is no baseline is left alone.
+    pub(crate) fn update(path: &Path, skills: BTreeMap<String, Counts>) -> Result<()> {
+        let has_content = path.metadata().is_ok_and(|it| it.len() > 0);
+        let mut known = if has_content { Self::read(path)? } else { Self::default() };
+        known.0.extend(skills);
+        known.0.retain(|_, counts| !counts.is_empty());
+        let records = |counts: Counts| counts.into_iter().map(|(identity, count)| Record { identity, count }).collect();
+        let skills = known.0.into_iter().map(|(skill, counts)| (skill, records(counts))).collect();
+        let text = serde_json::to_string_pretty(&Stored { baseline_version: VERSION, skills });
+        files::replace(path, &(text.map_err(|cause| Error::writing(path, &cause.into()))? + "\n"))
+    }
+}

@@ -1,0 +1,94 @@
+//! `skf-audit.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use super::waiver::Waiver;
+use crate::base::error::Result;
+use crate::base::severity::Severity;
+use crate::base::text::Document;
+
+pub(crate) const FILE_NAME: &str = "skf-audit.toml";
+
+/// The settings in `skf-audit.toml`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    /// The folder of each library, from this file's folder, by skill name, repository name or repository URL.
+    pub(crate) sources: BTreeMap<String, String>,
+    /// Cited paths or path prefixes, and what they stand for in the source.
+    pub(crate) aliases: BTreeMap<String, String>,
+    /// What fails a run.
+    pub(crate) thresholds: Thresholds,
+    /// Findings that do not fail a run, for a time.
+    pub(crate) waivers: Vec<Waiver>,
+    #[serde(skip)]
+    pub(crate) path: PathBuf,
+}
+
+/// What fails a run. A flag on the command line comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Thresholds {
+    /// The mildest severity that fails `verify`.
+    #[serde(deserialize_with = "severity")]
+    #[schemars(schema_with = "severity_schema")]
+    pub(crate) verify: Option<Severity>,
+    /// The mildest severity that fails `drift`.
+    #[serde(deserialize_with = "severity")]
+    #[schemars(schema_with = "severity_schema")]
+    pub(crate) drift: Option<Severity>,
+    /// The lowest score that passes `test`.
+    #[serde(deserialize_with = "percentage")]
+    #[schemars(with = "f64", range(min = 0, max = 100), skip_serializing_if = "Option::is_none")]
+    pub(crate) test: Option<f64>,
+}
+
+impl Config {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let document = Document::read(path)?;
+        let config: Self = toml::from_str(document.text.as_str()).map_err(|cause| {
+            let cure = "correct it there; `skf-audit schema config` describes every key";
+            document.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), cure)
+        })?;
+        Ok(Self { path: path.to_owned(), ..config })
+    }
+
+    pub(crate) fn source_folders(&self) -> Vec<(String, PathBuf)> {
+        let place = |folder: &str| {
+            let in_home = folder.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+            in_home.unwrap_or_else(|| self.path.with_file_name("").join(folder))
+        };
+        self.sources.iter().map(|(label, folder)| (label.clone(), place(folder.trim()))).collect()
+    }
+
+    /// Whether it holds anything that could turn a failure into a pass.
+    pub(crate) fn can_excuse(&self) -> bool {
+        !self.waivers.is_empty() || self.thresholds != Thresholds::default()
+    }
+}
+
+/// A string, read as the command line would read it.
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+}
+
+fn severity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Severity>, D::Error> {
+    parsed(deserializer).map(Some)
+}
+
+fn severity_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let spellings = Severity::ALL.into_iter().flat_map(|it| [it.name().to_lowercase(), it.name().to_owned()]);
+    schemars::json_schema!({ "enum": spellings.collect::<Vec<_>>() })
+}
+
+fn percentage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let score = f64::deserialize(deserializer)?;
+    if (0.0..=100.0).contains(&score) { Ok(Some(score)) } else { Err(D::Error::custom("a score is from 0 to 100")) }
+}

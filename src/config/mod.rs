@@ -1,0 +1,6 @@
+//! What a team decides about its audits: `skf-audit.toml`, its waivers, and baselines.
+
+pub(crate) mod baseline;
+pub(crate) mod file;
+pub(crate) mod policy;
+pub(crate) mod waiver;

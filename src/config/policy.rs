@@ -1,0 +1,119 @@
+//! Which configuration governs a run, and how far it is trusted.
+//!
+//! The user's own file is the one named, or the one of the folder they run in. A file that merely lies in an audited
+//! project may be a stranger's: it can help to find the source, as the skill itself can, and can excuse nothing.
+
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+use jiff::tz::Offset;
+
+use super::baseline::{Baseline, Known};
+use super::file::{Config, FILE_NAME, Thresholds};
+use super::waiver::Waiver;
+use crate::base::error::{Error, Result};
+use crate::base::severity::Severity;
+use crate::rules::finding::{Excuse, Finding};
+use crate::skill::project::{Project, is_inside};
+
+/// Which `skf-audit.toml` a run reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Configuration {
+    /// That of the selection's folder, or of the project or repository around it.
+    #[default]
+    Nearest,
+    /// This file.
+    File(PathBuf),
+    /// None, not even an audited project's.
+    Ignored,
+}
+
+/// What the user has decided for one run.
+#[derive(Debug, Default)]
+pub(crate) struct Policy {
+    pub(crate) config: Config,
+    pub(crate) today: Date,
+    /// No skill was named, so a waiver for one that is absent is of no use.
+    pub(crate) is_whole_project: bool,
+    reads_projects: bool,
+    old: Old,
+}
+
+#[derive(Debug, Default)]
+enum Old {
+    #[default]
+    Nothing,
+    Listed(Known),
+    Everything,
+}
+
+impl Policy {
+    pub(crate) fn load(folder: &Path, choice: &Configuration, baseline: Option<&Baseline>) -> Result<Self> {
+        let file = match choice {
+            Configuration::Nearest => nearest(folder),
+            Configuration::File(file) => Some(real_place(&folder.join(file))?),
+            Configuration::Ignored => None,
+        };
+        Ok(Self {
+            config: file.as_deref().map(Config::read).transpose()?.unwrap_or_default(),
+            today: Offset::UTC.to_datetime(jiff::Timestamp::now()).date(),
+            is_whole_project: false,
+            reads_projects: *choice == Configuration::Nearest,
+            old: match baseline {
+                None => Old::Nothing,
+                Some(Baseline::File(file)) => Old::Listed(Known::read(&folder.join(file))?),
+                Some(Baseline::Everything) => Old::Everything,
+            },
+        })
+    }
+
+    /// The file in an audited project, unless it is the user's own. A link that leads out is not followed.
+    pub(crate) fn found_in(&self, project: &Path) -> Result<Option<Config>> {
+        let file = project.join(FILE_NAME);
+        let is_foreign = self.reads_projects && file != self.config.path && is_inside(&file, project);
+        is_foreign.then(|| Config::read(&file)).transpose()
+    }
+
+    pub(crate) fn thresholds(&self) -> Thresholds {
+        self.config.thresholds
+    }
+
+    /// Marks the findings that fail no run. `package` is the skill's folder, from the project's top.
+    pub(crate) fn excuse(&self, skill: &str, package: &str, findings: &mut [Finding]) {
+        let in_force = |waiver: &&Waiver| waiver.holds_on(self.today) && waiver.is_for(skill);
+        let waivers: Vec<_> = self.config.waivers.iter().filter(in_force).collect();
+        let mut unclaimed = if let Old::Listed(known) = &self.old { known.of(skill) } else { Default::default() };
+        let mut is_old = |finding: &Finding| match self.old {
+            _ if finding.severity == Severity::Critical => false,
+            Old::Nothing => false,
+            Old::Everything => true,
+            Old::Listed(_) => {
+                let left = unclaimed.get_mut(&finding.identity(package)).filter(|left| **left > 0);
+                left.map(|left| *left -= 1).is_some()
+            }
+        };
+        for finding in findings {
+            finding.excuse = match waivers.iter().find(|waiver| waiver.describes(skill, finding)) {
+                Some(waiver) => Some(Excuse::Waived { reason: waiver.reason.clone(), expires: waiver.expires() }),
+                None => is_old(finding).then_some(Excuse::Baselined),
+            };
+        }
+    }
+}
+
+/// `file` with its folder made canonical, since the paths in it start there.
+fn real_place(file: &Path) -> Result<PathBuf> {
+    let folder = file.parent().unwrap_or(file).canonicalize().map_err(|cause| Error::reading(file, &cause))?;
+    Ok(folder.join(file.file_name().unwrap_or_default()))
+}
+
+/// A file in just any folder above, such as a shared temporary one, is nobody's own.
+fn nearest(folder: &Path) -> Option<PathBuf> {
+    let folder = folder.canonicalize().ok()?;
+    let is_repository = |it: &Path| it.join(".git").exists();
+    let top =
+        folder.ancestors().find(|it| is_repository(it)).or_else(|| folder.ancestors().find(|it| Project::is_at(it)));
+    let inside = folder.ancestors().take_while(|it| it.starts_with(top.unwrap_or(&folder)));
+    inside.map(|it| it.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
+}

@@ -1,0 +1,55 @@
+//! The sentences about waivers, baselines and conventions that several formats share. None is escaped yet.
+
+use crate::audit::{Report, SkillReport};
+use crate::base::text::counted;
+use crate::config::waiver::{WaiverStatus, WaiverUse};
+use crate::rules::conventions::{Adoption, Convention};
+use crate::rules::finding::Excuse;
+
+pub(super) fn excuse(excuse: &Excuse) -> String {
+    match excuse {
+        Excuse::Waived { reason, expires } => format!("waived until {expires}: {reason}"),
+        Excuse::Baselined => "in the baseline".into(),
+    }
+}
+
+/// How many of the skill's findings fail no run, if any.
+pub(super) fn excused(skill: &SkillReport) -> Option<String> {
+    let excuses = || skill.findings.iter().flat_map(|finding| &finding.excuse);
+    let old = excuses().filter(|excuse| **excuse == Excuse::Baselined).count();
+    let counts = [(excuses().count() - old, "waived"), (old, "in the baseline")];
+    let counts: Vec<_> = counts.iter().filter(|it| it.0 > 0).map(|(count, how)| format!("{count} {how}")).collect();
+    (!counts.is_empty()).then(|| counts.join(", "))
+}
+
+/// A line for each convention. A skill that has no neighbours gets none, unless `always`.
+pub(super) fn conventions(skill: &SkillReport, always: bool) -> Vec<String> {
+    let line = |&Convention { rule, status, sampled, adopted }: &Convention| {
+        let effect = if status == Adoption::Absent { ", so not applicable" } else { "" };
+        format!("{rule} is {}{effect}: {adopted} of {sampled} other skills keep it", status.name())
+    };
+    match skill.conventions.first() {
+        Some(first) if first.sampled == 0 && !always => Vec::new(),
+        Some(first) if first.status == Adoption::Unknown => {
+            vec![format!("unknown, so not applicable: {} to compare with", counted(first.sampled, "other skill"))]
+        }
+        _ => skill.conventions.iter().map(line).collect(),
+    }
+}
+
+/// A line for each waiver that has expired or is unused.
+pub(super) fn idle_waivers(report: &Report) -> impl Iterator<Item = String> {
+    report.waivers.iter().filter_map(|WaiverUse { waiver, status, findings }| {
+        let scope = [&waiver.skill, &waiver.export, &waiver.file].into_iter().flatten();
+        let name = scope.fold(waiver.rule.to_string(), |name, part| format!("{name}, {part}"));
+        match status {
+            WaiverStatus::Applied => None,
+            WaiverStatus::Unused => Some(format!("Unused waiver ({name}): it describes no finding of this run")),
+            WaiverStatus::Expired => Some(format!(
+                "Expired waiver ({name}): its last day was {}, and it describes {}",
+                waiver.expires(),
+                counted(*findings, "finding")
+            )),
+        }
+    })
+}
