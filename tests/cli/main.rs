@@ -5,7 +5,18 @@
 mod forge;
 mod sandbox;
 
+mod citations;
 mod compare;
+mod fetch;
+mod fix;
+mod guard;
+mod labels;
+mod layouts;
+mod ledger;
+mod lines;
 mod manual;
+mod output;
 mod score;
+mod signatures;
+mod trace;
 mod usage;

@@ -1,0 +1,190 @@
+//! The signatures in a map.
+
+use serde_json::{Value, json};
+
+use crate::forge::{Forge, entry, with};
+
+/// Each case is `name; parameter; …`, perhaps with ` -> type` and a leading `async `, and how it must end: `ok`,
+/// `unknown`, or the rule that fires.
+#[track_caller]
+fn check(files: &[(&str, &str)], cases: &[(&str, &str)]) {
+    let claim = |(written, _): &(&str, &str)| {
+        let (written, returns) =
+            written.split_once(" -> ").map_or((*written, None), |(head, returns)| (head, Some(returns)));
+        let kind = if written.starts_with("async ") { "async_function" } else { "function" };
+        let mut parts = written.trim_start_matches("async ").split("; ");
+        // With no line recorded, the definition is found by its name.
+        let place = entry(&format!("{} {}:", parts.next().unwrap(), files[0].0));
+        with(place, json!({ "export_type": kind, "params": parts.collect::<Vec<_>>(), "return_type": returns }))
+    };
+    let report = Forge::new(files).skill(&cases.iter().map(claim).collect::<Vec<_>>(), "").report("verify", &[]);
+    let ending = |index: usize| {
+        let is_ours =
+            |it: &&Value| it["entry_index"] == index && it["rule"] != "line-unverified" && it["kind"] != "line";
+        let finding = report["findings"].as_array().unwrap().iter().find(is_ours).and_then(|it| it["rule"].as_str());
+        finding.unwrap_or(if report["checks"].as_array().unwrap().iter().any(|it| is_ours(&it)) {
+            "unknown"
+        } else {
+            "ok"
+        })
+    };
+    let wrong = cases.iter().enumerate().filter(|(index, (_, expected))| ending(*index) != *expected);
+    let wrong: Vec<_> =
+        wrong.map(|(index, (written, expected))| format!("{written}: {}, not {expected}", ending(index))).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+const MISMATCH: &str = "signature-mismatch";
+const PARTIAL: &str = "signature-partial";
+
+#[test]
+fn python_parameters() {
+    let source = "def fire(a, b: int = 0x10, /, c: str = 'x', *, d=1.0, e=LIMIT): ...\ndef loose(a, **kw): ...\n\
+                  class A:\n    def m(this, n): ...\n    @staticmethod\n    def s(n): ...\nquick = lambda p, q=1: p\n";
+    check(
+        &[("a.py", source)],
+        &[
+            ("fire; a; b: int = 16; /; c: str = \"x\"; *; d=1; e=5", "ok"),
+            ("fire; a, b, c, e, d", "ok"),
+            ("fire; c", PARTIAL),
+            ("fire; a; ...", "ok"),
+            ("fire; b; a", MISMATCH),
+            ("fire; x; b", MISMATCH),
+            ("fire; a=1", MISMATCH),
+            ("fire; c='y'", "default-mismatch"),
+            ("fire; a (the first one)", "unknown"),
+            ("loose; a; anything=1", "unknown"),
+            ("loose; a; **options", "ok"),
+            ("A.m; self; n", "ok"),
+            ("A.m; n", "ok"),
+            ("A.s; n", "ok"),
+            ("A.s; m", MISMATCH),
+            ("quick; p; r", MISMATCH),
+        ],
+    );
+}
+
+#[test]
+fn python_types() {
+    let source = "from typing import *\nfrom outside import Ext\nfrom .b import Key\nT = TypeVar('T')\n\
+                  class Pot: ...\nclass Jar(Pot): ...\nclass Lid: ...\nclass Row(TypedDict): ...\n\
+                  def u(x: Union[int, str]) -> Optional[Pot]: ...\ndef n(x: int = None) -> List[Dict[str, int]]: ...\n\
+                  def k(x: Key) -> Key: ...\ndef e(x: Ext) -> Row: ...\ndef t(x: T) -> T: ...\ndef p() -> Pot: ...\n\
+                  def l(x: Literal['a', 'b']) -> Callable:\n    return Pot()\ndef o() -> Ext | None: ...\n";
+    check(
+        &[("k/a.py", source), ("k/b.py", "Key = str | bytes\n"), ("k/__init__.py", "")],
+        &[
+            ("u; x: str | int -> None | 'Pot'", "ok"),
+            ("u; x: int", "ok"),
+            ("u; x: int | bytes", MISMATCH),
+            ("u -> Pot", MISMATCH),
+            ("o -> Ext", MISMATCH),
+            ("n; x: typing.Optional[int] -> list[dict]", "ok"),
+            ("n -> list[dict[str, str]]", MISMATCH),
+            ("n -> a list of rows", "unknown"),
+            ("k; x: str -> bytes | str", "ok"),
+            ("k; x: int", MISMATCH),
+            ("e; x: str", "unknown"),
+            ("e -> dict", "unknown"),
+            ("t; x: U -> U", "ok"),
+            ("t; x: int", "unknown"),
+            ("p -> dict", MISMATCH),
+            ("p -> Lid", MISMATCH),
+            ("p -> Jar", "unknown"),
+            ("p -> Any", "unknown"),
+            ("l; x: Literal[\"b\", \"a\"]", "ok"),
+            ("l; x: Literal['c']", MISMATCH),
+            ("l; x: str", "unknown"),
+            ("l -> Pot", "annotation-contradicted"),
+        ],
+    );
+}
+
+#[test]
+fn async_ness() {
+    let python = "async def a() -> int: ...\ndef s() -> int: ...\ndef bare(): ...\n@wrap\ndef d(): ...\ndef c():\n    return a()\n";
+    check(
+        &[("a.py", python)],
+        &[
+            ("a -> int", "ok"),
+            ("async a -> Awaitable[int]", "ok"),
+            ("async s", MISMATCH),
+            ("async bare", MISMATCH),
+            ("async d", "unknown"),
+            ("async c", "unknown"),
+        ],
+    );
+    let typescript = "export function p(): Promise<string> {}\nexport function s(): string {}\n";
+    check(
+        &[("a.ts", typescript)],
+        &[("async p -> string", "ok"), ("p -> string", MISMATCH), ("p -> Promise", "ok"), ("async s", MISMATCH)],
+    );
+}
+
+#[test]
+fn re_exports_and_overloads_are_followed() {
+    let inner =
+        "@overload\ndef chill(pot: int): ...\n@overload\ndef chill(name: str): ...\ndef chill(*args, **kwargs): ...\n";
+    let files = [
+        (
+            "k/__init__.py",
+            "from k.ops import chill as cool\ntry:\n    from fast import mix\nexcept ImportError:\n    def mix(a): ...\n",
+        ),
+        ("k/ops.py", inner),
+    ];
+    check(
+        &files,
+        &[("cool; name: str", "ok"), ("cool; *args; **kwargs", "ok"), ("cool; speed", MISMATCH), ("mix; b", "unknown")],
+    );
+}
+
+#[test]
+fn typescript_parameters() {
+    let source = "type Id = string | number;\nexport function f(this: Window, a: string, b?: number, sep = /,/): Id {}\n\
+                  export const g = async <T,>(item: T, m: Map<string, T>): Promise<T[]> => [];\n\
+                  export const d: {\n  (a: string): void\n  (a: number, b: number): void\n} = dual(2, impl);\n\
+                  export function r(first: string, ...rest: number[]): first is 'a' {}\nexport const w = wrap(f);\n";
+    check(
+        &[("a.ts", source)],
+        &[
+            ("f; a: string; b: number | undefined; sep -> number | string", "ok"),
+            ("f; b?: number", PARTIAL),
+            ("f; text: string; b; sep", "parameter-renamed"),
+            ("f; text: boolean; b; sep", MISMATCH),
+            ("f; b; a", MISMATCH),
+            ("f; a; b; sep; extra", MISMATCH),
+            ("f; a?: string", MISMATCH),
+            ("f -> string", MISMATCH),
+            ("g; item: U; m: Map -> Promise<Array<U>>", "ok"),
+            ("g; item; m: Set<string>", MISMATCH),
+            ("d; a: number; b: number", "ok"),
+            ("d; a: boolean", MISMATCH),
+            ("r; first; ...numbers -> boolean", "ok"),
+            ("r; first; second; third", "unknown"),
+            ("w; anything", "unknown"),
+        ],
+    );
+}
+
+#[test]
+fn components_are_compared_by_their_props() {
+    let source = "interface Base { id: string }\ninterface Props extends Base {\n  size?: 'sm' | 'lg'\n  onPick(i: number): void\n}\n\
+                  function Inner({ size = 'sm', id }: Props) { return <b>it's</b>; }\nexport const Pot = React.memo(Inner);\n\
+                  export const Lid = forwardRef<HTMLElement, Props>((props, ref) => null);\n\
+                  export const Tag: React.FC<Props> = ({ id }) => null;\n\
+                  export function Open({ a, ...rest }: HTMLAttributes<Div>) {}\n";
+    check(
+        &[("a.tsx", source)],
+        &[
+            ("Pot; id: string; size?: \"lg\" | \"sm\"; onPick", "ok"),
+            ("Pot; { id, size, }: Props", "ok"),
+            ("Pot; props: Props", "ok"),
+            ("Pot; id: number", MISMATCH),
+            ("Pot; id; colour", MISMATCH),
+            ("Pot; { size = 'lg' }", "default-mismatch"),
+            ("Lid; id; size", "ok"),
+            ("Tag; { id, colour }", MISMATCH),
+            ("Open; a; className", "unknown"),
+        ],
+    );
+}
