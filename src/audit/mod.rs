@@ -8,6 +8,7 @@ mod results;
 mod review;
 mod session;
 mod trace;
+mod verdict;
 mod verify;
 
 pub use list::{ListedSkill, Listing, list};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::results::{Report, SkillReport};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::config::baseline::{Counts, Known};
@@ -33,7 +33,7 @@ impl SkillReport {
         self.findings.iter().any(|finding| finding.severity >= severity && finding.excuse.is_none())
     }
 
-    fn has_evidence(&self) -> bool {
+    pub(super) fn has_evidence(&self) -> bool {
         self.error.is_none() && self.claims.any_verified()
     }
 
@@ -53,6 +53,16 @@ impl SkillReport {
 }
 
 impl Report {
+    /// This report, for a run that `error` stopped after its audits, as when its baseline cannot be written.
+    pub fn halted_by(&self, error: &Error) -> Self {
+        let mut skills = self.skills.clone();
+        for skill in skills.iter_mut().filter(|skill| skill.error.is_none()) {
+            skill.halt(error.clone());
+            skill.recommend();
+        }
+        Self::new(skills, self.excluded.clone())
+    }
+
     /// Records the findings in `file`, so that a later run fails only on new ones, and gives their number.
     ///
     /// Critical and waived findings stay out. What the file holds on other skills, or on one that halted, is kept.

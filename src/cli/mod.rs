@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compare;
+mod generate;
 mod list;
 mod output;
 mod progress;
@@ -11,9 +12,10 @@ mod terminal;
 mod trace;
 mod verify;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 const EXIT_STATUS: &str = "Exit status: 0 pass, 1 could not run, 2 fail, 3 inconclusive, 4 pass on another commit.";
 
@@ -39,6 +41,22 @@ enum Command {
     List(list::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
+    /// Print the JSON Schema of the report, the verdict or the configuration
+    Schema {
+        /// Which schema
+        of: generate::Schema,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or write a page for each command into a folder
+    Man {
+        /// The folder, such as ~/.local/share/man/man1
+        #[arg(long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -55,6 +73,9 @@ pub(crate) fn run() -> ExitCode {
         Command::Trace(args) => trace::run(args),
         Command::List(args) => list::run(&args),
         Command::Rules(args) => rules::run(&args),
+        Command::Schema { of } => generate::schema(of),
+        Command::Completions { shell } => generate::completions(Cli::command(), shell),
+        Command::Man { output } => generate::man(Cli::command(), output),
         Command::Score(args) => score::run(args),
         Command::Compare(args) => compare::run(&args),
     };

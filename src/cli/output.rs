@@ -1,21 +1,44 @@
 //! How a report of findings is written.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use skf_audit::report::{self, text::Text};
 use skf_audit::{Baseline, Report, Selection};
 
-use super::arguments::PlainFormat;
 use super::terminal::{self, Failure};
 
 const BASELINE: &str = "skf-audit-baseline.json";
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// For a terminal
+    #[default]
+    Text,
+    /// One object with everything
+    Json,
+    /// SARIF 2.1.0, for code scanning and editors
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// A pull-request comment
+    Markdown,
+    /// One page with each claim beside its source
+    Html,
+    /// A line of JSON for each skill, with its score
+    Verdict,
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct Output {
     /// The report's format
     #[arg(long, value_enum, default_value_t)]
-    format: PlainFormat,
+    format: Format,
+    /// Write the report to this file, and its summary to standard error
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Show every finding in full, and every unverifiable claim
     #[arg(long, short)]
     verbose: bool,
@@ -44,24 +67,62 @@ impl Output {
         selection.baseline = self.baseline.clone().map(Baseline::File).or(everything);
     }
 
-    /// Writes the report, and gives the exit status.
+    /// Whether the format shows the verified claims too.
+    pub(crate) fn lists_every_claim(&self) -> bool {
+        self.format == Format::Html
+    }
+
+    /// Writes the baseline and the report, and gives the exit status.
     pub(crate) fn write(&self, report: &Report) -> Result<u8, Failure> {
-        let text = text(self.verbose);
-        let patches: Vec<_> = report.skills.iter().filter_map(|skill| skill.fix.as_ref()?.patch.as_deref()).collect();
+        let halted = self.record_baseline(report).err().map(|error| report.halted_by(&error));
+        let report = halted.as_ref().unwrap_or(report);
+        let mut text = text(self.verbose);
         terminal::log_text(&text.errors(report));
-        match self.format {
-            PlainFormat::Json => terminal::print_exactly(&report::json(report))?,
-            // Standard output holds the patch alone, so that it can be piped to `git apply`.
-            PlainFormat::Text if !patches.is_empty() => {
-                terminal::print_exactly(&patches.concat())?;
-                terminal::log_text(&text.summaries(report));
-            }
-            PlainFormat::Text => terminal::print(&text.report(report))?,
+        // A patch stands alone, so that it can be piped to `git apply`.
+        let patch = patch(report).filter(|_| self.format == Format::Text);
+        let summaries = (self.output.is_some() || patch.is_some()).then(|| text.summaries(report));
+        text.color = self.output.is_none();
+        let content = patch.unwrap_or_else(|| self.format.render(report, &text));
+        match &self.output {
+            Some(file) => save(file, &content)?,
+            None if self.format == Format::Text && summaries.is_none() => terminal::print(&content)?,
+            None => terminal::print_exactly(&content)?,
         }
+        terminal::log_text(&summaries.unwrap_or_default());
+        Ok(report.result.exit_code())
+    }
+
+    fn record_baseline(&self, report: &Report) -> skf_audit::Result<()> {
         if let Some(file) = &self.write_baseline {
             let count = report.write_baseline(file)?;
             terminal::log(&format!("Findings recorded in {}: {count}", file.display()));
         }
-        Ok(report.result.exit_code())
+        Ok(())
     }
+}
+
+impl Format {
+    fn render(self, report: &Report, text: &Text) -> String {
+        // GitHub places a finding by its path from the repository's top.
+        let root = || text.folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(&text.folder);
+        match self {
+            Self::Text => text.report(report),
+            Self::Json => report::json(report),
+            Self::Sarif => report::sarif(report, root()),
+            Self::Github => report::github(report, root()),
+            Self::Markdown => report::markdown(report, root()),
+            Self::Html => report::html(report, root()),
+            Self::Verdict => report::verdicts(report),
+        }
+    }
+}
+
+fn patch(report: &Report) -> Option<String> {
+    let patches: Vec<_> = report.skills.iter().filter_map(|skill| skill.fix.as_ref()?.patch.as_deref()).collect();
+    (!patches.is_empty()).then(|| patches.concat())
+}
+
+fn save(file: &Path, content: &str) -> Result<(), Failure> {
+    let saved = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, content));
+    saved.map_err(|cause| Failure::Io { what: format!("cannot write the report to {}", file.display()), cause })
 }

@@ -38,6 +38,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), VerifyOptions::default());
     args.source.apply(&mut selection, &mut options.source);
     args.output.apply(&mut selection);
+    options.all_checks = args.output.lists_every_claim();
     options.fail_on = args.fail_on;
     options.fix = if args.diff { Some(Fix::Preview) } else { args.fix.then_some(Fix::Write) };
     options.ledger = args.ledger.map(Ledger::File).or(args.record.then_some(Ledger::OfSkill));

@@ -31,7 +31,6 @@ pub struct Verdict {
 
 impl Verdict {
     /// A standard verdict. A criterion without a score is listed and stays out of the map.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no format writes a verdict yet"))]
     pub(crate) fn new(task_id: String, score: UnitScore, passed: bool, criteria: &[(&str, Option<UnitScore>)]) -> Self {
         let scores: BTreeMap<_, _> =
             criteria.iter().filter_map(|&(name, score)| Some((name.to_owned(), score?))).collect();
@@ -53,12 +52,18 @@ impl Verdict {
 }
 
 /// A number from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 #[schemars(inline, extend("minimum" = 0, "maximum" = 1))]
 pub struct UnitScore(f64);
 
 impl UnitScore {
+    /// `part` of `whole`, to four places and at most 1; `None` of nothing.
+    pub(crate) fn share(part: f64, whole: f64) -> Option<Self> {
+        // Rounded down, so that only a flawless run scores 1.
+        (whole > 0.0).then(|| Self(((part * 1e4 / whole + 1e-9).floor() / 1e4).clamp(0.0, 1.0)))
+    }
+
     /// The number.
     pub fn get(self) -> f64 {
         self.0

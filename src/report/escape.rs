@@ -37,6 +37,11 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
+/// `text` on one line, to be read literally between HTML tags.
+pub(super) fn html(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// Invisible, and no place for a line break.
 const WORD_JOINER: &str = "&#8288;";
 

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::plain::steers;
+
 /// A result of skf-audit.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Versioned<'a, T> {
@@ -28,5 +30,16 @@ struct Tool {
 /// If `result` does not serialise as an object. Every result of this crate does.
 pub fn json<T: Serialize>(result: &T) -> String {
     let tool = Tool { name: env!("CARGO_PKG_NAME"), version: env!("CARGO_PKG_VERSION") };
-    serde_json::to_string_pretty(&Versioned { schema_version: 1, tool, result }).expect("a result is an object") + "\n"
+    let json = serde_json::to_string_pretty(&Versioned { schema_version: 1, tool, result });
+    inert(json.expect("a result is an object") + "\n")
+}
+
+/// The same JSON, with whatever could steer a terminal or a CI runner spelled as an escape.
+pub(super) fn inert(mut json: String) -> String {
+    // serde_json has escaped what lies below a space.
+    let is_raw = |c: char| c > '~' && steers(c);
+    if json.contains(is_raw) {
+        json = json.chars().map(|c| if is_raw(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect();
+    }
+    if json.contains("##[") { json.replace("##[", r"##\u005b") } else { json }
 }

@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
+pub(super) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// `text` on one line, with control characters, direction overrides and the `##[` of CI log commands made visible.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(steers) && !text.contains("##[") {
         return Cow::Borrowed(text);
     }

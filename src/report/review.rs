@@ -22,6 +22,11 @@ pub(super) fn excused(skill: &SkillReport) -> Option<String> {
     (!counts.is_empty()).then(|| counts.join(", "))
 }
 
+/// The figure that sums up a run of `test` or `drift`.
+pub(super) fn figure(_skill: &SkillReport) -> Option<String> {
+    None
+}
+
 /// A line for each convention. A skill that has no neighbours gets none, unless `always`.
 pub(super) fn conventions(skill: &SkillReport, always: bool) -> Vec<String> {
     let line = |&Convention { rule, status, sampled, adopted }: &Convention| {

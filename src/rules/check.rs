@@ -142,6 +142,15 @@ impl Claims {
         claims
     }
 
+    pub(crate) fn together(&self) -> Tally {
+        let sum = |count: fn(Tally) -> usize| [self.lines, self.signatures, self.citations].map(count).iter().sum();
+        Tally {
+            verified: sum(|it| it.verified),
+            refuted: sum(|it| it.refuted),
+            unverifiable: sum(|it| it.unverifiable),
+        }
+    }
+
     /// Whether anything was verified against source. Where there is a map, a file that merely exists is not enough.
     pub fn any_verified(&self) -> bool {
         if self.lines.total() > 0 {

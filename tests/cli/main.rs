@@ -5,10 +5,14 @@
 mod forge;
 mod sandbox;
 
+mod baseline;
 mod citations;
 mod compare;
+mod config;
+mod conventions;
 mod fetch;
 mod fix;
+mod formats;
 mod guard;
 mod labels;
 mod layouts;

@@ -12,6 +12,28 @@ fn the_rules_page_is_current() {
 }
 
 #[test]
+fn the_schemas_are_current() {
+    for name in ["report", "verdict", "config"] {
+        let file = format!("docs/schemas/{name}.schema.json");
+        let published = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(&file)).unwrap();
+        let generated = Sandbox::new().run(&["schema", name]);
+        assert_eq!(generated.json()["$schema"], "https://json-schema.org/draft/2020-12/schema");
+        assert!(published == generated.stdout, "run: cargo run -- schema {name} > {file}");
+    }
+}
+
+#[test]
+fn completions_and_man_pages_know_the_flags() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(sandbox.run(&["completions", shell]).stdout.contains("write-baseline"), "{shell}");
+    }
+    assert!(sandbox.run(&["man"]).stdout.contains(".TH skf-audit 1"));
+    assert_eq!(sandbox.run(&["man", "--output", "man1"]).status, 0);
+    assert!(sandbox.read("man1/skf-audit-verify.1").contains(r"write\-baseline"));
+}
+
+#[test]
 fn the_example_shows_its_three_mistakes() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&["verify", "fixtures/example"]);

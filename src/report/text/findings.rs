@@ -6,8 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use super::{Text, some_of};
 use crate::audit::SkillReport;
 use crate::base::severity::Severity;
-use crate::base::text::mentions;
-use crate::report::{printable, review};
+use crate::report::{facts, printable, review};
 use crate::rules::finding::{Finding, Location};
 
 /// The findings of a rule that are shown in full before the rest are grouped; for High and Critical, and for others.
@@ -111,9 +110,6 @@ impl Text {
     }
 }
 
-/// The message, behind the export if it does not name it.
 fn headline(finding: &Finding) -> String {
-    let export = finding.export.as_ref().filter(|export| !mentions(&finding.message, export));
-    printable(&export.map_or_else(|| finding.message.clone(), |export| format!("{export}: {}", finding.message)))
-        .into_owned()
+    printable(&facts::headline(finding)).into_owned()
 }

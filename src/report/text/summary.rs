@@ -8,7 +8,7 @@ use crate::audit::{FixReport, LedgerReport, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
-use crate::report::{printable, review};
+use crate::report::{facts, printable, review};
 use crate::rules::check::Truth;
 use crate::rules::finding::{Basis, Finding};
 use crate::source::{Guard, ReadFrom, Reading};
@@ -18,18 +18,13 @@ const REASONS: usize = 4;
 
 impl Text {
     pub(super) fn summary(&self, skill: &SkillReport) -> String {
-        let name =
-            skill.version.as_ref().map_or_else(|| skill.name.clone(), |version| format!("{} {version}", skill.name));
+        let name = facts::title(skill);
         let halt = skill.halt_reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
         let mut out = format!("Skill {}: {}{halt}\n", self.bold(printable(&name)), self.outcome(skill.result));
         if skill.result == Outcome::Halted {
             return out + "\n";
         }
-        let severities =
-            Severity::ALL.map(|it| (it, skill.findings.iter().filter(|finding| finding.severity == it).count()));
-        let severities: Vec<_> =
-            severities.iter().filter(|(_, count)| *count > 0).map(|(it, count)| format!("{count} {it}")).collect();
-        out += &row("findings", if severities.is_empty() { "none".into() } else { severities.join(", ") });
+        out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(skill));
         out += &row("review", skill.recommendation);
         let claims = skill.claims;

@@ -1,0 +1,85 @@
+//! What the formats for pull requests and browsers all say of a report. Nothing here is escaped yet.
+
+use std::path::Path;
+
+use crate::audit::{Report, SkillReport};
+use crate::base::severity::Severity;
+use crate::base::text::mentions;
+use crate::rules::finding::Finding;
+use crate::source::{Guard, ReadFrom, Reading, path};
+
+pub(super) const TOOL: &str = env!("CARGO_PKG_NAME");
+pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub(super) fn title(skill: &SkillReport) -> String {
+    skill.version.as_ref().map_or_else(|| skill.name.clone(), |version| format!("{} {version}", skill.name))
+}
+
+/// The message, behind the export if it does not name it.
+pub(super) fn headline(finding: &Finding) -> String {
+    let export = finding.export.as_ref().filter(|export| !mentions(&finding.message, export));
+    export.map_or_else(|| finding.message.clone(), |export| format!("{export}: {}", finding.message))
+}
+
+/// The folder at which a skill's paths start: `root` if it holds the project, or else the project.
+pub(super) fn base<'a>(root: &'a Path, skill: &'a SkillReport) -> &'a Path {
+    if skill.project.starts_with(root) { root } else { &skill.project }
+}
+
+/// One of the skill's files, from its [`base`].
+pub(super) fn file(root: &Path, skill: &SkillReport, file: &str) -> String {
+    path::relative_to(base(root, skill), &skill.project.join(file))
+}
+
+/// Every finding: those that count before those that are excused, and the gravest first.
+pub(super) fn findings(report: &Report) -> Vec<(&SkillReport, &Finding)> {
+    let mut all: Vec<_> =
+        report.skills.iter().flat_map(|skill| skill.findings.iter().map(move |it| (skill, it))).collect();
+    all.sort_by_key(|(_, finding)| (finding.excuse.is_some(), std::cmp::Reverse(finding.severity)));
+    all
+}
+
+/// `1 Critical, 2 Low`.
+pub(super) fn severities(skill: &SkillReport) -> String {
+    let count = |severity| skill.findings.iter().filter(|finding| finding.severity == severity).count();
+    let counts = Severity::ALL.into_iter().map(|it| (count(it), it)).filter(|(count, _)| *count > 0);
+    let counts: Vec<_> = counts.map(|(count, severity)| format!("{count} {severity}")).collect();
+    if counts.is_empty() { "none".into() } else { counts.join(", ") }
+}
+
+/// What was read, without the paths of this machine.
+pub(super) fn read(skill: &SkillReport) -> String {
+    let one = |source: &Reading| {
+        let short = |id: &Option<String>| id.iter().flat_map(|id| id.chars().take(12)).collect::<String>();
+        match (source.read, source.guard) {
+            (ReadFrom::Commit, Guard::Ok) => format!("the pinned commit {}", short(&source.commit)),
+            (ReadFrom::Commit, Guard::Overridden) => {
+                format!("commit {}, not the pin {}", short(&source.commit), short(&source.pinned_commit))
+            }
+            (ReadFrom::Commit, _) => format!("commit {}", short(&source.commit)),
+            (ReadFrom::Files, _) => "files at no known commit".into(),
+            (ReadFrom::Nothing, _) => "no source".into(),
+        }
+    };
+    if skill.sources.is_empty() {
+        "no source".into()
+    } else {
+        skill.sources.iter().map(one).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// What halted the skill, and the cure.
+pub(super) fn halt(root: &Path, skill: &SkillReport) -> Option<String> {
+    let error = skill.error.as_ref()?;
+    let (message, below) = (error.to_string(), format!("{}{}", root.display(), std::path::MAIN_SEPARATOR));
+    Some(format!("{}; {}", message.strip_prefix(&below).unwrap_or(&message), error.cure()))
+}
+
+/// All that the run left out.
+pub(super) fn exclusions(report: &Report) -> impl Iterator<Item = String> {
+    let of_skills = report
+        .skills
+        .iter()
+        .flat_map(|skill| skill.excluded.iter().map(move |it| format!("{}: {}: {}", skill.name, it.what, it.reason)));
+    of_skills.chain(report.excluded.iter().map(|it| format!("{}: {}", it.what, it.reason)))
+}

@@ -1,0 +1,181 @@
+//! SARIF 2.1.0, for code scanning and editors.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value, json};
+
+use super::json::inert;
+use super::{facts, printable, review};
+use crate::audit::{Report, SkillReport};
+use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
+use crate::base::text::{Text, sha256_hex};
+use crate::rules::finding::{Edit, Finding, Location};
+use crate::rules::registry::Rule;
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// The report as a SARIF log of one run. Paths start at `root`, the repository's canonical top.
+pub fn sarif(report: &Report, root: &Path) -> String {
+    let rules: BTreeSet<_> = report.skills.iter().flat_map(|skill| &skill.findings).map(|it| it.rule).collect();
+    let rules = Vec::from_iter(rules);
+    let (mut bases, mut results) = (vec![root], Vec::new());
+    for skill in report.skills.iter().filter(|skill| !skill.findings.is_empty()) {
+        let base = facts::base(root, skill);
+        let index = bases.iter().position(|known| *known == base).unwrap_or(bases.len());
+        bases.extend((index == bases.len()).then_some(base));
+        results.extend(Results { root, skill, base_id: base_id(index), rules: &rules }.all());
+    }
+    let bases = bases.iter().enumerate().map(|(index, base)| (base_id(index), json!({ "uri": folder_uri(base) })));
+    let descriptors: Vec<_> = rules.iter().copied().map(descriptor).collect();
+    let run = json!({
+        "tool": { "driver": { "name": facts::TOOL, "version": facts::VERSION, "rules": descriptors } },
+        "invocations": [invocation(report, root)],
+        "originalUriBaseIds": Map::from_iter(bases),
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+        "properties": {
+            "result": report.result,
+            "recommendation": report.recommendation,
+            "skills": report.skills.iter().map(summary).collect::<Vec<_>>(),
+        },
+    });
+    inert(format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] })))
+}
+
+fn base_id(index: usize) -> String {
+    if index == 0 { "%SRCROOT%".into() } else { format!("PROJECT{index}") }
+}
+
+fn folder_uri(folder: &Path) -> String {
+    let path = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // A canonical path on Windows starts with `\\?\`.
+    let path = format!("/{}/", path.trim_start_matches("//?/").trim_matches('/')).replace("//", "/");
+    format!("file://{}", utf8_percent_encode(&path, &const { IN_PATH.remove(b':') }))
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Critical | Severity::High => "error",
+        Severity::Medium | Severity::Low => "warning",
+        Severity::Info => "note",
+    }
+}
+
+/// In a SARIF message, braces mark a placeholder and `[a](b)` is a link.
+fn message(text: &str) -> Value {
+    json!({ "text": printable(text).replace('{', "{{").replace('}', "}}").replace("](", "] (") })
+}
+
+fn descriptor(rule: Rule) -> Value {
+    json!({
+        "id": rule,
+        "shortDescription": { "text": rule },
+        "fullDescription": message(rule.description()),
+        "help": message(rule.cure()),
+        "defaultConfiguration": { "level": level(rule.severity()) },
+        "properties": { "tags": [rule.category()] },
+    })
+}
+
+fn invocation(report: &Report, root: &Path) -> Value {
+    let halts = report.skills.iter().filter_map(|skill| facts::halt(root, skill)).map(|it| ("error", it));
+    let notifications = halts
+        .chain(review::idle_waivers(report).map(|it| ("warning", it)))
+        .chain(facts::exclusions(report).map(|it| ("note", format!("Left out: {it}"))))
+        .map(|(level, text)| json!({ "level": level, "message": message(&text) }));
+    json!({
+        "executionSuccessful": report.result != Outcome::Halted,
+        "exitCode": report.result.exit_code(),
+        "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+    })
+}
+
+fn summary(skill: &SkillReport) -> Value {
+    json!({
+        "name": skill.name, "version": skill.version, "result": skill.result, "recommendation": skill.recommendation,
+        "score": skill.verdict().score, "claims": skill.claims, "read": facts::read(skill),
+    })
+}
+
+/// Writes the results of one skill.
+struct Results<'a> {
+    root: &'a Path,
+    skill: &'a SkillReport,
+    base_id: String,
+    rules: &'a [Rule],
+}
+
+impl Results<'_> {
+    fn all(&self) -> Vec<Value> {
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
+        let result = |finding: &Finding| {
+            let identity = finding.identity(self.skill.path.as_deref().unwrap_or_default());
+            let digest = sha256_hex(json!([self.skill.name, identity]).to_string().as_bytes());
+            let nth = seen.entry(identity).and_modify(|count| *count += 1).or_insert(1);
+            self.result(finding, &format!("{}:{nth}", &digest[..32]))
+        };
+        self.skill.findings.iter().map(result).collect()
+    }
+
+    fn result(&self, finding: &Finding, fingerprint: &str) -> Value {
+        let repeat = |(id, location)| json!({ "id": id, "physicalLocation": self.place(location), "message": message("The same mistake.") });
+        let mut result = json!({
+            "ruleId": finding.rule,
+            "ruleIndex": self.rules.partition_point(|rule| *rule < finding.rule),
+            "level": level(finding.severity),
+            "message": message(&facts::headline(finding)),
+            "locations": [{ "physicalLocation": self.place(&finding.location) }],
+            "relatedLocations": finding.repeats.iter().enumerate().map(repeat).collect::<Vec<_>>(),
+            "partialFingerprints": { "skfAuditFinding/v1": fingerprint },
+            "properties": { "severity": finding.severity, "skill": self.skill.name, "export": finding.export },
+        });
+        if let Some(excuse) = &finding.excuse {
+            let justification = review::excuse(excuse);
+            result["suppressions"] =
+                json!([{ "kind": "external", "status": "accepted", "justification": justification }]);
+        }
+        if !finding.edits.is_empty() {
+            result["fixes"] = json!([self.fix(finding)]);
+        }
+        result
+    }
+
+    fn artifact(&self, file: &str) -> Value {
+        let file = facts::file(self.root, self.skill, file);
+        match Path::new(&file).is_absolute() {
+            true => json!({ "uri": folder_uri(Path::new(&file)).trim_end_matches('/') }),
+            false => json!({ "uri": utf8_percent_encode(&file, IN_PATH).to_string(), "uriBaseId": self.base_id }),
+        }
+    }
+
+    fn place(&self, location: &Location) -> Value {
+        let region = json!({ "startLine": location.line, "startColumn": location.column });
+        json!({ "artifactLocation": self.artifact(&location.file), "region": region })
+    }
+
+    fn fix(&self, finding: &Finding) -> Value {
+        let mut by_file: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
+        finding.edits.iter().for_each(|edit| by_file.entry(&edit.location.file).or_default().push(edit));
+        let change = |(file, mut edits): (&str, Vec<&Edit>)| {
+            edits.sort_by_key(|edit| edit.span.start);
+            json!({ "artifactLocation": self.artifact(file), "replacements": Vec::from_iter(edits.into_iter().map(replacement)) })
+        };
+        let description = message(finding.rule.fix().unwrap_or(finding.rule.cure()));
+        json!({ "description": description, "artifactChanges": by_file.into_iter().map(change).collect::<Vec<_>>() })
+    }
+}
+
+fn replacement(edit: &Edit) -> Value {
+    let Location { line, column, .. } = edit.location;
+    let end = Text::new(edit.old.clone()).position(edit.old.len());
+    let end_column = if end.line == 1 { column + end.column - 1 } else { end.column };
+    json!({
+        "deletedRegion": { "startLine": line, "startColumn": column, "endLine": line + end.line - 1, "endColumn": end_column },
+        "insertedContent": { "text": edit.new },
+    })
+}
