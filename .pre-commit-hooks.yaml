@@ -1,0 +1,18 @@
+# A skill's claims span several files, so each hook audits the project and takes no file names.
+- id: skf-audit-verify
+  name: skf-audit verify
+  description: Check each skill's lines, signatures, labels and citations against its source.
+  language: rust
+  entry: skf-audit verify
+  args: [--pinned]
+  pass_filenames: false
+  files: &audited (?i)(^|/)(SKILL\.md|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json))$
+
+- id: skf-audit-test
+  name: skf-audit test
+  description: Verify each skill, then apply the hard gate and the completeness score.
+  language: rust
+  entry: skf-audit test
+  args: [--pinned]
+  pass_filenames: false
+  files: *audited
