@@ -1,6 +1,5 @@
 //! What a team's gate makes of a report: the findings that count, the recommendation, waivers and baselines.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::results::{Report, SkillReport};
@@ -46,9 +45,13 @@ impl SkillReport {
     }
 
     /// A waived finding stays out, or it would outlive its waiver.
-    fn baseline(&self) -> impl Iterator<Item = &Finding> {
+    fn baseline(&self) -> Counts {
         let is_waived = |finding: &Finding| matches!(finding.excuse, Some(Excuse::Waived { .. }));
-        self.findings.iter().filter(move |finding| finding.severity < Severity::Critical && !is_waived(finding))
+        let mut counts = Counts::new();
+        for finding in self.findings.iter().filter(|it| it.severity < Severity::Critical && !is_waived(it)) {
+            *counts.entry(finding.identity(self.path.as_deref().unwrap_or_default())).or_default() += 1;
+        }
+        counts
     }
 }
 
@@ -65,18 +68,19 @@ impl Report {
 
     /// Records the findings in `file`, so that a later run fails only on new ones, and gives their number.
     ///
-    /// Critical and waived findings stay out. What the file holds on other skills, or on one that halted, is kept.
+    /// Critical and waived findings stay out. What the file holds on other skills is kept, and so is what it holds on
+    /// one that verified nothing, whose findings this run could not see.
     pub fn write_baseline(&self, file: &Path) -> Result<usize> {
-        let mut skills: BTreeMap<String, Counts> = BTreeMap::new();
-        for skill in self.skills.iter().filter(|skill| skill.result != Outcome::Halted) {
-            let counts = skills.entry(skill.name.clone()).or_default();
-            for finding in skill.baseline() {
-                *counts.entry(finding.identity(skill.path.as_deref().unwrap_or_default())).or_default() += 1;
-            }
+        let (mut known, mut total) = (Known::read_or_empty(file)?, 0);
+        let ran = || self.skills.iter().filter(|skill| skill.error.is_none());
+        ran().filter(|skill| skill.has_evidence()).for_each(|skill| known.forget(&skill.name));
+        for skill in ran() {
+            let counts = skill.baseline();
+            total += counts.values().sum::<usize>();
+            known.add(&skill.name, counts);
         }
-        let total = skills.values().flat_map(Counts::values).sum();
-        if !skills.is_empty() {
-            Known::update(file, skills)?;
+        if ran().next().is_some() {
+            known.write(file)?;
         }
         Ok(total)
     }

@@ -57,14 +57,26 @@ impl Known {
         self.0.get(skill).cloned().unwrap_or_default()
     }
 
-    /// Replaces what the file holds on these skills, and keeps the rest. A file that is no baseline is left alone.
-    pub(crate) fn update(path: &Path, skills: BTreeMap<String, Counts>) -> Result<()> {
-        let has_content = path.metadata().is_ok_and(|it| it.len() > 0);
-        let mut known = if has_content { Self::read(path)? } else { Self::default() };
-        known.0.extend(skills);
-        known.0.retain(|_, counts| !counts.is_empty());
+    /// What `path` holds so far. A file that is no baseline is an error, so that it is never overwritten.
+    pub(crate) fn read_or_empty(path: &Path) -> Result<Self> {
+        if path.metadata().is_ok_and(|it| it.len() > 0) { Self::read(path) } else { Ok(Self::default()) }
+    }
+
+    pub(crate) fn forget(&mut self, skill: &str) {
+        self.0.remove(skill);
+    }
+
+    /// Of two counts of one identity, the larger stays.
+    pub(crate) fn add(&mut self, skill: &str, counts: Counts) {
+        for (identity, count) in counts {
+            let known = self.0.entry(skill.to_owned()).or_default().entry(identity).or_default();
+            *known = count.max(*known);
+        }
+    }
+
+    pub(crate) fn write(self, path: &Path) -> Result<()> {
         let records = |counts: Counts| counts.into_iter().map(|(identity, count)| Record { identity, count }).collect();
-        let skills = known.0.into_iter().map(|(skill, counts)| (skill, records(counts))).collect();
+        let skills = self.0.into_iter().map(|(skill, counts)| (skill, records(counts))).collect();
         let text = serde_json::to_string_pretty(&Stored { baseline_version: VERSION, skills });
         files::replace(path, &(text.map_err(|cause| Error::writing(path, &cause.into()))? + "\n"))
     }

@@ -59,6 +59,17 @@ fn a_waived_finding_does_not_outlive_its_waiver() {
 }
 
 #[test]
+fn a_run_without_the_source_forgets_nothing() {
+    let forge = project();
+    status(&forge, "--write-baseline");
+    assert_eq!(forge.run(&["verify", "--write-baseline", "old.json"]).status, 3);
+    assert_eq!(status(&forge, "--baseline"), 0);
+    forge.skill(&[entry("cool kiln.py:1")], "");
+    status(&forge, "--write-baseline");
+    assert!(!forge.read("old.json").contains("fire"), "what was mended is dropped");
+}
+
+#[test]
 fn writing_keeps_other_skills_and_other_files() {
     let forge = project();
     forge.skill_named("oven", &[entry("cool kiln.py:1"), entry("load kiln.py:2")], "");

@@ -7,10 +7,15 @@ use std::path::Path;
 use super::escape::html as text;
 use super::{facts, review};
 use crate::audit::{Report, SkillReport};
+use crate::base::severity::Severity;
 use crate::grade::recommendation::Recommendation;
 use crate::rules::check::Truth;
+use crate::rules::finding::Finding;
 
 const STYLE: &str = include_str!("page.css");
+
+/// More mild findings of one rule than this start folded.
+const OPEN_UP_TO: usize = 5;
 
 /// Each group of filters, and the classes that it can hide.
 const FILTERS: [(&str, &[&str]); 3] = [
@@ -108,6 +113,10 @@ fn section(root: &Path, index: usize, skill: &SkillReport) -> String {
     let outcome = [Some(format!("Result: {}", skill.result.name())), review::figure(skill)];
     let findings = [Some(format!("Findings: {}", facts::severities(skill))), review::excused(skill)];
     let summary: Vec<_> = outcome.into_iter().chain(findings).flatten().collect();
+    let of_one_rule = |findings: &[Finding]| {
+        let is_open = findings.len() <= OPEN_UP_TO || findings[0].severity >= Severity::High;
+        card(findings[0].rule.id(), is_open, findings.iter().map(|finding| rows::finding(root, skill, finding)))
+    };
     let mut checks: Vec<_> = skill.checks.iter().collect();
     checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
     format!(
@@ -118,16 +127,17 @@ fn section(root: &Path, index: usize, skill: &SkillReport) -> String {
         text(&facts::read(skill)),
         list("Could not run", facts::halt(root, skill).into_iter()),
         list("Conventions", review::conventions(skill, false).into_iter()),
-        card("Findings", skill.findings.iter().map(|finding| rows::finding(root, skill, finding))),
-        card("Claims", checks.into_iter().map(|check| rows::claim(root, skill, check))),
+        skill.findings.chunk_by(|a, b| a.rule == b.rule).map(of_one_rule).collect::<String>(),
+        card("Claims", true, checks.into_iter().map(|check| rows::claim(root, skill, check))),
     )
 }
 
-fn card(heading: &str, rows: impl ExactSizeIterator<Item = String>) -> String {
+fn card(heading: &str, is_open: bool, rows: impl ExactSizeIterator<Item = String>) -> String {
     match rows.len() {
         0 => String::new(),
         count => format!(
-            "<details open><summary>{heading} ({count})</summary><div class=\"card\">\n{}</div></details>\n",
+            "<details{}><summary>{heading} ({count})</summary><div class=\"card\">\n{}</div></details>\n",
+            if is_open { " open" } else { "" },
             rows.collect::<String>()
         ),
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::audit::SkillReport;
+use crate::base::regex;
 use crate::report::escape::html as text;
 use crate::report::{facts, review};
 use crate::rules::check::{Check, ClaimKind};
@@ -19,10 +20,10 @@ pub(super) fn finding(root: &Path, skill: &SkillReport, finding: &Finding) -> St
         "<article class=\"{class}\"><p><b>{}</b> <code>{}</code> {}</p>{}{}<p class=\"muted\">{}</p></article>\n",
         finding.severity,
         finding.rule,
-        text(&facts::headline(finding)),
+        prose(&facts::headline(finding)),
         in_skill(root, skill, &finding.location, &written),
         finding.source.as_ref().map(|source| in_source(source, declared)).unwrap_or_default(),
-        text(&advice),
+        prose(&advice),
     )
 }
 
@@ -35,11 +36,16 @@ pub(super) fn claim(root: &Path, skill: &SkillReport, check: &Check) -> String {
     format!(
         "<article class=\"{verdict} {kind}\"><p><b>{verdict}</b> {kind} <code>{}</code> {}</p>{}{}</article>\n",
         text(&check.subject),
-        text(check.reason.as_deref().unwrap_or_default()),
+        prose(check.reason.as_deref().unwrap_or_default()),
         in_skill(root, skill, &check.location, &marked(&check.excerpt)),
         check.source.as_ref().map(|source| in_source(source, None)).unwrap_or_default(),
         verdict = check.verdict.name(),
     )
+}
+
+/// A sentence, with what stands between backticks set as code.
+fn prose(sentence: &str) -> String {
+    regex!("`([^`]+)`").replace_all(&text(sentence), "<code>$1</code>").into_owned()
 }
 
 fn marked(Excerpt { text: line, highlight }: &Excerpt) -> String {
