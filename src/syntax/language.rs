@@ -67,6 +67,11 @@ impl Language {
         matches!(self, Self::TypeScript | Self::Tsx | Self::JavaScript)
     }
 
+    /// Rust or Go: every signature is fully typed, and a type's methods may lie in any file of its package.
+    pub(crate) fn is_compiled(self) -> bool {
+        matches!(self, Self::Rust | Self::Go)
+    }
+
     /// Whether the grammar that ast-grep uses for this language has a node of this kind.
     pub(crate) fn has_node_kind(self, kind: &str) -> bool {
         let grammar: tree_sitter::Language = match self {

@@ -4,10 +4,13 @@
 //! grammar cannot read are respelled. tree-sitter parses that, and the patterns in `queries/` find the definitions.
 //! Every span in the outline points into the original text, where [`tokens`] reads detail on demand.
 
+mod cutter;
+pub(crate) mod go;
 mod language;
 mod outline;
 mod python;
 mod reader;
+pub(crate) mod rust;
 mod skeleton;
 #[cfg(test)]
 mod tests;
@@ -15,7 +18,7 @@ pub(crate) mod tokens;
 mod typescript;
 
 pub(crate) use language::Language;
-pub(crate) use outline::{Definition, Kind, ListEdit, Outline, Star, Target};
+pub(crate) use outline::{Definition, Implementation, Kind, ListEdit, Outline, Star, Target};
 
 use crate::base::text::Text;
 
@@ -24,6 +27,7 @@ pub(crate) fn outline(language: Language, text: &Text) -> Option<Outline> {
     match language {
         Language::Python => python::outline(text),
         Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::outline(language, text),
-        Language::Rust | Language::Go => None,
+        Language::Rust => rust::outline(text),
+        Language::Go => go::outline(text),
     }
 }

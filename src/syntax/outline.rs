@@ -6,7 +6,7 @@ use crate::base::text::Span;
 pub(crate) enum Kind {
     /// A function, or a method if it has an owner.
     Function,
-    /// A class or a struct.
+    /// A class, a struct, or a type that Go defines.
     Class,
     /// An interface or a trait.
     Interface,
@@ -17,6 +17,7 @@ pub(crate) enum Kind {
     Variable,
     /// A namespace or an inline module.
     Namespace,
+    Macro,
     Import,
     /// An item of an export list.
     Reexport,
@@ -41,6 +42,7 @@ impl Kind {
             Self::Enum => "enum",
             Self::Variable => "variable",
             Self::Namespace => "namespace",
+            Self::Macro => "macro",
             Self::Import => "import",
             Self::Reexport => "re-export",
         }
@@ -76,6 +78,8 @@ pub(crate) struct Definition {
     /// A signature without an implementation: an overload, or an abstract or ambient function.
     pub(crate) is_stub: bool,
     pub(crate) decorators: Vec<Span>,
+    /// The receiver of a Go method, with its brackets.
+    pub(crate) receiver: Option<Span>,
     /// With its brackets, as are `parameters`.
     pub(crate) generics: Option<Span>,
     pub(crate) parameters: Option<Span>,
@@ -106,6 +110,19 @@ pub(crate) struct Star {
     pub(crate) exported: bool,
 }
 
+/// One of Rust's `impl` blocks.
+#[derive(Clone, Debug)]
+pub(crate) struct Implementation {
+    /// The `owner` of its items.
+    pub(crate) owner: String,
+    /// The path of the type that it is for.
+    pub(crate) subject: Span,
+    /// The trait that it implements.
+    pub(crate) interface: Option<Span>,
+    pub(crate) generics: Option<Span>,
+    pub(crate) span: Span,
+}
+
 /// One statement that shapes Python's `__all__`, with the expression it is given.
 #[derive(Clone, Debug)]
 pub(crate) enum ListEdit {
@@ -123,6 +140,11 @@ pub(crate) struct Outline {
     pub(crate) stars: Vec<Star>,
     /// With their lines, in source order.
     pub(crate) all_list: Vec<(u32, ListEdit)>,
+    pub(crate) implementations: Vec<Implementation>,
+    /// The definitions and invocations of Rust macros, in which any word may become a name.
+    pub(crate) macro_code: Vec<Span>,
+    /// The name in a Go file's `package` clause.
+    pub(crate) package: Option<String>,
     /// The file can make names that it never spells: `__getattr__`, a computed export, a macro.
     pub(crate) dynamic: bool,
     /// Part of the file could not be parsed, so a definition may be missing.
@@ -172,6 +194,11 @@ impl Outline {
         let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
         let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
         around.iter().any(|&index| self.definitions[index as usize].span.contains(&offset))
+    }
+
+    /// Whether `span` touches code that a macro may make anything of.
+    pub(crate) fn is_in_macro(&self, span: &Span) -> bool {
+        self.macro_code.iter().any(|code| code.start < span.end && span.start < code.end)
     }
 
     /// The definitions on `line` and after it.

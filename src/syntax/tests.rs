@@ -114,6 +114,52 @@ fn jsx_flow_and_commonjs() {
 }
 
 #[test]
+fn rust_items() {
+    for (source, expected) in [
+        ("/// a\n#[b]\npub(crate) const unsafe extern \"C\" fn\nf<T: Fn() -> u8>() where T: A { fn no() {} }", "f:4"),
+        ("struct A<T = B<u8>> {\n  #[a] pub x: M<K, V>,\n  r#type: u8\n}\nstruct U(u8);", "A:1 A.x:2 A.type:3 U:5"),
+        ("enum E {\n  A = 1 << 2,\n  B(u8, u8),\n  C { x: u8 },\n}", "E:1 E.A:2 E.B:3 E.C:4 E.C.x:4"),
+        ("trait T: A<u8> + 'static {\n  type I: B;\n  const N: u8;\n  fn f(&self);\n}", "T:1 T.I:2 T.N:3 T.f:4"),
+        ("impl<'a, T> a::B<T> for &'a mut c::K<T, { 1 }> where T: D {\n  fn f() {}\n}", "K.f:2"),
+        ("mod a;\nmod b {\n  static mut S: [u8; 2] = [0; 2];\n  impl K { fn f() {} }\n}", "a:1 b:2 b.S:3 b.K.f:4"),
+        ("use a::{\n  self,\n  b::{c as d, *},\n  T as _,\n};\nextern crate e as f;\nuse ::g;", "a:2 d:3 f:6 g:7"),
+        ("const A: &str = r#\"\nfn no() {}\"#;\n/* /* */ fn nor() {} */\nconst _: char = '{';", "A:1"),
+        ("macro_rules! m { ($n:ident) => { fn $n() {} fn no() {} } }\nm!(f);\nfn g() {}", "m:1 g:3"),
+    ] {
+        check(Language::Rust, source, expected);
+    }
+}
+
+#[test]
+fn rust_that_the_grammar_misreads() {
+    for (source, expected) in [
+        ("cfg_rt! {\n  #![a]\n  pub mod a;\n  impl K { cfg_io! { fn f() {} } }\n}", "a:3 K.f:4"),
+        ("cfg_if::cfg_if! {\n  if #[cfg(a)] { fn f() {} }\n  else { fn f() {} }\n}", "f:2 f:3"),
+        ("lazy_static! { static ref A: u8 = 1; }\nbitflags! { struct F: u8 { const B = 1; } }", "A:1 F:2"),
+        ("unsafe extern \"C\" {\n  pub safe fn f();\n  safe static S: u8;\n}", "f:2 S:3"),
+        ("pub macro m($a:expr) { $a }\nconst trait T {}\nimpl const T for K { fn f() {} }", "m:1 T:2 K.f:3"),
+    ] {
+        check(Language::Rust, source, expected);
+    }
+}
+
+#[test]
+fn go_declarations() {
+    for (source, expected) in [
+        ("const (\n\tA = iota\n\tB; _\n)\nvar c, D = 1 +\n\t2, `\nvar no int`\nvar (e int)", "A:2 B:3 c:5 D:5 e:8"),
+        ("type (\n\tA [N]int\n\tB[T any] = C[T]\n)\ntype F func() struct{ no int }", "A:2 B:3 F:5"),
+        ("type S struct {\n\ta, B []int `t`\n\t*p.E\n\tL[T]\n}", "S:1 S.a:2 S.B:2 S.E:3 S.L:4"),
+        ("type I interface {\n\tio.Reader\n\t~int | ~string\n\tM(a int) (b, c error)\n}", "I:1 I.M:4"),
+        ("func (l *L[K, V]) M() interface{} { type no int }\nfunc (L) N()\nfunc F[T any]() {}", "L.M:1 L.N:2 F:3"),
+        ("import (\n\t\"a/go-b/v2\"\n\tc \"d\"\n\t_ \"e\"\n\t. \"f\"\n)", "b:2 c:3"),
+        // The grammar has no type parameters on a method.
+        ("func (l L) Map[T any](t T) {}", "L.Map:1"),
+    ] {
+        check(Language::Go, &format!("package p; {source}"), expected);
+    }
+}
+
+#[test]
 fn a_broken_statement_costs_no_other() {
     let outline =
         outline(Language::TypeScript, "export const a: ? ? = ;\nexport type B<T> = = {;\nexport function c() {}\n");
@@ -133,6 +179,9 @@ fn files_that_can_make_unspelled_names_are_dynamic() {
         (Language::JavaScript, "Object.assign(exports, others);", true),
         (Language::JavaScript, "module.exports = { a: [...b] };", false),
         (Language::TypeScript, "export = make();", true),
+        (Language::Rust, "include!(\"made.rs\");", true),
+        (Language::Rust, "cfg_rt! { paste! { fn [<a b>]() {} } }", true),
+        (Language::Rust, "cfg_rt! { fn f() { make!(); } }", false),
     ] {
         assert_eq!(outline(language, source).dynamic, dynamic, "{source}");
     }

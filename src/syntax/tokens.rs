@@ -58,6 +58,21 @@ pub(crate) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
     closes.filter(|&distance| distance > 0).map(|distance| open + distance)
 }
 
+pub(super) fn brackets_pair(tokens: &[Token<'_>]) -> bool {
+    let mut open = Vec::new();
+    let fits = |token: &Token<'_>| match token.kind {
+        TokenKind::Open => {
+            open.push(token.text.as_bytes()[0]);
+            true
+        }
+        TokenKind::Close => {
+            matches!((open.pop(), token.text), (Some(b'('), ")") | (Some(b'['), "]") | (Some(b'{'), "}"))
+        }
+        _ => true,
+    };
+    tokens.iter().all(fits) && open.is_empty()
+}
+
 /// The tokens of a text, without comments. It never fails: see [`Lexer::confused`].
 pub(crate) struct Lexer<'a> {
     language: Language,

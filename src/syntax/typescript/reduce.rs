@@ -5,7 +5,7 @@
 //! What the grammar still cannot read is respelled; `syntax/tests.rs` has a case for each such workaround.
 
 use crate::syntax::skeleton::Skeleton;
-use crate::syntax::tokens::{Token, TokenKind, closing};
+use crate::syntax::tokens::{Token, TokenKind, brackets_pair, closing};
 
 /// A skeleton, and the offsets in it at which top-level statements start.
 pub(super) struct Reduced<'a> {
@@ -31,21 +31,6 @@ pub(super) fn reduce<'a>(text: &'a str, tokens: &[Token<'a>], confused: bool) ->
     }
     reducer.skeleton.replace(tokens.last().map_or(0, Token::end)..text.len(), "\n");
     Reduced { skeleton: reducer.skeleton.finish(), statements }
-}
-
-fn brackets_pair(tokens: &[Token<'_>]) -> bool {
-    let mut open = Vec::new();
-    let fits = |token: &Token<'_>| match token.kind {
-        TokenKind::Open => {
-            open.push(token.text.as_bytes()[0]);
-            true
-        }
-        TokenKind::Close => {
-            matches!((open.pop(), token.text), (Some(b'('), ")") | (Some(b'['), "]") | (Some(b'{'), "}"))
-        }
-        _ => true,
-    };
-    tokens.iter().all(fits) && open.is_empty()
 }
 
 fn starts_statement(tokens: &[Token<'_>], index: usize) -> bool {

@@ -1,0 +1,36 @@
+//! The attributes and macros whose effect is known. Any other may add names that no file spells.
+
+use crate::base::regex;
+use crate::syntax::Language;
+use crate::syntax::tokens::{TokenKind, tokenize};
+
+/// Whether an attribute, or the head of a macro's invocation, adds no name to its module.
+pub(crate) fn adds_no_names(decorator: &str) -> bool {
+    is_inert(decorator) || regex!(r"^([a-z_]*::)*(bitflags|lazy_static|thread_local)\s*!").is_match(decorator)
+}
+
+/// Whether it also leaves its item as written, with no methods but those of the standard traits.
+pub(crate) fn is_inert(decorator: &str) -> bool {
+    let tokens = tokenize(Language::Rust, decorator);
+    let words: Vec<_> = tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text).collect();
+    if !decorator.starts_with('#') {
+        let wrappers = regex!("^(cfg_[a-z0-9_]+|feature|pin_project|compile_error)$");
+        return words.last().is_some_and(|name| wrappers.is_match(name));
+    }
+    let built_in = regex!(
+        "^(allow|cfg|clippy|cold|deny|deprecated|doc|expect|forbid|inline|macro_export|macro_use|must_use|no_mangle\
+         |non_exhaustive|path|repr|rustfmt|serde|target_feature|track_caller|unsafe|warn)$"
+    );
+    let derivable = regex!(
+        "^(Clone|Copy|Debug|Default|Eq|Hash|Ord|PartialEq|PartialOrd|Serialize|Deserialize|serde|Error|thiserror)$"
+    );
+    match words.as_slice() {
+        ["derive", traits @ ..] => traits.iter().all(|name| derivable.is_match(name)),
+        ["cfg_attr", rest @ ..] => match rest.iter().position(|word| *word == "derive") {
+            Some(derive) => rest[derive + 1..].iter().all(|name| derivable.is_match(name)),
+            None => rest.iter().any(|word| *word != "cfg" && built_in.is_match(word)),
+        },
+        [name, ..] => built_in.is_match(name),
+        [] => true,
+    }
+}

@@ -1,0 +1,157 @@
+//! The outline of a Rust file.
+
+mod attributes;
+mod imports;
+mod reduce;
+
+use tree_sitter::Node;
+
+pub(crate) use self::attributes::{adds_no_names, is_inert};
+use super::Language;
+use super::outline::{Definition, Implementation, Kind, Outline, Target};
+use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use super::tokens::{Lexer, TokenKind};
+use crate::base::text::{Span, Text, collapse, mentions};
+
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), include_str!("../../../queries/rust/outline.scm"));
+
+pub(super) fn outline(text: &Text) -> Option<Outline> {
+    let skeleton = reduce::skeleton(text.as_str());
+    let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
+    reader.read_all(handle)?;
+    Some(reader.outline.indexed())
+}
+
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    match found.role {
+        "function" => function(walk, found, scope),
+        "struct" => container(walk, Kind::Class, found, scope),
+        "enum" => container(walk, Kind::Enum, found, scope),
+        "trait" => container(walk, Kind::Interface, found, scope),
+        "module" => container(walk, Kind::Namespace, found, scope),
+        "value" => container(walk, Kind::Variable, found, scope),
+        "type" => {
+            let value = walk.field(found.node, "type");
+            walk.add(Definition { value, ..define(walk, Kind::TypeAlias, found, scope) });
+        }
+        "macro" => macro_definition(walk, found, scope),
+        "implementation" => implementation(walk, found, scope),
+        "use" => imports::declaration(walk, found, scope),
+        "crate" => imports::external_crate(walk, found, scope),
+        "wrapper" => wrapper(walk, found, scope),
+        "opaque" => {
+            walk.outline.damaged |= scope.decorators.is_empty();
+            walk.outline.macro_code.push(walk.span(found.node));
+        }
+        _ => walk.enter(found.node, scope.clone()),
+    }
+}
+
+/// Whether an item is bare `pub`; `pub(crate)` and its like are not.
+fn is_public(item: &str) -> bool {
+    let mut words = Lexer::new(Language::Rust, item).map(|token| token.text);
+    words.next() == Some("pub") && words.next() != Some("(")
+}
+
+fn identifier(written: &str) -> &str {
+    written.strip_prefix("r#").unwrap_or(written)
+}
+
+/// The decorators of an item are the macros around it, and then its attributes.
+fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+    let mut definition = walk.definition(kind, found, scope);
+    let before = std::iter::successors(found.node.prev_sibling(), Node::prev_sibling).filter(|it| !it.is_extra());
+    let attributes: Vec<_> = before.take_while(|it| it.kind() == "attribute_item").map(|it| walk.span(it)).collect();
+    definition.name = identifier(&definition.name).to_owned();
+    definition.span.start = attributes.last().map_or(definition.span.start, |first| first.start);
+    definition.decorators.extend(attributes.into_iter().rev());
+    definition.exported |= is_public(walk.source(found.node));
+    definition.generics = walk.field(found.node, "type_parameters");
+    definition.body = walk.field(found.node, "body");
+    definition
+}
+
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+    let function = define(walk, Kind::Function, found, scope);
+    let modifiers = walk.text.slice(&(walk.span(found.node).start..walk.span(found.name).start));
+    let is_free = scope.owner_kind.is_none_or(|kind| kind == Kind::Namespace) && !scope.private;
+    let has_recipe = is_free && function.exported && function.body.is_some() && scope.decorators.is_empty();
+    walk.add(Definition {
+        is_async: mentions(modifiers, "async"),
+        parameters: walk.field(found.node, "parameters"),
+        annotation: walk.field(found.node, "return_type"),
+        recipe_kind: has_recipe.then_some("function_item"),
+        ..function
+    });
+}
+
+fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: &Scope) {
+    let mut definition = define(walk, kind, found, scope);
+    let bounds = found.node.child_by_field_name("bounds").map(children).unwrap_or_default();
+    let is_trait = |bound: &Span| !walk.text.slice(bound).starts_with(['\'', '?']);
+    definition.bases = bounds.into_iter().filter(Node::is_named).map(|it| walk.span(it)).filter(is_trait).collect();
+    definition.annotation = walk.field(found.node, "type");
+    definition.value = walk.field(found.node, "value");
+    if let Some(body) = found.node.child_by_field_name("body") {
+        // Variants, their fields and a trait's items are as visible as their owner.
+        let exported = matches!(kind, Kind::Enum | Kind::Variable | Kind::Interface);
+        let (private, decorators) = (scope.private || !definition.exported, scope.decorators.clone());
+        walk.enter(body, Scope { exported, private, decorators, ..scope.inside(&definition) });
+    } else if kind == Kind::Namespace {
+        definition.target = Some(Target::Module(definition.name.clone()));
+    }
+    if definition.name != "_" {
+        walk.add(definition);
+    }
+}
+
+fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+    let mut definition = define(walk, Kind::Macro, found, scope);
+    definition.exported |= definition.decorators.iter().any(|it| mentions(walk.text.slice(it), "macro_export"));
+    walk.outline.macro_code.push(walk.span(found.node));
+    walk.add(definition);
+}
+
+fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    let written = walk.span(found.name);
+    let path = type_path(walk.text.slice(&written)).map(|path| written.start + path.start..written.start + path.end);
+    let subject = path.unwrap_or(written);
+    let name = collapse(identifier(walk.text.slice(&subject).rsplit("::").next().unwrap_or_default()));
+    let owner = Definition { name, ..walk.definition(Kind::Class, found, scope) };
+    let interface = walk.field(found.node, "trait");
+    if let Some(body) = found.node.child_by_field_name("body") {
+        let decorators = scope.decorators.clone();
+        walk.enter(body, Scope { exported: interface.is_some(), decorators, ..scope.inside(&owner) });
+    }
+    let generics = walk.field(found.node, "type_parameters");
+    walk.outline.implementations.push(Implementation {
+        owner: owner.path(),
+        subject,
+        interface,
+        generics,
+        span: owner.span,
+    });
+}
+
+/// `a::Kiln` in `&'x mut a::Kiln<T>`; `None` for a tuple, a slice and their like.
+fn type_path(written: &str) -> Option<Span> {
+    let is_prefix = |text: &str| matches!(text, "&" | "*" | "const" | "mut" | "dyn") || text.starts_with('\'');
+    let rest = Lexer::new(Language::Rust, written).skip_while(|token| is_prefix(token.text));
+    let path = rest.take_while(|token| token.kind == TokenKind::Word || token.text == "::");
+    path.map(|token| token.span()).reduce(|first, last| first.start..last.end)
+}
+
+/// A macro's invocation or an `extern` block, whose items belong to the scope around it.
+fn wrapper<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+    let head = walk.span(found.node).start..walk.span(found.name).start;
+    let mut inner = scope.clone();
+    if walk.text.slice(&head).trim_end().ends_with('!') {
+        if !adds_no_names(walk.text.slice(&head)) {
+            walk.outline.dynamic |= scope.owner_kind.is_none_or(|kind| kind == Kind::Namespace);
+            walk.outline.macro_code.push(walk.span(found.node));
+        }
+        inner.decorators.push(head);
+    }
+    walk.enter(found.name, inner);
+}
