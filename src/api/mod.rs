@@ -9,4 +9,4 @@ pub(crate) mod surface;
 
 pub(crate) use bindings::{Bindings, Name};
 pub(crate) use resolve::{Meaning, Resolver, Symbol};
-pub(crate) use search::{Sightings, looks_like_binding, search};
+pub(crate) use search::{Sightings, looks_like_binding, search, search_among};

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::resolve::Symbol;
 use crate::base::regex;
 use crate::base::text::{Text, is_whole_word, word_offsets};
-use crate::source::{Tree, Unread};
+use crate::source::{Listing, Tree, Unread};
 use crate::syntax::Language;
 
 /// Where a tree binds one name.
@@ -16,12 +16,22 @@ pub(crate) struct Sightings<'t> {
     pub(crate) symbols: Vec<Symbol<'t>>,
     /// Why it may be defined somewhere else too.
     pub(crate) doubt: Option<String>,
+    /// The doubt that comes from a file which could not be read or parsed.
+    pub(crate) blind_spot: Option<String>,
 }
 
 pub(crate) fn search<'t, 'n>(tree: &'t Tree, names: &[&'n str]) -> FxHashMap<&'n str, Sightings<'t>> {
+    if names.is_empty() { FxHashMap::default() } else { search_among(tree, &tree.listing(), names) }
+}
+
+/// Like [`search`], in some of the files only.
+pub(crate) fn search_among<'t, 'n>(
+    tree: &'t Tree,
+    listing: &Listing<'_>,
+    names: &[&'n str],
+) -> FxHashMap<&'n str, Sightings<'t>> {
     let mut sightings: FxHashMap<_, Sightings<'t>> = FxHashMap::default();
     let (false, Ok(finder)) = (names.is_empty(), AhoCorasick::new(names)) else { return sightings };
-    let listing = tree.listing();
     let code = listing.paths.par_iter().filter(|path| Language::of(path).is_some() || Language::is_other_code(path));
     let scanned: Vec<_> = code.map(|path| (*path, scan(tree, path, &finder, names))).collect();
 
@@ -36,6 +46,7 @@ pub(crate) fn search<'t, 'n>(tree: &'t Tree, names: &[&'n str]) -> FxHashMap<&'n
                     let all = sightings.entry(name).or_default();
                     all.symbols.extend(here.symbols);
                     all.doubt = all.doubt.take().or(here.doubt);
+                    all.blind_spot = all.blind_spot.take().or(here.blind_spot);
                 }
             }
         }
@@ -43,6 +54,7 @@ pub(crate) fn search<'t, 'n>(tree: &'t Tree, names: &[&'n str]) -> FxHashMap<&'n
     for name in names {
         let all = sightings.entry(name).or_default();
         all.doubt = all.doubt.take().or_else(|| blind_spot.clone());
+        all.blind_spot = all.blind_spot.take().or_else(|| blind_spot.clone());
     }
     sightings
 }
@@ -67,8 +79,9 @@ fn scan<'t, 'n>(
         let hides = |&(_, line): &(usize, u32)| {
             symbols.iter().all(|it| it.definition.line != line) && looks_like_binding(text.line(line), name)
         };
-        let is_doubtful = outline.is_none_or(|it| it.damaged) || lines.iter().any(hides);
-        Ok((name, Sightings { doubt: is_doubtful.then(|| format!("{path} may define it")), symbols }))
+        let is_unread = outline.is_none_or(|it| it.damaged);
+        let doubt = (is_unread || lines.iter().any(hides)).then(|| format!("{path} may define it"));
+        Ok((name, Sightings { blind_spot: doubt.clone().filter(|_| is_unread), doubt, symbols }))
     };
     spelled.chunk_by(|a, b| a.0 == b.0).map(sight).collect()
 }

@@ -1,5 +1,7 @@
 //! The library's front door: a workflow a file, each joining the parts below.
 
+mod docs;
+mod drift;
 mod list;
 mod mend;
 mod portfolio;
@@ -11,6 +13,8 @@ mod trace;
 mod verdict;
 mod verify;
 
+pub use docs::{DocsOptions, DocsReport, docs};
+pub use drift::{DriftOptions, DriftReport, drift};
 pub use list::{ListedSkill, Listing, list};
 pub use mend::{Fix, FixReport};
 pub use record::{Ledger, LedgerReport};

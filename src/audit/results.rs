@@ -6,6 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::drift::DriftReport;
 use super::mend::FixReport;
 use super::record::LedgerReport;
 use crate::base::error::Error;
@@ -98,6 +99,9 @@ pub struct SkillReport {
     pub conventions: Vec<Convention>,
     #[serde(skip)]
     pub(super) policy: Arc<Policy>,
+    /// What `drift` found.
+    #[serde(flatten)]
+    pub drift: Option<DriftReport>,
     /// What `--fix` mended, or would.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<FixReport>,
@@ -124,6 +128,7 @@ impl SkillReport {
             excluded: Vec::new(),
             conventions: Vec::new(),
             policy: Arc::default(),
+            drift: None,
             fix: None,
             ledger: None,
         }

@@ -33,7 +33,8 @@ impl SkillReport {
     }
 
     pub(super) fn has_evidence(&self) -> bool {
-        self.error.is_none() && self.claims.any_verified()
+        let was_compared = self.drift.as_ref().is_some_and(|it| it.drift_score.is_some());
+        self.error.is_none() && (was_compared || self.claims.any_verified())
     }
 
     pub(super) fn gravest(&self) -> Option<Severity> {

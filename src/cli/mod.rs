@@ -2,6 +2,8 @@
 
 mod arguments;
 mod compare;
+mod docs;
+mod drift;
 mod generate;
 mod list;
 mod output;
@@ -33,6 +35,10 @@ enum Command {
     Verify(verify::Args),
     /// Follow one export, or a random sample, from the pin to its source line
     Trace(trace::Args),
+    /// Show what changed upstream since the pin, and which lines of a skill it touches
+    Drift(drift::Args),
+    /// Check the versions in a project's docs against its pinned.yaml, and that against the skills
+    Docs(docs::Args),
     /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
     Score(score::Args),
     /// Grade recorded runs with and without a skill: does it make an agent better?
@@ -71,6 +77,8 @@ pub(crate) fn run() -> ExitCode {
     let status = match cli.command {
         Command::Verify(args) => verify::run(args),
         Command::Trace(args) => trace::run(args),
+        Command::Docs(args) => docs::run(args),
+        Command::Drift(args) => drift::run(args),
         Command::List(args) => list::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Schema { of } => generate::schema(of),

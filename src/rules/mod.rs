@@ -81,7 +81,7 @@ pub(crate) fn sort(findings: &mut [Finding]) {
 }
 
 /// Reads and parses the cited files in parallel, the largest first so that no thread is left alone with one.
-fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a SourceFile)> {
+pub(crate) fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a SourceFile)> {
     let open = |path: &String| {
         if let Target::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
     };

@@ -305,6 +305,62 @@ rules! {
         fires: "A pair of a stack's libraries has no section, or one without its evidence.",
         cure: "Give the pair a section with a `file:line` and a `**Key files:**` line, or a `[from skill: …]` for each member.",
     }
+    ExportRemoved "export-removed": Critical, StaleDocumentation {
+        fires: "`drift`: an export is gone at the later commit, has another name, or is no longer public.",
+        cure: "Take it out of the skill, or document what replaces it.",
+    }
+    ContractChanged "contract-changed": Critical, SignatureMismatch {
+        fires: "`drift`: a parameter or public member is gone, or an order, a type, a base, async-ness or the kind of export has changed.",
+        cure: "Copy the new declaration, and correct the lines that mention the export.",
+    }
+    FileRemoved "file-removed": Critical, ScriptsAssetsProvenance {
+        fires: "`drift`: the original of a script, asset or document is gone.",
+        cure: "Take the copy out of the skill, or copy what replaces it.",
+    }
+    ArgumentsChanged "arguments-changed": High, SignatureMismatch {
+        fires: "`drift`: a parameter is newly required, or has another default.",
+        cure: "Copy the new signature, and correct the calls in the skill's examples.",
+    }
+    ExportDeprecated "export-deprecated": High, StaleDocumentation {
+        fires: "`drift`: an export is newly marked as deprecated.",
+        cure: "Say so in the skill, and name what replaces it.",
+    }
+    SurfaceGrown "surface-grown": High, MissingExport {
+        fires: "`drift`: an export is one of more than three that are newly public.",
+        cure: "Document the new exports that are in the skill's scope.",
+    }
+    ConstituentChanged "constituent-changed": High, MetadataDrift {
+        fires: "`drift`: the `metadata.json` of a skill in a composed stack no longer has the recorded hash.",
+        cure: "Compose the stack again.",
+    }
+    ExportAdded "export-added": Medium, MissingExport {
+        fires: "`drift`: an export is one of up to three that are newly public.",
+        cure: "Document it if it is in the skill's scope.",
+    }
+    ExportMoved "export-moved": Medium, ProvenanceLine {
+        fires: "`drift`: an export is declared in another file.",
+        cure: "Run `drift --repin`, or correct its path and citations.",
+    }
+    OptionAdded "option-added": Medium, SignatureMismatch {
+        fires: "`drift`: there is a new optional parameter, or a required one is now optional.",
+        cure: "Add it to the signature in the skill.",
+    }
+    ImplementationChanged "implementation-changed": Medium, StaleDocumentation {
+        fires: "`drift`: an export's code has changed in more than layout and comments.",
+        cure: "Read the new code, and check what the skill says that it does.",
+    }
+    FileChanged "file-changed": Medium, ScriptsAssetsProvenance {
+        fires: "`drift`: the original of a script, asset or document has another content or path.",
+        cure: "Copy the file again, and record its path and hash.",
+    }
+    ConstituentRemoved "constituent-removed": Medium, MetadataDrift {
+        fires: "`drift`: a skill of a composed stack is no longer in the project.",
+        cure: "Restore the skill, or compose the stack without it.",
+    }
+    LocationChanged "location-changed": Low, ProvenanceLine {
+        fires: "`drift`: an export is on another line, and nothing else about it has changed.",
+        cure: "Run `drift --repin`.",
+    }
 }
 
 impl Rule {

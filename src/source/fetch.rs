@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use etcetera::BaseStrategy;
+use gix::ObjectId;
 
 use super::git;
 use super::locate::Anchor;
@@ -27,6 +28,11 @@ pub(super) fn cache_folder(anchor: &Anchor) -> Option<PathBuf> {
     };
     let format = if anchor.is_sha256() { ".sha256" } else { "" };
     Some(cache.join("repos").join(format!("{name}{format}.git")))
+}
+
+/// The ref that keeps what was fetched by this name.
+fn kept_as(what: &str) -> String {
+    format!("refs/fetched/{}", &sha256_hex(what.as_bytes())[..16])
 }
 
 /// The cache of one repository, locked against other runs until it is dropped.
@@ -88,11 +94,21 @@ impl<'a> Cache<'a> {
 
     /// Fetches a commit or ref. It arrives as one pack, so a killed run leaves no half commit behind.
     fn fetch(&self, what: &str, depth: u32) -> Result<Result<(), String>> {
-        let keep = format!("+{what}:refs/fetched/{}", &sha256_hex(what.as_bytes())[..16]);
+        let keep = format!("+{what}:{}", kept_as(what));
         let mut command = self.online()?;
         command.args(["-c", "fetch.unpackLimit=1", "-c", "gc.auto=0", "-c", "maintenance.auto=false"]);
         command.args(["fetch", "--progress", "--no-tags", &format!("--depth={depth}"), "--", &self.url, &keep]);
         git::follow(&mut command, |line| self.options.report(Progress::Fetching(line)))
+    }
+
+    /// Gets the commit that a name has at the remote now, and gives the ref that keeps it.
+    pub(super) fn fetch_tip(&self, name: &str) -> Result<String> {
+        self.fetch(name, 1)?.map(|()| kept_as(name)).map_err(|reason| self.failure(&reason))
+    }
+
+    pub(super) fn remote_tags(&self) -> Result<Vec<(String, ObjectId)>> {
+        let listed = git::output(self.online()?.args(["ls-remote", "--tags", "--", &self.url]))?;
+        listed.map(|it| git::tags_in(&it)).ok_or_else(|| self.failure("its tags cannot be listed"))
     }
 
     /// Gets the pin, or the way to it: a server gives a commit by its full id only.

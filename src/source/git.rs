@@ -1,9 +1,12 @@
 //! The `git` program, for the two jobs that gix cannot do: reading reftable refs, and fetching with the user's own
 //! credentials and proxies.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use gix::ObjectId;
 
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -39,6 +42,15 @@ fn missing(cause: &std::io::Error) -> Error {
 pub(super) fn output(command: &mut Command) -> Result<Option<String>> {
     let output = command.output().map_err(|cause| missing(&cause))?;
     Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+}
+
+/// The tags that `show-ref` or `ls-remote` lists. The line that peels a tag follows the tag's own.
+pub(super) fn tags_in(listing: &str) -> Vec<(String, ObjectId)> {
+    let tag = |line: &str| {
+        let (id, name) = line.split_once([' ', '\t'])?;
+        Some((name.strip_prefix("refs/tags/")?.trim_end_matches("^{}").to_owned(), id.parse().ok()?))
+    };
+    listing.lines().filter_map(tag).collect::<BTreeMap<_, _>>().into_iter().collect()
 }
 
 /// Runs the command, passing on each line of its progress. A failure gives git's own reason.

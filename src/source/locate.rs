@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fetch::{Cache, cache_folder};
-use super::options::SourceOptions;
+use super::options::{Checkout, SourceOptions};
 use super::path;
 use super::remote::Remote;
 use super::repository::Repository;
@@ -107,6 +107,7 @@ impl Request<'_> {
         let local = recorded.or_else(own).or_else(|| self.shared_clone());
         // What was fetched is worth more than a clone that would only halt the run.
         Ok(match local {
+            Some(place) if self.options.checkout == Checkout::Pinned && place.holds(pin) => Some(place),
             Some(place) if !place.repository.as_ref().is_some_and(|it| self.is_elsewhere(it)) => Some(place),
             local => cached().or(local),
         })

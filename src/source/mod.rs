@@ -3,16 +3,20 @@
 mod fetch;
 mod git;
 mod guard;
+mod later;
 mod locate;
 mod options;
 pub(crate) mod path;
+mod release;
 mod remote;
 mod repository;
 mod tree;
 
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};
+pub(crate) use later::Later;
+pub use later::{CommitRange, Revision};
 pub(crate) use locate::{Anchor, Company, Request};
 pub use options::{Checkout, Progress, SourceOptions};
 pub(crate) use remote::Remote;
-pub(crate) use tree::{Forest, SourceFile, Tree, Unread};
+pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};

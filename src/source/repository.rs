@@ -77,6 +77,34 @@ impl Repository {
         })
     }
 
+    /// The commit that a revision names, in any spelling that git takes.
+    pub(super) fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
+        let commit = format!("{revision}^{{commit}}");
+        if !self.uses_reftable() {
+            return Ok(self.with(|it| it.rev_parse_single(commit.as_str()).ok().map(gix::Id::detach)));
+        }
+        let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &commit];
+        Ok(git::output(git::command(self.git_dir()).args(arguments))?.and_then(|id| id.parse().ok()))
+    }
+
+    /// Each tag, and the object that it peels to.
+    pub(super) fn tags(&self) -> Result<Vec<(String, ObjectId)>> {
+        if self.uses_reftable() {
+            let listed = git::output(git::command(self.git_dir()).args(["show-ref", "--tags", "--dereference"]))?;
+            return Ok(git::tags_in(&listed.unwrap_or_default()));
+        }
+        let peeled =
+            |mut tag: gix::Reference<'_>| Some((tag.name().shorten().to_string(), tag.peel_to_id().ok()?.detach()));
+        let list =
+            |it: &gix::Repository| Some(it.references().ok()?.tags().ok()?.flatten().filter_map(peeled).collect());
+        Ok(self.with(list).unwrap_or_default())
+    }
+
+    /// Whether the history in this clone shows that `commit` leads to `descendant`.
+    pub(super) fn is_ancestor(&self, commit: ObjectId, descendant: ObjectId) -> bool {
+        self.with(|it| it.merge_base(commit, descendant).is_ok_and(|base| base.is_some_and(|base| base == commit)))
+    }
+
     pub(super) fn tree_of(&self, commit: ObjectId) -> Option<ObjectId> {
         self.with(|it| Some(it.find_commit(commit).ok()?.tree_id().ok()?.detach()))
     }

@@ -255,10 +255,15 @@ impl Tree {
 
     /// Every file, without links and without the folders that hold other people's packages.
     pub(crate) fn listing(&self) -> Listing<'_> {
+        self.list(|_| true)
+    }
+
+    fn list(&self, is_wanted: impl Fn(&Node) -> bool) -> Listing<'_> {
         let mut listing = Listing { paths: Vec::new(), complete: true };
         let mut pending = vec![&self.root];
         while let Some(node) = pending.pop() {
             match node.kind {
+                _ if !is_wanted(node) => {}
                 EntryKind::Tree if matches!(path::file_name(&node.path), "node_modules" | ".venv" | "__pycache__") => {}
                 EntryKind::Tree => match self.children(node) {
                     Some(children) => pending.extend(children.iter().rev()),
@@ -270,6 +275,19 @@ impl Tree {
             }
         }
         listing
+    }
+
+    /// The id of what a commit holds at `path`.
+    pub(crate) fn id(&self, path: &str) -> Option<ObjectId> {
+        self.find(path).ok()?.id
+    }
+
+    /// The part of [`Self::listing`] that `earlier` lacks, or has with another content.
+    pub(crate) fn changed_since(&self, earlier: &Self) -> Listing<'_> {
+        self.list(|node| match earlier.find(&node.path) {
+            Ok(was) => was.id != node.id && (was.kind, node.kind) != (EntryKind::Commit, EntryKind::Commit),
+            Err(_) => true,
+        })
     }
 
     /// The name of a plain folder, which Python's absolute imports may start with.

@@ -5,6 +5,7 @@
 //! Every span in the outline points into the original text, where [`tokens`] reads detail on demand.
 
 mod cutter;
+pub(crate) mod fingerprint;
 pub(crate) mod go;
 mod language;
 mod outline;

@@ -2,7 +2,7 @@
 
 use super::Language;
 use crate::base::limits;
-use crate::base::text::Span;
+use crate::base::text::{Span, collapse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
@@ -42,6 +42,22 @@ impl Token<'_> {
 
 pub(crate) fn tokenize(language: Language, text: &str) -> Vec<Token<'_>> {
     Lexer::new(language, text).collect()
+}
+
+/// Code for people to read, without its line breaks and comments.
+pub(crate) fn one_line(language: Language, text: &str) -> String {
+    let (tokens, mut line) = (tokenize(language, text), String::new());
+    for (index, token) in tokens.iter().enumerate() {
+        let before = tokens.get(index.wrapping_sub(1));
+        if token.starts_line && token.kind == TokenKind::Close {
+            line.truncate(line.trim_end_matches(',').len());
+        } else if before.is_some_and(|it| it.end() < token.start && !(token.starts_line && it.kind == TokenKind::Open))
+        {
+            line.push(' ');
+        }
+        line += &collapse(token.text);
+    }
+    line
 }
 
 /// The index of the token that closes the bracket at `open`.

@@ -3,8 +3,9 @@
 use super::parse::{self, Code, Parameter, Role, Signature};
 use super::type_match::Site;
 use crate::api::resolve::{Meaning, Resolver, Symbol};
-use crate::base::text::{collapse, is_identifier, mentions};
+use crate::base::text::{is_identifier, mentions};
 use crate::source::Tree;
+use crate::syntax::tokens::one_line;
 use crate::syntax::{Kind, Language};
 
 /// Wrappers and aliases inside one another.
@@ -43,12 +44,13 @@ impl<'t> Callable<'t> {
 
     /// The signature on one line, for people.
     pub(crate) fn display(&self, name: &str) -> String {
-        let mut parameters: Vec<_> = self.signature.parameters.iter().map(|it| collapse(it.text)).collect();
+        let tidy = |code| one_line(self.symbol.file.language.unwrap_or(Language::TypeScript), code);
+        let mut parameters: Vec<_> = self.signature.parameters.iter().map(|it| tidy(it.text)).collect();
         let first_keyword = self.signature.parameters.iter().position(|it| it.keyword_only || it.role == Role::Rest);
         if let Some(index) = first_keyword.filter(|&index| self.signature.parameters[index].keyword_only) {
             parameters.insert(index, "*".into());
         }
-        let returns = self.signature.returns.map(|it| format!(" -> {}", collapse(it))).unwrap_or_default();
+        let returns = self.signature.returns.map(|it| format!(" -> {}", tidy(it))).unwrap_or_default();
         format!("{}{name}({}){returns}", if self.signature.is_async { "async " } else { "" }, parameters.join(", "))
     }
 }

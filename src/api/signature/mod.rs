@@ -3,6 +3,7 @@
 mod callable;
 mod compare;
 mod contradiction;
+mod evolution;
 mod literal;
 mod parameters;
 mod parse;
@@ -13,4 +14,6 @@ mod type_parse;
 pub(crate) use callable::{Callable, callables};
 pub(crate) use compare::{Claim, Comparison, Difference, Form, compare, is_awaitable};
 pub(crate) use contradiction::contradiction;
+pub(crate) use evolution::{Shift, evolution, is_same_type};
 pub(crate) use parse::{Parameter, Signature};
+pub(crate) use type_match::Site;

@@ -31,6 +31,7 @@ pub(crate) struct Parameter<'a> {
     /// It has a `?` or a default.
     pub(crate) optional: bool,
     pub(crate) keyword_only: bool,
+    pub(crate) positional_only: bool,
 }
 
 impl Parameter<'_> {
@@ -150,12 +151,15 @@ pub(crate) fn parameters(language: Language, text: &str) -> Vec<Parameter<'_>> {
 
 /// One list that was written in pieces, as a map's `params` are.
 pub(crate) fn parameters_in<'a>(language: Language, pieces: &[&'a str]) -> Vec<Parameter<'a>> {
-    let (mut list, mut keyword_only) = (Vec::new(), false);
+    let (mut list, mut keyword_only) = (Vec::<Parameter<'a>>::new(), false);
     for piece in pieces {
         Code::read(language, piece, |code| {
             for item in code.inside("(").unwrap_or(code).split(",") {
                 if !matches!(item.text(), Some("*" | "/")) {
                     list.push(Parameter { keyword_only, ..parameter(item, 0) });
+                }
+                if item.text() == Some("/") {
+                    list.iter_mut().rev().take_while(|it| !it.positional_only).for_each(|it| it.positional_only = true);
                 }
                 keyword_only |= item.word(0) == "*" && language == Language::Python;
             }

@@ -1,5 +1,7 @@
 //! Text for people. A stranger's text never opens a line, where a CI runner could take it for a command.
 
+mod docs;
+mod drift;
 mod findings;
 mod listing;
 mod summary;
@@ -37,7 +39,7 @@ impl Text {
     pub fn report(&self, report: &Report) -> String {
         let mut out = String::new();
         for skill in &report.skills {
-            out += &self.findings(skill);
+            out += &skill.drift.as_ref().map_or_else(|| self.findings(skill), |drift| self.changes(skill, drift));
             out += &self.summary(skill);
         }
         out.extend(report.excluded.iter().map(|it| format!("Passed over {}: {}\n", printable(&it.what), it.reason)));

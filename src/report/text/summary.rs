@@ -24,6 +24,7 @@ impl Text {
         if skill.result == Outcome::Halted {
             return out + "\n";
         }
+        out.extend(skill.drift.iter().map(|drift| self.drift_score(drift)));
         out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(skill));
         out += &row("review", skill.recommendation);
@@ -48,6 +49,9 @@ impl Text {
             skill.excluded.iter().map(|it| printable(&format!("{}: {}", it.what, it.reason)).into_owned()),
         );
         out += &rows("convention", review::conventions(skill, self.verbose));
+        if let Some(drift) = &skill.drift {
+            return out + &self.drift_outlook(skill, drift) + "\n";
+        }
         out.extend(skill.fix.iter().map(|fix| self.fix(skill, fix)));
         out.extend(skill.ledger.iter().map(|ledger| self.ledger(ledger)));
         out + &rows("next", self.next(skill)) + "\n"
@@ -162,7 +166,7 @@ impl Text {
 }
 
 /// A word as a POSIX shell needs it.
-fn quoted(word: &str) -> String {
+pub(super) fn quoted(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=@:+,".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

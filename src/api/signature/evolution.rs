@@ -1,0 +1,226 @@
+//! How a callable's declaration changed from one commit to another.
+
+use super::callable::Callable;
+use super::literal::Literal;
+use super::parse::{Parameter, Role};
+use super::props::Props;
+use super::type_match::{Likeness, Position, Site, compare_types};
+use crate::api::resolve::Resolver;
+use crate::base::text::{collapse, is_identifier};
+use crate::source::Tree;
+use crate::syntax::tokens::one_line;
+use crate::syntax::{Language, fingerprint};
+
+/// Ordered as SKF decides between them: the greatest names the change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Shift {
+    OptionalParameter,
+    DefaultValue,
+    RequiredParameter,
+    /// The order or names of parameters, how they are passed, or async-ness.
+    Shape,
+    ReturnType,
+    ParameterType,
+    ParameterGone,
+}
+
+/// One overload before and after, and what differs.
+pub(crate) struct Evolution<'c, 't> {
+    pub(crate) old: &'c Callable<'t>,
+    pub(crate) new: &'c Callable<'t>,
+    pub(crate) shifts: Vec<(Shift, String)>,
+    sites: [Site<'t>; 2],
+}
+
+/// Pairs each old overload with the new one that is most like it, and gives the pair that changed most.
+pub(crate) fn evolution<'c, 't>(
+    trees: [&'t Tree; 2],
+    old: &'c [Callable<'t>],
+    new: &'c [Callable<'t>],
+) -> Option<Evolution<'c, 't>> {
+    let visible = |all: &'c [Callable<'t>]| all.iter().filter(|it| !it.is_hidden);
+    let nearest = |old| visible(new).map(|new| Evolution::of(trees, old, new)).min_by_key(Evolution::distance);
+    visible(old).filter_map(nearest).max_by_key(Evolution::distance)
+}
+
+/// Whether two spellings, each read at its own site, mean one type.
+pub(crate) fn is_same_type(old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
+    is_same_type_at(Position::Return, old, new, sites)
+}
+
+fn is_same_type_at(position: Position, old: &str, new: &str, [old_site, new_site]: [Site<'_>; 2]) -> bool {
+    let fits = |claimed, declared, site| compare_types(claimed, declared, site, position) == Likeness::Same;
+    old == new
+        || fingerprint::is_same_code(new_site.language(), old, new)
+        || [old_site, new_site].into_iter().any(|site| fits(old, new, site) && fits(new, old, site))
+}
+
+/// Its name, behind the stars or dots of one that takes the rest.
+fn label<'a>(parameter: &'a Parameter<'_>) -> &'a str {
+    match parameter.role {
+        Role::Rest | Role::RestKeywords => parameter.text.split(':').next().unwrap_or_default().trim_end(),
+        _ => parameter.label(),
+    }
+}
+
+/// The literal that a default is, or names as a constant.
+fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
+    let is_literal = |text: &&str| Literal::parse(site.language(), text).is_some();
+    let named = || match Resolver::new(site.tree).name(site.file, site.owner, default).symbols.as_slice() {
+        [only] if is_identifier(default) => only.text(only.definition.value.as_ref()),
+        _ => None,
+    };
+    Some(default).filter(is_literal).or_else(named).filter(is_literal)
+}
+
+impl<'c, 't> Evolution<'c, 't> {
+    fn of(trees: [&'t Tree; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
+        let mut this = Self { old, new, shifts: Vec::new(), sites: [old.site(trees[0]), new.site(trees[1])] };
+        let (old, new) = (&old.signature, &new.signature);
+        this.parameters(&old.parameters, &new.parameters);
+        this.returns(old.returns, new.returns);
+        // `async` and a declared promise are two ways to say the same.
+        let is_declared = this.language().is_ecma() && old.returns.is_some() && new.returns.is_some();
+        if old.is_async != new.is_async && !is_declared {
+            this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
+        }
+        this
+    }
+
+    fn distance(&self) -> (Option<Shift>, usize) {
+        (self.shifts.iter().map(|(shift, _)| *shift).max(), self.shifts.len())
+    }
+
+    fn language(&self) -> Language {
+        self.sites[1].language()
+    }
+
+    fn note(&mut self, shift: Shift, what: impl AsRef<str>) {
+        self.shifts.push((shift, collapse(what.as_ref())));
+    }
+
+    fn returns(&mut self, old: Option<&str>, new: Option<&str>) {
+        // Where every result must be declared, no declaration means no result.
+        let unwritten = matches!(self.language(), Language::Rust | Language::Go).then_some("()");
+        if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
+            && !is_same_type(old, new, self.sites)
+        {
+            self.note(Shift::ReturnType, format!("it returns `{new}`, not `{old}`"));
+        }
+    }
+
+    fn parameters(&mut self, old: &[Parameter<'t>], new: &[Parameter<'t>]) {
+        let mut is_paired = vec![false; new.len()];
+        for (from, before) in old.iter().enumerate() {
+            match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
+                Some(to) => {
+                    is_paired[to] = true;
+                    self.passing(before, &new[to], from != to);
+                    self.parameter(before, &new[to]);
+                }
+                None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
+            }
+        }
+        new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).for_each(|(it, _)| self.added(it));
+    }
+
+    /// Callers reach a Python parameter by its name, and any other by its position.
+    fn partner(&self, index: usize, old: &Parameter<'_>, new: &[Parameter<'_>]) -> Option<usize> {
+        if matches!(old.role, Role::Rest | Role::RestKeywords) {
+            new.iter().position(|it| it.role == old.role)
+        } else if self.language() == Language::Python && !old.positional_only {
+            new.iter().position(|it| it.role == old.role && it.name == old.name)
+        } else {
+            new.get(index).filter(|it| it.role == old.role && !it.keyword_only).map(|_| index)
+        }
+    }
+
+    fn added(&mut self, new: &Parameter<'_>) {
+        let (shift, kind) = match new.is_required() {
+            true => (Shift::RequiredParameter, "required"),
+            false => (Shift::OptionalParameter, "optional"),
+        };
+        self.note(shift, format!("`{}` is new and {kind}", label(new)));
+    }
+
+    fn passing(&mut self, old: &Parameter<'_>, new: &Parameter<'_>, has_moved: bool) {
+        let is_renamed =
+            old.name.zip(new.name).is_some_and(|(old, new)| old.trim_matches('_') != new.trim_matches('_'));
+        let what = match () {
+            () if old.role != Role::Plain => return,
+            () if new.keyword_only && !old.keyword_only => "is now keyword-only".to_owned(),
+            () if new.positional_only && !old.positional_only => "is now positional-only".to_owned(),
+            () if has_moved && !old.keyword_only => "has another position".to_owned(),
+            () if is_renamed && !old.positional_only => format!("is now `{}`", new.label()),
+            () => return,
+        };
+        self.note(Shift::Shape, format!("`{}` {what}", old.label()));
+    }
+
+    fn parameter(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        if self.spells_members(old) && self.spells_members(new) {
+            self.members(old, new);
+        } else {
+            self.annotation(old, new);
+            for before in old.fields.iter().flatten().filter(|it| it.default.is_some()) {
+                new.fields.iter().flatten().filter(|it| it.name == before.name).for_each(|it| self.default(before, it));
+            }
+        }
+        self.optionality(old, new);
+    }
+
+    /// Whether the signature itself lists the keys of an options object.
+    fn spells_members(&self, parameter: &Parameter<'_>) -> bool {
+        let is_inline = |written: &str| written.starts_with('{') && written.ends_with('}');
+        self.language().is_ecma() && parameter.annotation.map_or(parameter.fields.is_some(), is_inline)
+    }
+
+    fn members(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        let (before, after) = (Props::of(old, self.sites[0]), Props::of(new, self.sites[1]));
+        if !before.complete || !after.complete {
+            return self.annotation(old, new);
+        }
+        for (member, _) in &before.members {
+            match after.get(member.name) {
+                Some((now, _)) => {
+                    self.annotation(member, now);
+                    self.optionality(member, now);
+                }
+                None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
+            }
+        }
+        after.members.iter().filter(|(it, _)| before.get(it.name).is_none()).for_each(|(it, _)| self.added(it));
+    }
+
+    fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
+        // `a: str = None` takes `None` whether or not its type says so, as `a?: string` takes `undefined`.
+        let takes_nothing = |it: &Parameter<'_>| it.default == Some("None") || it.optional && self.language().is_ecma();
+        let position =
+            if takes_nothing(old) && takes_nothing(new) { Position::OptionalParameter } else { Position::Return };
+        if let (Some(before), Some(after)) = (old.annotation, new.annotation)
+            && !is_same_type_at(position, before, after, self.sites)
+        {
+            let [before, after] = [before, after].map(|it| one_line(self.language(), it));
+            self.note(Shift::ParameterType, format!("`{}` takes `{after}`, not `{before}`", old.label()));
+        }
+    }
+
+    fn optionality(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        match (old.is_required(), new.is_required()) {
+            (false, true) => self.note(Shift::RequiredParameter, format!("`{}` is now required", new.label())),
+            (true, false) => self.note(Shift::OptionalParameter, format!("`{}` is now optional", new.label())),
+            _ => self.default(old, new),
+        }
+    }
+
+    fn default(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        let (Some(before), Some(after)) = (old.default, new.default) else { return };
+        let values = constant(before, self.sites[0]).zip(constant(after, self.sites[1]));
+        let (before, after) = values.unwrap_or((before, after));
+        let number = |text| Literal::parse(self.language(), text).filter(|it| matches!(it, Literal::Number(_)));
+        let is_same_number = number(before).is_some() && number(before) == number(after);
+        if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
+            self.note(Shift::DefaultValue, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
+        }
+    }
+}

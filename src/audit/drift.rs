@@ -1,0 +1,163 @@
+//! `drift`: what changed upstream since the pin, and `--repin`.
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::mend::{Fix, FixReport, Mender, apply};
+use super::results::{Exclusion, Report, SkillReport};
+use super::session::{Selection, Session};
+use crate::base::error::Result;
+use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
+use crate::drift::{Change, Commits, Drift, DriftScore, Obstacle, Plan, Survey};
+use crate::fix::Draft;
+use crate::rules::context::Context;
+use crate::rules::examine;
+use crate::rules::finding::{Finding, Location};
+use crate::rules::registry::Rule;
+use crate::skill::{Layout, Skill};
+use crate::source::{Checkout, CommitRange, Later, Revision, Source, SourceOptions};
+
+/// What [`drift`] does.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DriftOptions {
+    /// Which source to read. The pin is read from the object store, whatever is checked out.
+    pub source: SourceOptions,
+    /// The commit to compare the pin with.
+    pub to: Revision,
+    /// The mildest severity that fails a skill. `None` takes the configuration's, or else High.
+    pub fail_on: Option<Severity>,
+    /// Move the skill to that commit, if nothing that it documents has changed but its place.
+    pub repin: Option<Fix>,
+}
+
+/// What changed for one skill.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DriftReport {
+    /// How far the skill has drifted; null if nothing could be compared.
+    pub drift_score: Option<DriftScore>,
+    /// Gravest first.
+    pub changes: Vec<Change>,
+    /// The commits that were compared, for each repository.
+    pub compared: Vec<CommitRange>,
+    /// Why `--repin` wrote nothing.
+    pub obstacles: Vec<Obstacle>,
+    /// After `--repin`: the lines of prose that still name the old commit or ref.
+    pub old_pin_mentions: Vec<Location>,
+}
+
+/// Compares each skill's pin with a later commit.
+///
+/// It never fails as a whole: a skill that cannot be compared is [`Outcome::Halted`], with its error.
+pub fn drift(selection: &Selection, options: &DriftOptions) -> Report {
+    let mut source = options.source.clone();
+    source.checkout = Checkout::Pinned;
+    let session = Session::new(selection, &source);
+    let mut report = session.each(|layout, report| drift_one(&session, selection, layout, options, report));
+    for skill in &mut report.skills {
+        skill.drift.get_or_insert_default();
+    }
+    report
+}
+
+fn drift_one(
+    session: &Session<'_>,
+    selection: &Selection,
+    layout: &Layout,
+    options: &DriftOptions,
+    report: &mut SkillReport,
+) -> Result<()> {
+    let mender = options.repin.map(|fix| Mender::start(fix, layout)).transpose()?;
+    let (skill, sources) = open(session, Skill::load(layout)?, report)?;
+    let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
+    let context = Context::new(&skill, &sources, session.options);
+    let commits = paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(old, new));
+    let survey = Survey::new(&context, commits.collect());
+    let drift = Drift::measure(&survey);
+
+    report.conclude(&skill, &drift.rulings(&skill), drift.findings(&skill), false);
+    report.excluded.extend(drift.left_out.iter().map(|(what, reason)| Exclusion::new(what, reason)));
+    let changes = drift.changes();
+    let drift_score = (drift.compared > 0).then(|| DriftScore::of(&changes));
+    let mut found = DriftReport { drift_score, changes, compared, ..DriftReport::default() };
+    if let Some(mender) = mender.filter(|_| drift_score.is_some()) {
+        let plan = Plan::new(&survey, &drift);
+        let mut draft = Draft::default();
+        apply(&mut draft, &skill, plan.edits.iter());
+        found.obstacles = plan.obstacles;
+        if found.obstacles.is_empty() && !plan.edits.is_empty() {
+            found.obstacles = new_faults(&context, &draft, &later)?;
+        }
+        if found.obstacles.is_empty() {
+            found.old_pin_mentions = plan.old_pins;
+            report.note_repin(mender.finish(layout, &draft, &selection.folder)?);
+        }
+    }
+    let is_blocked = !found.obstacles.is_empty();
+    report.drift = Some(found);
+    report.judge(options.fail_on.or(report.policy.thresholds().drift).unwrap_or(Severity::High));
+    if is_blocked {
+        report.result = Outcome::Fail;
+    }
+    Ok(())
+}
+
+/// A composed stack is compared with its constituents' metadata, and needs no source.
+fn open(session: &Session<'_>, skill: Skill, report: &mut SkillReport) -> Result<(Skill, Vec<Source>)> {
+    if skill.anchors().is_empty() {
+        report.excluded.push(Exclusion::new("the constituents' sources", "run drift on each constituent"));
+        return Ok((skill, Vec::new()));
+    }
+    session.open(skill, report).map(|opened| (opened.skill, opened.sources))
+}
+
+/// The sources that have a pinned commit, what each is compared with, and each at that commit.
+fn later_sources<'s>(
+    session: &Session<'_>,
+    sources: &'s [Source],
+    to: &Revision,
+    report: &mut SkillReport,
+) -> Result<(Vec<&'s Source>, Vec<CommitRange>, Vec<Source>)> {
+    let mut found = Vec::new();
+    for old in sources.iter().filter(|it| it.tree.is_some()) {
+        match old.later(to, session.options, &session.forest)? {
+            Some(Later { source, range }) => found.push((old, range, source)),
+            None => {
+                let reason = match old.anchor.pin {
+                    Some(_) => "a plain folder has none; give --source a git clone",
+                    None => "the skill pins no commit to start from",
+                };
+                report.excluded.push(Exclusion::new(format!("the history of {}", old.anchor.name), reason));
+            }
+        }
+    }
+    Ok(found.into_iter().collect())
+}
+
+/// What `verify` would find in the repinned skill, and does not find at the pin.
+fn new_faults<'a>(pinned: &'a Context<'a>, draft: &Draft, later: &[Source]) -> Result<Vec<Obstacle>> {
+    let repinned = Skill::load_with(&pinned.skill.layout, &|file| draft.read(file))?;
+    // Edits change no line breaks, so a fault keeps its line.
+    let key = |it: &Finding| (it.rule, it.location.file.clone(), it.location.line);
+    let known: FxHashSet<_> = examine(pinned).findings.iter().map(key).collect();
+    let faults = examine(&Context::new(&repinned, later, pinned.options)).findings;
+    let new = faults.into_iter().filter(|it| it.severity > Severity::Info && !known.contains(&key(it)));
+    Ok(new
+        .map(|it| Obstacle { reason: format!("verify would find {}: {}", it.rule, it.message), location: it.location })
+        .collect())
+}
+
+impl SkillReport {
+    /// Once the files are written, the changes of place are findings no more.
+    fn note_repin(&mut self, mut fix: FixReport) {
+        let is_mended = |it: &Finding| matches!(it.rule, Rule::ExportMoved | Rule::LocationChanged);
+        fix.mended = self.findings.iter().filter(|it| is_mended(it)).cloned().collect();
+        if fix.written {
+            self.findings.retain(|it| !is_mended(it));
+        }
+        self.fix = Some(fix);
+    }
+}

@@ -1,0 +1,49 @@
+//! `skf-audit drift`.
+
+use skf_audit::{DriftOptions, Fix, Revision, Severity, drift};
+
+use super::arguments::{Skills, Source};
+use super::output::Output;
+use super::progress::Meter;
+use super::terminal::Failure;
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("pinned", |it| it.hide(true)),
+    mut_arg("allow_workspace_drift", |it| it.hide(true)),
+    mut_arg("assume_pinned", |it| it.hide(true)),
+    mut_arg("fetch", |it| it.help("Ask source_repo for the later commit, and fetch it and the pin into the cache")),
+)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    skills: Skills,
+    /// The commit, tag or branch to compare the pin with, or `latest` for the newest release [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    to: Option<Revision>,
+    /// Move the skill to that commit, if nothing that it documents has changed but its place
+    #[arg(long)]
+    repin: bool,
+    /// Print those edits as a patch for `git apply`, and write nothing
+    #[arg(long)]
+    diff: bool,
+    /// The mildest severity that fails: critical, high, medium, low or info [default: high]
+    #[arg(long, value_name = "SEVERITY")]
+    fail_on: Option<Severity>,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub(crate) fn run(args: Args) -> Result<u8, Failure> {
+    let (mut selection, mut options) = (args.skills.selection(), DriftOptions::default());
+    args.source.apply(&mut selection, &mut options.source);
+    args.output.apply(&mut selection);
+    options.to = args.to.unwrap_or_default();
+    options.fail_on = args.fail_on;
+    options.repin = if args.diff { Some(Fix::Preview) } else { args.repin.then_some(Fix::Write) };
+    let meter = Meter::attach(&mut options.source);
+    let report = drift(&selection, &options);
+    drop(meter);
+    args.output.write(&report)
+}

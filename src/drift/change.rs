@@ -1,0 +1,210 @@
+//! A change between two commits, in SKF's types and categories.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::severity::Severity;
+use crate::rules::finding::Location;
+use crate::rules::registry::Rule;
+
+/// What happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChangeType {
+    /// It is gone, or no longer public.
+    Removed,
+    /// The same code has another name.
+    Renamed,
+    /// It is declared in another file.
+    Moved,
+    /// It differs as the category says.
+    Changed,
+    /// It is newly marked as deprecated.
+    Deprecated,
+    /// It is newly public.
+    Added,
+}
+
+/// What it happened to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChangeCategory {
+    /// An export as a whole.
+    Export,
+    /// A module as a whole.
+    Module,
+    /// A script, asset or document that the skill copies.
+    File,
+    /// A skill of a composed stack.
+    Constituent,
+    /// The kind of export, async-ness, or the order, names or passing of parameters.
+    Signature,
+    /// A parameter that is gone.
+    ParameterCount,
+    /// A parameter's type.
+    ParameterType,
+    /// The return type.
+    ReturnType,
+    /// The bases of a type.
+    Inheritance,
+    /// The public members of a type, or what an alias stands for.
+    Interface,
+    /// A parameter's default.
+    DefaultValue,
+    /// A parameter that is newly required.
+    RequiredParameter,
+    /// A parameter that is new and optional, or newly optional.
+    OptionalParameter,
+    /// The code, apart from its layout and comments.
+    Implementation,
+    /// The line alone.
+    Location,
+}
+
+/// How far a skill has drifted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum DriftScore {
+    /// No change.
+    Clean,
+    /// Only Low changes.
+    Minor,
+    /// A Medium or High change.
+    Significant,
+    /// A Critical change.
+    Critical,
+}
+
+impl DriftScore {
+    pub(crate) fn of(changes: &[Change]) -> Self {
+        match changes.iter().map(|change| change.severity).max() {
+            None | Some(Severity::Info) => Self::Clean,
+            Some(Severity::Low) => Self::Minor,
+            Some(Severity::Medium | Severity::High) => Self::Significant,
+            Some(Severity::Critical) => Self::Critical,
+        }
+    }
+
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clean => "CLEAN",
+            Self::Minor => "MINOR",
+            Self::Significant => "SIGNIFICANT",
+            Self::Critical => "CRITICAL",
+        }
+    }
+}
+
+/// Where something stands at one commit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Place {
+    /// The path as the skill would cite it.
+    pub file: String,
+    /// The line of the name; null for a whole file.
+    pub line: Option<u32>,
+    /// The declaration, on one line.
+    pub signature: Option<String>,
+}
+
+/// A line of the skill's Markdown.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SkillLine {
+    /// Where the name stands.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The line, or the part of a long one around the name.
+    pub text: String,
+}
+
+/// The gravest change of one export, copied file or constituent.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Change {
+    /// Its name in the skill.
+    pub export: String,
+    /// What happened.
+    #[serde(rename = "type")]
+    pub kind: ChangeType,
+    /// What it happened to.
+    pub category: ChangeCategory,
+    /// How grave it is.
+    pub severity: Severity,
+    /// The rule of the finding that reports it.
+    pub rule: Rule,
+    /// The index of its entry in the map.
+    pub entry_index: Option<usize>,
+    /// Each thing that differs, gravest first.
+    pub details: Vec<String>,
+    /// At the pin.
+    pub old: Option<Place>,
+    /// At the later commit.
+    pub new: Option<Place>,
+    /// The lines of the skill that name it.
+    pub mentions: Vec<SkillLine>,
+    /// Nothing differs but its file or line.
+    #[serde(skip)]
+    pub(crate) is_place_only: bool,
+}
+
+/// One thing that differs.
+#[derive(Clone, Debug)]
+pub(super) struct Difference {
+    pub(super) kind: ChangeType,
+    pub(super) category: ChangeCategory,
+    pub(super) detail: String,
+}
+
+impl Difference {
+    pub(super) fn new(kind: ChangeType, category: ChangeCategory, detail: impl Into<String>) -> Self {
+        Self { kind, category, detail: detail.into() }
+    }
+
+    pub(super) fn changed(category: ChangeCategory, detail: impl Into<String>) -> Self {
+        Self::new(ChangeType::Changed, category, detail)
+    }
+
+    pub(super) fn rule(&self) -> Rule {
+        use {ChangeCategory as Of, ChangeType as Type};
+        match (self.kind, self.category) {
+            (Type::Removed, Of::File) => Rule::FileRemoved,
+            (_, Of::File) => Rule::FileChanged,
+            (Type::Removed, Of::Constituent) => Rule::ConstituentRemoved,
+            (_, Of::Constituent) => Rule::ConstituentChanged,
+            (Type::Removed | Type::Renamed, _) => Rule::ExportRemoved,
+            (Type::Moved, _) => Rule::ExportMoved,
+            (Type::Deprecated, _) => Rule::ExportDeprecated,
+            (Type::Added, _) => Rule::ExportAdded,
+            (Type::Changed, Of::DefaultValue | Of::RequiredParameter) => Rule::ArgumentsChanged,
+            (Type::Changed, Of::OptionalParameter) => Rule::OptionAdded,
+            (Type::Changed, Of::Implementation) => Rule::ImplementationChanged,
+            (Type::Changed, Of::Location) => Rule::LocationChanged,
+            (Type::Changed, _) => Rule::ContractChanged,
+        }
+    }
+}
+
+impl Change {
+    /// `None` if nothing differs. Of two differences that are as grave, the first names the change.
+    pub(super) fn of(export: &str, mut differences: Vec<Difference>) -> Option<Self> {
+        differences.sort_by_key(|it| std::cmp::Reverse(it.rule().severity()));
+        let gravest = differences.first()?;
+        Some(Self {
+            export: export.to_owned(),
+            kind: gravest.kind,
+            category: gravest.category,
+            severity: gravest.rule().severity(),
+            rule: gravest.rule(),
+            entry_index: None,
+            old: None,
+            new: None,
+            mentions: Vec::new(),
+            is_place_only: differences.iter().all(|it| matches!(it.rule(), Rule::ExportMoved | Rule::LocationChanged)),
+            details: differences.into_iter().map(|it| it.detail).collect(),
+        })
+    }
+}

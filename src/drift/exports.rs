@@ -1,0 +1,181 @@
+//! What became of each map entry.
+
+use rayon::prelude::*;
+
+use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
+use super::declarations::{Contrast, Declarations, Mapped, address, headline};
+use super::whereabouts::{Binding, Whereabouts};
+use super::{Commits, Survey, files};
+use crate::api::{Symbol, search_among};
+use crate::rules::context::Target;
+use crate::rules::placement::Placement;
+use crate::source::{SourceFile, Unread};
+use crate::syntax::fingerprint::fingerprint;
+
+/// One entry, compared.
+#[derive(Default)]
+pub(super) struct Fate<'t> {
+    pub(super) change: Option<Change>,
+    /// Where the entry belongs at the later commit. A module has no line.
+    pub(super) destination: Option<(&'t SourceFile, Option<u32>)>,
+    /// Its first declaration at each commit.
+    pub(super) declarations: Option<[Symbol<'t>; 2]>,
+}
+
+/// For each entry, its fate or the reason why it cannot be compared.
+pub(super) fn fates<'t>(survey: &Survey<'t>) -> Vec<Result<Fate<'t>, String>> {
+    let bindings: Vec<_> = survey.placements.par_iter().map(Binding::of_entry).collect();
+    let symbols = bindings.iter().flatten().flat_map(|it| &it.meaning.symbols);
+    let mapped: Mapped = symbols.map(|it| address(it.definition)).collect();
+    let whereabouts = find_all(survey, &bindings);
+    let fate = |((placement, old), whereabouts): ((&Placement<'t>, &Option<Binding<'t>>), _)| {
+        let reason = || placement.standing.reason().unwrap_or_else(|| "the map is wrong at the pin; run verify".into());
+        let commits = survey.commits_of(&placement.target).ok_or_else(|| match placement.file() {
+            Some(_) => "its source was not read at a pinned commit".to_owned(),
+            None => reason(),
+        })?;
+        let mut fate = match (old, whereabouts) {
+            (Some(old), Some(whereabouts)) => export(commits, &placement.entry.name, old, whereabouts, &mapped)?,
+            _ if placement.entry.is_module() => module(commits, placement).unwrap_or_else(|| Err(reason()))?,
+            _ => return Err(reason()),
+        };
+        fate.change.iter_mut().for_each(|change| change.entry_index = Some(placement.entry.index));
+        Ok(fate)
+    };
+    survey.placements.par_iter().zip(&bindings).zip(whereabouts).map(fate).collect()
+}
+
+/// Looks for each name in its own file, and then for all that are left in one pass over the changed files.
+fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Option<Whereabouts<'t>>> {
+    let sought = |index: usize| survey.commits_of(&survey.placements[index].target).zip(bindings[index].as_ref());
+    let near = |index| sought(index).and_then(|(commits, old)| old.in_same_file(commits));
+    let mut found: Vec<_> = (0..bindings.len()).into_par_iter().map(near).collect();
+    for &commits in &survey.commits {
+        let is_lost = |index: usize| sought(index).filter(|(own, _)| own.is_of(commits.old)).map(|(_, old)| old);
+        let unfound = found.iter_mut().enumerate().filter(|(_, slot)| slot.is_none());
+        let lost: Vec<_> = unfound.filter_map(|(index, slot)| Some((is_lost(index)?, slot))).collect();
+        let mut names: Vec<_> = lost.iter().map(|(old, _)| old.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        if !names.is_empty() {
+            let sightings = search_among(commits.new_tree, &commits.new_tree.changed_since(commits.old_tree), &names);
+            lost.into_par_iter()
+                .for_each(|(old, slot)| *slot = sightings.get(old.name).map(|it| old.elsewhere(commits, it)));
+        }
+    }
+    found
+}
+
+fn export<'t>(
+    commits: Commits<'t>,
+    name: &str,
+    old: &Binding<'t>,
+    whereabouts: Whereabouts<'t>,
+    mapped: &Mapped,
+) -> Result<Fate<'t>, String> {
+    let (kind, detail, new) = match whereabouts {
+        Whereabouts::Found(new) => return survivor(commits, name, old, &new, mapped),
+        Whereabouts::Unknown(reason) => return Err(reason),
+        Whereabouts::Gone(detail) => (ChangeType::Removed, detail.to_owned(), None),
+        Whereabouts::Renamed(to) => {
+            let place = commits.place(to.file, Some(to.definition.line), Some(headline(&to)));
+            (ChangeType::Renamed, format!("it is now named `{}`", to.definition.name), Some(place))
+        }
+    };
+    let old = Some(commits.place(old.file, Some(old.line), old.meaning.symbols.first().map(headline)));
+    let change = Change::of(name, vec![Difference::new(kind, ChangeCategory::Export, detail)]);
+    Ok(Fate { change: change.map(|it| Change { old, new, ..it }), ..Fate::default() })
+}
+
+fn survivor<'t>(
+    commits: Commits<'t>,
+    name: &str,
+    old: &Binding<'t>,
+    new: &Binding<'t>,
+    mapped: &Mapped,
+) -> Result<Fate<'t>, String> {
+    let declarations = old.meaning.symbols.first().zip(new.meaning.symbols.first()).map(|(old, new)| [*old, *new]);
+    let Contrast { mut differences, signatures: [before, after] } = match declarations {
+        Some(_) => {
+            let trees = [commits.old_tree, commits.new_tree];
+            Declarations { trees, old: &old.meaning, new: &new.meaning }.contrast(name, mapped)?
+        }
+        None if is_same_import(old, new) => Contrast::default(),
+        None => return Err("its declaration cannot be read at both commits".into()),
+    };
+    if is_newly_damaged(old, new) && !differences.is_empty() {
+        return Err("part of its file cannot be parsed at the later commit".into());
+    }
+    let homes = [declarations.map(|both| both.map(|it| it.file)), Some([old.file, new.file])];
+    if let Some([from, to]) = homes.into_iter().flatten().find(|[from, to]| from.path != to.path) {
+        let (from, to) = (commits.old.cited_path(&from.path), commits.new.cited_path(&to.path));
+        let moved = format!("it has moved from {from} to {to}");
+        differences.insert(0, Difference::new(ChangeType::Moved, ChangeCategory::Export, moved));
+    } else if old.line != new.line && differences.is_empty() {
+        let shifted = format!("it is on line {}, not {}", new.line, old.line);
+        differences.push(Difference::changed(ChangeCategory::Location, shifted));
+    }
+    let placed = |change| Change {
+        old: Some(commits.place(old.file, Some(old.line), before)),
+        new: Some(commits.place(new.file, Some(new.line), after)),
+        ..change
+    };
+    Ok(Fate {
+        change: Change::of(name, differences).map(placed),
+        destination: Some((new.file, Some(new.line))),
+        declarations,
+    })
+}
+
+/// Whether a name with no declaration in the source still comes from the same module.
+fn is_same_import<'t>(old: &Binding<'t>, new: &Binding<'t>) -> bool {
+    let origin =
+        |it: &Binding<'t>| (it.meaning.symbols.len(), it.meaning.external, it.meaning.module.map(|it| &it.path));
+    old.meaning.is_found() && origin(old) == origin(new)
+}
+
+/// Whether the parser lost its way in the new file, so that its parts cannot be trusted.
+fn is_newly_damaged(old: &Binding<'_>, new: &Binding<'_>) -> bool {
+    let is_damaged =
+        |it: &Binding<'_>| it.meaning.symbols.iter().any(|it| it.file.outline().is_ok_and(|it| it.damaged));
+    is_damaged(new) && !is_damaged(old)
+}
+
+/// An entry for a whole module. `None` if the pin has no such file or folder.
+fn module<'t>(commits: Commits<'t>, placement: &Placement<'t>) -> Option<Result<Fate<'t>, String>> {
+    let name = &placement.entry.name;
+    let removed = |file: &str| {
+        let change = Change::of(name, vec![Difference::new(ChangeType::Removed, ChangeCategory::Module, "it is gone")]);
+        let old = Some(Place { file: file.to_owned(), line: None, signature: None });
+        Fate { change: change.map(|it| Change { old, ..it }), ..Fate::default() }
+    };
+    let (cited, old) = match (placement.path.as_deref()?, &placement.target) {
+        (cited, Target::File(_, file)) => (cited, *file),
+        (cited, Target::Unread(_, Unread::Folder)) => {
+            let remains = commits.new_tree.has(&commits.in_tree(cited)?);
+            return Some(Ok(if remains { Fate::default() } else { removed(cited) }));
+        }
+        _ => return None,
+    };
+    let new = match files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path)) {
+        Ok(new) => new,
+        Err(Unread::Missing) => return Some(Ok(removed(cited))),
+        Err(why) => return Some(Err(format!("its file cannot be read at the later commit: {why}"))),
+    };
+    let mut differences = Vec::new();
+    if old.path != new.path {
+        let moved = format!("it has moved to {}", commits.new.cited_path(&new.path));
+        differences.push(Difference::new(ChangeType::Moved, ChangeCategory::Module, moved));
+    }
+    if !has_same_content(old, new) {
+        differences.push(Difference::changed(ChangeCategory::Implementation, "its code has changed"));
+    }
+    let [before, after] = [old, new].map(|file| Some(commits.place(file, None, None)));
+    let change = Change::of(name, differences).map(|it| Change { old: before, new: after, ..it });
+    Some(Ok(Fate { change, destination: Some((new, None)), declarations: None }))
+}
+
+fn has_same_content<'t>(old: &'t SourceFile, new: &'t SourceFile) -> bool {
+    let code = |it: &'t SourceFile| Some(fingerprint(it.language?, it.text().as_str(), &(0..it.text().as_str().len())));
+    old.text().lines().eq(new.text().lines()) || old.language.is_some() && code(old) == code(new)
+}

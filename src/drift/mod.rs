@@ -1,0 +1,161 @@
+//! Compares the pin with a later commit, source with source, so that a map's own mistakes are never called drift.
+
+mod change;
+mod declarations;
+mod deprecation;
+pub(crate) mod docs;
+mod exports;
+mod files;
+mod follow;
+mod mentions;
+mod repin;
+mod surface;
+mod whereabouts;
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+pub use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
+pub use repin::Obstacle;
+pub(crate) use repin::Plan;
+
+use crate::base::text::Span;
+use crate::rules::check::{ClaimKind, Ruling, Truth};
+use crate::rules::context::{Context, Target};
+use crate::rules::finding::{Finding, Signatures};
+use crate::rules::parse_cited;
+use crate::rules::placement::{Placement, place};
+use crate::skill::Skill;
+use crate::source::{Source, SourceFile, Tree, path};
+use exports::Fate;
+
+/// One repository at the pin and at the later commit.
+#[derive(Clone, Copy)]
+pub(crate) struct Commits<'t> {
+    old: &'t Source,
+    new: &'t Source,
+    old_tree: &'t Tree,
+    new_tree: &'t Tree,
+}
+
+impl<'t> Commits<'t> {
+    /// `None` unless both were read.
+    pub(crate) fn new(old: &'t Source, new: &'t Source) -> Option<Self> {
+        Some(Self { old, new, old_tree: old.tree.as_deref()?, new_tree: new.tree.as_deref()? })
+    }
+
+    fn is_of(self, source: &Source) -> bool {
+        std::ptr::eq(self.old, source)
+    }
+
+    fn in_tree(self, cited: &str) -> Option<String> {
+        path::join(&self.old.root, cited)
+    }
+
+    fn place(self, file: &SourceFile, line: Option<u32>, signature: Option<String>) -> Place {
+        Place { file: self.old.cited_path(&file.path).to_owned(), line, signature }
+    }
+}
+
+/// A skill's entries at the pin, and the commits to compare.
+pub(crate) struct Survey<'t> {
+    context: &'t Context<'t>,
+    commits: Vec<Commits<'t>>,
+    placements: Vec<Placement<'t>>,
+}
+
+impl<'t> Survey<'t> {
+    pub(crate) fn new(context: &'t Context<'t>, commits: Vec<Commits<'t>>) -> Self {
+        let cited = parse_cited(context);
+        let survey = Self { context, commits, placements: place(context) };
+        cited.into_par_iter().for_each(|(source, file)| {
+            // A file without an outline is dealt with entry by entry.
+            let _ = survey.commits_at(source).map(|it| it.new_tree.file(&file.path).and_then(SourceFile::outline));
+        });
+        survey
+    }
+
+    fn commits_at(&self, source: &Source) -> Option<Commits<'t>> {
+        self.commits.iter().copied().find(|it| it.is_of(source))
+    }
+
+    fn commits_of(&self, target: &Target<'t>) -> Option<Commits<'t>> {
+        match target {
+            Target::File(source, _) | Target::Unread(source, _) => self.commits_at(source),
+            Target::Escapes | Target::Unknown(_) => None,
+        }
+    }
+}
+
+/// All that differs for one skill.
+#[derive(Default)]
+pub(crate) struct Drift<'t> {
+    /// One for each entry.
+    fates: Vec<Result<Fate<'t>, String>>,
+    /// Gravest first, each with the place of its claim in the map.
+    changes: Vec<(Change, Span)>,
+    /// The entries, files and constituents that could be compared.
+    pub(crate) compared: usize,
+    /// What else could not be, and why.
+    pub(crate) left_out: Vec<(String, String)>,
+}
+
+impl<'t> Drift<'t> {
+    pub(crate) fn measure(survey: &Survey<'t>) -> Self {
+        let skill = survey.context.skill;
+        let mut drift = Self { fates: exports::fates(survey), ..Self::default() };
+        drift.compare_surfaces(survey);
+        for (entry, fate) in skill.entries().iter().zip(&drift.fates) {
+            let Ok(fate) = fate else { continue };
+            drift.compared += 1;
+            drift.changes.extend(fate.change.clone().map(|change| (change, entry.name_span.clone())));
+        }
+        drift.compare_files(survey);
+        mentions::attach(skill, drift.changes.iter_mut().map(|(change, _)| change));
+        drift.changes.sort_by_key(|(change, claim)| (Reverse(change.severity), change.rule, claim.start));
+        drift
+    }
+
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        self.changes.iter().map(|(change, _)| change.clone()).collect()
+    }
+
+    /// One for each change, in the same order.
+    pub(crate) fn findings(&self, skill: &Skill) -> Vec<Finding> {
+        let Some(map) = &skill.map else { return Vec::new() };
+        let finding = |(change, claim): &(Change, Span)| {
+            let message = format!("{}: {}", change.export, change.details.join("; "));
+            let signature = |place: &Option<Place>| place.as_ref()?.signature.clone();
+            let signatures = signature(&change.old).zip(signature(&change.new)).filter(|(old, new)| old != new);
+            Finding {
+                entry_index: change.entry_index,
+                signatures: signatures.map(|(written, declared)| Signatures { written, declared }),
+                repeats: change.mentions.iter().map(|it| it.location.clone()).collect(),
+                ..Finding::new(change.rule, skill, &map.document, claim, message).about(&change.export)
+            }
+        };
+        self.changes.iter().map(finding).collect()
+    }
+
+    /// For each entry, whether its export is still at the place that it had at the pin.
+    pub(crate) fn rulings(&self, skill: &'t Skill) -> Vec<Ruling<'t>> {
+        let Some(map) = &skill.map else { return Vec::new() };
+        let spot = |place: &Option<Place>| place.as_ref().map(|it| (it.file.clone(), it.line));
+        let has_left = |it: &Change| it.kind == ChangeType::Renamed || spot(&it.old) != spot(&it.new);
+        let rulings = skill.entries().iter().zip(&self.fates).map(|(entry, fate)| Ruling {
+            kind: ClaimKind::Line,
+            verdict: match fate {
+                Err(_) => Truth::Unverifiable,
+                Ok(fate) if fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
+                Ok(_) => Truth::Verified,
+            },
+            reason: fate.as_ref().err().cloned(),
+            subject: &entry.name,
+            entry: Some(entry.index),
+            place: (&map.document, entry.name_span.clone()),
+            source: None,
+        });
+        rulings.collect()
+    }
+}

@@ -1,0 +1,297 @@
+//! The edits that move a skill to the later commit, and what stands in their way.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::change::{Change, ChangeType};
+use super::exports::Fate;
+use super::follow::Follower;
+use super::mentions::lines_naming;
+use super::{Commits, Drift, Survey, files};
+use crate::api::{Resolver, Symbol};
+use crate::base::json::Json;
+use crate::base::text::{Document, Span, mentions};
+use crate::rules::context::Target;
+use crate::rules::finding::{Edit, Location};
+use crate::rules::placement::Placement;
+use crate::rules::ties::Ties;
+use crate::skill::citation::Lines;
+use crate::skill::{Citation, Map, Skill};
+use crate::source::{SourceFile, Unread, path};
+
+/// The digits of a commit by which prose is seen to name it.
+const SHORT_IDS: [usize; 5] = [7, 8, 10, 12, 40];
+
+/// Something that needs a person or a model before the skill can be repinned.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// Where the skill makes the claim.
+    pub location: Location,
+    /// What is in the way.
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(crate) edits: Vec<Edit>,
+    pub(crate) obstacles: Vec<Obstacle>,
+    /// The lines of prose that name the old commit or ref.
+    pub(crate) old_pins: Vec<Location>,
+}
+
+struct Planner<'p, 't> {
+    survey: &'p Survey<'t>,
+    fates: &'p [Result<Fate<'t>, String>],
+    skill: &'t Skill,
+    ties: Ties<'p, 't>,
+    follower: Follower,
+    plan: Plan,
+}
+
+/// The file and lines that a citation's line or range becomes.
+type Landing<'t> = (&'t SourceFile, u32, u32);
+
+impl Plan {
+    pub(crate) fn new<'t>(survey: &Survey<'t>, drift: &Drift<'t>) -> Self {
+        let (skill, ties) = (survey.context.skill, Ties::new(survey.context, &survey.placements));
+        let Some(map) = &skill.map else { return Self::default() };
+        let (fates, follower, plan) = (&drift.fates, Follower::default(), Self::default());
+        let mut planner = Planner { survey, fates, skill, ties, follower, plan };
+        drift.changes.iter().for_each(|(change, claim)| planner.change(map, change, claim));
+        survey.placements.iter().for_each(|placement| planner.entry(map, placement));
+        let mut inherited = None;
+        skill.citations.iter().for_each(|citation| planner.citation(citation, &mut inherited));
+        for document in skill.metadata.iter().map(|it| &it.document).chain([&map.document]) {
+            planner.pins(document);
+        }
+        Self { old_pins: old_pins(survey), ..planner.plan }
+    }
+}
+
+fn old_pins(survey: &Survey<'_>) -> Vec<Location> {
+    let mut words = Vec::new();
+    for Commits { old, new, .. } in survey.commits.iter().filter(|it| it.old.reading.commit != it.new.reading.commit) {
+        let commit = old.reading.commit.as_deref().unwrap_or_default();
+        words.extend(SHORT_IDS.iter().filter_map(|&digits| commit.get(..digits)).map(str::to_owned));
+        words.extend(old.anchor.reference.clone().filter(|_| old.anchor.reference != new.anchor.reference));
+    }
+    let lines = lines_naming(survey.context.skill, &words).into_values().flatten().map(|it| it.location);
+    lines.map(|it| ((it.file.clone(), it.line), it)).collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+/// The new file's path, behind whatever the skill wrote before the old one's.
+fn respelled(commits: Commits<'_>, written: &str, old: &SourceFile, new: &SourceFile) -> String {
+    let lead = written.strip_suffix(commits.old.cited_path(&old.path)).unwrap_or_default();
+    format!("{lead}{}", commits.new.cited_path(&new.path))
+}
+
+fn json_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+impl<'t> Planner<'_, 't> {
+    fn object(&mut self, document: &Document, span: &Span, reason: String) {
+        self.plan.obstacles.push(Obstacle { location: Location::of(self.skill, document, span.start), reason });
+    }
+
+    fn replace(&mut self, document: &Document, span: &Span, new: String) {
+        if document.text.slice(span) != new {
+            self.plan.edits.push(Edit::new(self.skill, document, span.clone(), new));
+        }
+    }
+
+    fn change(&mut self, map: &Map, change: &Change, claim: &Span) {
+        if change.kind != ChangeType::Added && !change.is_place_only {
+            return self.object(&map.document, claim, format!("{}: {}", change.export, change.details.join("; ")));
+        }
+        let Some(module) = change.entry_index.and_then(|index| self.abandoned_module(index)) else { return };
+        let imports = change.mentions.iter().filter(|it| {
+            let code = it.text.split('[').next().unwrap_or_default();
+            mentions(code, module) && ["import", "require", "use"].iter().any(|word| mentions(code, word))
+        });
+        let reason = format!("{} can no longer be imported from {module}", change.export);
+        self.plan
+            .obstacles
+            .extend(imports.map(|it| Obstacle { location: it.location.clone(), reason: reason.clone() }));
+    }
+
+    /// The name of the module that an entry has left, if that does not pass it on.
+    fn abandoned_module(&self, index: usize) -> Option<&'t str> {
+        let placement = &self.survey.placements[index];
+        let (commits, (_, _, old)) = (self.survey.commits_of(&placement.target)?, placement.file()?);
+        let name = placement.name.as_ref().map(|it| it.qualifier.first().copied().unwrap_or(it.last))?;
+        let (new, _) = self.fates[index].as_ref().ok()?.destination?;
+        let supplies = |file| Resolver::new(commits.new_tree).export(file, name).is_found();
+        let file = files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path));
+        let has_same_module =
+            |file: &SourceFile| file.path.starts_with(old.path.rsplit_once('.').map_or("", |it| it.0));
+        let is_passed_on = old.path == new.path || file.is_ok_and(|file| has_same_module(file) && supplies(file));
+        (!is_passed_on).then(|| path::stem(&old.path))
+    }
+
+    fn entry(&mut self, map: &Map, placement: &Placement<'t>) {
+        let entry = placement.entry;
+        let (Some(commits), Some((_, _, old))) = (self.survey.commits_of(&placement.target), placement.file()) else {
+            return;
+        };
+        let (new, line) = match &self.fates[entry.index] {
+            Ok(Fate { destination: Some(destination), .. }) => *destination,
+            Err(reason)
+                if commits.old_tree.id(&old.path) != commits.new_tree.id(&old.path) || placement.bindings.is_some() =>
+            {
+                return self.object(
+                    &map.document,
+                    &entry.name_span,
+                    format!("{} is unverifiable: {reason}", entry.name),
+                );
+            }
+            _ => return,
+        };
+        if let Some((span, written)) = entry.file.span.as_ref().zip(entry.file.get()).filter(|_| old.path != new.path) {
+            self.replace(&map.document, span, json_string(&respelled(commits, written, old, new)));
+        }
+        let Some((span, recorded)) = entry.line_span.as_ref().zip(entry.line_number()) else { return };
+        // A module's line 1 means its file.
+        let followed = || Some(self.follower.range(old, new, recorded, recorded).filter(|_| recorded > 1)?.0);
+        let line = line.or_else(followed).unwrap_or(1);
+        let quote = if map.document.text.slice(span).starts_with('"') { "\"" } else { "" };
+        self.replace(&map.document, span, format!("{quote}{line}{quote}"));
+    }
+
+    /// `inherited` is the file that the last citation with a path of its own now names.
+    fn citation(&mut self, citation: &Citation, inherited: &mut Option<String>) {
+        let page = &self.skill.pages[citation.page];
+        let edits = self.citation_edits(citation, inherited).and_then(|mut edits| {
+            edits.retain(|(span, new)| page.text().slice(span) != new);
+            let is_protected = edits.iter().any(|(span, _)| page.is_manual(span.start));
+            if is_protected { Err("it must move, but is inside a [MANUAL:] block") } else { Ok(edits) }
+        });
+        match edits {
+            Ok(edits) => edits.into_iter().for_each(|(span, new)| self.replace(&page.document, &span, new)),
+            Err(why) => {
+                self.object(&page.document, &citation.span, format!("{}: {why}", page.text().slice(&citation.span)))
+            }
+        }
+    }
+
+    fn citation_edits(
+        &mut self,
+        citation: &Citation,
+        inherited: &mut Option<String>,
+    ) -> Result<Vec<(Span, String)>, &'static str> {
+        let (cited, target) = self.ties.open(citation);
+        let (Some(commits), &Target::File(_, old)) = (self.survey.commits_of(&target), &target) else {
+            return Ok(Vec::new());
+        };
+        let (mut edits, mut home) = (Vec::new(), None::<&SourceFile>);
+        // A line that the pin does not have is the skill's own mistake.
+        for lines in citation.lines.iter().filter(|it| (1..=old.text().line_count()).contains(&it.first.value)) {
+            let tied = self.of_entry(&cited, &target, citation, lines);
+            let (file, first, last) = self.land(commits, old, lines, tied)?;
+            if home.replace(file).is_some_and(|other| other.path != file.path) {
+                return Err("its lines are now in different files");
+            }
+            edits.push((lines.first.span.clone(), first.to_string()));
+            edits.extend(lines.last.iter().map(|it| (it.span.clone(), last.to_string())));
+        }
+        let new = home.map_or_else(|| self.successor(commits, old), Ok)?;
+        match &citation.path_span {
+            Some(span) if old.path != new.path => {
+                edits.push((span.clone(), respelled(commits, &citation.path, old, new)))
+            }
+            None if inherited.as_ref() != Some(&new.path) => {
+                return Err("it shares a path with a citation that moves elsewhere");
+            }
+            _ => {}
+        }
+        *inherited = Some(new.path.clone());
+        Ok(edits)
+    }
+
+    /// The new place of the entry whose line is cited.
+    fn of_entry(
+        &self,
+        cited: &str,
+        target: &Target<'t>,
+        citation: &Citation,
+        lines: &Lines,
+    ) -> Option<(&'t SourceFile, u32)> {
+        let tie = self.ties.tie(cited, target, citation, Some(lines.first.value));
+        let destination = |it: &&Placement<'t>| {
+            let (file, line) = self.fates[it.entry.index].as_ref().ok()?.destination?;
+            let is_its_line = [it.entry.line_number(), it.true_line()].contains(&Some(lines.first.value));
+            Some((file, line.filter(|_| is_its_line)?))
+        };
+        tie.entries.iter().filter(|_| tie.by_line).find_map(destination)
+    }
+
+    fn land(
+        &mut self,
+        commits: Commits<'t>,
+        old: &'t SourceFile,
+        lines: &Lines,
+        tied: Option<(&'t SourceFile, u32)>,
+    ) -> Result<Landing<'t>, &'static str> {
+        let (first, last) = (lines.first.value, lines.end().min(old.text().line_count()));
+        let means_file = (first, last) == (1, 1)
+            && !old.outline().is_ok_and(|it| it.on_line(1).iter().any(|it| it.kind.is_declaration()));
+        let new = match (tied, self.carrier(old, first)) {
+            (Some((file, line)), _) if first == last => return Ok((file, line, line)),
+            (None, _) if means_file => return Ok((self.successor(commits, old)?, 1, 1)),
+            (Some((file, _)), _) | (None, Some(file)) => file,
+            (None, None) => self.successor(commits, old)?,
+        };
+        let (first, last) = self.follower.range(old, new, first, last).ok_or("what it cites has changed")?;
+        Ok((new, first, last))
+    }
+
+    /// The declarations of `old` that entries are about, at both commits.
+    fn declarations_in(&self, old: &'t SourceFile) -> impl Iterator<Item = [Symbol<'t>; 2]> {
+        self.fates
+            .iter()
+            .filter_map(|it| it.as_ref().ok()?.declarations)
+            .filter(move |[it, _]| std::ptr::eq(it.file, old))
+    }
+
+    /// The file that now holds the export around this line.
+    fn carrier(&self, old: &'t SourceFile, line: u32) -> Option<&'t SourceFile> {
+        let span = old.text().line_span(line);
+        let mut around = self
+            .declarations_in(old)
+            .filter(|[it, _]| it.definition.span.start < span.end && span.start < it.definition.span.end);
+        around.next().map(|[_, new]| new.file)
+    }
+
+    /// The file itself, or the one that it was renamed to, or the one that all its exports went to.
+    fn successor(&self, commits: Commits<'t>, old: &'t SourceFile) -> Result<&'t SourceFile, &'static str> {
+        match files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path)) {
+            Ok(file) => Ok(file),
+            Err(Unread::Missing) => {
+                let mut homes = self.declarations_in(old).map(|[_, new]| new.file);
+                homes.next().filter(|first| homes.all(|it| it.path == first.path)).ok_or("its file is gone")
+            }
+            Err(_) => Err("its file cannot be read at the later commit"),
+        }
+    }
+
+    /// Sets `source_commit` and `source_ref`, where the document has them.
+    fn pins(&mut self, document: &Document) {
+        let Ok(root) = document.json_object() else { return };
+        let has_moved = |it: &&Commits<'t>| it.old.reading.commit != it.new.reading.commit;
+        for commits in self.survey.commits.iter().filter(has_moved) {
+            let anchor = &commits.new.anchor;
+            for (key, value) in [("source_commit", &anchor.pin), ("source_ref", &anchor.reference)] {
+                // A stack has one for each repository.
+                let own = |slot: Json<'_>| {
+                    Some(document.text.span_of(slot.object().map_or(Some(slot), |all| all.get(&anchor.name))?.raw()))
+                };
+                if let Some((span, value)) = root.slot(key).and_then(own).zip(value.as_deref()) {
+                    self.replace(document, &span, json_string(value));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Where a name that a file bound at the pin is at the later commit.
+
+use super::Commits;
+use super::declarations::has_same_code;
+use crate::api::{Bindings, Meaning, Name, Resolver, Sightings, Symbol};
+use crate::base::regex;
+use crate::base::text::mentions;
+use crate::rules::placement::Placement;
+use crate::source::{SourceFile, Tree, Unread};
+use crate::syntax::{Definition, Language, Target};
+
+/// A name as one file binds it.
+pub(super) struct Binding<'t> {
+    pub(super) file: &'t SourceFile,
+    pub(super) owner: &'t str,
+    pub(super) name: &'t str,
+    /// The line that an entry cites for it.
+    pub(super) line: u32,
+    /// What stands on that line; `None` for a star import.
+    pub(super) definition: Option<&'t Definition>,
+    pub(super) meaning: Meaning<'t>,
+}
+
+pub(super) enum Whereabouts<'t> {
+    Found(Binding<'t>),
+    Renamed(Symbol<'t>),
+    Gone(&'static str),
+    Unknown(String),
+}
+
+fn definitions<'t>(file: &'t SourceFile, owner: &str, name: &str) -> Vec<&'t Definition> {
+    file.outline().into_iter().flat_map(|it| it.named(name)).filter(|it| it.owner == owner).collect()
+}
+
+/// What `file` gives for the name: its own, or one that it imports or inherits.
+fn look_up<'t>(tree: &'t Tree, file: &'t SourceFile, owner: &str, name: &str) -> Meaning<'t> {
+    let (mut resolver, own) = (Resolver::new(tree), definitions(file, owner, name));
+    if !own.is_empty() {
+        resolver.follow_all(file, own.into_iter())
+    } else if owner.is_empty() {
+        resolver.export(file, name)
+    } else {
+        let (outer, last) = owner.rsplit_once('.').unwrap_or(("", owner));
+        resolver.member(&look_up(tree, file, outer, last), name)
+    }
+}
+
+fn is_test(path: &str) -> bool {
+    regex!(r"(^|/)(tests?|__tests__|examples?|fixtures|docs?)/|(^|/)test_|[._](test|spec)\.").is_match(path)
+}
+
+impl<'t> Binding<'t> {
+    /// What an entry is about at the pin. A wrong line in the map makes no difference.
+    pub(super) fn of_entry(placement: &Placement<'t>) -> Option<Self> {
+        let ((_, tree, file), name, bindings) =
+            (placement.file()?, placement.name.as_ref()?, placement.bindings.as_ref()?);
+        let at = |line: u32| Some((line, bindings.at(line).next()?));
+        let cited = placement.true_line().and_then(at).or_else(|| at(*bindings.lines().first()?));
+        let Some((line, definition)) = cited else {
+            let (line, meaning) = (*bindings.lines().first()?, look_up(tree, file, "", name.last));
+            return Some(Self { file, owner: "", name: name.last, line, definition: None, meaning });
+        };
+        // An export may be cited at the declaration that it renames.
+        let is_bound_here = !definitions(file, &definition.owner, name.last).is_empty();
+        let name = if is_bound_here { name.last } else { &definition.name };
+        let meaning = look_up(tree, file, &definition.owner, name);
+        Some(Self { file, owner: &definition.owner, name, line, definition: Some(definition), meaning })
+    }
+
+    fn at(symbol: Symbol<'t>, meaning: Meaning<'t>) -> Self {
+        let Symbol { file, definition } = symbol;
+        let (owner, name, line) = (&*definition.owner, &*definition.name, definition.line);
+        Self { file, owner, name, line, definition: Some(definition), meaning }
+    }
+
+    /// Looks in the file that held it. `None` if the other files must be searched.
+    pub(super) fn in_same_file(&self, commits: Commits<'t>) -> Option<Whereabouts<'t>> {
+        let unread = |why| Some(Whereabouts::Unknown(format!("its file cannot be read at the later commit: {why}")));
+        let file = match commits.new_tree.file(&self.file.path).and_then(|file| file.outline().map(|_| file)) {
+            Ok(file) => file,
+            Err(Unread::Missing) => return None,
+            Err(why) => return unread(why),
+        };
+        let meaning = look_up(commits.new_tree, file, self.owner, self.name);
+        let own = definitions(file, self.owner, self.name);
+        if own.is_empty() && !meaning.is_found() {
+            return None;
+        } else if self.is_withheld_in(file, &own) {
+            return Some(Whereabouts::Gone("it is no longer exported"));
+        }
+        let cites_declaration = self
+            .definition
+            .is_some_and(|cited| self.meaning.symbols.iter().any(|it| std::ptr::eq(it.definition, cited)));
+        let found =
+            match (self.counterpart(&meaning.symbols).filter(|_| cites_declaration), self.passed_on_by(file, &own)) {
+                // A declaration that now has another name, here or elsewhere, is cited where the old name is bound.
+                (Some(symbol), _) if self.definition.is_some_and(|it| it.name == symbol.definition.name) => {
+                    Self::at(symbol, meaning)
+                }
+                (_, Some(definition)) => Self::at(Symbol { file, definition }, meaning),
+                (_, None) => match (self.star_line(commits.new_tree, file), meaning.symbols.first()) {
+                    (Some(line), _) => Self { file, line, definition: None, meaning, ..*self },
+                    (None, Some(&symbol)) => Self::at(symbol, meaning),
+                    (None, None) => return Some(Whereabouts::Unknown("it now comes from outside the source".into())),
+                },
+            };
+        Some(Whereabouts::Found(found))
+    }
+
+    /// The new declaration that takes the cited one's place among overloads.
+    fn counterpart(&self, symbols: &[Symbol<'t>]) -> Option<Symbol<'t>> {
+        let index = self.meaning.symbols.iter().position(|it| it.definition.line == self.line);
+        symbols.get(index.filter(|_| symbols.len() == self.meaning.symbols.len()).unwrap_or(0)).copied()
+    }
+
+    /// The import, alias or export-list item among `own` that takes the cited one's place.
+    fn passed_on_by(&self, file: &'t SourceFile, own: &[&'t Definition]) -> Option<&'t Definition> {
+        let Some(cited) = self.definition else { return own.first().copied() };
+        let (before, after) =
+            (definitions(self.file, &cited.owner, &cited.name), definitions(file, &cited.owner, &cited.name));
+        let index = before.iter().position(|it| std::ptr::eq(*it, cited)).filter(|_| before.len() == after.len());
+        index.map(|index| after[index]).or(own.first().copied())
+    }
+
+    fn star_line(&self, tree: &'t Tree, file: &'t SourceFile) -> Option<u32> {
+        let name = Name::parse(self.name).filter(|_| self.owner.is_empty())?;
+        Bindings::find(tree, file, file.outline().ok()?, &name).best_line()
+    }
+
+    /// Whether `file` still declares the name, but no longer lets it out. Python lets out every name.
+    fn is_withheld_in(&self, file: &SourceFile, own: &[&Definition]) -> bool {
+        let lets_out = |file: &SourceFile| {
+            let is_it = |it: &&Definition| {
+                it.owner == self.owner && it.name == self.name
+                    || matches!(&it.target, Some(Target::Local(local)) if local == self.name)
+            };
+            file.outline().is_ok_and(|outline| outline.definitions.iter().filter(is_it).any(|it| it.exported))
+        };
+        let is_plain =
+            file.language != Some(Language::Python) && file.outline().is_ok_and(|it| !it.dynamic && !it.damaged);
+        is_plain && !own.is_empty() && own.iter().all(|it| !it.exported) && lets_out(self.file) && !lets_out(file)
+    }
+
+    /// Settles a name that its file no longer gives, with what the changed files hold.
+    pub(super) fn elsewhere(&self, commits: Commits<'t>, sightings: &Sightings<'t>) -> Whereabouts<'t> {
+        match self.arrivals(commits, sightings).as_slice() {
+            [] => {}
+            [only] => {
+                let meaning = look_up(commits.new_tree, only.file, self.owner, &only.definition.name);
+                return Whereabouts::Found(Self::at(self.counterpart(&meaning.symbols).unwrap_or(*only), meaning));
+            }
+            [first, second, ..] => {
+                let (first, second) = (&first.file.path, &second.file.path);
+                return Whereabouts::Unknown(format!("it has left its file, and may now be in {first} or {second}"));
+            }
+        }
+        let file = commits.new_tree.file(&self.file.path).ok();
+        if file.is_some_and(|file| self.may_be_supplied(commits.new_tree, file, sightings)) {
+            Whereabouts::Unknown("its file no longer declares it, but may still supply it".into())
+        } else if let Some(renamed) = file.and_then(|file| self.under_another_name(file)) {
+            Whereabouts::Renamed(renamed)
+        } else if let Some(blind_spot) = &sightings.blind_spot {
+            Whereabouts::Unknown(format!("it has left its file, but {blind_spot}"))
+        } else {
+            Whereabouts::Gone("it is gone")
+        }
+    }
+
+    /// The declarations that it may have become, one for each file. A namesake that was there at the pin is none.
+    fn arrivals(&self, commits: Commits<'t>, sightings: &Sightings<'t>) -> Vec<Symbol<'t>> {
+        let is_ours = |file: &SourceFile| self.meaning.symbols.iter().any(|it| it.file.path == file.path);
+        let was_there = |it: &Symbol<'t>| {
+            let before = commits.old_tree.file(&it.file.path).map(|file| definitions(file, self.owner, self.name));
+            before.is_ok_and(|all| all.iter().any(|it| it.kind.is_declaration()))
+        };
+        let was_exported = self.definition.is_some_and(|it| it.exported);
+        let fits = |it: &&Symbol<'t>| {
+            it.definition.owner == self.owner
+                && (it.definition.exported || !was_exported)
+                && self.meaning.symbols.iter().any(|old| old.definition.kind == it.definition.kind)
+                && (is_test(&self.file.path) || !is_test(&it.file.path))
+                && !is_ours(it.file)
+                && !was_there(it)
+        };
+        let mut found: Vec<_> = sightings.symbols.iter().filter(fits).copied().collect();
+        let is_twin = |it: &Symbol<'t>| self.meaning.symbols.iter().any(|old| has_same_code(old, it));
+        if found.iter().any(is_twin) {
+            found.retain(is_twin);
+        }
+        found.dedup_by_key(|it| &it.file.path);
+        found
+    }
+
+    /// Whether a star import, a base class, a macro or the like could give the name to `file`.
+    fn may_be_supplied(&self, tree: &'t Tree, file: &'t SourceFile, sightings: &Sightings<'t>) -> bool {
+        let (Ok(before), Ok(after)) = (self.file.outline(), file.outline()) else { return true };
+        if !look_up(tree, file, self.owner, self.name).uncertain {
+            return false;
+        }
+        let owners = definitions(file, "", self.owner);
+        let has_hidden_source = match self.owner {
+            "" => !after.stars.is_empty() || after.dynamic && !before.dynamic,
+            _ => owners.iter().any(|it| !it.bases.is_empty() || file.language == Some(Language::Python)),
+        };
+        has_hidden_source
+            || mentions(file.text().as_str(), self.name)
+            || !sightings.symbols.is_empty()
+            || sightings.doubt.is_some()
+    }
+
+    /// The one new declaration in `file` that has the same code.
+    fn under_another_name(&self, file: &'t SourceFile) -> Option<Symbol<'t>> {
+        let old = self.meaning.symbols.first()?;
+        let is_new = |it: &&Definition| {
+            it.kind == old.definition.kind && definitions(self.file, self.owner, &it.name).is_empty()
+        };
+        let newcomers =
+            file.outline().ok()?.members(self.owner).filter(is_new).map(|definition| Symbol { file, definition });
+        let mut twins = newcomers.filter(|it| has_same_code(old, it));
+        twins.next().filter(|_| twins.next().is_none())
+    }
+}

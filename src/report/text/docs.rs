@@ -1,0 +1,44 @@
+//! Prose and anchors that disagree, a line each.
+
+use annotate_snippets::renderer::AnsiColor;
+
+use super::{Text, row, rows};
+use crate::audit::DocsReport;
+use crate::base::text::counted;
+use crate::drift::docs::DocsFinding;
+use crate::report::printable;
+
+impl Text {
+    /// The findings of [`docs`](crate::docs), and a summary. What halted it is for [`Self::error`].
+    pub fn docs(&self, report: &DocsReport) -> String {
+        let head = format!("Docs: {}\n", self.outcome(report.result));
+        if report.error.is_some() {
+            return head;
+        }
+        let place = |it: &DocsFinding| {
+            format!(
+                "{}:{}:{}",
+                self.path(&report.project.join(&it.location.file)),
+                it.location.line,
+                it.location.column
+            )
+        };
+        let line = |it: &DocsFinding| {
+            format!("{} {}: {}\n", self.paint(AnsiColor::Red, it.code.name()), place(it), printable(&it.message))
+        };
+        let mended = |it: &DocsFinding| {
+            format!("{}  now {}", place(it), printable(it.replacement.as_deref().unwrap_or_default()))
+        };
+        let fixable = report.findings.iter().filter(|it| it.replacement.is_some()).count();
+        let gap = if report.findings.is_empty() { "" } else { "\n" };
+        report.findings.iter().map(line).collect::<String>()
+            + gap
+            + &head
+            + &row(
+                "checked",
+                format!("{}, {}", counted(report.skills_checked, "skill"), counted(report.pages_checked, "page")),
+            )
+            + &rows("mended", report.mended.iter().map(mended))
+            + &rows("next", (fixable > 0).then(|| format!("--fix mends {fixable}; --diff shows the edits first")))
+    }
+}

@@ -1,0 +1,156 @@
+//! Changes between two commits: the old and new declaration, and the lines of the skill to read again.
+
+use annotate_snippets::renderer::AnsiColor;
+
+use super::summary::quoted;
+use super::{Text, review, row, rows, some_of};
+use crate::audit::{DriftReport, FixReport, SkillReport};
+use crate::base::severity::Severity;
+use crate::base::text::counted;
+use crate::drift::{Change, ChangeType, DriftScore, Place};
+use crate::report::printable;
+use crate::rules::finding::Finding;
+use crate::rules::registry::Rule;
+use crate::source::{CommitRange, ReadFrom};
+
+/// The lines of a list that are shown without `--verbose`.
+const LISTED: usize = 10;
+
+fn short(commit: &str) -> &str {
+    commit.get(..12).unwrap_or(commit)
+}
+
+fn spot(place: &Place) -> String {
+    printable(&place.line.map_or_else(|| place.file.clone(), |line| format!("{}:{line}", place.file))).into_owned()
+}
+
+fn range(range: &CommitRange) -> String {
+    let from = short(&range.from);
+    match (&range.to, &range.to_ref, &range.later_release) {
+        (Some(to), Some(name), _) => format!("{from} with {} ({})", short(to), printable(name)),
+        (Some(to), None, _) => format!("{from} with {}", short(to)),
+        (None, _, Some(tag)) => format!("nothing: HEAD is no later than the pin {from}, but {} is", printable(tag)),
+        (None, ..) if range.fetched => format!("nothing: the remote has no later commit than the pin {from}"),
+        (None, ..) => format!("nothing: this clone knows no later commit than the pin {from}"),
+    }
+}
+
+impl Text {
+    pub(super) fn changes(&self, skill: &SkillReport, drift: &DriftReport) -> String {
+        let mut out = String::new();
+        for group in drift.changes.chunk_by(|a, b| a.rule == b.rule) {
+            let makes_no_sentence_false = group[0].rule == Rule::LocationChanged || group[0].kind == ChangeType::Added;
+            if makes_no_sentence_false {
+                out += &self.in_brief(group);
+            } else {
+                out.extend(group.iter().map(|change| self.change(skill, change)));
+            }
+        }
+        out
+    }
+
+    fn label(&self, change: &Change) -> String {
+        let color = if change.severity >= Severity::High { AnsiColor::Red } else { AnsiColor::Yellow };
+        self.paint(color, format!("{}[{}]", change.severity.name().to_lowercase(), change.rule))
+    }
+
+    fn change(&self, skill: &SkillReport, change: &Change) -> String {
+        let declared = |label, place: &Option<Place>| {
+            let signature = |it: &Place| it.signature.as_deref().map(|it| format!("  {}", printable(it)));
+            rows(label, place.iter().map(|it| spot(it) + &signature(it).unwrap_or_default()))
+        };
+        let mentions = change
+            .mentions
+            .iter()
+            .map(|it| format!("{}  {}", self.place(skill, &it.location), printable(it.text.trim())));
+        // Only a grave change is sure to make sentences false.
+        let mentions = if change.severity >= Severity::High { mentions.collect() } else { self.abridged(mentions) };
+        let is_its_own = |it: &&Finding| it.rule == change.rule && it.export.as_ref() == Some(&change.export);
+        let excuse = skill.findings.iter().find(is_its_own).and_then(|it| it.excuse.as_ref());
+        format!("{}: {}\n", self.label(change), self.bold(printable(&change.export)))
+            + &rows("change", change.details.iter().map(|it| printable(it)))
+            + &declared("was", &change.old)
+            + &declared("now", &change.new)
+            + &rows("mentioned", mentions)
+            + &rows("excused", excuse.map(review::excuse))
+            + "\n"
+    }
+
+    fn in_brief(&self, group: &[Change]) -> String {
+        let line = |change: &Change| {
+            let from = change.old.as_ref().and_then(|it| it.line).map(|line| format!(", was line {line}"));
+            let to = change.new.as_ref().map(spot).unwrap_or_default();
+            format!("{}  {to}{}", printable(&change.export), from.unwrap_or_default())
+        };
+        let head = format!("{}: {}\n", self.label(&group[0]), counted(group.len(), "export"));
+        head + &rows("now", self.abridged(group.iter().map(line))) + "\n"
+    }
+
+    fn abridged(&self, lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+        let hidden = if self.verbose { 0 } else { lines.len().saturating_sub(LISTED) };
+        let more = (hidden > 0).then(|| format!("and {hidden} more (--verbose shows all)"));
+        let shown = lines.len() - hidden;
+        lines.take(shown).chain(more).collect()
+    }
+
+    /// The score, where there was something to compare with, and the commits.
+    pub(super) fn drift_score(&self, drift: &DriftReport) -> String {
+        let has_later = drift.compared.is_empty() || drift.compared.iter().any(|it| it.to.is_some());
+        let score = drift.drift_score.filter(|_| has_later).map(|score| {
+            let color = match score {
+                DriftScore::Clean | DriftScore::Minor => AnsiColor::Green,
+                DriftScore::Significant => AnsiColor::Yellow,
+                DriftScore::Critical => AnsiColor::Red,
+            };
+            self.paint(color, score.name())
+        });
+        rows("drift", score) + &rows("compared", drift.compared.iter().map(range))
+    }
+
+    /// What a repin did or could not do, and the next command.
+    pub(super) fn drift_outlook(&self, skill: &SkillReport, drift: &DriftReport) -> String {
+        let mut out: String = skill.fix.iter().map(|fix| self.repin(skill, fix)).collect();
+        if !drift.obstacles.is_empty() {
+            let lines = drift
+                .obstacles
+                .iter()
+                .map(|it| format!("{}  {}", self.place(skill, &it.location), printable(&it.reason)));
+            out +=
+                &row("repin", format!("nothing was written; {} in the way", counted(drift.obstacles.len(), "thing")));
+            out += &rows("", lines);
+        }
+        let old_pins: Vec<_> = drift.old_pin_mentions.iter().map(|it| self.place(skill, it)).collect();
+        out += &rows("old pin", (!old_pins.is_empty()).then(|| format!("still named at {}", some_of(&old_pins, 3))));
+        out + &rows("next", self.after_drift(skill, drift))
+    }
+
+    fn repin(&self, skill: &SkillReport, fix: &FixReport) -> String {
+        let files = fix.files.iter().map(|file| self.path(&skill.project.join(file)));
+        let stacks = fix.outdated_stacks.iter().map(|it| format!("the stack {}", printable(it)));
+        match (fix.files.is_empty(), fix.written) {
+            (true, _) => row("repin", "nothing to change"),
+            (false, written) => {
+                rows(if written { "repinned" } else { "would repin" }, files) + &rows("outdates", stacks)
+            }
+        }
+    }
+
+    fn after_drift(&self, skill: &SkillReport, drift: &DriftReport) -> Option<String> {
+        let kept = self.command.iter().filter(|word| !matches!(word.as_str(), "--diff" | "--repin"));
+        let command = printable(&kept.map(|word| quoted(word)).collect::<Vec<_>>().join(" ")).into_owned();
+        let is_unread = skill.sources.iter().any(|it| it.read == ReadFrom::Nothing && it.pinned_commit.is_some());
+        let has_moved = drift.compared.iter().any(|it| it.to.as_ref().is_some_and(|to| *to != it.from));
+        let may_repin = drift.drift_score.is_some()
+            && drift.obstacles.is_empty()
+            && drift.changes.iter().all(|it| it.is_place_only || it.kind == ChangeType::Added)
+            && !skill.fix.as_ref().is_some_and(|fix| fix.written);
+        let step = match () {
+            () if self.command.is_empty() => return None,
+            () if drift.compared.iter().any(|it| it.later_release.is_some()) => "--to latest",
+            () if is_unread || drift.compared.iter().any(|it| it.to.is_none() && !it.fetched) => "--fetch",
+            () if has_moved && may_repin => "--repin  # --diff shows the edits first",
+            () => return None,
+        };
+        Some(format!("{command} {step}"))
+    }
+}
