@@ -108,6 +108,26 @@ fn typescript() {
 }
 
 #[test]
+fn rust_and_go() {
+    assert_classes(
+        "src/lib.rs",
+        &[
+            ("pub fn fire(a: u8) {}", "pub fn fire(a: u16) {}", "changed parameter_type Critical"),
+            ("pub fn fire() {}", "pub fn fire() -> u8 { 1 }", "changed return_type Critical"),
+            ("pub fn fire() {}", "fn fire() {}", "removed export Critical"),
+            ("pub fn fire() {}", "#[deprecated]\npub fn fire() {}", "deprecated export High"),
+        ],
+    );
+    assert_classes(
+        "kiln.go",
+        &[
+            ("func fire(a int) {}", "func fire(a, b int) {}", "changed required_parameter High"),
+            ("func fire() {}", "// Deprecated: too hot.\nfunc fire() {}", "deprecated export High"),
+        ],
+    );
+}
+
+#[test]
 fn a_report_shows_both_signatures_and_the_lines_to_rewrite() {
     let forge =
         Forge::new(&[("kiln/core.py", "def fire(pot, heat=900): ...\ndef cool(): ...\ndef glaze(): return 1\n")]);
