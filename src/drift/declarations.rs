@@ -169,24 +169,22 @@ impl<'t> Declarations<'_, 't> {
             .then(|| Difference::changed(ChangeCategory::Inheritance, format!("it extends {to}, not {from}")))
     }
 
-    /// The public members that are gone or have another contract. One with an entry of its own is reported there.
+    /// The public members that are gone or have another contract, which a new override may give an inherited one.
+    /// A member with an entry of its own is reported there.
     fn members(&self, mapped: &Mapped) -> Vec<Difference> {
+        let types = self.old.symbols.iter().chain(&self.new.symbols).filter(|it| it.definition.kind.is_type());
+        let members = types
+            .flat_map(|owner| owner.file.outline().into_iter().flat_map(|it| it.members(&owner.definition.path())));
+        let is_public = |it: &&Definition| it.exported && !it.name.starts_with('_') && it.name != "constructor";
         let mut seen = FxHashSet::default();
-        let mut differences = Vec::new();
-        for owner in self.old.symbols.iter().filter(|it| it.definition.kind.is_type()) {
-            let members = owner.file.outline().into_iter().flat_map(|it| it.members(&owner.definition.path()));
-            let is_public = |it: &&Definition| it.exported && !it.name.starts_with('_') && it.name != "constructor";
-            for member in members.filter(is_public).filter(|it| seen.insert(&it.name)) {
-                differences.extend(self.member(&member.name, mapped));
-            }
-        }
-        differences
+        let distinct = members.filter(is_public).filter(|it| seen.insert(&it.name));
+        distinct.filter(|it| !mapped.contains(&address(it))).flat_map(|it| self.member(&it.name)).collect()
     }
 
-    fn member(&self, name: &str, mapped: &Mapped) -> Vec<Difference> {
+    fn member(&self, name: &str) -> Vec<Difference> {
         let old = Resolver::new(self.trees[0]).member(self.old, name);
         let new = Resolver::new(self.trees[1]).member(self.new, name);
-        if old.symbols.is_empty() || old.symbols.iter().any(|it| mapped.contains(&address(it.definition))) {
+        if old.symbols.is_empty() {
             return Vec::new();
         } else if new.is_absent() || self.has_dropped_variant(name, &new) {
             return vec![Difference::changed(ChangeCategory::Interface, format!("its member `{name}` is gone"))];

@@ -43,6 +43,7 @@ fn python_functions() {
             ("def fire(a): ...", "def fire(a, **more): ...", "changed optional_parameter Medium"),
             ("def fire(*, a, b): ...", "def fire(*, b, a): ...", "changed implementation Medium"),
             ("def fire(a: Optional[int]): ...", "def fire(a: int | None): ...", "changed implementation Medium"),
+            ("def fire(a): ...", "def fire(*args, **kwargs): ...", "changed implementation Medium"),
             ("def fire(a: str = None): ...", "def fire(a: str | None = None): ...", "changed implementation Medium"),
             ("def fire(a: str | None = 'x'): ...", "def fire(a: str = 'x'): ...", "changed parameter_type Critical"),
             ("def fire(a=1): ...", "ONE = 1\ndef fire(a=ONE): ...", "changed implementation Medium"),
@@ -68,6 +69,11 @@ fn python_classes() {
     assert_classes(
         "kiln/core.py",
         &[
+            (
+                "class fire(A): ...\nclass A:\n def a(s, b): ...",
+                "class fire(A):\n def a(s): ...\nclass A:\n def a(s, b): ...",
+                "changed parameter_count Critical",
+            ),
             ("class fire(A): ...", "class fire(B): ...", "changed inheritance Critical"),
             ("class fire(object): ...", "class fire: ...", "changed implementation Medium"),
             ("class fire:\n def a(s): ...\n b = 1", "class fire:\n b = 1", "changed interface Critical"),

@@ -110,6 +110,10 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn parameters(&mut self, old: &[Parameter<'t>], new: &[Parameter<'t>]) {
+        // `*args, **kwargs` takes every call, and shows nothing of what it hands them to.
+        if new.iter().map(|it| it.role).eq([Role::Rest, Role::RestKeywords]) {
+            return;
+        }
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
             match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
