@@ -27,6 +27,7 @@ mod syntax;
 
 pub use audit::*;
 pub use base::category::Category;
+pub use base::confidence::Confidence;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::outcome::Outcome;
 pub use base::severity::Severity;
@@ -39,6 +40,7 @@ pub use drift::{Change, ChangeCategory, ChangeType, DriftScore, Obstacle, Place,
 pub use grade::recommendation::Recommendation;
 pub use rules::check::{Check, ClaimKind, Claims, Tally, Truth};
 pub use rules::conventions::{Adoption, Convention};
+pub use rules::coverage::{Coverage, Share};
 pub use rules::finding::{Edit, Excuse, Finding, Location, Signatures, SourceLine};
 pub use rules::registry::{Rule, RuleGate};
 pub use source::{Checkout, CommitRange, Guard, Progress, ReadFrom, Reading, Revision, SourceOptions};

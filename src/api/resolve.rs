@@ -32,7 +32,7 @@ impl<'t> Symbol<'t> {
 }
 
 /// What a name stands for. With nothing in it and no doubt, the name provably does not exist.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Meaning<'t> {
     pub(crate) symbols: Vec<Symbol<'t>>,
     pub(crate) module: Option<&'t SourceFile>,

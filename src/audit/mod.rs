@@ -2,6 +2,8 @@
 
 mod docs;
 mod drift;
+mod external;
+mod grading;
 mod list;
 mod mend;
 mod portfolio;
@@ -9,6 +11,7 @@ mod record;
 mod results;
 mod review;
 mod session;
+mod test;
 mod trace;
 mod verdict;
 mod verify;
@@ -20,5 +23,6 @@ pub use mend::{Fix, FixReport};
 pub use record::{Ledger, LedgerReport};
 pub use results::{Exclusion, Report, SkillReport};
 pub use session::Selection;
+pub use test::{TestOptions, test};
 pub use trace::{Mention, Pick, Trace, TraceOptions, TracedEntry, trace};
 pub use verify::{VerifyOptions, verify};

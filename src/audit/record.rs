@@ -54,7 +54,7 @@ pub(super) fn gap(finding: &Finding) -> Option<Gap> {
         category,
         title: finding.gap.0.clone(),
         source: finding.gap.1.clone(),
-        remediation,
+        remediation: finding.remedy.clone().unwrap_or(remediation),
         issue: Some(finding.message.clone()),
         export: finding.export.clone(),
     })

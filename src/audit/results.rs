@@ -14,8 +14,10 @@ use crate::base::outcome::Outcome;
 use crate::config::policy::Policy;
 use crate::config::waiver::WaiverUse;
 use crate::grade::recommendation::Recommendation;
+use crate::grade::{Envelope, Recorded, Score};
 use crate::rules::check::{Check, Claims};
 use crate::rules::conventions::Convention;
+use crate::rules::coverage::Coverage;
 use crate::rules::finding::Finding;
 use crate::skill::Layout;
 use crate::source::{Reading, path};
@@ -102,6 +104,18 @@ pub struct SkillReport {
     /// What `drift` found.
     #[serde(flatten)]
     pub drift: Option<DriftReport>,
+    /// How much of its library it documents, after `test`.
+    pub coverage: Option<Coverage>,
+    /// Its completeness score, after a `test` that passed the hard gate.
+    pub score: Option<Score>,
+    /// The files that `test --record` wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Recorded>,
+    #[serde(skip)]
+    pub(super) envelope: Option<Envelope>,
+    /// `test` found it true of its source in some way that `claims` may not count.
+    #[serde(skip)]
+    pub(super) is_borne_out: bool,
     /// What `--fix` mended, or would.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<FixReport>,
@@ -129,6 +143,11 @@ impl SkillReport {
             conventions: Vec::new(),
             policy: Arc::default(),
             drift: None,
+            coverage: None,
+            score: None,
+            recorded: None,
+            envelope: None,
+            is_borne_out: false,
             fix: None,
             ledger: None,
         }
@@ -141,6 +160,11 @@ impl SkillReport {
             project: layout.project.clone(),
             ..Self::named(layout.name.clone())
         }
+    }
+
+    /// The line that ends a headless run of SKF's Test Skill, if this skill was tested or halted.
+    pub fn result_line(&self) -> Option<Envelope> {
+        self.error.as_ref().map(|error| Envelope::halted(Some(&self.name), error)).or_else(|| self.envelope.clone())
     }
 
     pub(crate) fn halt(&mut self, error: Error) {

@@ -32,9 +32,9 @@ impl SkillReport {
         self.findings.iter().any(|finding| finding.severity >= severity && finding.excuse.is_none())
     }
 
-    pub(super) fn has_evidence(&self) -> bool {
+    pub(crate) fn has_evidence(&self) -> bool {
         let was_compared = self.drift.as_ref().is_some_and(|it| it.drift_score.is_some());
-        self.error.is_none() && (was_compared || self.claims.any_verified())
+        self.error.is_none() && (was_compared || self.is_borne_out || self.claims.any_verified())
     }
 
     pub(super) fn gravest(&self) -> Option<Severity> {
@@ -42,7 +42,8 @@ impl SkillReport {
     }
 
     pub(super) fn recommend(&mut self) {
-        self.recommendation = Recommendation::derive(self.gravest(), None, self.has_evidence());
+        let score = self.score.as_ref().map(|score| score.total_score.0);
+        self.recommendation = Recommendation::derive(self.gravest(), score, self.has_evidence());
     }
 
     /// A waived finding stays out, or it would outlive its waiver.

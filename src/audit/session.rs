@@ -153,16 +153,21 @@ impl<'o> Session<'o> {
 
     /// Runs `audit` on each skill. One that halts does not stop the others.
     pub(super) fn each(&self, mut audit: impl FnMut(&Layout, &mut SkillReport) -> Result<()>) -> Report {
-        let report = |skill: &Result<Layout, (String, Error)>| {
-            let mut report = skill.as_ref().map_or_else(|(name, _)| SkillReport::named(name.clone()), SkillReport::of);
-            report.policy = self.policy.clone().unwrap_or_default();
-            let layout = skill.as_ref().map_err(|(_, error)| error.clone());
-            let result = layout.and_then(|layout| audit(&self.configure(layout, &mut report)?, &mut report));
-            result.unwrap_or_else(|error| report.halt(error));
-            report.recommend();
-            report
-        };
-        Report::new(self.skills.iter().map(report).collect(), self.excluded.clone())
+        Report::new(self.skills.iter().map(|skill| self.one(skill, &mut audit)).collect(), self.excluded.clone())
+    }
+
+    pub(super) fn one(
+        &self,
+        skill: &Result<Layout, (String, Error)>,
+        audit: impl FnOnce(&Layout, &mut SkillReport) -> Result<()>,
+    ) -> SkillReport {
+        let mut report = skill.as_ref().map_or_else(|(name, _)| SkillReport::named(name.clone()), SkillReport::of);
+        report.policy = self.policy.clone().unwrap_or_default();
+        let layout = skill.as_ref().map_err(|(_, error)| error.clone());
+        let result = layout.and_then(|layout| audit(&self.configure(layout, &mut report)?, &mut report));
+        result.unwrap_or_else(|error| report.halt(error));
+        report.recommend();
+        report
     }
 
     /// Opens the skill's sources, and notes in `report` what was read. The guard halts it here.

@@ -78,7 +78,7 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
 }
 
 /// Returns the skill's constituents.
-fn verify_one(
+pub(super) fn verify_one(
     session: &Session<'_>,
     selection: &Selection,
     layout: &Layout,

@@ -1,6 +1,7 @@
 //! The vocabulary that every other folder shares: errors, severities, limits and text files.
 
 pub(crate) mod category;
+pub(crate) mod confidence;
 pub(crate) mod error;
 pub(crate) mod json;
 pub(crate) mod limits;

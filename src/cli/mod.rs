@@ -11,6 +11,7 @@ mod progress;
 mod rules;
 mod score;
 mod terminal;
+mod test;
 mod trace;
 mod verify;
 
@@ -35,6 +36,8 @@ enum Command {
     Verify(verify::Args),
     /// Follow one export, or a random sample, from the pin to its source line
     Trace(trace::Args),
+    /// Verify a skill, measure its coverage and structure, and give Test Skill's verdict with no model
+    Test(test::Args),
     /// Show what changed upstream since the pin, and which lines of a skill it touches
     Drift(drift::Args),
     /// Check the versions in a project's docs against its pinned.yaml, and that against the skills
@@ -77,6 +80,7 @@ pub(crate) fn run() -> ExitCode {
     let status = match cli.command {
         Command::Verify(args) => verify::run(args),
         Command::Trace(args) => trace::run(args),
+        Command::Test(args) => test::run(&args),
         Command::Docs(args) => docs::run(args),
         Command::Drift(args) => drift::run(args),
         Command::List(args) => list::run(&args),

@@ -72,6 +72,11 @@ impl Output {
         self.format == Format::Html
     }
 
+    /// Whether more lines may follow the report on standard output without spoiling it.
+    pub(crate) fn leaves_room_for_text(&self) -> bool {
+        self.format == Format::Text || self.output.is_some()
+    }
+
     /// Writes the baseline and the report, and gives the exit status.
     pub(crate) fn write(&self, report: &Report) -> Result<u8, Failure> {
         let halted = self.record_baseline(report).err().map(|error| report.halted_by(&error));

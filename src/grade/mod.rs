@@ -15,5 +15,5 @@ pub use gate::Gate;
 pub use record::Recorded;
 pub use record::envelope::Envelope;
 pub use score::input::{Mode, Tier};
-pub use score::output::{Echo, Measure, Override, Points, Score, State2Deduction, Verdict};
+pub use score::output::{Echo, Grade, Measure, Override, Points, Score, State2Deduction};
 pub use score::request::{Answer, ScoreRequest};

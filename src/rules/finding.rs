@@ -200,6 +200,9 @@ pub struct Finding {
     /// The ledger's `title` and `source`.
     #[serde(skip)]
     pub(crate) gap: (String, String),
+    /// The ledger's `remediation`, where the rule's cure will not do.
+    #[serde(skip)]
+    pub(crate) remedy: Option<String>,
 }
 
 impl Finding {
@@ -226,6 +229,7 @@ impl Finding {
             edits: Vec::new(),
             not_fixed: None,
             excuse: None,
+            remedy: None,
             excerpt,
             basis: Basis::Sound,
         }
@@ -247,6 +251,12 @@ impl Finding {
     /// Names the ledger record after `subject` rather than the text that the finding points at.
     pub(crate) fn titled(mut self, subject: &str) -> Self {
         self.gap.0 = self.rule.ledger_title(subject);
+        self
+    }
+
+    /// Gives the ledger record a whole title, for a rule that has several in SKF.
+    pub(crate) fn with_title(mut self, title: &str) -> Self {
+        self.gap.0 = title.to_owned();
         self
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod check;
 mod citations;
 pub(crate) mod context;
 pub(crate) mod conventions;
+pub(crate) mod coverage;
 pub(crate) mod documented;
 pub(crate) mod finding;
 mod frontmatter;

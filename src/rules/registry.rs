@@ -229,6 +229,51 @@ rules! {
         fires: "A cited file has uncommitted edits. The commit was read, so they change no verdict.",
         cure: "Commit or discard the edits before SKF reads the work tree.",
     }
+    MissingExport "missing-export": Medium, MissingExport {
+        fires: "A public name is documented in no table, heading or example.",
+        cure: "Document it, or narrow the scope in the brief.",
+        title: "Missing export: {}",
+    }
+    MissingType "missing-type": Medium, MissingType {
+        fires: "A public class, struct, interface, trait, enum or alias is documented in no table, heading or example.",
+        cure: "Document the type with its fields or members, or narrow the scope in the brief.",
+        title: "Missing type: {}",
+    }
+    StaleDocumentation "stale-documentation": Medium, StaleDocumentation {
+        fires: "The skill presents a name as an export, the whole surface is known and lacks it, and no file defines it.",
+        cure: "Remove the name from the skill, or write the one that the source has.",
+        title: "Stale documentation: {}",
+    }
+    DocumentedExtra "documented-extra": Info, Observation {
+        fires: "The skill presents a name as an export that the source defines, but not on its public surface.",
+        cure: "Say which module users import it from.",
+        title: "Documented extra: {}",
+    }
+    NumeratorInflation "numerator-inflation": High, NumeratorInflation {
+        fires: "`metadata.json` counts every export as documented, and no page spells some of them.",
+        cure: "Document those names, or correct `stats.exports_documented`.",
+    }
+    DenominatorInflation "denominator-inflation": Medium, DenominatorInflation if "a brief" {
+        fires: "In a monorepo, the files under `scope.include` export over 25% more names than the map has entries.",
+        cure: "List the files that the skill means to document under `scope.tier_a_include` in the brief.",
+        title: "denominator inflation — coarse scope.include union exceeds authored surface",
+    }
+    BriefScopeStale "brief-scope-stale": Medium, BriefScopeStale if "a brief" {
+        fires: "A glob in `scope.include` or `scope.tier_a_include` matches no file of the source.",
+        cure: "Point the glob at where those files are now, or remove it.",
+    }
+    MetadataDrift "metadata-drift": Medium, MetadataDrift {
+        fires: "Two counts of the same exports in `metadata.json` and the map are over 10% apart, or `effective_denominator` is over 25% off the source's.",
+        cure: "Count the exports again, and correct `metadata.json`.",
+    }
+    MultiDenominator "multi-denominator": Info, MultiDenominator {
+        fires: "The count of public exports and the count of documented ones are over 10% apart.",
+        cure: "Nothing, if the skill documents members or internals on purpose.",
+    }
+    ExternalValidator "external-validator": Low, ExternalValidator {
+        fires: "`skill-check`, run by `--skill-check`, reports a diagnostic.",
+        cure: "Satisfy that rule of `skill-check`.",
+    }
     SplitBodyMismatch "split-body-mismatch": High, SplitBodyMismatch {
         fires: "`SKILL.md` and a reference file write signatures for one export that cannot both be true.",
         cure: "Make both say what the source declares.",

@@ -22,6 +22,10 @@ pub(crate) struct Metadata {
     pub(crate) tier: Option<String>,
     pub(crate) language: Option<String>,
     pub(crate) exports: Vec<(String, Span)>,
+    /// `source_package`: the name that the library is published under.
+    pub(crate) package: Option<String>,
+    /// The libraries of a stack.
+    pub(crate) libraries: Vec<String>,
     /// The numbers in `confidence_distribution` and `stats`, by key.
     counts: Vec<(String, Count)>,
 }
@@ -46,6 +50,7 @@ impl Metadata {
                 Some((key.to_lowercase(), Count { value: figure.integer()?.try_into().ok()?, span }))
             }));
         }
+        let libraries = root.get("libraries").and_then(|it| it.items()).unwrap_or_default();
         let lower = |key: &str| root.text(key).map(|value| value.to_lowercase());
         Ok(Self {
             origin: Origin::read(&document, &root)?,
@@ -54,6 +59,11 @@ impl Metadata {
             tier: root.text("forge_tier").or_else(|| root.text("confidence_tier")),
             language: root.text("language"),
             exports: exports.collect(),
+            package: root.text("source_package"),
+            libraries: libraries
+                .into_iter()
+                .filter_map(|it| it.trimmed().or_else(|| it.object()?.text("name")))
+                .collect(),
             counts,
             document,
         })

@@ -1,5 +1,6 @@
 //! What is claimed: a skill's layout, metadata, map and citations. Every value keeps its place in its file.
 
+pub(crate) mod brief;
 pub(crate) mod citation;
 mod discover;
 pub(crate) mod inventory;

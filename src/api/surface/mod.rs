@@ -65,6 +65,10 @@ pub(crate) struct Export<'t> {
     pub(crate) file: &'t SourceFile,
     pub(crate) line: u32,
     pub(crate) meaning: Meaning<'t>,
+    /// Another entry point gives the same name to something else.
+    pub(crate) is_ambiguous: bool,
+    /// It can be imported, but is there for the package's own sake: `__version__`, a logger, a set-up function.
+    pub(crate) is_incidental: bool,
 }
 
 impl<'t> Export<'t> {
@@ -130,8 +134,9 @@ impl<'t> Surface<'t> {
         self.exports.get(name)
     }
 
+    /// Whether it has no name but incidental ones.
     pub(crate) fn is_empty(&self) -> bool {
-        self.exports.is_empty()
+        self.exports().all(|export| export.is_incidental)
     }
 
     pub(crate) fn is_complete(&self) -> bool {
@@ -147,10 +152,18 @@ impl<'t> Surface<'t> {
         }
     }
 
-    /// Of two exports with one name the first stays, and `meaning` is not asked for the second.
+    /// Of two exports with one name the first stays.
     fn add(&mut self, name: &str, file: &'t SourceFile, line: u32, meaning: impl FnOnce() -> Meaning<'t>) {
-        if !self.exports.contains_key(name) {
-            self.exports.insert(name.to_owned(), Export { name: name.to_owned(), file, line, meaning: meaning() });
+        let place = |meaning: &Meaning<'t>| meaning.symbols.first().map(|it| std::ptr::from_ref(it.definition));
+        match self.exports.get_mut(name) {
+            Some(known) if known.is_ambiguous || std::ptr::eq(known.file, file) => {}
+            Some(known) => known.is_ambiguous = place(&known.meaning) != place(&meaning()),
+            None => {
+                let (name, meaning) = (name.to_owned(), meaning());
+                let export =
+                    Export { name: name.clone(), file, line, meaning, is_ambiguous: false, is_incidental: false };
+                self.exports.insert(name, export);
+            }
         }
     }
 
@@ -167,7 +180,7 @@ impl<'t> Surface<'t> {
             match modules::find(tree, file, &star.module) {
                 Some(module) => found.push(module),
                 None => {
-                    self.doubt(format!("{} passes on all of `{}`, which is not in the source", file.path, star.module))
+                    self.doubt(format!("{} passes on all of `{}`, which cannot be followed", file.path, star.module))
                 }
             }
         }

@@ -85,7 +85,11 @@ impl<'t> Module<'t> {
         let is_deleted =
             |it: &Definition| deleted.iter().any(|del| del.start() > it.span.start && mentions(del.as_str(), &it.name));
         for definition in outline.members("").filter(|it| self.is_public(it) && !is_deleted(it)) {
+            let is_new = surface.get(&definition.name).is_none();
             self.add(surface, &definition.name, definition.line);
+            if let Some(export) = surface.exports.get_mut(&definition.name).filter(|_| is_new) {
+                export.is_incidental = self.is_incidental(definition, export.kind());
+            }
         }
         surface.starred(self.tree, self.file, &outline.stars)
     }
@@ -104,12 +108,27 @@ impl<'t> Module<'t> {
             let is_own = module.starts_with('.') || modules::find(self.tree, self.file, module).is_some();
             is_own && is_package(self.entry)
         };
-        definition.exported
+        let is_version = definition.name == "__version__" && std::ptr::eq(self.file, self.entry);
+        (definition.exported || is_version)
             && match (&definition.target, definition.kind) {
                 (Some(Target::Item { module, .. }), _) => passes_on(module) || self.is_redundant_alias(definition),
                 (_, Kind::Import) => self.is_redundant_alias(definition),
                 _ => !self.is_type_variable(definition),
             }
+    }
+
+    /// The version, a logger, or a function that the module imports in order to call it while it loads.
+    fn is_incidental(&self, definition: &Definition, declared_as: Option<Kind>) -> bool {
+        let is_called = || {
+            let mut calls = regex!(r"(?m)^(?:\w+ *= *)?(\w+)\(").captures_iter(self.file.text().as_str());
+            calls.any(|call| call[1] == definition.name)
+        };
+        match definition.kind {
+            _ if definition.name == "__version__" => true,
+            Kind::Variable => matches!(&*definition.name.to_lowercase(), "logger" | "log"),
+            Kind::Import => declared_as == Some(Kind::Function) && !self.is_redundant_alias(definition) && is_called(),
+            _ => false,
+        }
     }
 
     fn is_redundant_alias(&self, import: &Definition) -> bool {

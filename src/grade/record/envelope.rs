@@ -94,7 +94,7 @@ struct Summary<'a> {
 
 impl Envelope {
     /// The line for a run that `error` stopped before it had a verdict.
-    pub fn halted(skill: Option<&str>, error: &Error) -> Self {
+    pub(crate) fn halted(skill: Option<&str>, error: &Error) -> Self {
         let halt = Halt {
             phase: "skf-audit:test",
             reason: collapse(&format!("{error}; {}", error.cure())),

@@ -10,13 +10,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
 
 use super::files;
 use super::gate::{self, Gate};
 use super::ledger::{self, Gap, Stage};
 use super::run::{RunId, RunLock};
-use super::score::input::{Confidence, Mode, Tier};
-use super::score::output::{Score, Verdict};
+use super::score::input::{Mode, Tier};
+use super::score::output::{Grade, Score};
+use crate::base::confidence::Confidence;
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::regex;
@@ -41,6 +44,10 @@ pub(crate) struct TestRun {
     pub(crate) confidence: Confidence,
     pub(crate) tooling_status: String,
     pub(crate) drift: WorkspaceDrift,
+    /// By a finding that may be missing from the gaps, since its source cannot vouch for it.
+    pub(crate) is_blocked: bool,
+    /// Something was verified against the source. Otherwise no score is a pass.
+    pub(crate) is_verified: bool,
     /// Disregarded if a gap blocks. Without one, a run that passes the gate is inconclusive.
     pub(crate) score: Option<Score>,
     pub(crate) coverage: Section,
@@ -65,33 +72,41 @@ pub(crate) enum WorkspaceDrift {
 }
 
 /// The files that a recorded test left.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Recorded {
     /// The id in their names.
     pub run_id: String,
     /// The gap ledger.
+    #[serde(serialize_with = "lossy")]
     pub ledger: PathBuf,
     /// The test report.
+    #[serde(serialize_with = "lossy")]
     pub report: PathBuf,
     /// The result record.
+    #[serde(serialize_with = "lossy")]
     pub result: PathBuf,
     /// What may keep SKF from using them.
     pub warnings: Vec<String>,
 }
 
+fn lossy<S: Serializer>(file: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    file.to_string_lossy().serialize(serializer)
+}
+
 impl TestRun {
     pub(crate) fn is_blocked(&self) -> bool {
-        self.stages().iter().flat_map(|(_, gaps)| *gaps).any(|gap| gate::blocks(gap.severity))
+        self.is_blocked || self.stages().iter().flat_map(|(_, gaps)| *gaps).any(|gap| gate::blocks(gap.severity))
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
         match self.score.as_ref().map(Score::verdict) {
             _ if self.is_blocked() => Outcome::Fail,
-            Some(Verdict::Pass) if self.drift == WorkspaceDrift::Overridden => Outcome::PassWithDrift,
-            Some(Verdict::Pass) => Outcome::Pass,
-            Some(Verdict::Fail) => Outcome::Fail,
-            Some(Verdict::Inconclusive) | None => Outcome::Inconclusive,
+            Some(Grade::Pass) if !self.is_verified => Outcome::Inconclusive,
+            Some(Grade::Pass) if self.drift == WorkspaceDrift::Overridden => Outcome::PassWithDrift,
+            Some(Grade::Pass) => Outcome::Pass,
+            Some(Grade::Fail) => Outcome::Fail,
+            Some(Grade::Inconclusive) | None => Outcome::Inconclusive,
         }
     }
 

@@ -8,11 +8,11 @@ use super::envelope::{next_workflow, summary_result};
 use super::markdown::{inline, quoted};
 use super::{TestRun, WorkspaceDrift};
 use crate::base::category::Category;
+use crate::base::confidence::Confidence;
 use crate::base::severity::Severity;
 use crate::grade::gate::Gate;
 use crate::grade::ledger::{Record, Stage};
 use crate::grade::run::iso;
-use crate::grade::score::input::Confidence;
 use crate::grade::score::output::{Measure, Points, Score};
 
 pub(super) fn render(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -> String {

@@ -45,6 +45,8 @@ fn demo(project: &TempDir) -> TestRun {
         confidence: Confidence::Full,
         tooling_status: "ok".into(),
         drift: WorkspaceDrift::Ok,
+        is_blocked: false,
+        is_verified: true,
         score: scored(85.0, Some(85.0)),
         coverage: Section { gaps, lines: vec!["17 of 20 names in `__all__` are documented".into()] },
         coherence: Section::default(),

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::output::Measure;
+use crate::base::confidence::Confidence;
 use crate::base::error::Error;
+use crate::rules::coverage::State2Counts;
 
 /// The pass mark when none is given, and the floor that a higher one falls back to.
 pub(crate) const DEFAULT_THRESHOLD: f64 = 80.0;
@@ -36,16 +38,6 @@ pub enum Tier {
     Deep,
 }
 
-/// How much of the source a run could read: SKF's `analysisConfidence`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Confidence {
-    Full,
-    ProvenanceMap,
-    MetadataOnly,
-    RemoteOnly,
-    DocsOnly,
-}
-
 /// Percentages, where they were measured.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Scores {
@@ -54,14 +46,6 @@ pub(crate) struct Scores {
     pub(crate) type_coverage: Option<f64>,
     pub(crate) coherence: Option<f64>,
     pub(crate) external_validation: Option<f64>,
-}
-
-/// How many exports the map names, the metadata names, and both name together.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct State2Counts {
-    pub(crate) provenance: usize,
-    pub(crate) metadata: usize,
-    pub(crate) union: usize,
 }
 
 /// As in SKF, `confidence` sets neither `docs_only` nor `state2`.
@@ -148,20 +132,5 @@ impl FromStr for Tier {
     fn from_str(text: &str) -> Result<Self, Error> {
         (Self::ALL.into_iter().find(|tier| tier.name().eq_ignore_ascii_case(text.trim())))
             .ok_or_else(|| Error::invalid("not one of Quick, Forge, Forge+ and Deep", "name one of the four tiers"))
-    }
-}
-
-impl Confidence {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Full, Self::ProvenanceMap, Self::MetadataOnly, Self::RemoteOnly, Self::DocsOnly];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Full => "full",
-            Self::ProvenanceMap => "provenance-map",
-            Self::MetadataOnly => "metadata-only",
-            Self::RemoteOnly => "remote-only",
-            Self::DocsOnly => "docs-only",
-        }
     }
 }

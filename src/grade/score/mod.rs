@@ -7,9 +7,10 @@ pub(crate) mod request;
 
 use std::collections::BTreeMap;
 
+use crate::base::confidence::Confidence;
 use crate::base::error::{Error, Result};
-use input::{Confidence, DEFAULT_THRESHOLD, Mode, ScoreInput, Scores, Tier};
-use output::{Echo, Measure, Override, Points, Score, State2Deduction, Verdict};
+use input::{DEFAULT_THRESHOLD, Mode, ScoreInput, Scores, Tier};
+use output::{Echo, Grade, Measure, Override, Points, Score, State2Deduction};
 
 const TOLERATED_DIVERGENCE: f64 = 5.0;
 const DEDUCTION: f64 = 10.0;
@@ -41,9 +42,9 @@ pub(crate) fn score(input: &ScoreInput) -> Result<Score> {
 
     let thin_evidence = thin_evidence(input, &active);
     let result = match thin_evidence {
-        Some(_) => Verdict::Inconclusive,
-        None if total.0 >= input.threshold => Verdict::Pass,
-        None => Verdict::Fail,
+        Some(_) => Grade::Inconclusive,
+        None if total.0 >= input.threshold => Grade::Pass,
+        None => Grade::Fail,
     };
     let ignored = |measure: &Measure| {
         let given = input.scores.get(*measure)?;
@@ -174,8 +175,8 @@ fn thin_evidence(input: &ScoreInput, active: &[Measure]) -> Option<String> {
     }
 }
 
-fn overridden(input: &ScoreInput, result: Verdict, total: Points) -> Option<Override> {
-    if result == Verdict::Inconclusive {
+fn overridden(input: &ScoreInput, result: Grade, total: Points) -> Option<Override> {
+    if result == Grade::Inconclusive {
         return None;
     }
     let status = &input.tooling_status;
@@ -186,9 +187,9 @@ fn overridden(input: &ScoreInput, result: Verdict, total: Points) -> Option<Over
         [(status != "ok", &*degraded), (unvalidated, "docs-only without external validators — capped below threshold")];
     let cap_reason = joined(&caps, "; ");
     let falls_back =
-        cap_reason.is_none() && result == Verdict::Fail && total.0 >= DEFAULT_THRESHOLD && !input.strict_threshold;
+        cap_reason.is_none() && result == Grade::Fail && total.0 >= DEFAULT_THRESHOLD && !input.strict_threshold;
     (cap_reason.is_some() || falls_back).then_some(Override {
-        effective_result: if falls_back { Verdict::Pass } else { Verdict::Fail },
+        effective_result: if falls_back { Grade::Pass } else { Grade::Fail },
         cap_reason,
         threshold_fallback: falls_back,
         original_threshold: falls_back.then_some(Points(input.threshold)),
@@ -217,6 +218,6 @@ mod tests {
         let lenient = ScoreInput { threshold: 90.0, ..ScoreInput::new(Mode::Naive, Tier::Quick, scores) };
         let strict = ScoreInput { strict_threshold: true, ..lenient.clone() };
         let settled = |input| score(&input).map(|score| (score.verdict(), score.effective_threshold().0)).unwrap();
-        assert_eq!([lenient, strict].map(settled), [(Verdict::Pass, 80.0), (Verdict::Fail, 90.0)]);
+        assert_eq!([lenient, strict].map(settled), [(Grade::Pass, 80.0), (Grade::Fail, 90.0)]);
     }
 }

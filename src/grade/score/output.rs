@@ -32,7 +32,7 @@ pub enum Measure {
 /// What a score comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Verdict {
+pub enum Grade {
     /// The total reaches the threshold.
     Pass,
     /// The total is too low, or a cap applies.
@@ -63,7 +63,7 @@ pub struct Score {
     /// The threshold that was asked for.
     pub threshold: Points,
     /// The verdict before caps and the fallback.
-    pub result: Verdict,
+    pub result: Grade,
     /// The sum of the rounded weights.
     pub weight_sum: Points,
     /// Present when a cap or the fallback applies.
@@ -110,7 +110,7 @@ pub struct Echo {
 #[non_exhaustive]
 pub struct Override {
     /// The final verdict.
-    pub effective_result: Verdict,
+    pub effective_result: Grade,
     /// Why the run fails whatever its total.
     pub cap_reason: Option<String>,
     /// The run missed its threshold and passes at 80.
@@ -136,7 +136,7 @@ pub struct State2Deduction {
 
 impl Score {
     /// The final verdict, after caps and the fallback.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> Grade {
         self.overridden.as_ref().map_or(self.result, |overridden| overridden.effective_result)
     }
 

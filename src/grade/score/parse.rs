@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use super::input::{Confidence, DEFAULT_THRESHOLD, Mode, ScoreInput, Scores, State2Counts, Tier};
+use super::input::{DEFAULT_THRESHOLD, Mode, ScoreInput, Scores, Tier};
 use super::output::Measure;
+use crate::base::confidence::Confidence;
 use crate::base::error::{Error, Result};
+use crate::rules::coverage::State2Counts;
 
 pub(super) fn score_input(json: &Value) -> Result<ScoreInput> {
     if !json.is_object() {

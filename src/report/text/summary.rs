@@ -43,6 +43,7 @@ impl Text {
             }
         }
         out += &rows("unproved", self.unverifiable(skill));
+        out += &self.grading(skill);
         out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
         out += &rows(
             "left out",

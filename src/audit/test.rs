@@ -1,0 +1,141 @@
+//! `test`: `verify`, then coverage, documented signatures and structure; then the hard gate and the score.
+
+use rustc_hash::FxHashSet;
+
+use super::external;
+use super::grading::{self, Evidence};
+use super::results::{Exclusion, Report, SkillReport};
+use super::session::{Opened, Selection, Session};
+use super::verify::{VerifyOptions, verify_one};
+use crate::base::error::{Error, Result};
+use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
+use crate::grade::Tier;
+use crate::rules::check::Truth;
+use crate::rules::context::Context;
+use crate::rules::coverage::{Share, Survey};
+use crate::rules::documented::{self, Documentation};
+use crate::rules::finding::Basis;
+use crate::rules::registry::Rule;
+use crate::rules::{examine, structure};
+use crate::skill::brief::Brief;
+use crate::skill::inventory::Inventory;
+use crate::skill::{Layout, Skill};
+use crate::source::SourceOptions;
+
+/// What [`test()`] does.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TestOptions {
+    /// Which source to read, and how.
+    pub source: SourceOptions,
+    /// The pass mark, from 0 to 100. Without one, the configuration's, or else 80.
+    pub threshold: Option<f64>,
+    /// Fail a score below the threshold even if it reaches 80.
+    pub strict_threshold: bool,
+    /// Without one, the tier in the skill's metadata, or else Forge.
+    pub tier: Option<Tier>,
+    /// Run the `skill-check` on `PATH`.
+    pub skill_check: bool,
+    /// A mark from another validator, from 0 to 100. With `skill_check`, the mean of both counts.
+    pub external_score: Option<f64>,
+    /// Write the ledger, the test report and the result record where SKF reads them.
+    pub record: bool,
+    /// List every claim in the report, and not only the unverifiable ones.
+    pub all_checks: bool,
+}
+
+/// Gives each skill the verdict of SKF's Test Skill, with no model.
+///
+/// It never fails as a whole: a skill that cannot be tested is [`Outcome::Halted`], with its error.
+pub fn test(selection: &Selection, options: &TestOptions) -> Report {
+    let session = Session::new(selection, &options.source);
+    let mut constituents = Vec::new();
+    let mut report = session.each(|layout, report| {
+        let opened = session.open(Skill::load(layout)?, report)?;
+        refuse_unproven_record(&opened, options)?;
+        report.conventions = session.conventions(layout, &opened.constituents);
+        let parts = verify_constituents(&session, selection, &opened.constituents, options);
+        let mut evidence = examine_all(&opened, options, report)?;
+        if !parts.is_empty() {
+            let has_gap = report.excluded.iter().any(|it| it.what.starts_with("the constituent"));
+            evidence.is_verified =
+                !has_gap && parts.iter().all(|it| matches!(it.result, Outcome::Pass | Outcome::PassWithDrift));
+        }
+        constituents.extend(parts);
+        grading::grade(&opened.skill, &evidence, options, report)
+    });
+    let mut listed: FxHashSet<_> = report.skills.iter().map(|it| (it.project.clone(), it.path.clone())).collect();
+    report.skills.extend(constituents.into_iter().filter(|it| listed.insert((it.project.clone(), it.path.clone()))));
+    Report::new(report.skills, report.excluded)
+}
+
+/// A record without the findings on the source could pass a skill that they block.
+fn refuse_unproven_record(opened: &Opened, options: &TestOptions) -> Result<()> {
+    let unproven = opened.sources.iter().find(|it| it.tree.is_some() && Basis::of(it) == Basis::UnprovenFolder);
+    match unproven.filter(|_| options.record) {
+        Some(source) => Err(Error::invalid(
+            format!("the source of {} is a plain folder that may hold another version", source.anchor.name),
+            "record from a clone at the pinned commit, or pass --assume-pinned if the folder is that version",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A composed stack has no source but its constituents', so they must pass the hard gate on their provenance.
+fn verify_constituents(
+    session: &Session<'_>,
+    selection: &Selection,
+    parts: &[Layout],
+    options: &TestOptions,
+) -> Vec<SkillReport> {
+    let options =
+        VerifyOptions { source: options.source.clone(), fail_on: Some(Severity::High), ..VerifyOptions::default() };
+    let verify =
+        |layout: &Layout, report: &mut SkillReport| verify_one(session, selection, layout, &options, report).map(drop);
+    // A stack among them has no claims of its own, and its parts are here too.
+    let has_claims = |it: &SkillReport| it.error.is_some() || it.claims != Default::default();
+    parts.iter().map(|part| session.one(&Ok(part.clone()), verify)).filter(has_claims).collect()
+}
+
+/// Runs every rule, and leaves the findings, claims and coverage in `report`.
+fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport) -> Result<Evidence> {
+    let skill = &opened.skill;
+    let brief = Brief::load(&skill.layout)?;
+    let external = external::validate(skill, options)?;
+    let context = Context::new(skill, &opened.sources, &options.source);
+    let inventory = Inventory::read(skill);
+    let provenance = examine(&context);
+    let survey = Survey::new(&context, brief.as_ref(), &inventory);
+    let documentation = documented::judge(&context, &provenance.placements, &inventory, &|name| survey.lookup(name));
+    let structure = structure::findings(&context, &inventory);
+    let mut measured = survey.measure(&provenance.findings);
+    measured.coverage.signatures = signature_accuracy(&documentation);
+
+    let rulings: Vec<_> = provenance.rulings.into_iter().chain(documentation.rulings).collect();
+    let findings =
+        [provenance.findings, documentation.findings, measured.findings, structure.findings, external.findings];
+    report.conclude(skill, &rulings, findings.into_iter().flatten().collect(), options.all_checks);
+    report.excluded.push(Exclusion::new(
+        "discovery prompts, Tessl's review and the migration section's wording",
+        "not checked, since only a model could judge them",
+    ));
+    report.coverage = Some(measured.coverage.clone());
+    Ok(Evidence {
+        coverage: measured.coverage,
+        state2: measured.state2,
+        coherence: structure.coherence,
+        external: external.marks,
+        is_reference_app: survey.is_reference_app,
+        is_verified: report.claims.any_verified() || measured.is_borne_out,
+    })
+}
+
+/// Of the names whose written signatures were compared, those without a mismatch.
+fn signature_accuracy(documentation: &Documentation<'_>) -> Share {
+    let mismatches = documentation.findings.iter().filter(|it| it.rule == Rule::SignatureMismatch);
+    let wrong: FxHashSet<_> = mismatches.filter_map(|it| it.export.as_deref()).collect();
+    let compared = documentation.rulings.iter().filter(|it| it.verdict != Truth::Unverifiable);
+    let compared: FxHashSet<_> = compared.map(|it| it.subject).collect();
+    Share::of(compared.into_iter().map(|name| !wrong.contains(name)))
+}

@@ -1,0 +1,130 @@
+//! What a skill's pages document, and what they merely spell.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Share;
+use crate::api::Name;
+use crate::api::signature::Form;
+use crate::api::surface::Surface;
+use crate::base::regex;
+use crate::base::text::{is_identifier, is_word_char, mentions};
+use crate::skill::inventory::{Documented, Inventory};
+use crate::skill::markdown::Block;
+use crate::skill::{Page, Skill};
+
+/// The lines below a heading that may describe its export.
+const PASSAGE: usize = 200;
+
+pub(super) struct Pages<'a> {
+    skill: &'a Skill,
+    inventory: &'a Inventory<'a>,
+    /// As written, and without the modules that qualify them.
+    documented: FxHashSet<&'a str>,
+    words: FxHashSet<&'a str>,
+}
+
+impl<'a> Pages<'a> {
+    pub(super) fn new(skill: &'a Skill, inventory: &'a Inventory<'a>, surface: Option<&Surface<'_>>) -> Self {
+        let signatures = inventory.signatures.iter().filter(|it| !it.is_member).map(|it| it.name);
+        let written = inventory.names.iter().map(|it| it.name).chain(signatures);
+        let mut documented = FxHashSet::default();
+        for name in written.chain(skill.pages.iter().flat_map(shown_without_a_call)) {
+            documented.insert(name);
+            // What follows a class or an object is its member, and not the export of that name.
+            for part in name.split(['.', ':']).filter(|part| !part.is_empty()) {
+                documented.insert(part);
+                if surface.and_then(|it| it.get(part)).is_some_and(|it| it.kind().is_some()) && !is_library(skill, part)
+                {
+                    break;
+                }
+            }
+        }
+        let words = skill.pages.iter().flat_map(|page| page.text().as_str().split(|c| !is_word_char(c))).collect();
+        Self { skill, inventory, documented, words }
+    }
+
+    pub(super) fn document(&self, name: &str) -> bool {
+        match Name::parse(name) {
+            Some(parsed) => self.documented.contains(name) || self.documented.contains(parsed.last),
+            None => self.spell(name),
+        }
+    }
+
+    /// Whether `name`, or the last part of a qualified one, stands anywhere as a whole word.
+    pub(super) fn spell(&self, name: &str) -> bool {
+        let word = Name::parse(name).map(|it| it.last).filter(|it| is_identifier(it));
+        let label = name.split(" (").next().unwrap_or(name);
+        word.is_some_and(|it| self.words.contains(it))
+            || word.is_none() && self.skill.pages.iter().any(|page| mentions(page.text().as_str(), label))
+    }
+
+    pub(super) fn cite_only_documentation(&self) -> bool {
+        let cite = |prefix: &str| self.skill.pages.iter().any(|page| page.text().as_str().contains(prefix));
+        self.skill.citations.is_empty()
+            && self.skill.entries().iter().all(|it| it.line.is_none())
+            && cite("[EXT:")
+            && !cite("[from skill:")
+    }
+
+    /// The names that the skill presents as exports, each with its places.
+    pub(super) fn listed(&self) -> BTreeMap<&'a str, Vec<&'a Documented<'a>>> {
+        let mut listed = BTreeMap::<_, Vec<_>>::new();
+        for name in self.inventory.names.iter().filter(|it| it.is_listed) {
+            listed.entry(name.name).or_default().push(name);
+        }
+        listed
+    }
+
+    /// The listed items that have a description and, if they are called, parameters and a return type.
+    pub(super) fn completeness(&self) -> (Share, Vec<&'a str>) {
+        let signed = self.inventory.signatures.iter().filter(|it| {
+            let claim = it.claim();
+            claim.returns.is_some() && (claim.form == Form::Whole || !claim.parameters.is_empty())
+        });
+        let signed: FxHashSet<_> = signed.map(|it| it.name).collect();
+        let is_complete = |name: &str, places: &[&Documented<'_>]| {
+            let text: String = places.iter().take(8).map(|it| passage(it)).collect();
+            let is_called = text.contains(&format!("{name}("));
+            let has_labels = regex!(r"(?is)\bparam(eter)?s?\b.*\breturns?\b").is_match(&text);
+            has_description(&text) && (!is_called || has_labels || signed.contains(name))
+        };
+        let listed = self.listed();
+        let lacking = listed.iter().filter(|(name, places)| !is_complete(name, places)).map(|(name, _)| *name);
+        let lacking: Vec<_> = lacking.collect();
+        (Share { part: listed.len() - lacking.len(), whole: listed.len() }, lacking)
+    }
+}
+
+/// A package may export a function of its own name.
+fn is_library(skill: &Skill, name: &str) -> bool {
+    skill.layout.name.ends_with(name)
+}
+
+/// The decorators and components that examples use.
+fn shown_without_a_call(page: &Page) -> impl Iterator<Item = &str> {
+    let usage = regex!(r"^\s*@([A-Za-z_][\w.]*)|(?:^|[\s(>{])<([A-Z][\w.]*)");
+    let code = page.lines().filter(|(.., block)| matches!(block, Block::Code(_)));
+    code.flat_map(move |(_, line, _)| usage.captures_iter(line))
+        .filter_map(|it| Some(it.get(1).or(it.get(2))?.as_str()))
+}
+
+/// The row or sentence that names it; for a heading or a fence, the rest of the section.
+fn passage(name: &Documented<'_>) -> String {
+    let (page, first) = (name.page, name.page.text().line_of(name.span.start));
+    let is_alone = matches!(page.block(first), Some(Block::Row(_) | Block::Prose));
+    let rest = (first + 1..=page.text().line_count()).take(if is_alone { 0 } else { PASSAGE });
+    let lines = rest.take_while(|&line| page.block(line) != Some(Block::Heading));
+    let marked = |line: u32| match page.block(line) {
+        Some(Block::FenceOpen | Block::FenceClose) => String::new(),
+        Some(Block::Code(_) | Block::Heading) => format!("`{}`\n", page.text().line(line).replace('`', "")),
+        _ => format!("{}\n", page.text().line(line)),
+    };
+    std::iter::once(first).chain(lines).map(marked).collect()
+}
+
+/// Whether any word stands outside code, citations and labels.
+fn has_description(text: &str) -> bool {
+    regex!(r"`[^`\n]*`|\[[A-Z]+:[^\]\n]*\]|\*\*[^*\n]*:\*\*").replace_all(text, "").contains(char::is_alphabetic)
+}
