@@ -99,7 +99,7 @@ impl Brief {
 
 /// Briefs are also written as frontmatter, between two rules.
 fn first_document(text: &str) -> Span {
-    let has_content = |end: usize| regex!(r"(?m)^\w").is_match(&text[..end]);
+    let has_content = |end: usize| regex!(r"(?mR)^\w").is_match(&text[..end]);
     0..regex!(r"(?mR)^---[ \t]*$")
         .find_iter(text)
         .map(|it| it.start())

@@ -132,3 +132,23 @@ pub(crate) fn accusations(skill: &Value) -> Vec<String> {
 pub(crate) fn tally(skill: &Value, kind: &str) -> [u64; 3] {
     ["verified", "refuted", "unverifiable"].map(|verdict| skill["claims"][kind][verdict].as_u64().unwrap())
 }
+
+/// A page with the required sections, whose table documents `names`.
+pub(crate) fn documenting(names: &[&str]) -> String {
+    let rows: String = names.iter().map(|name| format!("| `{name}` | Does its job. |\n")).collect();
+    format!("# Kiln\n\n## Usage\n\nSee the table.\n\n## API\n\n| Export | Purpose |\n|---|---|\n{rows}")
+}
+
+/// The exports that the findings of these rules are about, sorted.
+pub(crate) fn flagged(skill: &Value, rules: &[&str]) -> Vec<String> {
+    let findings =
+        skill["findings"].as_array().unwrap().iter().filter(|it| rules.iter().any(|rule| it["rule"] == *rule));
+    let mut exports: Vec<_> = findings.map(|it| it["export"].as_str().unwrap_or("-").to_owned()).collect();
+    exports.sort();
+    exports
+}
+
+/// The documented names and the denominator.
+pub(crate) fn coverage(skill: &Value) -> [u64; 2] {
+    ["documented", "total"].map(|key| skill["coverage"][key].as_u64().unwrap())
+}

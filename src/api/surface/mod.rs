@@ -67,7 +67,7 @@ pub(crate) struct Export<'t> {
     pub(crate) meaning: Meaning<'t>,
     /// Another entry point gives the same name to something else.
     pub(crate) is_ambiguous: bool,
-    /// It can be imported, but is there for the package's own sake: `__version__`, a logger, a set-up function.
+    /// It can be imported, but is there for the package's own sake: a logger, `__version__`, an `@internal`.
     pub(crate) is_incidental: bool,
 }
 
@@ -164,6 +164,13 @@ impl<'t> Surface<'t> {
                     Export { name: name.clone(), file, line, meaning, is_ambiguous: false, is_incidental: false };
                 self.exports.insert(name, export);
             }
+        }
+    }
+
+    /// Notes whether the name that was just added from `file` is incidental.
+    fn classify(&mut self, name: &str, file: &SourceFile, is_incidental: impl FnOnce(&Export<'t>) -> bool) {
+        if let Some(export) = self.exports.get_mut(name).filter(|it| std::ptr::eq(it.file, file) || it.is_incidental) {
+            export.is_incidental = is_incidental(export);
         }
     }
 

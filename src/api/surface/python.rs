@@ -9,7 +9,8 @@ use crate::api::resolve::Resolver;
 use crate::base::regex;
 use crate::base::text::mentions;
 use crate::source::{SourceFile, Tree, path};
-use crate::syntax::{Definition, Kind, Target};
+use crate::syntax::tokens::tokenize;
+use crate::syntax::{Definition, Kind, Language, Target};
 
 pub(super) fn add_package<'t>(surface: &mut Surface<'t>, tree: &'t Tree, package: &Package<'_>) {
     if let Some(file) = entry_point(tree, package) {
@@ -56,6 +57,17 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, tree: &'t Tree, file: &'t 
     }
 }
 
+/// The names that a statement at the margin calls, on its first line.
+fn called_on_import(file: &SourceFile) -> FxHashSet<&str> {
+    let text = file.text().as_str();
+    let tokens = tokenize(Language::Python, text);
+    let lines = tokens.chunk_by(|_, next| !next.starts_line);
+    let statements = lines.filter(|line| {
+        !text[..line[0].start].ends_with([' ', '\t']) && !matches!(line[0].text, "def" | "async" | "class" | "@")
+    });
+    statements.flat_map(|line| line.windows(2)).filter(|pair| pair[1].text == "(").map(|pair| pair[0].text).collect()
+}
+
 /// The entry point, or a module whose names reach it through star imports.
 struct Module<'t> {
     tree: &'t Tree,
@@ -81,15 +93,13 @@ impl<'t> Module<'t> {
         if outline.dynamic {
             surface.doubt(format!("{} makes names at run time", self.file.path));
         }
+        let called = called_on_import(self.file);
         let deleted: Vec<_> = regex!(r"(?m)^del .*").find_iter(self.file.text().as_str()).collect();
         let is_deleted =
             |it: &Definition| deleted.iter().any(|del| del.start() > it.span.start && mentions(del.as_str(), &it.name));
         for definition in outline.members("").filter(|it| self.is_public(it) && !is_deleted(it)) {
-            let is_new = surface.get(&definition.name).is_none();
             self.add(surface, &definition.name, definition.line);
-            if let Some(export) = surface.exports.get_mut(&definition.name).filter(|_| is_new) {
-                export.is_incidental = self.is_incidental(definition, export.kind());
-            }
+            surface.classify(&definition.name, self.file, |it| self.is_incidental(definition, it.kind(), &called));
         }
         surface.starred(self.tree, self.file, &outline.stars)
     }
@@ -118,15 +128,12 @@ impl<'t> Module<'t> {
     }
 
     /// The version, a logger, or a function that the module imports in order to call it while it loads.
-    fn is_incidental(&self, definition: &Definition, declared_as: Option<Kind>) -> bool {
-        let is_called = || {
-            let mut calls = regex!(r"(?m)^(?:\w+ *= *)?(\w+)\(").captures_iter(self.file.text().as_str());
-            calls.any(|call| call[1] == definition.name)
-        };
+    fn is_incidental(&self, definition: &Definition, declared_as: Option<Kind>, called: &FxHashSet<&str>) -> bool {
+        let is_called = called.contains(definition.name.as_str());
         match definition.kind {
             _ if definition.name == "__version__" => true,
             Kind::Variable => matches!(&*definition.name.to_lowercase(), "logger" | "log"),
-            Kind::Import => declared_as == Some(Kind::Function) && !self.is_redundant_alias(definition) && is_called(),
+            Kind::Import => declared_as == Some(Kind::Function) && !self.is_redundant_alias(definition) && is_called,
             _ => false,
         }
     }

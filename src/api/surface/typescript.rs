@@ -6,7 +6,9 @@ use super::manifest::Manifest;
 use super::{Package, Surface};
 use crate::api::modules;
 use crate::api::resolve::Resolver;
+use crate::base::text::mentions;
 use crate::source::{SourceFile, Tree, path};
+use crate::syntax::{Definition, Outline};
 
 pub(super) fn add_package<'t>(surface: &mut Surface<'t>, tree: &'t Tree, package: &Package<'_>) {
     let manifest = Manifest::find(tree, package);
@@ -40,7 +42,18 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, tree: &'t Tree, entry: &'t
         }
         for export in outline.members("").filter(|it| it.exported && it.name != "default") {
             surface.add(&export.name, file, export.line, || Resolver::new(tree).export(file, &export.name));
+            surface.classify(&export.name, file, |_| is_internal(file, outline, &export.name));
         }
         pending.extend(surface.starred(tree, file, &outline.stars).into_iter().filter(|it| seen.insert(&it.path)));
     }
+}
+
+/// Whether each export of `name` is tagged `@internal`, which takes it out of the published declarations.
+fn is_internal(file: &SourceFile, outline: &Outline, name: &str) -> bool {
+    let is_tagged = |export: &Definition| {
+        let before = file.slice(&(0..export.span.start)).trim_end();
+        let comment = before.strip_suffix("*/").and_then(|it| Some(&it[it.rfind("/*")?..]));
+        comment.is_some_and(|it| mentions(it, "@internal"))
+    };
+    outline.named(name).filter(|it| it.exported && it.owner.is_empty()).all(is_tagged)
 }

@@ -195,7 +195,10 @@ impl<'a> Survey<'a> {
         measured.coverage.incomplete.clone_from(&surface.doubts);
         if !left_out.is_empty() {
             let names = some_of(left_out.iter().map(|it| it.name.as_str()));
-            measured.coverage.notes.push(format!("not counted, being set-up code or scoped out by the brief: {names}"));
+            measured
+                .coverage
+                .notes
+                .push(format!("not counted, being for the package's own use or scoped out by the brief: {names}"));
         }
         let share = Share::of(counted.into_iter().map(is_documented));
         measured.is_borne_out = share.part > 0;

@@ -150,6 +150,8 @@ impl<'a> Reader<'_, 'a> {
                 .filter(|it| it.strip_suffix(head.name).is_some_and(|rest| rest.ends_with('.')));
             let form = match () {
                 () if is_labelled || heads_item && head.is_declaration => Form::Whole,
+                // `Error(name="Late")` is how something is called, and claims no default.
+                () if heads_item && regex!(r#"^[^(]*\(\w+ *= *["']"#).is_match(code) => Form::Call,
                 () if heads_item => Form::Keywords,
                 () => continue,
             };
