@@ -48,7 +48,7 @@ fn skill_row(skill: &SkillReport) -> String {
         "| {} | {}{} | {} | {} | {} | {} | {}{} | {} |\n",
         text(&facts::title(skill)),
         skill.result.name(),
-        aside(review::figure(skill)),
+        aside(review::figure(skill).map(|figure| text(&figure))),
         skill.recommendation,
         claims.verified,
         claims.refuted,

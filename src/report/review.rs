@@ -4,6 +4,7 @@ use crate::audit::{Report, SkillReport};
 use crate::base::text::counted;
 use crate::config::waiver::{WaiverStatus, WaiverUse};
 use crate::rules::conventions::{Adoption, Convention};
+use crate::rules::coverage::Coverage;
 use crate::rules::finding::Excuse;
 
 pub(super) fn excuse(excuse: &Excuse) -> String {
@@ -23,8 +24,16 @@ pub(super) fn excused(skill: &SkillReport) -> Option<String> {
 }
 
 /// The figure that sums up a run of `test` or `drift`.
-pub(super) fn figure(_skill: &SkillReport) -> Option<String> {
-    None
+pub(super) fn figure(skill: &SkillReport) -> Option<String> {
+    completeness(skill)
+}
+
+fn completeness(skill: &SkillReport) -> Option<String> {
+    let Coverage { documented, total, basis, .. } = skill.coverage.as_ref()?;
+    let score =
+        skill.score.as_ref().map_or("blocked at the hard gate".into(), |it| format!("score {}%", it.total_score));
+    let caveat = if skill.has_evidence() { "" } else { "; nothing was verified against the source" };
+    Some(format!("{score}; {documented} of {total} documented; denominator: {basis}{caveat}"))
 }
 
 /// A line for each convention. A skill that has no neighbours gets none, unless `always`.

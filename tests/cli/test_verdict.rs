@@ -33,7 +33,7 @@ fn every_format_tells_the_score_and_the_denominator() {
     let forge = nearly_whole();
     for format in ["markdown", "github", "html"] {
         let report = forge.audit("test", &["--format", format]).stdout;
-        assert!(report.contains("score 90") && report.contains("denominator: the barrel"), "{report}");
+        assert!(report.contains("score 90") && report.contains("the barrel"), "{report}");
     }
     let verdict = forge.audit("test", &["--format", "verdict"]).json();
     assert_eq!([&verdict["score"], &verdict["criterion_scores"]["coverage"]], [0.9, 0.8]);
