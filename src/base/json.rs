@@ -41,8 +41,10 @@ impl Document {
     }
 
     pub(crate) fn json_object(&self) -> Result<Object<'_>> {
-        let root = Json(self.parse_json::<&RawValue>()?.get());
-        root.object().ok_or_else(|| self.wrong_type("the file", root, "an object"))
+        if self.text.as_str().trim_start().starts_with('{') {
+            return self.parse_json();
+        }
+        Err(self.wrong_type("the file", Json(self.parse_json::<&RawValue>()?.get()), "an object"))
     }
 
     pub(crate) fn wrong_type(&self, what: &str, found: Json<'_>, wanted: &str) -> Error {

@@ -29,10 +29,14 @@ impl Repository {
         let is_bare = |it: &Path| it.join("HEAD").is_file() && it.join("objects").is_dir() && it.join("refs").is_dir();
         let top = if is_bare(folder) { Some(folder) } else { folder.ancestors().find(|it| it.join(".git").exists()) };
         let Some(top) = top else { return Ok(None) };
-        let shared = gix::ThreadSafeRepository::open_opts(top, gix::open::Options::isolated()).map_err(|cause| {
-            let problem = format!("cannot be opened as a git repository: {cause}");
-            Error::new(ErrorKind::TargetInaccessible, problem, "run `git status` there, or clone it again").in_file(top)
-        })?;
+        let size_limit = format!("gitoxide.objects.allocLimit={}", limits::SOURCE_BYTES);
+        let shared =
+            gix::ThreadSafeRepository::open_opts(top, gix::open::Options::isolated().config_overrides([size_limit]))
+                .map_err(|cause| {
+                    let problem = format!("cannot be opened as a git repository: {cause}");
+                    Error::new(ErrorKind::TargetInaccessible, problem, "run `git status` there, or clone it again")
+                        .in_file(top)
+                })?;
         let work_tree = (!is_bare(top) && shared.work_dir().is_some()).then(|| top.to_owned());
         Ok(Some(Self { shared, handles: Mutex::default(), work_tree }))
     }
@@ -119,10 +123,13 @@ impl Repository {
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unread> {
-        self.with(|it| match it.try_find_header(id) {
+        self.with(|it| match it.try_find_object(id) {
+            Ok(Some(mut blob)) => Ok(std::mem::take(&mut blob.data)),
             Ok(None) => Err(Unread::Absent),
-            Ok(Some(header)) if header.size() > limits::SOURCE_BYTES => Err(Unread::TooLarge),
-            _ => it.find_blob(id).map(|mut blob| blob.take_data()).map_err(|_| Unread::Unreadable),
+            Err(_) if it.find_header(id).is_ok_and(|header| header.size() > limits::SOURCE_BYTES) => {
+                Err(Unread::TooLarge)
+            }
+            Err(_) => Err(Unread::Unreadable),
         })
     }
 
