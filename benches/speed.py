@@ -1,0 +1,125 @@
+#!/usr/bin/env python3
+"""Measure skf-audit with hyperfine. Every figure is a ratio of two commands in one run.
+
+  speed.py peer BINARY SOURCE LANGUAGE [SKILL]   verify against `ast-grep outline` on the same source
+  speed.py scale BINARY                          time and memory at ten times the size
+
+Without SKILL, SOURCE must be a git checkout of Python code, and a skill with every definition is written for it.
+"""
+
+import argparse
+import ast
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+Entry = dict[str, object]
+Command = list[str | Path]
+
+
+def entry(name: str, file: str, line: int, params: list[str] | None = None) -> Entry:
+    labels = {"confidence": "T1-low", "signature_source": "T1-low", "extraction_method": "source-read"}
+    return {"export_name": name, "source_file": file, "source_line": line, "params": params, **labels}
+
+
+def definitions(body: list[ast.stmt], file: str, owner: str = "") -> Iterator[Entry]:
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield entry(owner + node.name, file, node.lineno)
+            yield from definitions(node.body, file, f"{owner}{node.name}.")
+        elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) and not node.name.startswith("_"):
+            yield entry(owner + node.name, file, node.lineno, [ast.unparse(node.args)])
+
+
+def write_skill(project: Path, name: str, source: Path, entries: list[Entry], citations_each: int = 1) -> None:
+    pin = subprocess.check_output(["git", "-C", source, "rev-parse", "HEAD"], text=True).strip()
+    rows = "".join(f"| `{it['export_name']}` | [SRC:{it['source_file']}:L{it['source_line']}] |\n" for it in entries)
+    package = project / "skills" / name
+    package.mkdir(parents=True)
+    (package / "SKILL.md").write_text(rows * citations_each)
+    (package / "metadata.json").write_text(json.dumps({"skill_type": "single", "source_commit": pin}))
+    (package / "provenance-map.json").write_text(json.dumps({"entries": entries}, indent=2))
+
+
+def seconds(commands: list[Command], runs: int) -> list[float]:
+    """The median wall time of each command."""
+    with tempfile.NamedTemporaryFile() as results:
+        options = ["-N", "-i", "--style=none", "--warmup=2", f"--runs={runs}", f"--export-json={results.name}"]
+        lines = [shlex.join(map(str, command)) for command in commands]
+        subprocess.run(["hyperfine", *options, *lines], check=True, stderr=subprocess.DEVNULL)
+        return [result["median"] for result in json.load(results)["results"]]
+
+
+def mebibytes(command: Command) -> float:
+    """The peak resident memory, by GNU time: a child of this script would inherit the script's own peak."""
+    run = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    return int(run.stderr.split()[-1]) / 1024
+
+
+def peer(options: argparse.Namespace, scratch: Path) -> None:
+    source: Path = options.source
+    if not options.skill:
+        trees = {file.relative_to(source).as_posix(): ast.parse(file.read_bytes()) for file in source.rglob("*.py")}
+        write_skill(scratch, "all", source, [it for file, tree in trees.items() for it in definitions(tree.body, file)])
+    ours: Command = [options.binary, "verify", options.skill or scratch, "--source", source]
+    theirs: Command = ["ast-grep", "outline", "--lang", options.language, "--json=stream", source]
+    mine, other = seconds([ours, theirs], runs=30)
+    print(f"verify {mine:.3f} s, {mebibytes(ours):.0f} MiB; ast-grep {other:.3f} s; ratio {mine / other:.2f}")
+
+
+def library(source: Path, size: int) -> list[Entry]:
+    """Commit `size` functions, a hundred to a file."""
+    source.mkdir()
+    for file in range(size // 100):
+        functions = (f"\ndef f{file}_{index}(a, b=1):\n    return a\n" for index in range(100))
+        (source / f"m{file}.py").write_text("".join(functions))
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "library"]):
+        subprocess.run(["git", "-C", source, *step], check=True)
+    return [entry(f"f{n // 100}_{n % 100}", f"m{n // 100}.py", n % 100 * 3 + 2, ["a", "b=1"]) for n in range(size)]
+
+
+def scale(options: argparse.Namespace, scratch: Path) -> None:
+    source = scratch / "source"
+    true = library(source, 100_000)
+    wrong = [{**it, "source_line": 1, "confidence": "T1"} for it in true]
+
+    def many_skills(project: Path, times: int) -> None:
+        for index in range(50 * times):
+            write_skill(project, f"s{index}", source, true[index * 100 :][:100])
+
+    shapes: dict[str, Callable[[Path, int], None]] = {
+        "entries": lambda project, times: write_skill(project, "s", source, true[: 10_000 * times]),
+        "citations": lambda project, times: write_skill(project, "s", source, true[:1000], 30 * times),
+        "findings": lambda project, times: write_skill(project, "s", source, wrong[: 10_000 * times]),
+        "skills": many_skills,
+    }
+    for name, write in shapes.items():
+        commands: list[Command] = []
+        for times in (1, 10):
+            write(scratch / f"{name}{times}", times)
+            commands.append([options.binary, "verify", scratch / f"{name}{times}", "--source", source, "--format=json"])
+        (small, large), (less, more) = seconds(commands, runs=5), map(mebibytes, commands)
+        print(f"ten times the {name}: {large / small:.1f} times the time, {more / less:.1f} times the memory")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=["peer", "scale"])
+    parser.add_argument("binary", type=os.path.abspath)
+    parser.add_argument("source", nargs="?", type=Path)
+    parser.add_argument("language", nargs="?", default="python")
+    parser.add_argument("skill", nargs="?", type=Path)
+    options = parser.parse_args()
+    if options.measure == "peer" and not options.source:
+        parser.error("peer needs a SOURCE")
+    with tempfile.TemporaryDirectory() as scratch:
+        {"peer": peer, "scale": scale}[options.measure](options, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
