@@ -37,6 +37,7 @@
 
 ; CommonJS and prototypes.
 (assignment_expression left: (member_expression) @name) @assignment
+(assignment_expression left: (identifier)) @block
 
 [(ambient_declaration) (expression_statement) (lexical_declaration) (variable_declaration)] @statement
 [

@@ -1,9 +1,9 @@
 //! The lines of one file at which a name may rightly be cited.
 
 use super::resolve::{Meaning, Resolver, Symbol};
-use crate::base::text::{is_identifier, mentions, word_offsets};
-use crate::source::{SourceFile, Tree};
-use crate::syntax::{Definition, Kind, Outline, Target};
+use crate::base::text::{is_identifier, is_word_char, mentions, word_offsets};
+use crate::source::{SourceFile, Tree, path};
+use crate::syntax::{Definition, Kind, Language, Outline, Target};
 
 /// An export's name, taken apart: `App.update`, `Kiln::fire`, `(*Kiln).Fire`.
 #[derive(Clone, Debug)]
@@ -110,10 +110,9 @@ impl<'a> Name<'a> {
         let owner = resolver.follow_all(file, owners);
         // Whoever imports a default export names it, most often after the file.
         let plain = |text: &str| text.replace(['-', '_'], "").to_lowercase();
-        let is_own_name = file
-            .path
-            .split(['/', '.'])
-            .chain(self.libraries.iter().copied())
+        let is_own_name = [path::stem(&file.path), path::file_name(path::parent(&file.path))]
+            .iter()
+            .chain(self.libraries)
             .any(|part| plain(part) == plain(self.last));
         is_own_name
             || !resolver.export(file, self.last).is_absent()
@@ -189,18 +188,46 @@ impl<'t> Bindings<'t> {
     }
 
     pub(crate) fn accepts(&self, name: &Name<'_>, line: u32) -> bool {
-        self.at(line).next().is_some() || self.star_lines.contains(&line) || self.assigns_attribute(name, line)
+        self.at(line).next().is_some()
+            || self.star_lines.contains(&line)
+            || self.assigns_attribute(name, line)
+            || self.is_passed_on(name, line)
     }
 
-    /// `self.name = …` or `this.name = …` inside the owner.
+    /// Whether `line` exports the name in a way that binds nothing, or declares what an assignment passes on.
+    fn is_passed_on(&self, name: &Name<'_>, line: u32) -> bool {
+        let code = self.file.text().line(line).trim_start();
+        let exports = ["export default ", "export = ", "module.exports = "];
+        let is_export =
+            exports.iter().any(|it| code.starts_with(it)) && !code.contains("function") && !code.contains("=>");
+        // The declaration may be in a wrapper's body, where the outline does not reach.
+        let passes_on = |it: &&Definition| match it.value.as_ref().map(|span| self.file.slice(span)) {
+            Some(value) if is_identifier(value) => declares(code, value),
+            Some(value) if it.name == "default" => {
+                value.trim_end_matches(')').rsplit('(').next().is_some_and(|inner| declares(code, inner))
+            }
+            Some(value) => {
+                value.starts_with('(') && value.ends_with(')') && self.encloses(line) && declares(code, &it.name)
+            }
+            None => {
+                it.kind == Kind::Variable
+                    && it.exported
+                    && self.file.language == Some(Language::JavaScript)
+                    && declares(code, &it.name)
+            }
+        };
+        is_export && !self.is_empty() && mentions(code, name.last) || self.definitions.iter().any(|it| passes_on(&it))
+    }
+
+    /// `self.name = …`, `this.name = …` or a constructor's `public name`, inside the owner.
     fn assigns_attribute(&self, name: &Name<'_>, line: u32) -> bool {
         let (Some(owner), Ok(outline)) = (name.qualifier.last(), self.file.outline()) else { return false };
         let (code, span) = (self.file.text().line(line), self.file.text().line_span(line));
         let assigns = |at: usize| {
             let after = code[at + name.last.len()..].trim_start();
-            matches!(code[..at].trim_start(), "self." | "this.")
-                && after.starts_with([':', '='])
-                && !after.starts_with("==")
+            let is_attribute = matches!(code[..at].trim_start(), "self." | "this.")
+                || ["public ", "readonly "].iter().any(|it| code[..at].ends_with(it));
+            is_attribute && after.starts_with([':', '=']) && !after.starts_with("==")
         };
         word_offsets(code, name.last).any(assigns) && outline.named(owner).any(|it| it.span.contains(&span.start))
     }
@@ -237,10 +264,22 @@ impl<'t> Bindings<'t> {
         let cited = cited_line.and_then(|line| self.at(line).next());
         match (cited, self.file.outline()) {
             (Some(cited), Ok(outline)) => {
-                resolver.follow_all(self.file, outline.named(&cited.name).filter(|it| it.owner == cited.owner))
+                // An entry that cites a function describes it, whatever else may take its name.
+                let is_meant = |it: &&Definition| {
+                    it.owner == cited.owner && (cited.kind != Kind::Function || it.kind == Kind::Function)
+                };
+                resolver.follow_all(self.file, outline.named(&cited.name).filter(is_meant))
             }
             _ if self.definitions.is_empty() => resolver.export(self.file, name.last),
             _ => resolver.follow_all(self.file, self.definitions.iter().copied()),
         }
     }
+}
+
+/// Whether a line of code opens a declaration of `name`.
+fn declares(code: &str, name: &str) -> bool {
+    let (keyword, rest) = code.trim_start_matches("async ").split_once(' ').unwrap_or_default();
+    matches!(keyword, "function" | "class" | "const" | "var" | "def")
+        && is_identifier(name)
+        && rest.strip_prefix(name).is_some_and(|rest| !rest.starts_with(is_word_char))
 }

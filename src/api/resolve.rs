@@ -3,7 +3,7 @@
 use super::modules;
 use crate::base::limits;
 use crate::base::regex;
-use crate::base::text::{Span, is_identifier, mentions};
+use crate::base::text::{Span, is_identifier, mentions, word_offsets};
 use crate::source::{SourceFile, Tree};
 use crate::syntax::{Definition, Kind, Language, Star, Target};
 
@@ -102,11 +102,16 @@ impl<'t> Resolver<'t> {
     pub(crate) fn name(&mut self, file: &'t SourceFile, owner: &str, dotted: &str) -> Meaning<'t> {
         let mut parts = dotted.split(['.', ':']).map(str::trim).filter(|part| !part.is_empty());
         let (Some(first), Ok(outline)) = (parts.next(), file.outline()) else { return Meaning::unknown() };
-        // Namespaces nest their scopes; classes do not.
+        // Namespaces nest their scopes. Of classes, only Python's is one, and only for what stands right in it.
         let encloses = |it: &&Definition| {
             it.owner_kind == Some(Kind::Namespace)
                 && owner.strip_prefix(&it.owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
+        let is_class_alias = |it: &&Definition| {
+            let is_alias = it.kind.is_type() || it.value.is_some() && it.annotation.is_none();
+            file.language == Some(Language::Python) && it.owner == owner && is_alias
+        };
+        let encloses = |it: &&Definition| encloses(it) || is_class_alias(it);
         let scope = outline.named(first).filter(encloses).map(|it| it.owner.as_str()).max().unwrap_or_default();
         let head = self.bound(file, scope, first, |it| it.kind != Kind::Reexport);
         parts.fold(head, |owner, part| self.member(&owner, part))
@@ -221,6 +226,8 @@ impl<'t> Resolver<'t> {
             || matches!(owner.file.language, Some(Language::Rust | Language::Go))
             || !owner.definition.decorators.is_empty() && !owner.has_decorator("dataclass")
             || mentions(body, name)
+            || name.starts_with("__")
+            || is_patched(owner)
             || regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]").is_match(body);
         let inherited = self.step(&owner.definition.bases, |this| {
             let bases = this.bases(owner);
@@ -241,4 +248,14 @@ impl<'t> Resolver<'t> {
         };
         named.filter(adds_members).map(resolve).collect()
     }
+}
+
+/// Whether the file passes a class to something that adds members, as `setattr` and `Object.assign` do.
+fn is_patched(class: Symbol<'_>) -> bool {
+    let (text, name) = (class.file.text().as_str(), &class.definition.name);
+    word_offsets(text, name).any(|at| {
+        let callee = text[..at].strip_suffix('(').unwrap_or_default();
+        ["setattr", "assign", "ixin", "ixins", "inherits"].iter().any(|it| callee.ends_with(it))
+            || text[at + name.len()..].starts_with(".prototype")
+    })
 }

@@ -90,10 +90,14 @@ fn scan<'t, 'n>(
 pub(crate) fn looks_like_binding(line: &str, name: &str) -> bool {
     let keywords =
         regex!(r"(^|[^A-Za-z0-9_])(def|class|function\*?|const|let|var|fn|func|type|struct|enum|static|as) +$");
+    if ["#", "//", "* "].iter().any(|comment| line.trim_start().starts_with(comment)) {
+        return false;
+    }
     word_offsets(line, name).any(|at| {
         let (before, after) = (&line[..at], line[at + name.len()..].trim_start());
         let near = &before[before.floor_char_boundary(before.len().saturating_sub(32))..];
-        after.starts_with([':', '=']) && !after.starts_with("==")
+        let is_argument = near.ends_with('(') || near.ends_with(", ") && line[at + name.len()..].starts_with('=');
+        after.starts_with([':', '=']) && !after.starts_with("==") && !is_argument
             || before.ends_with(['"', '\'']) && after.starts_with(['"', '\''])
             || keywords.is_match(near)
     })

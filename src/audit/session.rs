@@ -191,7 +191,11 @@ impl<'o> Session<'o> {
         }
         let is_docs_only = skill.metadata.as_ref().is_some_and(|it| it.has_scope("docs-only"));
         for source in sources.iter().filter(|source| source.tree.is_none()) {
-            let label = if sources.len() > 1 { format!("{}=DIR", source.anchor.name) } else { "DIR".into() };
+            let label = if sources.len() > 1 || !self.options.repositories.is_empty() {
+                format!("{}=DIR", source.anchor.name)
+            } else {
+                "DIR".into()
+            };
             let fetch = if source.anchor.pin.is_some() { ", or --fetch to get the pinned commit" } else { "" };
             let reason = match is_docs_only {
                 true => "a docs-only skill has none to check against".to_owned(),

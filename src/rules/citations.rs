@@ -18,6 +18,9 @@ use crate::skill::map::Method;
 use crate::skill::{Citation, Page, Prefix};
 use crate::source::{Source, SourceFile, Unread};
 
+/// The bytes before a citation in which the name that it is about may stand.
+const SENTENCE: usize = 400;
+
 /// A citation that repeats a wrong entry's place, and so hangs on that entry's finding.
 pub(super) struct Repeat {
     pub(super) entry: usize,
@@ -145,6 +148,15 @@ impl<'c, 'p, 'a> Case<'c, 'p, 'a> {
             .fold(finding, |finding, index| finding.about_entry(&skill.entries()[index]))
     }
 
+    /// The text just before the citation, where no table row says what it is about.
+    fn sentence(&self) -> &'a str {
+        let (text, end) = (self.page.text(), self.citation.span.start);
+        let start = text
+            .as_str()
+            .floor_char_boundary(end.saturating_sub(SENTENCE).max(text.line_span(self.citation.line).start));
+        if self.citation.in_row { "" } else { text.slice(&(start..end)) }
+    }
+
     fn refute(&mut self, finding: Finding) {
         self.judgement.ruling.verdict = Truth::Refuted;
         if self.judgement.findings.iter().all(|it| it.rule != finding.rule) {
@@ -267,6 +279,12 @@ impl<'c, 'p, 'a> Case<'c, 'p, 'a> {
                 self.doubt("its entry is unverifiable");
             }
             return;
+        } else if self.citation.prefix == Prefix::Src
+            && line > 1
+            && lines.last.is_none()
+            && file.text().line(line).trim().is_empty()
+        {
+            return self.doubt("it lands on a blank line, which shows nothing");
         } else if self.citation.prefix == Prefix::Src || line == 1 {
             return;
         }
@@ -283,7 +301,7 @@ impl<'c, 'p, 'a> Case<'c, 'p, 'a> {
         let untied: Vec<_> =
             self.citation.subjects.iter().filter(|_| tie.entries.is_empty()).filter_map(untied).collect();
         let subjects: Vec<_> = tie.entries.iter().filter_map(|it| it.bindings.as_ref()).chain(&untied).collect();
-        let fault = match landing(file, outline, lines, &subjects) {
+        let fault = match landing(file, outline, lines, &subjects, self.sentence()) {
             Landing::Fine => return,
             Landing::Unclear => return self.doubt("it lands inside a definition, and its subject is not known"),
             Landing::On(fault) => fault,

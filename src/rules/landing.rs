@@ -2,6 +2,7 @@
 
 use crate::api::Bindings;
 use crate::base::regex;
+use crate::base::text::mentions;
 use crate::skill::citation::Lines;
 use crate::source::SourceFile;
 use crate::syntax::{Language, Outline};
@@ -15,11 +16,17 @@ pub(super) enum Landing {
     On(&'static str),
 }
 
-pub(super) fn landing(file: &SourceFile, outline: &Outline, lines: &Lines, subjects: &[&Bindings<'_>]) -> Landing {
+pub(super) fn landing(
+    file: &SourceFile,
+    outline: &Outline,
+    lines: &Lines,
+    subjects: &[&Bindings<'_>],
+    sentence: &str,
+) -> Landing {
     let line = lines.first.value;
     let code = file.text().line(line).trim();
     let offset = file.text().span_of(code).start;
-    let next = outline.starting_at(line).first();
+    let (next, around) = (outline.starting_at(line).first(), outline.around(line, offset));
     let is_comment = match file.language {
         Some(Language::Python) => code.starts_with('#'),
         _ => ["//", "/*", "* ", "*/"].iter().any(|opener| code.starts_with(opener)) || code == "*",
@@ -36,11 +43,9 @@ pub(super) fn landing(file: &SourceFile, outline: &Outline, lines: &Lines, subje
         Landing::On("a comment")
     } else if next.is_some_and(|it| it.decorators.iter().any(|decorator| decorator.contains(&offset))) {
         Landing::On("a decorator")
-    } else if subjects.iter().any(|subject| subject.encloses(line))
-        || outline.encloses(line, offset) && nested.is_match(code)
-    {
+    } else if subjects.iter().any(|subject| subject.encloses(line)) || around.is_some() && nested.is_match(code) {
         Landing::Fine
-    } else if outline.damaged || subjects.is_empty() && outline.encloses(line, offset) {
+    } else if outline.damaged || around.is_some_and(|it| subjects.is_empty() || mentions(sentence, &it.name)) {
         Landing::Unclear
     } else {
         Landing::On("no definition")

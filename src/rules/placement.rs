@@ -10,6 +10,7 @@ use crate::base::text::mentions;
 use crate::skill::Entry;
 use crate::source::{Source, SourceFile, Tree, Unread};
 
+use crate::syntax::{Definition, Target as Import};
 /// The candidates that a finding lists.
 const CANDIDATES: usize = 8;
 
@@ -149,14 +150,7 @@ impl<'a> Placement<'a> {
             return;
         };
 
-        // A renamed export may be cited at the declaration that it renames.
-        let renamed = sightings.symbols.iter().flat_map(|it| Resolver::new(tree).follow(*it).symbols);
-        let mut renamed: Vec<_> = renamed
-            .filter(|it| std::ptr::eq(it.file, file) && it.definition.name != name.last)
-            .map(|it| it.definition)
-            .collect();
-        renamed.sort_by_key(|it| it.line);
-        renamed.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let renamed = renamed_in(tree, file, &name, sightings);
         let line = self.entry.line_number();
         if !renamed.is_empty() {
             let bindings = Bindings::of(file, renamed, &name);
@@ -182,6 +176,8 @@ impl<'a> Placement<'a> {
             self.unverified(file, "its file spells it, but no line defines it");
         } else if name.may_be_supplied(tree, file) || at_default_export() {
             self.unverified(file, "a star import, a base class or the like may supply it");
+        } else if sightings.symbols.iter().any(|it| may_rename(tree, *it, file)) {
+            self.unverified(file, "it renames an import that could not be followed");
         } else if !elsewhere.is_empty() {
             self.standing = Standing::FileWrong;
         } else if let Some(doubt) = &sightings.doubt {
@@ -194,6 +190,32 @@ impl<'a> Placement<'a> {
             self.standing = Standing::Fabricated;
         }
     }
+}
+
+/// The definitions of `file` that another file exports under this name. An export may be cited at what it renames.
+fn renamed_in<'a>(
+    tree: &'a Tree,
+    file: &'a SourceFile,
+    name: &Name<'_>,
+    sightings: &Sightings<'a>,
+) -> Vec<&'a Definition> {
+    let targets = sightings.symbols.iter().flat_map(|it| Resolver::new(tree).follow(*it).symbols);
+    let mut renamed: Vec<_> = targets
+        .filter(|it| std::ptr::eq(it.file, file) && it.definition.name != name.last)
+        .map(|it| it.definition)
+        .collect();
+    let is_default = |it: &&Definition| matches!(&it.target, Some(Import::Local(local)) if renamed.iter().any(|it| it.name == *local));
+    let defaults: Vec<_> = file.outline().into_iter().flat_map(|it| it.named("default")).filter(is_default).collect();
+    renamed.extend(defaults);
+    renamed.sort_by_key(|it| it.line);
+    renamed.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    renamed
+}
+
+/// Whether `symbol` renames something from a module that is out of sight, such as a path alias, which may be `file`.
+fn may_rename<'a>(tree: &'a Tree, symbol: Symbol<'a>, file: &SourceFile) -> bool {
+    let Some(Import::Item { name, .. }) = &symbol.definition.target else { return false };
+    file.outline().is_ok_and(|it| it.named(name).next().is_some()) && Resolver::new(tree).follow(symbol).uncertain
 }
 
 pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {

@@ -98,8 +98,9 @@ impl<'a> Written<'a> {
 
 /// What an entry says of its signature. `[]` says nothing, and `function` may stand for an async one.
 pub(crate) fn claim_of(entry: &Entry) -> Claim<'_> {
-    let is_async =
-        entry.export_type.get().is_some_and(|it| it.to_ascii_lowercase().starts_with("async") && !it.contains("gen"));
+    let is_async = entry.export_type.get().is_some_and(|it| {
+        it.to_ascii_lowercase().starts_with("async") && !["gen", "context", "iter"].iter().any(|word| it.contains(word))
+    });
     Claim {
         parameters: entry.params.iter().flatten().map(|it| it.trim()).filter(|it| !it.is_empty()).collect(),
         form: Form::Subset,
@@ -121,7 +122,7 @@ pub(super) fn judge<'a>(context: &Context<'a>, map: &'a Map, placement: &Placeme
     let (entry, claim) = (placement.entry, claim_of(placement.entry));
     let export_type = entry.export_type.get().unwrap_or_default().to_ascii_lowercase();
     let is = |words: &[&str]| words.iter().any(|word| export_type.contains(word));
-    let says_callable = is(&["function", "method", "decorator", "hook", "component"]);
+    let says_callable = is(&["guard", "function", "method", "decorator", "hook", "component"]);
     let says_other =
         is(&["class", "interface", "type", "enum", "struct", "trait", "namespace", "module", "package", "propert"]);
     if claim.is_empty() && entry.params.is_some() || says_other && !says_callable {
@@ -144,7 +145,7 @@ pub(super) fn judge<'a>(context: &Context<'a>, map: &'a Map, placement: &Placeme
         return Some(written.unverifiable("its params are not strings"));
     } else if !says_callable
         && overloads.iter().all(|it| it.symbol.definition.kind == Kind::Variable)
-        && written.claim.parameters.is_empty()
+        && (written.claim.parameters.is_empty() || written.claim.returns.is_some_and(|it| it.contains("=>")))
     {
         // A constant's `return_type` may be its own type.
         written.claim.returns = None;

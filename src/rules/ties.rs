@@ -106,19 +106,35 @@ impl<'p, 'a> Ties<'p, 'a> {
         let mut fitting: Vec<_> = mapped.iter().copied().filter(|it| path::ends_with(it, &cited)).collect();
         if fitting.len() > 1 && fitting.iter().any(|it| !self.of_subjects(it, citation).is_empty()) {
             fitting.retain(|it| !self.of_subjects(it, citation).is_empty());
-        } else if fitting.is_empty() && target.is_missing() {
-            let in_tree = self.context.namesakes(&cited).iter().map(|(source, file)| source.cited_path(file));
-            fitting.extend(in_tree.filter(|it| path::ends_with(it, &cited)));
         }
-        let first = cited.split('/').next().unwrap_or_default();
-        let is_alias = !cited.contains(['/', '.'])
-            || first.starts_with(['@', '$'])
-            || first.len() > 1 && first.bytes().all(|it| it.is_ascii_uppercase());
         match fitting.as_slice() {
             [only] => ((*only).to_owned(), Some(open(only)).filter(|it| !it.is_missing()).unwrap_or(target)),
-            [] if is_alias => (cited, Target::Unknown("its path may be an alias; map it with --alias FROM=TO")),
-            [] => (cited, target),
+            [] => {
+                let doubt = self.may_mean_more(&cited);
+                (cited, doubt.map_or(target, Target::Unknown))
+            }
             _ => (cited, Target::Unknown("its path fits several files")),
+        }
+    }
+
+    /// Why a path that no file has may still be no mistake.
+    fn may_mean_more(&self, cited: &str) -> Option<&'static str> {
+        let first = cited.split('/').next().unwrap_or_default();
+        let is_capitals = first.len() > 1 && first.bytes().all(|it| it.is_ascii_uppercase());
+        let is_web_page = first.contains('.') && !path::file_name(cited).contains('.');
+        if !cited.contains(['/', '.']) || first.starts_with(['@', '$']) || is_capitals {
+            Some("its path may be an alias; map it with --alias FROM=TO")
+        } else if cited.contains([' ', ',', ':', '#', '`'])
+            || cited.contains("/_/")
+            || cited.starts_with("path/to/")
+            || cited.starts_with("file.")
+            || is_web_page
+        {
+            Some("its path does not look like one file's")
+        } else if self.context.namesakes(cited).iter().any(|(_, file)| path::ends_with(file, cited)) {
+            Some("its path is only the end of another file's")
+        } else {
+            None
         }
     }
 

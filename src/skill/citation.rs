@@ -153,7 +153,7 @@ fn parse(text: &Text, inside: &str, mut citation: Citation, previous: &mut Optio
             rest.match_indices([':', '#']).find_map(|(at, _)| Some((&rest[..at], line_list(text, &rest[at + 1..])?)));
         let (path, (lines, after)) = listed.unwrap_or((rest, (Vec::new(), "")));
         let cut = path.rfind(':').filter(|&at| lines.is_empty() && at > 1 && !path.contains("://"));
-        let path = path[..cut.unwrap_or(path.len())].trim();
+        let path = path[..cut.unwrap_or(path.len())].trim_matches([' ', '\t', '`']);
         let is_example = path.is_empty() || path.contains(['{', '<', '…']) || path == "...";
         // `[src: string]` is TypeScript.
         if is_example || lines.is_empty() && label.contains(char::is_lowercase) {

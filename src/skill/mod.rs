@@ -76,6 +76,7 @@ impl Origin {
                 name: key.to_owned(),
                 repository: Some(listed.iter().find(names_key).map_or(key, |it| it).to_owned()),
                 pin: commit.trimmed().as_deref().and_then(Anchor::pin_in),
+                names_version: false,
                 reference: None,
                 root: Some(key.to_owned()),
             }
@@ -170,6 +171,9 @@ impl Skill {
             name: self.layout.name.clone(),
             repository: origins().find_map(|it| it.repository.value.clone()),
             pin: origins().find_map(Origin::pin),
+            names_version: origins()
+                .filter_map(|it| it.commit.get())
+                .any(|it| it.contains(|c: char| c.is_ascii_digit())),
             reference: origins().find_map(|it| it.reference.value.clone()),
             root: origins().find_map(|it| it.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
         }]

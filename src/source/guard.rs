@@ -142,7 +142,7 @@ impl Source {
         };
         (self.reading.guard, self.reading.read) = (guard, ReadFrom::Commit);
         self.reading.commit = Some(commit.to_string());
-        self.is_authentic = guard != Guard::Overridden;
+        self.is_authentic = guard == Guard::Ok || guard == Guard::Skipped && !self.anchor.names_version;
         self.repository = Some(Arc::clone(repository));
         self.adopt(forest.commit(repository, commit), prefix, request);
         Ok(())
@@ -150,7 +150,7 @@ impl Source {
 
     fn read_files(&mut self, top: &Path, place: &Place, request: &Request<'_>, forest: &Forest) {
         self.reading.read = ReadFrom::Files;
-        self.is_authentic = self.anchor.pin.is_none() || request.options.assume_pinned;
+        self.is_authentic = self.anchor.pin.is_none() && !self.anchor.names_version || request.options.assume_pinned;
         // Paths may start at the project, as in `source_root: "kiln/"` with `kiln/core.py`.
         let holds = |top: &Path| {
             request

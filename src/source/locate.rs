@@ -18,6 +18,8 @@ pub(crate) struct Anchor {
     pub(crate) repository: Option<String>,
     /// Lower-case hexadecimal digits.
     pub(crate) pin: Option<String>,
+    /// `source_commit` names a version, such as a tag, but no commit. Today's files may not be that version.
+    pub(crate) names_version: bool,
     pub(crate) reference: Option<String>,
     pub(crate) root: Option<String>,
 }
@@ -25,8 +27,8 @@ pub(crate) struct Anchor {
 impl Anchor {
     /// The pin in a `source_commit`. `local`, a blank and a ref's name pin nothing.
     pub(crate) fn pin_in(spelling: &str) -> Option<String> {
-        let is_id = !spelling.is_empty() && spelling.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_id.then(|| spelling.to_lowercase())
+        let id = spelling.split([' ', '(']).next()?;
+        (!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| id.to_lowercase())
     }
 
     pub(super) fn is_sha256(&self) -> bool {

@@ -187,13 +187,13 @@ impl Outline {
         self.range(&self.by_owner, |definition| &definition.owner, owner)
     }
 
-    /// Whether `line`, which starts at `offset`, lies in a top-level definition.
-    pub(crate) fn encloses(&self, line: u32, offset: usize) -> bool {
+    /// The top-level definition that holds `line`, which starts at `offset`.
+    pub(crate) fn around(&self, line: u32, offset: usize) -> Option<&Definition> {
         let top_level = self.by_owner.partition_point(|&index| self.definitions[index as usize].owner.is_empty());
         let top_level = &self.by_owner[..top_level];
         let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
         let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
-        around.iter().any(|&index| self.definitions[index as usize].span.contains(&offset))
+        around.iter().map(|&index| &self.definitions[index as usize]).find(|it| it.span.contains(&offset))
     }
 
     /// Whether `span` touches code that a macro may make anything of.

@@ -16,7 +16,7 @@ fn report(body: &str) -> Value {
 #[test]
 fn true_citations_in_every_spelling_are_verified() {
     let report = report(
-        "`fire` [AST:kiln/core.py:L6] [AST:core.py:L5-L7] [AST:./kiln\\core.py:L1] [SRC:kiln/core.py:L3,L11] [:L7–8]\n\
+        "`fire` [AST:kiln/core.py:L6] [AST:core.py:L5-L7] [AST:./kiln\\core.py:L1] [SRC:kiln/core.py:L4,L11] [:L7–8]\n\
          `fire` returns one [AST:kiln/core.py:L7], and [AST:kiln/core.py:L10] fans. [SRC:app/[id]/page.tsx:L1] [SRC:kiln]\n",
     );
     assert_eq!((accusations(&report), tally(&report, "citations")), (vec![], [9, 0, 0]), "{report:#}");
@@ -28,6 +28,24 @@ fn what_cannot_be_looked_up_is_unverifiable() {
         "[SRC:CORE:L77] [SRC:index.ts:L9] [AST:kiln/core.py:L11] [SRC:kiln/core.py:Lnn] [SRC:kiln/*.py] [AST:{file}:L{line}]",
     );
     assert_eq!((accusations(&report), tally(&report, "citations")), (vec![], [0, 0, 5]), "{report:#}");
+}
+
+#[test]
+fn odd_spellings_and_doubtful_lines_accuse_nothing() {
+    for body in [
+        "[SRC:kiln/core.py L6]",
+        "[SRC:kiln/core.py:6:1]",
+        "[SRC:kiln/core.py#fire]",
+        "[SRC:kiln/core.py, kiln/other.py]",
+        "[SRC:docs.kiln.example/guide]",
+        "[SRC:path/to/file.py:L4]",
+        "[SRC:page.tsx:L400]",
+        "[SRC:kiln/core.py:L3]",
+        "`fire` is undone by `cool`, which returns two [AST:kiln/core.py:L11]",
+    ] {
+        let report = report(body);
+        assert_eq!((accusations(&report), tally(&report, "citations")), (vec![], [0, 0, 1]), "{body}");
+    }
 }
 
 #[test]

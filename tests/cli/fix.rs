@@ -85,6 +85,13 @@ fn nothing_comes_from_a_source_that_may_be_another_version() {
 }
 
 #[test]
+fn a_version_that_is_no_commit_lets_no_line_move() {
+    let (forge, version) = (broken(), json!({ "source_commit": "v1.2" }));
+    forge.amend(METADATA, version.clone()).amend(MAP, version);
+    assert!(accusations(&forge.report("verify", &["--fix"])).contains(&"line-not-definition fire 4".to_owned()));
+}
+
+#[test]
 fn a_missing_key_is_added_in_the_entrys_own_layout() {
     let forge = Forge::new(&[("a.py", SOURCE)]);
     let labels = r#""export_name": "fire", "source_file": "a.py", "confidence": "T1", "extraction_method": "ast-grep""#;

@@ -72,6 +72,33 @@ fn a_renamed_export_may_be_cited_at_what_it_renames() {
 }
 
 #[test]
+fn a_line_that_passes_the_name_on_is_right() {
+    for (files, claim) in [
+        (&[("a.tsx", "function Pot() {}\nexport default memo(Pot);\n")][..], "Pot a.tsx:2"),
+        (
+            &[
+                ("a.tsx", "function P() {}\nexport default memo(P);\n"),
+                ("b.ts", "export { default as Pot } from './a';"),
+            ],
+            "Pot a.tsx:1",
+        ),
+        (
+            &[("a.ts", "function P() {}\nexport default P;\n"), ("b.ts", "export { default as Pot } from './a';")],
+            "Pot a.ts:2",
+        ),
+        (&[("a.js", "function f() {}\nObject.assign(module.exports, {\n  f,\n});\n")], "f a.js:3"),
+        (&[("a.js", "(function () {\n  function f() {}\n  exports.f = f;\n})();\n")], "f a.js:2"),
+        (&[("a.js", "var K = (function () {\n  function K() {}\n  return K;\n})();\n")], "K a.js:2"),
+        (&[("a.js", "exports = module.exports = {\n  async f() {},\n};\n")], "f a.js:2"),
+        (&[("a.ts", "import e = require('e');\n")], "e a.ts:1"),
+        (&[("a.ts", "class K {\n  constructor(public size: number) {}\n}\n")], "K.size a.ts:2"),
+        (&[("a.py", "class K: ...\ndef m(self): ...\nK.m = m\n")], "K.m a.py:2"),
+    ] {
+        check(files, &[claim], [1, 0, 0], &[]);
+    }
+}
+
+#[test]
 fn the_maps_own_renames_are_followed() {
     let forge = Forge::new(&[("a.py", "def _fire(): ...\n")]);
     forge.skill(&[entry("fire a.py:1")], "").amend(MAP, json!({ "reexport_map": { "_fire": "fire" } }));
@@ -105,6 +132,10 @@ fn a_name_that_something_could_supply_is_not_fabricated() {
         (&[("a.ts", "export * from 'other';\n")], "melt a.ts:1"),
         (&[("a.js", "module.exports = build();\n")], "melt a.js:1"),
         (&[("a.tsx", "export default () => <b />;\n")], "Melt a.tsx:1"),
+        (&[("a.py", "@dataclass\nclass A: ...\n")], "A.__init__ a.py:2"),
+        (&[("a.py", "class A: ...\nsetattr(A, 'm' + x, 1)\n")], "A.melt a.py:1"),
+        (&[("a.js", "class A {}\nObject.assign(A.prototype, b);\n")], "A.melt a.js:1"),
+        (&[("a.ts", "export const heat = 1;"), ("b.ts", "export { heat as melt } from '@/a';")], "melt a.ts:1"),
         (&[("a.java", "class A {}\n")], "melt a.java:1"),
         (&[("a.py", "x = 1\n")], "8-step-firing a.py:1"),
     ] {
@@ -116,7 +147,7 @@ fn a_name_that_something_could_supply_is_not_fabricated() {
 fn a_name_that_nothing_could_supply_is_fabricated() {
     let files = [
         ("a.py", "class Base: ...\nclass A(Base): ...\n"),
-        ("b.py", "# pots melt\nclass B:\n    def crack(self): ...\n"),
+        ("b.py", "# melt: never\nrun(melt=1)\nclass B:\n    def crack(self): ...\n"),
         ("NEWS.md", "def melt():"),
     ];
     check(

@@ -167,6 +167,54 @@ fn typescript_parameters() {
 }
 
 #[test]
+fn what_a_decorator_a_scope_or_a_cast_explains_is_no_mismatch() {
+    let python = "from decimal import Decimal as Path\nfrom outside import Val\nId = str\nclass A:\n    Id = int\n    def m(self, a: Id): ...\n\
+                  def p(a: Path): ...\n@singledispatch\ndef s(a: int): ...\n@renamed('old', 'new')\ndef r(new): ...\ndef n(): ...\n\
+                  @overload\ndef o(a: int): ...\n@overload\ndef o(a: str): ...\ndef o(a: Val): ...\ndef f(a):\n    return(fetch(a))\n";
+    check(
+        &[("a.py", python)],
+        &[
+            ("A.m; a: int", "ok"),
+            ("p; a: Decimal", "unknown"),
+            ("s; a: str", "unknown"),
+            ("r; old", "unknown"),
+            ("n; none", "ok"),
+            ("o; a: int | str", "unknown"),
+            ("async f", "unknown"),
+        ],
+    );
+    let typescript = "interface O { config: string; x?: number }\nexport function f(opts: O) {}\n\
+                      export function g({ a, b }: { a: string; b: number }, done: Cb) {}\nexport async function p(): Promise<string> {}\n\
+                      export const c = function (a: string) {} as Wider;\nexport function t(a) { return trueFetch(a); }\n";
+    check(
+        &[("a.ts", typescript)],
+        &[
+            ("f; config: O", "parameter-renamed"),
+            ("f; opts; x?: number", "ok"),
+            ("g; a: string; b: number; done", "ok"),
+            ("p -> string", "ok"),
+            ("c; a; b", "unknown"),
+            ("async t", "unknown"),
+        ],
+    );
+}
+
+#[test]
+fn standard_interfaces_rest_types_and_plain_results_are_provable() {
+    let source = "def i() -> AsyncIterator[int]: ...\ndef m() -> Mapping: ...\ndef r(*a: int, b=None): ...\ndef d(a):\n    return a * 2\n";
+    check(
+        &[("a.py", source)],
+        &[
+            ("i -> dict", MISMATCH),
+            ("m -> dict", "unknown"),
+            ("r; *a: str", MISMATCH),
+            ("r; b=[]", "default-mismatch"),
+            ("async d", MISMATCH),
+        ],
+    );
+}
+
+#[test]
 fn components_are_compared_by_their_props() {
     let source = "interface Base { id: string }\ninterface Props extends Base {\n  size?: 'sm' | 'lg'\n  onPick(i: number): void\n}\n\
                   function Inner({ size = 'sm', id }: Props) { return <b>it's</b>; }\nexport const Pot = React.memo(Inner);\n\

@@ -1,10 +1,10 @@
 //! A written signature against the declared ones. Only what is written is compared, and any overload may match.
 
+use super::awaiting::{awaited, is_awaitable};
 use super::callable::Callable;
 use super::parameters::Pairing;
 use super::parse::{self, Role};
 use super::type_match::{Likeness, Position, compare_types};
-use crate::base::regex;
 use crate::base::text::{collapse, mentions, word_offsets};
 use crate::source::Tree;
 use crate::syntax::Language;
@@ -107,8 +107,10 @@ pub(crate) fn compare<'c, 't>(
     overloads: &'c [Callable<'t>],
 ) -> Option<(&'c Callable<'t>, Comparison)> {
     let compared = overloads.iter().map(|it| (it, compare_one(tree, claim, it)));
+    // An implementation that takes anything would leave every claim in doubt.
+    let is_specific = |it: &Callable<'_>| it.signature.parameters.iter().all(|it| it.role == Role::Plain);
     let counts = |(callable, result): &(&Callable<'_>, Comparison)| {
-        !callable.is_hidden || !result.is_refuted() && result.doubt.is_none()
+        !callable.is_hidden || !result.is_refuted() && (result.doubt.is_none() || is_specific(callable))
     };
     compared.filter(counts).min_by_key(|(_, result)| result.rank())
 }
@@ -128,11 +130,16 @@ fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -
     result.is_proved = has_receiver;
     if claimed.len().max(declared.len()) > LONGEST_LIST || declared.iter().any(|it| it.role == Role::Unreadable) {
         result.doubt("its parameter list cannot be read".into());
+    } else if callable.symbol.has_decorator("singledispatch") || callable.symbol.has_decorator("singledispatchmethod") {
+        result.doubt("other signatures may be registered for it".into());
     } else if !claim.parameters.is_empty() {
         let takes_more = language == Language::JavaScript && mentions(callable.body(), "arguments");
-        let claimed = &claimed[usize::from(has_receiver)..];
+        let says_none = declared.is_empty() && matches!(claim.parameters[..], ["none" | "None" | "void"]);
+        let claimed = &claimed[usize::from(has_receiver || says_none)..];
+        let decorators =
+            callable.symbol.definition.decorators.iter().map(|it| callable.symbol.file.slice(it)).collect();
         result.is_proved |= claimed.is_empty() && declared.is_empty();
-        Pairing { claimed, declared, form: claim.form, site, takes_more, result: &mut result }.run();
+        Pairing { claimed, declared, form: claim.form, site, takes_more, decorators, result: &mut result }.run();
     }
     if let Some((written, real)) = claim.returns.zip(callable.signature.returns) {
         compare_returns(tree, claim, callable, (written, real), &mut result);
@@ -153,16 +160,6 @@ fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -
     result
 }
 
-/// `T` in `Promise<T>`, `Awaitable[T]` or `Coroutine[Any, Any, T]`.
-fn awaited(written: &str) -> Option<&str> {
-    let wrapper = regex!(
-        r"(?s)^(?:[a-z_.]+\.)?(?:Promise<(.*)>|Awaitable\[(.*)\]|Coroutine\[[^,]*,[^,]*,(.*)\]|(Promise|Awaitable|Coroutine))$"
-    );
-    let parts = (written.contains("Promise") || written.contains("Awaitable") || written.contains("Coroutine"))
-        .then(|| wrapper.captures(written.trim()))??;
-    parts.iter().skip(1).flatten().next().map(|inner| inner.as_str().trim())
-}
-
 fn compare_returns<'t>(
     tree: &'t Tree,
     claim: &Claim<'_>,
@@ -174,7 +171,7 @@ fn compare_returns<'t>(
     // An async function's type is written both with and without its wrapper.
     let unwrapped = match site.language() {
         Language::Python if callable.signature.is_async => awaited(written).map(|inner| (inner, real)),
-        _ if claim.is_async == Some(true) => awaited(real).map(|inner| (written, inner)),
+        _ if claim.is_async == Some(true) || callable.signature.is_async => awaited(real).map(|inner| (written, inner)),
         _ => None,
     };
     let readings = [(written, real)].into_iter().chain(unwrapped);
@@ -196,31 +193,4 @@ fn compare_returns<'t>(
         Likeness::Unknown => result.doubt(format!("`{shown}` may be another name for `{real_shown}`")),
         Likeness::Different => result.add(Difference::Mismatch, format!("it returns `{real_shown}`, not `{shown}`")),
     }
-}
-
-/// Whether a call gives something to await; `None` where a decorator or an unknown result leaves it open.
-pub(crate) fn is_awaitable(callable: &Callable<'_>) -> Option<bool> {
-    let (signature, symbol) = (&callable.signature, callable.symbol);
-    if signature.is_async || signature.returns.and_then(awaited).is_some() {
-        return Some(true);
-    }
-    let keeps_result = |decorator| {
-        regex!(r"^@([a-z_]+\.)*(staticmethod|classmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)")
-            .is_match(symbol.file.slice(decorator))
-    };
-    let is_plain_type = |written: &str| {
-        regex!(r"^(None|void|str|string|int|number|float|bool|boolean|bytes|[Dd]ict|[Ll]ist|[Tt]uple|[Ss]et|Optional|Vec|Option|Result|String|[iuf][0-9]+|usize)([\[<].*)?$").is_match(written)
-    };
-    // Any call or name that is returned could be a coroutine or a promise.
-    let returns_unknown = || {
-        let body = callable.body();
-        let unknown = regex!(r#"return[ \t]+[^ \t\r\n;}0-9"'`\[{]"#);
-        let known =
-            |at: usize| regex!(r"^(None|True|False|true|false|null|undefined)[; \r\n}]?").is_match(&body[at - 1..]);
-        symbol.definition.body.is_none()
-            || symbol.definition.is_stub
-            || unknown.find_iter(body).any(|it| !body.is_char_boundary(it.end() - 1) || !known(it.end()))
-    };
-    let is_sync = signature.returns.map_or_else(|| !returns_unknown(), is_plain_type);
-    (is_sync && symbol.definition.decorators.iter().all(keeps_result)).then_some(false)
 }

@@ -9,6 +9,8 @@ pub(super) enum Literal<'a> {
     Text(&'a str),
     Boolean(bool),
     Nothing,
+    /// `[]`, `{}` or `()`.
+    Empty(&'a str),
 }
 
 impl<'a> Literal<'a> {
@@ -18,6 +20,7 @@ impl<'a> Literal<'a> {
             "True" | "true" => return Some(Self::Boolean(true)),
             "False" | "false" => return Some(Self::Boolean(false)),
             "None" | "null" | "undefined" | "nil" => return Some(Self::Nothing),
+            "[]" | "{}" | "()" => return Some(Self::Empty(text)),
             _ => {}
         }
         if text.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit()) {

@@ -1,5 +1,6 @@
 //! Signatures. What a skill writes and what the source declares are parsed by the same code into the same model.
 
+mod awaiting;
 mod callable;
 mod compare;
 mod contradiction;
@@ -11,8 +12,9 @@ mod props;
 mod type_match;
 mod type_parse;
 
+pub(crate) use awaiting::is_awaitable;
 pub(crate) use callable::{Callable, callables};
-pub(crate) use compare::{Claim, Comparison, Difference, Form, compare, is_awaitable};
+pub(crate) use compare::{Claim, Comparison, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
 pub(crate) use evolution::{Shift, evolution, is_same_type};
 pub(crate) use parse::{Parameter, Signature};

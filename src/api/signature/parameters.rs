@@ -1,11 +1,13 @@
 //! Pairs claimed parameters with declared ones: by name in Python, and by name and position elsewhere.
 
+use std::ops::Range;
+
 use super::compare::{Comparison, Difference, Form};
 use super::literal::Literal;
 use super::parse::{Parameter, Role};
 use super::props::Props;
 use super::type_match::{Likeness, Position, Site, compare_types};
-use crate::base::text::collapse;
+use crate::base::text::{collapse, mentions};
 use crate::syntax::Language;
 
 pub(super) struct Pairing<'c, 'a, 't> {
@@ -15,6 +17,8 @@ pub(super) struct Pairing<'c, 'a, 't> {
     pub(super) site: Site<'t>,
     /// The function reads arguments that it does not declare.
     pub(super) takes_more: bool,
+    /// One that spells a name may add it, as a decorator for a deprecated keyword does.
+    pub(super) decorators: Vec<&'t str>,
     pub(super) result: &'c mut Comparison,
 }
 
@@ -57,8 +61,14 @@ impl<'t> Pairing<'_, '_, 't> {
                 let is_positional = claimed.role == Role::Plain && !claimed.keyword_only && !claimed.optional;
                 // `**kwargs` after named parameters is also written for "and so on".
                 let is_shorthand = claimed.role != Role::Plain && self.declared.len() >= self.claimed.len();
+                let is_decorated = claimed.name.is_some_and(|name| self.decorators.iter().any(|it| mentions(it, name)));
                 let is_unnamed = self.site.language() != Language::Python;
-                if is_unnamed || self.has(Role::RestKeywords) || is_positional && self.has(Role::Rest) || is_shorthand {
+                if is_unnamed
+                    || is_decorated
+                    || self.has(Role::RestKeywords)
+                    || is_positional && self.has(Role::Rest)
+                    || is_shorthand
+                {
                     self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
                 } else {
                     self.no_such(claimed);
@@ -82,8 +92,12 @@ impl<'t> Pairing<'_, '_, 't> {
     fn by_position(&mut self, paired: &mut [bool]) {
         let anchors: Vec<_> =
             self.claimed.iter().map(|it| self.index_of(it).filter(|_| it.role != Role::Unreadable)).collect();
-        let mut next = 0;
+        let (mut next, mut spread_until) = (0, 0);
         for (at, claimed) in self.claimed.iter().enumerate() {
+            if at < spread_until {
+                continue;
+            }
+            let unanchored = &self.claimed[at..at + anchors[at..].iter().take_while(|it| it.is_none()).count()];
             let limit = anchors[at..].iter().flatten().copied().find(|&it| it >= next).unwrap_or(self.declared.len());
             let free = (next..limit).find(|index| !anchors.contains(&Some(*index)));
             let index = match (anchors[at], free) {
@@ -96,9 +110,11 @@ impl<'t> Pairing<'_, '_, 't> {
                     index
                 }
                 (Some(index), _) => index,
-                (None, Some(index)) if self.is_spread(at, index, &anchors) => {
-                    self.props(&self.claimed[at..], &self.declared[index]);
-                    return paired[index..].fill(true);
+                (None, Some(index)) if self.is_spread(unanchored, index..limit) => {
+                    self.props(unanchored, &self.declared[index]);
+                    paired[index..limit].fill(true);
+                    (next, spread_until) = (limit, at + unanchored.len());
+                    continue;
                 }
                 (None, Some(index)) if self.declared[index].role == claimed.role => {
                     self.note_rename(claimed, index);
@@ -108,6 +124,12 @@ impl<'t> Pairing<'_, '_, 't> {
                     if self.has(Role::Rest) || self.takes_more || claimed.role == Role::Rest && free.is_some() =>
                 {
                     self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
+                    continue;
+                }
+                // An options object may be followed by its keys.
+                (None, _)
+                    if self.declared.last().is_some_and(|it| Props::of(it, self.site).get(claimed.name).is_some()) =>
+                {
                     continue;
                 }
                 (None, _) => {
@@ -125,8 +147,9 @@ impl<'t> Pairing<'_, '_, 't> {
     }
 
     fn note_rename(&mut self, claimed: &Parameter<'_>, index: usize) {
-        // In Go a lone word may be the type.
-        let is_name = self.site.language() != Language::Go || claimed.annotation.is_some();
+        // A lone word may be the type.
+        let is_type = self.site.language() == Language::Go || claimed.name == self.declared[index].annotation;
+        let is_name = claimed.annotation.is_some() || !is_type;
         if let (Some(written), Some(real), true) = (claimed.name, self.declared[index].name, is_name)
             && !["", written.trim_start_matches('_')].contains(&real.trim_start_matches('_'))
         {
@@ -135,7 +158,7 @@ impl<'t> Pairing<'_, '_, 't> {
     }
 
     /// In a subset, a renamed parameter may be any of those that are free.
-    fn could_be_another(&self, claimed: &Parameter<'_>, free: std::ops::Range<usize>) -> bool {
+    fn could_be_another(&self, claimed: &Parameter<'_>, free: Range<usize>) -> bool {
         let fits = |declared: &Parameter<'_>| {
             claimed
                 .annotation
@@ -147,23 +170,20 @@ impl<'t> Pairing<'_, '_, 't> {
             && self.declared[free].iter().any(fits)
     }
 
-    /// Whether the claimed parameters from `at` on are the keys of the one declared at `index`, written out.
-    fn is_spread(&self, at: usize, index: usize, anchors: &[Option<usize>]) -> bool {
-        let (rest, declared) = (&self.claimed[at..], &self.declared[index]);
-        if !self.site.language().is_ecma()
-            || rest.iter().any(|it| it.fields.is_some())
-            || anchors[at..].iter().any(Option::is_some)
-        {
+    /// Whether `claimed` are the keys of the first of the `free` parameters, written out.
+    fn is_spread(&self, claimed: &[Parameter<'_>], free: Range<usize>) -> bool {
+        let declared = &self.declared[free.start];
+        let is_the_whole =
+            |it: &Parameter<'_>| it.fields.is_some() || it.annotation.is_some() && it.annotation == declared.annotation;
+        if !self.site.language().is_ecma() || claimed.first().is_some_and(is_the_whole) {
             return false;
         }
+        let is_scalar = |it: &str| matches!(it, "string" | "number" | "boolean") || it.ends_with("[]");
+        let is_named_like_one = matches!(declared.name, Some("props" | "options" | "opts" | "config"));
+        let may_be_object =
+            declared.fields.is_some() || declared.annotation.map_or(is_named_like_one, |it| !is_scalar(it));
         let props = Props::of(declared, self.site);
-        let is_scalar =
-            declared.annotation.is_some_and(|it| matches!(it, "string" | "number" | "boolean") || it.ends_with("[]"));
-        let may_be_object = declared.fields.is_some()
-            || !is_scalar
-                && (declared.annotation.is_some()
-                    || matches!(declared.name, Some("props" | "options" | "opts" | "config")));
-        rest.iter().any(|it| props.get(it.name).is_some()) || may_be_object && rest.len() > self.declared.len() - index
+        claimed.iter().any(|it| props.get(it.name).is_some()) || may_be_object && claimed.len() > free.len()
     }
 
     fn props(&mut self, claimed: &[Parameter<'_>], declared: &Parameter<'t>) {
@@ -228,7 +248,9 @@ impl<'t> Pairing<'_, '_, 't> {
             match compare_types(written, real, site, position) {
                 Likeness::Same => {}
                 // `...items: T` is also written for `...items: T[]`.
-                Likeness::Different if declared.role == Role::Plain => {
+                Likeness::Different
+                    if declared.role == Role::Plain || !language.is_ecma() || written.ends_with("[]") =>
+                {
                     self.result.add(
                         Difference::Mismatch,
                         format!("`{name}` is `{}`, not `{}`", collapse(real), collapse(written)),

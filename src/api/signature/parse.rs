@@ -266,6 +266,10 @@ pub(super) fn function<'a>(code: Code<'a, '_>) -> Option<Signature<'a>> {
         code = code.after((1..code.len()).find(|&index| matches!(code.word(index), "(" | "<"))?);
     }
     let (signature, rest) = head(code)?;
+    // `function () {}()` and `function () {} as T` are something else.
+    if has_keyword && rest.outer().last().is_none_or(|last| rest.word(last) != "{") {
+        return None;
+    }
     let returns = match rest.word(0) {
         ":" if has_keyword => rest.part(1, rest.outer().filter(|&index| rest.word(index) == "{").last()?).text(),
         // In `(): (a: A) => B => …` the first arrow is the return type's.

@@ -7,7 +7,7 @@ use super::type_parse::{self, Type};
 use crate::api::resolve::{Resolver, Symbol};
 use crate::base::text::{Span, mentions};
 use crate::source::{SourceFile, Tree};
-use crate::syntax::{Kind, Language};
+use crate::syntax::{Definition, Kind, Language, Target};
 
 /// The aliases and arguments that one comparison may open. Aliases can refer to themselves.
 const FUEL: usize = 2000;
@@ -78,6 +78,8 @@ struct Atom<'a, 't> {
 
 enum What<'a, 't> {
     Builtin(&'static str),
+    /// A standard interface such as `Mapping`, with the built-in types that may be one.
+    Abstract(&'static str),
     Declared(Symbol<'t>),
     Literal(&'a str),
     Shape(String),
@@ -106,6 +108,21 @@ fn builtin(language: Language, name: &str) -> Option<&'static str> {
         }
     };
     table.split(' ').find(|names| names.split('=').any(|it| it == name))?.split('=').next()
+}
+
+/// The built-in types that may stand for a standard interface.
+fn implementers(language: Language, name: &str) -> Option<&'static str> {
+    match (language, name) {
+        (
+            Language::Python,
+            "Callable" | "Iterator" | "Generator" | "AsyncIterator" | "AsyncIterable" | "AsyncGenerator",
+        ) => Some(""),
+        (Language::Python, "Mapping" | "MutableMapping") => Some("dict"),
+        (Language::Python, "Sequence") => Some("list tuple str bytes"),
+        (Language::Python, "Iterable" | "Collection") => Some("list tuple str bytes dict set frozenset"),
+        (_, "Record") if language.is_ecma() => Some("Array tuple Map Set Date RegExp Promise"),
+        _ => None,
+    }
 }
 
 /// Whether two types are different built-in ones, whatever file they are written in.
@@ -175,7 +192,7 @@ impl Matcher {
         // A name that stands on both sides is accounted for, so it cannot also be an alias of what is left over.
         let is_spent = |atom: &Atom<'_, '_>, matched: bool| {
             matched
-                && matches!(atom.what, What::Unknown(_) | What::Variable)
+                && matches!(atom.what, What::Unknown(_) | What::Variable | What::Abstract(_))
                 && !matches!(atom.name, "Any" | "any" | "unknown" | "object")
         };
         let is_ground = |atom: &Atom<'_, '_>| matches!(atom.what, What::Builtin(_) | What::Literal(_));
@@ -213,6 +230,7 @@ impl Matcher {
                 "typing"
                     | "typing_extensions"
                     | "builtins"
+                    | "collections"
                     | "uuid"
                     | "decimal"
                     | "pathlib"
@@ -222,9 +240,17 @@ impl Matcher {
                     | "alloc"
             )
         };
+        let is_renamed =
+            |it: &Definition| matches!(&it.target, Some(Target::Item { name: original, .. }) if original != name);
+        if meaning.symbols.is_empty() && site.file.outline().is_ok_and(|it| it.named(path).any(is_renamed)) {
+            return unknown();
+        }
         match (meaning.symbols.as_slice(), meaning.external) {
             ([], external) if external.map_or(path == name || is_standard(path), is_standard) => {
-                builtin(language, name).map_or_else(unknown, |it| atom(it, What::Builtin(it), arguments))
+                let concrete = builtin(language, name).map(|it| atom(it, What::Builtin(it), arguments));
+                concrete
+                    .or_else(|| implementers(language, name).map(|it| atom(name, What::Abstract(it), arguments)))
+                    .unwrap_or_else(unknown)
             }
             (&[symbol], None) if !meaning.uncertain => match symbol.text(symbol.definition.value.as_ref()) {
                 _ if matches!(symbol.definition.kind, Kind::Class | Kind::Interface | Kind::Enum) => {
@@ -281,6 +307,9 @@ impl Matcher {
             (What::Builtin("int"), What::Builtin("float" | "complex")) if self.narrows => Likeness::Unknown,
             (What::Builtin("tuple"), What::Builtin("Array")) | (What::Builtin("Array"), What::Builtin("tuple")) => {
                 Likeness::Unknown
+            }
+            (What::Builtin(name), What::Abstract(fitting)) | (What::Abstract(fitting), What::Builtin(name)) => {
+                different_if(!mentions(fitting, name))
             }
             (What::Builtin(_), What::Builtin(_)) => Likeness::Different,
             (What::Builtin(name), What::Shape(_)) | (What::Shape(_), What::Builtin(name)) => {

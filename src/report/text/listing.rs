@@ -18,7 +18,8 @@ pub(super) fn table(listing: &Listing) -> String {
         ]
     };
     let head = ["KIND", "NAME", "VERSION", "PIN", "ENTRIES", "CITATIONS", "PATH"].map(String::from);
-    let table: Vec<_> = std::iter::once(head).chain(listing.skills.iter().map(cells)).collect();
+    let table: Vec<_> =
+        std::iter::once(head).chain(listing.skills.iter().filter(|it| it.path.is_some()).map(cells)).collect();
     let widths: Vec<_> =
         (0..7).map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(80)).collect();
     let line = |row: &[String; 7]| {

@@ -156,6 +156,10 @@ impl Text {
             _ if is_verify && fixable > 0 => {
                 Some(format!("{command} --fix  # mends {fixable}; --diff shows the edits first"))
             }
+            _ if fixable > 0 => Some(format!(
+                "skf-audit verify {} --fix  # with the same source; mends {fixable}",
+                quoted(&printable(&skill.name))
+            )),
             _ => match skill.findings.first().filter(|it| it.severity > Severity::Info) {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))

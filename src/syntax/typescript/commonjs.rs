@@ -14,40 +14,48 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
         if of_module && word(index.wrapping_sub(2)) != "module" {
             continue;
         }
-        let name = match (word(index + 1), tokens.get(index + 2)) {
-            (".", Some(name)) if word(index + 3) == "=" => Some((name.text, name)),
-            (".", _) | (":" | "?", _) => continue,
-            ("[" | ",", Some(name)) => name.unquoted().map(|unquoted| (unquoted, name)),
-            ("=", Some(open)) if open.text == "{" && !is_computed(tokens, index + 2) => continue,
-            _ => None,
+        let keys = match (word(index + 1), word(index + 2)) {
+            (".", _) if word(index + 3) == "=" => vec![index + 2],
+            ("." | ":" | "?", _) | ("=", "module") => continue,
+            ("=" | ",", "{") => keys(tokens, index + 2),
+            ("[" | ",", key) if key.starts_with(['"', '\'']) => vec![index + 2],
+            _ => vec![index + 1],
         };
-        let Some((name, token)) = name else {
-            outline.dynamic = true;
-            continue;
-        };
-        let (line, name) = (text.line_of(token.start), name.to_owned());
-        if name != "__esModule" && known.binary_search(&(line, name.clone())).is_err() {
-            let span = text.line_span(line);
-            outline.definitions.push(Definition {
-                name,
-                kind: Kind::Variable,
-                line,
-                span,
-                exported: true,
-                ..Definition::default()
-            });
+        for key in keys {
+            let Some(token) = tokens.get(key).filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::Literal))
+            else {
+                outline.dynamic = true;
+                continue;
+            };
+            let (line, name) = (text.line_of(token.start), token.unquoted().unwrap_or(token.text).to_owned());
+            if name != "__esModule" && known.binary_search(&(line, name.clone())).is_err() {
+                let span = text.line_span(line);
+                outline.definitions.push(Definition {
+                    name,
+                    kind: Kind::Variable,
+                    line,
+                    span,
+                    exported: true,
+                    ..Definition::default()
+                });
+            }
         }
     }
 }
 
-/// Whether the object literal that opens at `open` has a spread or a computed key.
-fn is_computed(tokens: &[Token<'_>], open: usize) -> bool {
+/// The token that names each member of the object literal that opens at `open`; of a spread, its dots.
+fn keys(tokens: &[Token<'_>], open: usize) -> Vec<usize> {
+    let mut keys = Vec::new();
     let mut index = open + 1;
-    while let Some(token) = tokens.get(index).filter(|token| token.kind != TokenKind::Close) {
-        if matches!(token.text, "..." | "[") && matches!(tokens[index - 1].text, "{" | ",") {
-            return true;
+    while tokens.get(index).is_some_and(|token| token.kind != TokenKind::Close) {
+        if matches!(tokens[index - 1].text, "{" | ",") {
+            let is_modifier = |it: &usize| {
+                let has_name = tokens.get(it + 1).is_some_and(|next| !matches!(next.text, "(" | ":" | "," | "}"));
+                matches!(tokens[*it].text, "async" | "get" | "set" | "*") && has_name
+            };
+            keys.extend((index..tokens.len()).find(|it| !is_modifier(it)));
         }
         index = closing(tokens, index).unwrap_or(index) + 1;
     }
-    false
+    keys
 }

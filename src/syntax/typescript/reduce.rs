@@ -119,6 +119,8 @@ impl<'a> Reducer<'a, '_> {
                 return self.respell(index, close(index), "(;;)");
             }
             "await" if previous == "for" && next == "(" => return self.respell(index, close(index + 1), "(;;)"),
+            // `import name = require("module")` needs its string.
+            "(" if previous == "require" && next.starts_with(['"', '\'']) && self.text(index + 2) == ")" => {}
             "(" if next != ")" => return self.respell(index, close(index), "(_)"),
             "[" if matches!(previous, "=" | ":") && !is_member => return self.respell(index, close(index), "[]"),
             "{" => match self.holds(index) {
