@@ -73,7 +73,9 @@ fn replace_once(text: &str, [old, new]: &[String; 2]) -> Result<String, String> 
 impl Fixture {
     /// Reads the fixture, and checks its ground truth by plain text search.
     pub(crate) fn load(language: &'static str) -> Result<Self, String> {
-        let truth = |path: PathBuf| toml::from_str::<Truth>(&read(&path)?).map_err(|cause| format!("{}: {cause}", path.display()));
+        let truth = |path: PathBuf| {
+            toml::from_str::<Truth>(&read(&path)?).map_err(|cause| format!("{}: {cause}", path.display()))
+        };
         let (own, common) = (truth(root().join(language).join("truth.toml"))?, truth(root().join("cases.toml"))?);
         for entry in own.entries.values() {
             let source = read(&root().join(language).join("library").join(text(entry, "source_file")))?;
@@ -89,7 +91,13 @@ impl Fixture {
         entries.iter().fold(template.replace("{language}", self.language), |template, (role, entry)| {
             let file = text(entry, "source_file");
             let place = |delta: i64| format!("{file}:L{}", line(entry) + delta);
-            let values = [("", text(entry, "export_name").to_owned()), (".file", file.to_owned()), (".place", place(0)), (".above", place(-1)), (".below", place(1))];
+            let values = [
+                ("", text(entry, "export_name").to_owned()),
+                (".file", file.to_owned()),
+                (".place", place(0)),
+                (".above", place(-1)),
+                (".below", place(1)),
+            ];
             values.iter().fold(template, |template, (key, value)| template.replace(&format!("{{{role}{key}}}"), value))
         })
     }
@@ -102,7 +110,8 @@ impl Fixture {
     pub(crate) fn build(&self, case: &Case) -> Result<Project, String> {
         let (sandbox, mut entries) = (Sandbox::new(), self.entries.clone());
         for entry in entries.values_mut() {
-            let (tier, method) = if entry.contains_key("ast_node_type") { ("T1", "ast-grep") } else { ("T1-low", "source-read") };
+            let (tier, method) =
+                if entry.contains_key("ast_node_type") { ("T1", "ast-grep") } else { ("T1-low", "source-read") };
             let labels = [("confidence", tier), ("signature_source", tier), ("extraction_method", method)];
             entry.extend(labels.map(|(key, value)| (key.to_owned(), json!(value))));
         }
@@ -122,9 +131,12 @@ impl Fixture {
         let pin = sandbox.finish(sandbox.program("sh").args(["-ec", commit]).output().unwrap()).stdout;
 
         let names: Vec<_> = entries.values().map(|entry| text(entry, "export_name")).collect();
-        let metadata = json!({ "skill_type": "single", "confidence_tier": "Forge", "language": self.language, "exports": names });
+        let metadata =
+            json!({ "skill_type": "single", "confidence_tier": "Forge", "language": self.language, "exports": names });
         let map = json!({ "entries": entries.values().collect::<Vec<_>>() });
-        for (file, mut value, keys) in [("metadata.json", metadata, &case.metadata), ("provenance-map.json", map, &case.map)] {
+        for (file, mut value, keys) in
+            [("metadata.json", metadata, &case.metadata), ("provenance-map.json", map, &case.map)]
+        {
             value["source_commit"] = json!(pin.trim());
             value.as_object_mut().unwrap().extend(self.expanded(keys));
             sandbox.write(&format!("skills/kiln/{file}"), format!("{value:#}\n"));
@@ -139,7 +151,9 @@ impl Fixture {
     /// `Cargo.toml.in` becomes `Cargo.toml`, under which name cargo would take the fixture for a package.
     fn copy_library(&self, sandbox: &Sandbox) -> Result<(), String> {
         let fixture = root().join(self.language);
-        for file in walkdir::WalkDir::new(fixture.join("library")).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        for file in
+            walkdir::WalkDir::new(fixture.join("library")).into_iter().flatten().filter(|it| it.file_type().is_file())
+        {
             let name = file.path().strip_prefix(&fixture).unwrap().to_string_lossy();
             sandbox.write(name.trim_end_matches(".in"), read(file.path())?);
         }

@@ -48,7 +48,9 @@ struct Measures {
 /// Builds every skill before any is audited.
 fn pre_flight() -> Result<Vec<Trial>, String> {
     let fixtures = LANGUAGES.map(Fixture::load).into_iter().collect::<Result<Vec<_>, _>>()?;
-    let cases = fixtures.iter().flat_map(|it| [Case::default()].into_iter().chain(it.cases.clone()).map(move |case| (it, case)));
+    let cases = fixtures
+        .iter()
+        .flat_map(|it| [Case::default()].into_iter().chain(it.cases.clone()).map(move |case| (it, case)));
     let build = |(fixture, case): (&Fixture, Case)| {
         let label = format!("{} {} {}", fixture.language, case.rule.map_or("clean", Rule::id), case.about);
         Ok(Trial { project: fixture.build(&case).map_err(|why| format!("{label}: {why}"))?, label, case })
@@ -66,15 +68,18 @@ impl Measures {
         let describe = |finding: &Finding| format!("{label}: {}: {}", finding.rule, finding.message);
         let Some(rule) = trial.case.rule else {
             self.clean_skills += 1;
-            self.clean_claims += skill["claims"].as_object().unwrap().values().filter_map(|it| it["verified"].as_u64()).sum::<u64>();
+            self.clean_claims +=
+                skill["claims"].as_object().unwrap().values().filter_map(|it| it["verified"].as_u64()).sum::<u64>();
             return self.false_alarms.extend(findings.iter().map(describe));
         };
-        let is_plant = |it: &Finding| it.rule == rule && (trial.project.export.is_none() || it.export == trial.project.export);
+        let is_plant =
+            |it: &Finding| it.rule == rule && (trial.project.export.is_none() || it.export == trial.project.export);
         let is_found = findings.iter().any(is_plant);
         let (found, planted) = self.recall.entry(rule).or_default();
         (*found, *planted) = (*found + usize::from(is_found), *planted + 1);
         self.missed.extend((!is_found).then(|| label.clone()));
-        self.unattributed.extend(findings.iter().filter(|it| !is_plant(it) && !trial.case.also.contains(&it.rule)).map(describe));
+        self.unattributed
+            .extend(findings.iter().filter(|it| !is_plant(it) && !trial.case.also.contains(&it.rule)).map(describe));
     }
 }
 
@@ -86,7 +91,11 @@ impl fmt::Display for Measures {
         let (found, planted) = self.recall.values().fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
         writeln!(f, "\nrecall: {found} of {planted} plants, of {} rules", self.recall.len())?;
         let (alarms, claims) = (self.false_alarms.len(), self.clean_claims);
-        writeln!(f, "precision: {alarms} false alarms on {} clean skills with {claims} verified claims", self.clean_skills)?;
+        writeln!(
+            f,
+            "precision: {alarms} false alarms on {} clean skills with {claims} verified claims",
+            self.clean_skills
+        )?;
         writeln!(f, "unattributed findings: {}", self.unattributed.len())?;
         writeln!(f, "skills whose output changes between runs or thread counts: {}", self.unstable.len())
     }
