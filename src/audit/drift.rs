@@ -31,6 +31,8 @@ pub struct DriftOptions {
     pub fail_on: Option<Severity>,
     /// Move the skill to that commit, if nothing that it documents has changed but its place.
     pub repin: Option<Fix>,
+    /// List every entry in the report, and not only those that could not be compared.
+    pub all_checks: bool,
 }
 
 /// What changed for one skill.
@@ -78,7 +80,7 @@ fn drift_one(
     let survey = Survey::new(&context, commits.collect());
     let drift = Drift::measure(&survey);
 
-    report.conclude(&skill, &drift.rulings(&skill), drift.findings(&skill), false);
+    report.conclude(&skill, &drift.rulings(&skill), drift.findings(&skill), options.all_checks);
     report.excluded.extend(drift.left_out.iter().map(|(what, reason)| Exclusion::new(what, reason)));
     let changes = drift.changes();
     let drift_score = (drift.compared > 0).then(|| DriftScore::of(&changes));

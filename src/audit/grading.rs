@@ -44,7 +44,7 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
     let (threshold, threshold_source) = threshold(options, report);
     let input = ScoreInput { threshold, ..score_input(skill, evidence, options) };
     let layout = &skill.layout;
-    let run = TestRun {
+    let mut run = TestRun {
         skill: layout.name.clone(),
         project: layout.project.clone(),
         package: layout.package.clone(),
@@ -56,7 +56,7 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
         confidence: input.confidence,
         tooling_status: input.tooling_status.clone(),
         drift: drift(report),
-        is_blocked,
+        is_blocked: report.gravest().is_some_and(gate::blocks),
         is_verified: evidence.is_verified,
         score: (!is_blocked).then(|| score(&input)).transpose()?,
         coverage: section(report, Stage::Coverage, coverage_lines(evidence)),
@@ -66,6 +66,10 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
     if options.record {
         layout.writable_version_folder()?;
         report.recorded = Some(run.record(jiff::Timestamp::now())?);
+    }
+    // What SKF reads is written by now: a waiver or a baseline changes the exit code, and never the record.
+    if !is_blocked {
+        run.open_gate();
     }
     report.result = run.outcome();
     report.halt_reason = is_blocked.then_some(gate::BLOCKED);
@@ -141,13 +145,9 @@ fn stage(finding: &Finding) -> Stage {
     }
 }
 
-/// An excused finding that would block is told and not entered, so that SKF's gate decides as this one did.
-fn section(report: &SkillReport, wanted: Stage, mut lines: Vec<String>) -> Section {
+fn section(report: &SkillReport, wanted: Stage, lines: Vec<String>) -> Section {
     let findings = report.findings.iter().filter(|it| stage(it) == wanted);
-    let (excused, standing): (Vec<_>, Vec<_>) =
-        findings.partition(|it| it.excuse.is_some() && gate::blocks(it.severity));
-    lines.extend(excused.iter().map(|it| format!("Excused by a waiver or the baseline: {} {}", it.severity, it.gap.0)));
-    Section { gaps: standing.into_iter().filter_map(record::gap).collect(), lines }
+    Section { gaps: findings.filter_map(record::gap).collect(), lines }
 }
 
 fn coverage_lines(evidence: &Evidence) -> Vec<String> {

@@ -10,6 +10,7 @@ use crate::config::baseline::{Counts, Known};
 use crate::config::waiver::{Waiver, WaiverStatus, WaiverUse};
 use crate::grade::recommendation::Recommendation;
 use crate::rules::finding::{Excuse, Finding};
+use crate::rules::registry::{Rule, Workflow};
 use crate::source::Guard;
 
 impl SkillReport {
@@ -35,6 +36,15 @@ impl SkillReport {
     pub(crate) fn has_evidence(&self) -> bool {
         let was_compared = self.drift.as_ref().is_some_and(|it| it.drift_score.is_some());
         self.error.is_none() && (was_compared || self.is_borne_out || self.claims.any_verified())
+    }
+
+    fn was_checked_for(&self, rule: Rule) -> bool {
+        let is_of_this_command = match rule.workflow() {
+            Workflow::Verify => self.drift.is_none(),
+            Workflow::Test => self.coverage.is_some(),
+            Workflow::Drift => self.drift.is_some(),
+        };
+        is_of_this_command && self.has_evidence()
     }
 
     pub(super) fn gravest(&self) -> Option<Severity> {
@@ -100,7 +110,7 @@ pub(super) fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
         let status = match findings {
             _ if !waiver.holds_on(policy.today) => WaiverStatus::Expired,
             1.. => WaiverStatus::Applied,
-            0 if saw_all && meant.iter().all(|skill| skill.error.is_none()) => WaiverStatus::Unused,
+            0 if saw_all && meant.iter().all(|skill| skill.was_checked_for(waiver.rule)) => WaiverStatus::Unused,
             0 => return None,
         };
         Some(WaiverUse { waiver: waiver.clone(), status, findings })

@@ -40,6 +40,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     args.source.apply(&mut selection, &mut options.source);
     args.output.apply(&mut selection);
     options.to = args.to.unwrap_or_default();
+    options.all_checks = args.output.lists_every_claim();
     options.fail_on = args.fail_on;
     options.repin = if args.diff { Some(Fix::Preview) } else { args.repin.then_some(Fix::Write) };
     let meter = Meter::attach(&mut options.source);

@@ -38,11 +38,11 @@ pub(crate) struct Config {
 pub(crate) struct Thresholds {
     /// The mildest severity that fails `verify`.
     #[serde(deserialize_with = "severity")]
-    #[schemars(schema_with = "severity_schema")]
+    #[schemars(schema_with = "severity_schema", skip_serializing_if = "Option::is_none")]
     pub(crate) verify: Option<Severity>,
     /// The mildest severity that fails `drift`.
     #[serde(deserialize_with = "severity")]
-    #[schemars(schema_with = "severity_schema")]
+    #[schemars(schema_with = "severity_schema", skip_serializing_if = "Option::is_none")]
     pub(crate) drift: Option<Severity>,
     /// The lowest score that passes `test`.
     #[serde(deserialize_with = "percentage")]

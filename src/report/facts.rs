@@ -49,22 +49,24 @@ pub(super) fn severities(skill: &SkillReport) -> String {
 
 /// What was read, without the paths of this machine.
 pub(super) fn read(skill: &SkillReport) -> String {
-    let one = |source: &Reading| {
-        let short = |id: &Option<String>| id.iter().flat_map(|id| id.chars().take(12)).collect::<String>();
-        match (source.read, source.guard) {
-            (ReadFrom::Commit, Guard::Ok) => format!("the pinned commit {}", short(&source.commit)),
-            (ReadFrom::Commit, Guard::Overridden) => {
-                format!("commit {}, not the pin {}", short(&source.commit), short(&source.pinned_commit))
-            }
-            (ReadFrom::Commit, _) => format!("commit {}", short(&source.commit)),
-            (ReadFrom::Files, _) => "files at no known commit".into(),
-            (ReadFrom::Nothing, _) => "no source".into(),
+    let short = |id: &Option<String>| id.iter().flat_map(|id| id.chars().take(12)).collect::<String>();
+    let one = |source: &Reading| match (source.read, source.guard) {
+        (ReadFrom::Commit, Guard::Ok) => format!("the pinned commit {}", short(&source.commit)),
+        (ReadFrom::Commit, Guard::Overridden) => {
+            format!("commit {}, not the pin {}", short(&source.commit), short(&source.pinned_commit))
         }
+        (ReadFrom::Commit, _) => format!("commit {}", short(&source.commit)),
+        (ReadFrom::Files, _) => "files at no known commit".into(),
+        (ReadFrom::Nothing, _) => "no source".into(),
     };
+    let later = skill.drift.iter().flat_map(|drift| &drift.compared).map(|range| match range.to {
+        Some(_) => format!("the later commit {}", short(&range.to)),
+        None => "no later commit was found".into(),
+    });
     if skill.sources.is_empty() {
         "no source".into()
     } else {
-        skill.sources.iter().map(one).collect::<Vec<_>>().join("; ")
+        skill.sources.iter().map(one).chain(later).collect::<Vec<_>>().join("; ")
     }
 }
 

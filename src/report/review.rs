@@ -25,7 +25,8 @@ pub(super) fn excused(skill: &SkillReport) -> Option<String> {
 
 /// The figure that sums up a run of `test` or `drift`.
 pub(super) fn figure(skill: &SkillReport) -> Option<String> {
-    completeness(skill)
+    let drift = skill.drift.as_ref().and_then(|it| it.drift_score).map(|it| format!("drift {}", it.name()));
+    drift.or_else(|| completeness(skill))
 }
 
 fn completeness(skill: &SkillReport) -> Option<String> {

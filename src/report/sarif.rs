@@ -123,7 +123,7 @@ impl Results<'_> {
     }
 
     fn result(&self, finding: &Finding, fingerprint: &str) -> Value {
-        let repeat = |(id, location)| json!({ "id": id, "physicalLocation": self.place(location), "message": message("The same mistake.") });
+        let repeat = |(id, location)| json!({ "id": id, "physicalLocation": self.place(location), "message": message("The skill also says so here.") });
         let mut result = json!({
             "ruleId": finding.rule,
             "ruleIndex": self.rules.partition_point(|rule| *rule < finding.rule),

@@ -23,11 +23,20 @@ pub enum RuleGate {
     Convention,
 }
 
+/// The first command that gives a rule's findings. `test` gives those of `verify` too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Workflow {
+    Verify,
+    Test,
+    Drift,
+}
+
 struct Definition {
     id: &'static str,
     severity: Severity,
     category: Category,
     gate: RuleGate,
+    workflow: Workflow,
     fires: &'static str,
     cure: &'static str,
     fix: Option<&'static str>,
@@ -56,32 +65,33 @@ macro_rules! gate {
 }
 
 macro_rules! rules {
-    ($($rule:ident $id:literal: $severity:ident, $category:ident $(if $gate:tt)? {
+    ($([$workflow:ident] $($rule:ident $id:literal: $severity:ident, $category:ident $(if $gate:tt)? {
         fires: $fires:literal, cure: $cure:literal, $(fix: $fix:literal,)? $(title: $title:literal,)?
-    })*) => {
+    })*)*) => {
         /// A kind of finding.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         #[non_exhaustive]
         pub enum Rule {
-            $(#[doc = $fires] #[serde(rename = $id)] $rule,)*
+            $($(#[doc = $fires] #[serde(rename = $id)] $rule,)*)*
         }
 
         impl Rule {
             /// Every rule, in the order of the manual.
-            pub const ALL: &[Self] = &[$(Self::$rule,)*];
+            pub const ALL: &[Self] = &[$($(Self::$rule,)*)*];
 
             fn definition(self) -> &'static Definition {
                 match self {
-                    $(Self::$rule => &Definition {
+                    $($(Self::$rule => &Definition {
                         id: $id,
                         severity: Severity::$severity,
                         category: Category::$category,
                         gate: gate!($($gate)?),
+                        workflow: Workflow::$workflow,
                         fires: $fires,
                         cure: $cure,
                         fix: optional!($($fix)?),
                         title: optional!($($title)?),
-                    },)*
+                    },)*)*
                 }
             }
         }
@@ -91,6 +101,7 @@ macro_rules! rules {
 // `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
 // After `if` comes the gate: what the skill must have, or `convention`.
 rules! {
+    [Verify]
     ExportFabricated "export-fabricated": Critical, FabricatedSignature {
         fires: "The source provably has no such name: the cited file does not spell it, nothing there could supply it, and no other file defines it.",
         cure: "Remove the export from the skill and its map, or give it the name that the source has.",
@@ -229,6 +240,8 @@ rules! {
         fires: "A cited file has uncommitted edits. The commit was read, so they change no verdict.",
         cure: "Commit or discard the edits before SKF reads the work tree.",
     }
+
+    [Test]
     MissingExport "missing-export": Medium, MissingExport {
         fires: "A public name is documented in no table, heading or example.",
         cure: "Document it, or narrow the scope in the brief.",
@@ -274,17 +287,17 @@ rules! {
         fires: "`skill-check`, run by `--skill-check`, reports a diagnostic.",
         cure: "Satisfy that rule of `skill-check`.",
     }
-    SplitBodyMismatch "split-body-mismatch": High, SplitBodyMismatch {
+    SplitBodyMismatch "split-body-mismatch": High, SplitBodyMismatch if "Markdown under `references/`" {
         fires: "`SKILL.md` and a reference file write signatures for one export that cannot both be true.",
         cure: "Make both say what the source declares.",
         title: "Split-body mismatch: {}",
     }
-    MissingAwait "missing-await": High, Structural {
+    MissingAwait "missing-await": High, Structural if "code fences" {
         fires: "The source declares a function async, and every example drops its result or uses it as a value.",
         cure: "Await the call.",
         title: "naive-coherence: `{}` described as async but example lacks `await`",
     }
-    NeedlessAwait "needless-await": High, Structural {
+    NeedlessAwait "needless-await": High, Structural if "code fences" {
         fires: "An example awaits a function that provably returns nothing to await.",
         cure: "Remove the `await`.",
         title: "naive-coherence: `{}` described as sync but example awaits it",
@@ -302,17 +315,17 @@ rules! {
         cure: "Add the section, under a heading such as Overview, Quick Start or Key API Summary.",
         title: "naive-coherence: missing required section: {}",
     }
-    UnclosedFence "unclosed-fence": High, Structural {
+    UnclosedFence "unclosed-fence": High, Structural if "code fences" {
         fires: "A code fence in `SKILL.md` is never closed.",
         cure: "Close the fence.",
         title: "naive-coherence: unbalanced code fence (unclosed block)",
     }
-    FenceLanguage "fence-language": Medium, Structural {
+    FenceLanguage "fence-language": Medium, Structural if "code fences" {
         fires: "A code fence in `SKILL.md` names no language.",
         cure: "Put the language, or `text`, behind the opening backticks.",
         title: "naive-coherence: opening code fence at line {} missing language tag",
     }
-    TableColumns "table-columns": Medium, Structural {
+    TableColumns "table-columns": Medium, Structural if "tables" {
         fires: "A table row in `SKILL.md` has more or fewer columns than its header.",
         cure: "Add or remove a cell, or escape a pipe with a backslash.",
         title: "naive-coherence: table row at line {}",
@@ -322,12 +335,12 @@ rules! {
         cure: "Show the function in an example.",
         title: "naive-coherence: exported {} is not referenced in any usage-family section or reference file",
     }
-    ScriptsAssets "scripts-assets": Medium, ScriptsAssets {
+    ScriptsAssets "scripts-assets": Medium, ScriptsAssets if "packaged scripts or assets" {
         fires: "The package has scripts or assets, and `SKILL.md` has no section on them.",
         cure: "Add a `Scripts & Assets` section that says what each is for.",
         title: "naive-coherence: scripts/assets directory exists but Scripts & Assets section missing",
     }
-    ScriptsAssetsProvenance "scripts-assets-provenance": Low, ScriptsAssetsProvenance {
+    ScriptsAssetsProvenance "scripts-assets-provenance": Low, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "A packaged script or asset is not in the map's `file_entries`.",
         cure: "Add an item with its source file and hash.",
     }
@@ -350,6 +363,8 @@ rules! {
         fires: "A pair of a stack's libraries has no section, or one without its evidence.",
         cure: "Give the pair a section with a `file:line` and a `**Key files:**` line, or a `[from skill: …]` for each member.",
     }
+
+    [Drift]
     ExportRemoved "export-removed": Critical, StaleDocumentation {
         fires: "`drift`: an export is gone at the later commit, has another name, or is no longer public.",
         cure: "Take it out of the skill, or document what replaces it.",
@@ -358,7 +373,7 @@ rules! {
         fires: "`drift`: a parameter or public member is gone, or an order, a type, a base, async-ness or the kind of export has changed.",
         cure: "Copy the new declaration, and correct the lines that mention the export.",
     }
-    FileRemoved "file-removed": Critical, ScriptsAssetsProvenance {
+    FileRemoved "file-removed": Critical, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "`drift`: the original of a script, asset or document is gone.",
         cure: "Take the copy out of the skill, or copy what replaces it.",
     }
@@ -374,7 +389,7 @@ rules! {
         fires: "`drift`: an export is one of more than three that are newly public.",
         cure: "Document the new exports that are in the skill's scope.",
     }
-    ConstituentChanged "constituent-changed": High, MetadataDrift {
+    ConstituentChanged "constituent-changed": High, MetadataDrift if "constituents" {
         fires: "`drift`: the `metadata.json` of a skill in a composed stack no longer has the recorded hash.",
         cure: "Compose the stack again.",
     }
@@ -394,11 +409,11 @@ rules! {
         fires: "`drift`: an export's code has changed in more than layout and comments.",
         cure: "Read the new code, and check what the skill says that it does.",
     }
-    FileChanged "file-changed": Medium, ScriptsAssetsProvenance {
+    FileChanged "file-changed": Medium, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "`drift`: the original of a script, asset or document has another content or path.",
         cure: "Copy the file again, and record its path and hash.",
     }
-    ConstituentRemoved "constituent-removed": Medium, MetadataDrift {
+    ConstituentRemoved "constituent-removed": Medium, MetadataDrift if "constituents" {
         fires: "`drift`: a skill of a composed stack is no longer in the project.",
         cure: "Restore the skill, or compose the stack without it.",
     }
@@ -442,6 +457,10 @@ impl Rule {
     /// What `--fix` does about it, if anything.
     pub fn fix(self) -> Option<&'static str> {
         self.definition().fix
+    }
+
+    pub(crate) fn workflow(self) -> Workflow {
+        self.definition().workflow
     }
 
     pub(crate) fn ledger_title(self, subject: &str) -> String {

@@ -120,11 +120,14 @@ fn markup_in_names_and_paths_stays_text() {
     ];
     forge.skill(&entries, "<img src=x> [SRC:<b>.py:L1]\n");
     forge.amend(METADATA, json!({ "name": MARKUP.replace([':', '/'], ""), "source_repo": MARKUP }));
+    forge.commit(&[("kiln.py", "def cool(hours='<img src=x>'): ...\n")]);
     let package = format!("skills/{}", if cfg!(windows) { "[a](b) %0A," } else { MARKUP });
     std::fs::rename(forge.path("skills/kiln/1.0.0/kiln"), forge.path(&package)).unwrap();
     std::fs::rename(forge.path(MAP), forge.path(&package).join("provenance-map.json")).unwrap();
-    for (command, format) in ["verify"].into_iter().flat_map(|command| FORMATS.map(|format| (command, format))) {
-        let run = forge.run(&[command, "--source", "upstream", "--format", format]);
+    for (command, format) in
+        ["verify", "test", "drift"].into_iter().flat_map(|command| FORMATS.map(|format| (command, format)))
+    {
+        let run = forge.run(&[command, "--source", "upstream", "--pinned", "--format", format]);
         let out = &run.stdout;
         assert!(run.status != 1 && out.contains("img src=x"), "{}", run.transcript());
         assert!(!out.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && !out.contains("##["), "{out}");

@@ -15,6 +15,7 @@ mod drift;
 mod fetch;
 mod fix;
 mod formats;
+mod gate;
 mod guard;
 mod labels;
 mod layouts;

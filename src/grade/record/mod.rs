@@ -99,6 +99,14 @@ impl TestRun {
         self.is_blocked || self.stages().iter().flat_map(|(_, gaps)| *gaps).any(|gap| gate::blocks(gap.severity))
     }
 
+    /// Sets aside all that blocks, so that the score decides.
+    pub(crate) fn open_gate(&mut self) {
+        self.is_blocked = false;
+        for section in [&mut self.coverage, &mut self.coherence, &mut self.external] {
+            section.gaps.retain(|gap| !gate::blocks(gap.severity));
+        }
+    }
+
     pub(crate) fn outcome(&self) -> Outcome {
         match self.score.as_ref().map(Score::verdict) {
             _ if self.is_blocked() => Outcome::Fail,

@@ -111,7 +111,7 @@ fn list(heading: &str, items: impl Iterator<Item = String>) -> String {
 
 fn section(root: &Path, index: usize, skill: &SkillReport) -> String {
     let outcome = [Some(format!("Result: {}", skill.result.name())), review::figure(skill)];
-    let findings = [Some(format!("Findings: {}", facts::severities(skill))), review::excused(skill)];
+    let findings = [Some(format!("findings: {}", facts::severities(skill))), review::excused(skill)];
     let summary: Vec<_> = outcome.into_iter().chain(findings).flatten().collect();
     let of_one_rule = |findings: &[Finding]| {
         let is_open = findings.len() <= OPEN_UP_TO || findings[0].severity >= Severity::High;
@@ -123,7 +123,7 @@ fn section(root: &Path, index: usize, skill: &SkillReport) -> String {
         "<section id=\"skill-{index}\">\n<h2>{} {}</h2>\n<p class=\"muted\">{}. Read {}.</p>\n{}{}{}{}</section>\n",
         text(&facts::title(skill)),
         badge(skill.recommendation),
-        text(&summary.join(". ")),
+        text(&summary.join("; ")),
         text(&facts::read(skill)),
         list("Could not run", facts::halt(root, skill).into_iter()),
         list("Conventions", review::conventions(skill, false).into_iter()),

@@ -8,6 +8,7 @@ use crate::report::escape::html as text;
 use crate::report::{facts, review};
 use crate::rules::check::{Check, ClaimKind};
 use crate::rules::finding::{Excerpt, Finding, Location, SourceLine};
+use crate::source::path;
 
 pub(super) fn finding(root: &Path, skill: &SkillReport, finding: &Finding) -> String {
     let class = finding.severity.name().to_lowercase() + if finding.excuse.is_some() { " excused" } else { "" };
@@ -15,14 +16,23 @@ pub(super) fn finding(root: &Path, skill: &SkillReport, finding: &Finding) -> St
         Some(signatures) => (text(&signatures.written), Some(signatures.declared.as_str())),
         None => (marked(&finding.excerpt), None),
     };
+    // Drift compares the source with itself.
+    let (ours, theirs) = match &finding.signatures {
+        Some(change) if skill.drift.is_some() => {
+            (figure("at the pin", &written), figure("now", &text(&change.declared)))
+        }
+        _ => (
+            in_skill(root, skill, &finding.location, &written),
+            finding.source.as_ref().map(|source| in_source(source, declared)).unwrap_or_default(),
+        ),
+    };
+    let repeats: String = finding.repeats.chunk_by(|a, b| a.file == b.file).map(also_at).collect();
     let advice = finding.excuse.as_ref().map_or_else(|| finding.rule.cure().to_owned(), review::excuse);
     format!(
-        "<article class=\"{class}\"><p><b>{}</b> <code>{}</code> {}</p>{}{}<p class=\"muted\">{}</p></article>\n",
+        "<article class=\"{class}\"><p><b>{}</b> <code>{}</code> {}</p>{ours}{theirs}<p class=\"muted\">{}{repeats}</p></article>\n",
         finding.severity,
         finding.rule,
         prose(&facts::headline(finding)),
-        in_skill(root, skill, &finding.location, &written),
-        finding.source.as_ref().map(|source| in_source(source, declared)).unwrap_or_default(),
         prose(&advice),
     )
 }
@@ -43,6 +53,12 @@ pub(super) fn claim(root: &Path, skill: &SkillReport, check: &Check) -> String {
     )
 }
 
+/// Some lines of one file.
+fn also_at(places: &[Location]) -> String {
+    let lines: Vec<_> = places.iter().map(|place| place.line.to_string()).collect();
+    format!("<br>Also in {}: {}", text(path::file_name(&places[0].file)), lines.join(", "))
+}
+
 /// A sentence, with what stands between backticks set as code.
 fn prose(sentence: &str) -> String {
     regex!("`([^`]+)`").replace_all(&text(sentence), "<code>$1</code>").into_owned()
@@ -55,13 +71,13 @@ fn marked(Excerpt { text: line, highlight }: &Excerpt) -> String {
 }
 
 fn in_skill(root: &Path, skill: &SkillReport, location: &Location, markup: &str) -> String {
-    figure("skill", &facts::file(root, skill, &location.file), location.line, markup)
+    figure(&format!("skill: {}:{}", facts::file(root, skill, &location.file), location.line), markup)
 }
 
 fn in_source(source: &SourceLine, declared: Option<&str>) -> String {
-    figure("source", &source.file, source.line, &text(declared.unwrap_or(source.text.trim())))
+    figure(&format!("source: {}:{}", source.file, source.line), &text(declared.unwrap_or(source.text.trim())))
 }
 
-fn figure(side: &str, file: &str, line: u32, markup: &str) -> String {
-    format!("<figure><figcaption>{side}: {}:{line}</figcaption><pre>{markup}</pre></figure>", text(file))
+fn figure(caption: &str, markup: &str) -> String {
+    format!("<figure><figcaption>{}</figcaption><pre>{markup}</pre></figure>", text(caption))
 }

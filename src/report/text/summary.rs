@@ -164,6 +164,8 @@ impl Text {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
                 }
+                // `test` would write its own findings over that baseline.
+                None if command.contains("--write-baseline") => None,
                 None => (is_verify && skill.result == Outcome::Pass).then(|| command.replacen(" verify", " test", 1)),
             },
         }
