@@ -313,7 +313,7 @@ impl<'t> Pairing<'_, '_, 't> {
         }
         if must_be_whole && !required.is_empty() && self.result.doubt.is_none() {
             self.result.add(Difference::Mismatch, format!("it also requires {}", names(&required)));
-        } else if !omitted.is_empty() && self.form != Form::Call {
+        } else if !omitted.is_empty() && self.form != Form::Call && self.result.doubt.is_none() {
             self.result.add(Difference::Partial, format!("it also takes {}", names(&omitted)));
         }
     }
