@@ -18,6 +18,8 @@ pub mod compare;
 mod config;
 mod drift;
 mod fix;
+#[cfg(fuzzing)]
+pub mod fuzz;
 pub mod grade;
 pub mod report;
 mod rules;

@@ -90,7 +90,7 @@ impl Forest {
         })
     }
 
-    pub(super) fn folder(&self, top: &Path) -> Arc<Tree> {
+    pub(crate) fn folder(&self, top: &Path) -> Arc<Tree> {
         self.plant((top.to_owned(), None), || Tree {
             root: Node::new(String::new(), EntryKind::Tree, None),
             store: Store::Folder(top.to_owned()),

@@ -1,0 +1,150 @@
+//! What must hold for any input. The targets in `fuzz/` call these, and only `cargo fuzz` compiles them.
+//!
+//! An input is text, in parts that form feeds separate, so that any real file is a seed.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
+
+use crate::api::signature::{Claim, Form, callables, compare};
+use crate::api::{Resolver, Symbol};
+use crate::base::text::{Document, Span, Text};
+use crate::rules::context::Context;
+use crate::rules::structure;
+use crate::skill::inventory::Inventory;
+use crate::skill::{Layout, Page, Skill, citation, discover};
+use crate::source::{Forest, Tree};
+use crate::syntax::{self, Kind, Language};
+use crate::{Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
+
+const SOURCES: [&str; 6] = ["a.py", "a.ts", "a.tsx", "a.js", "a.rs", "a.go"];
+const PAGE: &str = "skills/kiln/SKILL.md";
+const METADATA: &str = "skills/kiln/metadata.json";
+const MAP: &str = "forge-data/kiln/provenance-map.json";
+
+static PROJECT: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a scratch folder"));
+
+fn write(name: &str, text: &str) {
+    let path = PROJECT.path().join(name);
+    fs::create_dir_all(path.parent().expect("a folder")).and_then(|()| fs::write(path, text)).expect("room to write");
+}
+
+fn read(name: &str) -> Document {
+    Document::read(&PROJECT.path().join(name)).expect("a readable file")
+}
+
+fn document(path: &Path, text: &str) -> Document {
+    Document { path: path.to_owned(), text: Text::new(text.to_owned()) }
+}
+
+fn parts<const N: usize>(input: &str) -> [&str; N] {
+    let mut parts = input.splitn(N, '\x0c');
+    std::array::from_fn(|_| parts.next().unwrap_or_default())
+}
+
+/// Input: Markdown. Each part of a citation lies between its brackets and spells what was read from it.
+pub fn citations(input: &str) {
+    let page = Page::new(document(PAGE.as_ref(), input), String::new());
+    for citation in citation::scan(0, &page) {
+        let whole = &input[citation.span.clone()];
+        assert!(whole.starts_with('[') && whole.ends_with(']'));
+        assert_eq!(page.text().line_of(citation.span.start), citation.line);
+        let spelled = |span: &Span| {
+            assert!(citation.span.start < span.start && span.end < citation.span.end);
+            &input[span.clone()]
+        };
+        assert!(citation.path_span.iter().all(|span| spelled(span) == citation.path));
+        assert!(citation.prefix_span.iter().all(|span| spelled(span).to_uppercase() == citation.prefix.to_string()));
+        for number in citation.lines.iter().flat_map(|lines| lines.last.iter().chain([&lines.first])) {
+            assert_eq!(spelled(&number.span).parse().unwrap_or(u32::MAX), number.value);
+        }
+    }
+}
+
+/// Input: a file's name, its source, a parameter list and a return type. A declaration never refutes itself.
+pub fn signatures(input: &str) {
+    let [name, source, parameters, returns] = parts(input);
+    let name = SOURCES.into_iter().find(|it| *it == name).unwrap_or(SOURCES[1]);
+    write(name, source);
+    let tree = Forest::default().folder(PROJECT.path());
+    let Ok(file) = tree.file(name) else { return };
+    for definition in file.outline().iter().flat_map(|outline| &outline.definitions).take(16) {
+        let symbol = Symbol { file, definition };
+        let overloads = callables(&tree, &Resolver::new(&tree).follow(symbol), true);
+        for form in [Form::Subset, Form::Keywords, Form::Names, Form::Whole, Form::Call] {
+            let claim = Claim { parameters: vec![parameters], form, returns: Some(returns), is_async: Some(true) };
+            compare(&tree, &claim, &overloads);
+        }
+        if definition.kind == Kind::Function {
+            matches_itself(&tree, symbol);
+        }
+    }
+}
+
+fn matches_itself<'t>(tree: &'t Tree, symbol: Symbol<'t>) {
+    let overloads = callables(tree, &Resolver::new(tree).follow(symbol), false);
+    let parameters = Vec::from_iter(symbol.text(symbol.definition.parameters.as_ref()));
+    let returns = symbol.text(symbol.definition.annotation.as_ref());
+    for form in [Form::Subset, Form::Whole] {
+        let is_async = Some(symbol.definition.is_async);
+        let claim = Claim { parameters: parameters.clone(), form, returns, is_async };
+        if let Some((_, comparison)) = compare(tree, &claim, &overloads) {
+            assert!(!comparison.is_refuted(), "{claim:?}: {comparison:?}");
+        }
+    }
+}
+
+/// Input: a `SKILL.md`. Each name and signature that is read from it has a place in it.
+pub fn claims(input: &str) {
+    static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
+        write(PAGE, "");
+        write(METADATA, r#"{"language": "python", "exports": []}"#);
+        write(MAP, r#"{"entries": [{"export_name": "fire", "export_type": "function"}]}"#);
+        discover(PROJECT.path(), &["kiln".into()]).skills.remove(0).expect("the skill is found")
+    });
+    let read = |path: &Path| if path == LAYOUT.page { Ok(document(path, input)) } else { Document::read(path) };
+    let skill = Skill::load_with(&LAYOUT, &read).expect("any page loads");
+    let inventory = Inventory::read(&skill);
+    assert!(inventory.names.iter().all(|it| input[it.span.clone()] == *it.name));
+    assert!(inventory.signatures.iter().all(|it| input.get(it.span.clone()).is_some()));
+    structure::findings(&Context::new(&skill, &[], &SourceOptions::default()), &inventory);
+}
+
+/// Input: source, which is read as each language. A definition's line holds its name, and its spans fit the text.
+pub fn outlines(input: &str) {
+    let text = Text::new(input.to_owned());
+    for language in SOURCES.into_iter().filter_map(Language::of) {
+        for it in syntax::outline(language, &text).iter().flat_map(|outline| &outline.definitions) {
+            // A quoted name may run over several lines.
+            let (name, line) = (it.name.split(['\n', '\r']).next().unwrap_or_default(), text.line(it.line));
+            // `module.exports = f` binds `default`, and `use a::{self}` binds `a`.
+            let is_implied = name == "default" || language == Language::Rust && line.contains("self");
+            assert!(is_implied || line.contains(name), "{language:?}: {it:?}");
+            let optional = [&it.generics, &it.parameters, &it.annotation, &it.value, &it.body];
+            let mut spans = optional.into_iter().flatten().chain(&it.decorators).chain(&it.bases).chain([&it.span]);
+            assert!(spans.all(|span| input.get(span.clone()).is_some()), "{language:?}: {it:?}");
+        }
+    }
+}
+
+/// Input: a page, a map, metadata, and the files `a.py` and `a.ts`. What is fixed still loads, and stays fixed.
+pub fn fixer(input: &str) {
+    let files = [PAGE, MAP, METADATA, "library/a.py", "library/a.ts"];
+    files.into_iter().zip(parts::<5>(input)).for_each(|(name, text)| write(name, text));
+    let selection = Selection { folder: PROJECT.path().to_owned(), ..Selection::new(["skills/kiln"]) };
+    let mut options = VerifyOptions::default();
+    (options.source.folder, options.source.assume_pinned) = (Some(PROJECT.path().join("library")), true);
+    if verify(&selection, &options).result == Outcome::Halted {
+        return;
+    }
+    options.fix = Some(Fix::Write);
+    let fix = || {
+        let report = verify(&selection, &options);
+        assert_ne!(report.result, Outcome::Halted, "{:?}", report.skills[0].error);
+        [PAGE, MAP, METADATA].map(|name| read(name).text.as_str().to_owned())
+    };
+    assert_eq!(fix(), fix());
+    assert!(read(MAP).json_object().is_ok() && read(METADATA).json_object().is_ok());
+}
