@@ -12,6 +12,7 @@ mod config;
 mod conventions;
 mod docs;
 mod drift;
+mod faults;
 mod fetch;
 mod fix;
 mod formats;
