@@ -1,5 +1,8 @@
 //! The lines of one file at which a name may rightly be cited.
 
+use std::collections::BTreeSet;
+
+use super::modules::rust::is_file_module;
 use super::resolve::{Meaning, Resolver, Symbol};
 use crate::base::text::{is_identifier, is_word_char, mentions, word_offsets};
 use crate::source::{SourceFile, Tree, path};
@@ -21,8 +24,10 @@ impl<'a> Name<'a> {
     /// `None` for a label that no code could bind, such as `8-step-activation`.
     pub(crate) fn parse(spelling: &'a str) -> Option<Self> {
         let parts = spelling.trim().trim_end_matches("()").split(['.', ':']).filter(|part| !part.is_empty());
-        let bare =
-            |part: &'a str| part.split(['<', '[']).next().unwrap_or(part).trim_matches(['(', ')', '*', '!', '@']);
+        let bare = |part: &'a str| {
+            let name = part.split(['<', '[']).next().unwrap_or(part).trim_matches(['(', ')', '*', '!', '@']);
+            name.trim_start_matches("r#")
+        };
         let mut qualifier: Vec<_> = parts.map(bare).filter(|part| *part != "prototype").collect();
         let last = qualifier.pop().filter(|last| is_identifier(last.trim_start_matches('#')))?;
         Some(Self { qualifier, last, kinds: &[], is_member: false, libraries: &[] })
@@ -37,6 +42,7 @@ impl<'a> Name<'a> {
             () if has(&["interface", "trait"]) => &[Kind::Interface],
             () if has(&["type"]) => &[Kind::TypeAlias],
             () if has(&["const", "var", "static"]) => &[Kind::Variable],
+            () if has(&["macro"]) => &[Kind::Macro],
             () if has(&["namespace"]) => &[Kind::Namespace],
             () => &[],
         };
@@ -66,11 +72,13 @@ impl<'a> Name<'a> {
     /// Whether the qualifier, if any, is a module path of `file` or the library itself.
     fn fits_module(&self, file: &SourceFile) -> bool {
         let same = |a: &str, b: &str| a.replace('-', "_") == b.replace('-', "_");
+        let package = file.outline().ok().and_then(|it| it.package.as_deref());
         self.qualifier.last().is_none_or(|module| {
             file.path
                 .split(['/', '.'])
                 .chain(self.libraries.iter().copied())
                 .chain(["crate", "exports"])
+                .chain(package)
                 .any(|part| same(part, module))
         })
     }
@@ -91,17 +99,60 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// Whether this is a name that Rust's docs use for `definition`, though it does not spell its owner.
+    fn may_mean_in_rust(&self, file: &SourceFile, outline: &Outline, definition: &Definition) -> bool {
+        let implements = |interface: &str| {
+            let blocks = outline.implementations.iter().filter(|it| it.span.contains(&definition.span.start));
+            blocks.filter_map(|it| it.interface.as_ref()).any(|it| mentions(file.slice(it), interface))
+        };
+        let is_overshadowed = || outline.named(self.last).all(|it| !it.owner.is_empty() || it.target.is_some());
+        definition.owner_kind == Some(Kind::Namespace) && definition.exported && self.fits_module(file)
+            || self.qualifier.last().map_or_else(is_overshadowed, |owner| implements(owner))
+    }
+
     /// Whether `file` declares the type that qualifies this name.
     pub(crate) fn has_owner_in(&self, file: &SourceFile) -> bool {
-        self.qualifier
-            .last()
-            .zip(file.outline().ok())
-            .is_some_and(|(owner, outline)| outline.named(owner).any(|it| it.kind.is_type()))
+        let Some((owner, outline)) = self.qualifier.last().zip(file.outline().ok()) else { return false };
+        let has_methods =
+            || file.language.is_some_and(Language::is_compiled) && outline.members(owner).next().is_some();
+        outline.named(owner).any(|it| it.kind.is_type()) || has_methods()
+    }
+
+    /// [`Self::may_be_supplied`] in Rust and Go, where a name that another file of the package declares is that file's.
+    fn may_be_generated_or_promoted<'t>(&self, tree: &'t Tree, file: &'t SourceFile, outline: &'t Outline) -> bool {
+        let mut resolver = Resolver::new(tree);
+        let owners: Vec<_> = match self.qualifier.last() {
+            Some(&owner) => vec![owner],
+            None if self.is_member => {
+                let types = outline.definitions.iter().filter(|it| it.kind.is_type()).map(|it| it.name.as_str());
+                let extended = outline.definitions.iter().filter(|it| it.owner_kind == Some(Kind::Class));
+                BTreeSet::from_iter(types.chain(extended.map(|it| it.owner.as_str()))).into_iter().collect()
+            }
+            None => Vec::new(),
+        };
+        let may_have = |written: &str| {
+            let mut resolver = Resolver::new(tree);
+            let owner = resolver.name(file, "", written);
+            let member = resolver.member(&owner, self.last);
+            let is_promoted =
+                |it: &Symbol<'_>| !it.definition.owner.is_empty() && !mentions(written, &it.definition.owner);
+            let is_out_of_sight = !self.fits_module(file) || self.qualifier.is_empty();
+            if owner.is_found() {
+                member.uncertain || member.symbols.iter().any(is_promoted)
+            } else {
+                is_out_of_sight && mentions(file.text().as_str(), written)
+            }
+        };
+        owners.into_iter().any(may_have)
+            || file.language == Some(Language::Rust) && resolver.rust_may_supply(file, outline, self.last)
     }
 
     /// Whether `file` could give this name without defining it: by a star import, a base class, `__getattr__`…
     pub(crate) fn may_be_supplied<'t>(&self, tree: &'t Tree, file: &'t SourceFile) -> bool {
         let Ok(outline) = file.outline() else { return true };
+        if file.language.is_some_and(Language::is_compiled) {
+            return self.may_be_generated_or_promoted(tree, file, outline);
+        }
         let mut resolver = Resolver::new(tree);
         let owners = outline.definitions.iter().filter(|it| match self.qualifier.last() {
             Some(owner) => it.name == *owner,
@@ -158,12 +209,17 @@ impl<'t> Bindings<'t> {
             let fits = |it: &&Definition| name.fits_owner(it) || it.owner.is_empty() && name.fits_module(file);
             found.tolerated.extend(outline.named(name.last).filter(fits));
         }
+        if file.language == Some(Language::Rust) {
+            found.tolerated.extend(outline.named(name.last).filter(|it| name.may_mean_in_rust(file, outline, it)));
+        }
         if found.definitions.is_empty() && name.fits_module(file) {
+            let is_compiled = file.language.is_some_and(Language::is_compiled);
+            let stars = outline.stars.iter().filter(|star| star.exported || !is_compiled);
             let supplies = |star: &&'t _| {
                 let meaning = resolver.through_star(file, star, name.last);
                 !meaning.symbols.is_empty() || meaning.external.is_some()
             };
-            found.star_lines = outline.stars.iter().filter(supplies).map(|star| star.line).collect();
+            found.star_lines = stars.filter(supplies).map(|star| star.line).collect();
         }
         found
     }
@@ -241,8 +297,8 @@ impl<'t> Bindings<'t> {
     /// The one line that a fix takes: a declaration, then the claimed kind, then the first overload.
     pub(crate) fn best_line(&self) -> Option<u32> {
         let mut left = self.definitions.clone();
-        let preferences: [&dyn Fn(&Definition) -> bool; 3] =
-            [&|it| it.kind.is_declaration(), &|it| self.kinds.contains(&it.kind), &|it| {
+        let preferences: [&dyn Fn(&Definition) -> bool; 4] =
+            [&|it| !is_file_module(it), &|it| it.kind.is_declaration(), &|it| self.kinds.contains(&it.kind), &|it| {
                 it.owner_kind == Some(Kind::Class) && self.definitions.iter().all(|other| other.owner == it.owner)
             }];
         for prefers in preferences {
@@ -262,7 +318,12 @@ impl<'t> Bindings<'t> {
         let mut resolver = Resolver::new(tree);
         // A bare name may be a member of several types; the cited line tells which.
         let cited = cited_line.and_then(|line| self.at(line).next());
-        match (cited, self.file.outline()) {
+        let is_rust = self.file.language == Some(Language::Rust);
+        let meaning = match (cited, self.file.outline()) {
+            // A Rust field or macro is not the function that shares its name.
+            (Some(definition), _) if is_rust && matches!(definition.kind, Kind::Variable | Kind::Macro) => {
+                resolver.follow(Symbol { file: self.file, definition })
+            }
             (Some(cited), Ok(outline)) => {
                 // An entry that cites a function describes it, whatever else may take its name.
                 let is_meant = |it: &&Definition| {
@@ -272,7 +333,8 @@ impl<'t> Bindings<'t> {
             }
             _ if self.definitions.is_empty() => resolver.export(self.file, name.last),
             _ => resolver.follow_all(self.file, self.definitions.iter().copied()),
-        }
+        };
+        if is_rust { meaning.preferring_functions() } else { meaning }
     }
 }
 

@@ -35,17 +35,27 @@ pub(super) fn landing(
     let nested = regex!(
         r"^((export|default|async|pub|static) +)*(def|class|function\*?|const|let|var|interface|enum|fn|func|struct) +[^ =]"
     );
-    if next.is_some_and(|it| it.line <= line.max(lines.end())) || outline.stars.iter().any(|star| star.line == line) {
+    let is_invocation = file.language == Some(Language::Rust) && regex!(r"^[\w:]+!").is_match(code);
+    let opens_group = outline.implementations.iter().any(|block| file.text().line_of(block.span.start) == line)
+        || file.language == Some(Language::Go) && regex!(r"^(const|var|type) *\(").is_match(code);
+    if next.is_some_and(|it| it.line <= line.max(lines.end()))
+        || outline.stars.iter().any(|star| star.line == line)
+        || opens_group
+    {
         Landing::Fine
     } else if code.is_empty() {
         Landing::On("blank")
     } else if is_comment {
         Landing::On("a comment")
-    } else if next.is_some_and(|it| it.decorators.iter().any(|decorator| decorator.contains(&offset))) {
+    } else if next.is_some_and(|it| it.decorators.iter().any(|decorator| decorator.contains(&offset))) && !is_invocation
+    {
         Landing::On("a decorator")
     } else if subjects.iter().any(|subject| subject.encloses(line)) || around.is_some() && nested.is_match(code) {
         Landing::Fine
-    } else if outline.damaged || around.is_some_and(|it| subjects.is_empty() || mentions(sentence, &it.name)) {
+    } else if outline.damaged
+        || outline.is_in_macro(&file.text().span_of(code))
+        || around.is_some_and(|it| subjects.is_empty() || mentions(sentence, &it.name))
+    {
         Landing::Unclear
     } else {
         Landing::On("no definition")

@@ -119,7 +119,10 @@ impl<'a> Placement<'a> {
             return self.unverified(file, "no line that defines it was found");
         };
         let (bindings, name) = found.swap_remove(index);
-        let may_hide = |line: u32| outline.damaged && mentions(file.text().line(line), name.last);
+        let may_hide = |line: u32| {
+            (outline.damaged || outline.is_in_macro(&file.text().line_span(line)))
+                && mentions(file.text().line(line), name.last)
+        };
         match line {
             _ if accepted.is_some() => self.standing = Standing::Verified,
             None => self.unverified(file, "no line is recorded"),

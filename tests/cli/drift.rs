@@ -13,6 +13,11 @@ pub(crate) fn changes(skill: &Value) -> Vec<String> {
     described
 }
 
+/// The names that became public, sorted.
+pub(crate) fn added(skill: &Value) -> Vec<String> {
+    changes(skill).iter().filter_map(|it| Some(it.split_once(" added ")?.0.to_owned())).collect()
+}
+
 /// Checks what becomes of `fire`, on line 1 of `file`, for each old and new text.
 #[track_caller]
 fn assert_classes(file: &str, cases: &[(&str, &str, &str)]) {

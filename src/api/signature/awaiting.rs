@@ -3,6 +3,7 @@
 use super::callable::Callable;
 use crate::base::regex;
 use crate::base::text::mentions;
+use crate::syntax::rust::is_inert;
 use crate::syntax::tokens::{Token, TokenKind, tokenize};
 use crate::syntax::{Kind, Language};
 

@@ -16,6 +16,7 @@ pub(crate) struct Callable<'t> {
     pub(crate) symbol: Symbol<'t>,
     /// Without its receiver.
     pub(crate) signature: Signature<'t>,
+    /// Its name, or all of a `&mut self`.
     pub(crate) receiver: Option<&'t str>,
     /// An implementation behind overloads or a declared type. It can prove a claim but never refute one.
     pub(crate) is_hidden: bool,
@@ -28,7 +29,15 @@ impl<'t> Callable<'t> {
             && !symbol.has_decorator("staticmethod");
         let is_receiver = |it: &Parameter<'_>| it.role == Role::Receiver || is_python_method && it.role == Role::Plain;
         let receiver = signature.parameters.first().is_some_and(is_receiver).then(|| signature.parameters.remove(0));
-        Self { symbol, signature, receiver: receiver.and_then(|it| it.name), is_hidden: false }
+        let receiver = receiver
+            .or_else(|| parse::parameters(Language::Go, symbol.text(symbol.definition.receiver.as_ref())?).pop());
+        let receiver = receiver.map(|it| it.name.unwrap_or(it.text));
+        // A macro may rewrite the function that it is given.
+        let is_hidden = symbol
+            .file
+            .outline()
+            .is_ok_and(|it| it.macro_code.iter().any(|code| code.contains(&symbol.definition.span.start)));
+        Self { symbol, signature, receiver, is_hidden }
     }
 
     pub(crate) fn site(&self, tree: &'t Tree) -> Site<'t> {

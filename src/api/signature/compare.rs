@@ -128,6 +128,9 @@ fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -
             || !is_declared && (is_conventional || first.name.is_some() && first.name == callable.receiver)
     });
     result.is_proved = has_receiver;
+    if let Some(written) = claimed.first().filter(|it| it.role == Role::Receiver && language == Language::Rust) {
+        compare_rust_receivers(written.text, callable.receiver, &mut result);
+    }
     if claimed.len().max(declared.len()) > LONGEST_LIST || declared.iter().any(|it| it.role == Role::Unreadable) {
         result.doubt("its parameter list cannot be read".into());
     } else if callable.symbol.has_decorator("singledispatch") || callable.symbol.has_decorator("singledispatchmethod") {
@@ -141,7 +144,9 @@ fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -
         result.is_proved |= claimed.is_empty() && declared.is_empty();
         Pairing { claimed, declared, form: claim.form, site, takes_more, decorators, result: &mut result }.run();
     }
-    if let Some((written, real)) = claim.returns.zip(callable.signature.returns) {
+    // Where every type is written, to write none is to return nothing.
+    let returns = callable.signature.returns.or(language.is_compiled().then_some("()"));
+    if let Some((written, real)) = claim.returns.zip(returns) {
         compare_returns(tree, claim, callable, (written, real), &mut result);
     }
     match (claim.is_async, is_awaitable(callable)) {
@@ -158,6 +163,18 @@ fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -
         _ => {}
     }
     result
+}
+
+/// A bare `self` is also written for any receiver, so only a borrow can contradict.
+fn compare_rust_receivers(written: &str, real: Option<&str>, result: &mut Comparison) {
+    let borrow = |receiver: &str| receiver.starts_with('&').then(|| mentions(receiver, "mut"));
+    match real {
+        None => result.add(Difference::Mismatch, "it takes no `self`".into()),
+        Some(real) if !real.contains(':') && borrow(written).is_some() && borrow(written) != borrow(real) => {
+            result.add(Difference::Mismatch, format!("it takes `{}`, not `{}`", collapse(real), collapse(written)));
+        }
+        Some(_) => {}
+    }
 }
 
 fn compare_returns<'t>(
@@ -184,7 +201,7 @@ fn compare_returns<'t>(
     let (shown, real_shown) = (collapse(written), collapse(real));
     match readings.map(|(a, b)| compare_types(a, b, site, Position::Return)).min().unwrap_or(Likeness::Unknown) {
         Likeness::Same => result.is_proved = true,
-        _ if !mentions(real, written) && constructs() => {
+        _ if !site.language().is_compiled() && !mentions(real, written) && constructs() => {
             result.is_proved = true;
             let explanation =
                 format!("it is annotated `{real_shown}`, but its body returns a `{shown}` as the skill says");

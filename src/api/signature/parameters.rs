@@ -45,6 +45,20 @@ impl<'t> Pairing<'_, '_, 't> {
         })
     }
 
+    /// The declared parameter that `claimed` names. `_` and Go's bare types can repeat, so they go by position.
+    fn anchor(&self, claimed: &Parameter<'_>) -> Option<usize> {
+        let is_nameless =
+            |it: &Parameter<'_>| self.site.language().is_compiled() && it.name.is_none_or(|name| name == "_");
+        let index = self.index_of(claimed).filter(|_| claimed.role != Role::Unreadable)?;
+        (!is_nameless(claimed) && !is_nameless(&self.declared[index])).then_some(index)
+    }
+
+    /// Whether a rest parameter may take an argument that is not declared.
+    fn may_absorb(&self) -> bool {
+        let is_spoken_for = self.site.language().is_compiled() && self.claimed.iter().any(|it| it.role == Role::Rest);
+        self.has(Role::Rest) && !is_spoken_for || self.takes_more
+    }
+
     fn no_such(&mut self, claimed: &Parameter<'_>) {
         self.result.add(Difference::Mismatch, format!("it has no parameter `{}`", collapse(claimed.label())));
     }
@@ -90,8 +104,7 @@ impl<'t> Pairing<'_, '_, 't> {
     }
 
     fn by_position(&mut self, paired: &mut [bool]) {
-        let anchors: Vec<_> =
-            self.claimed.iter().map(|it| self.index_of(it).filter(|_| it.role != Role::Unreadable)).collect();
+        let anchors: Vec<_> = self.claimed.iter().map(|it| self.anchor(it)).collect();
         let (mut next, mut spread_until) = (0, 0);
         for (at, claimed) in self.claimed.iter().enumerate() {
             if at < spread_until {
@@ -120,9 +133,7 @@ impl<'t> Pairing<'_, '_, 't> {
                     self.note_rename(claimed, index);
                     index
                 }
-                (None, _)
-                    if self.has(Role::Rest) || self.takes_more || claimed.role == Role::Rest && free.is_some() =>
-                {
+                (None, _) if self.may_absorb() || claimed.role == Role::Rest && free.is_some() => {
                     self.result.doubt(format!("`{}` may stand for other arguments", claimed.label()));
                     continue;
                 }
@@ -148,8 +159,13 @@ impl<'t> Pairing<'_, '_, 't> {
 
     fn note_rename(&mut self, claimed: &Parameter<'_>, index: usize) {
         // A lone word may be the type.
-        let is_type = self.site.language() == Language::Go || claimed.name == self.declared[index].annotation;
-        let is_name = claimed.annotation.is_some() || !is_type;
+        let is_lone = claimed.name == Some(claimed.text);
+        let is_type = is_lone && claimed.name == self.declared[index].annotation;
+        let is_unclear = is_lone && !is_type && self.site.language().is_compiled();
+        if is_unclear {
+            self.result.doubt(format!("`{}` may be a name or a type", claimed.text));
+        }
+        let is_name = !is_type && !is_unclear && claimed.name != Some("_");
         if let (Some(written), Some(real), true) = (claimed.name, self.declared[index].name, is_name)
             && !["", written.trim_start_matches('_')].contains(&real.trim_start_matches('_'))
         {
@@ -245,12 +261,17 @@ impl<'t> Pairing<'_, '_, 't> {
             let takes_nothing =
                 if language == Language::Python { declared.default == Some("None") } else { declared.optional };
             let position = if takes_nothing { Position::OptionalParameter } else { Position::Parameter };
+            // Docs write Go's `ctx, name string` without meaning that `ctx` is a string.
+            let is_shared = claimed.name == Some(claimed.text);
+            let is_exact = declared.role == Role::Plain
+                || match language {
+                    Language::Go => !written.starts_with('['),
+                    _ => !language.is_ecma() || written.ends_with("[]"),
+                };
             match compare_types(written, real, site, position) {
                 Likeness::Same => {}
                 // `...items: T` is also written for `...items: T[]`.
-                Likeness::Different
-                    if declared.role == Role::Plain || !language.is_ecma() || written.ends_with("[]") =>
-                {
+                Likeness::Different if is_exact && !is_shared => {
                     self.result.add(
                         Difference::Mismatch,
                         format!("`{name}` is `{}`, not `{}`", collapse(real), collapse(written)),

@@ -1,5 +1,6 @@
 //! Parameter lists, function heads and type members, from text.
 
+use super::go;
 use crate::base::limits;
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
@@ -144,9 +145,13 @@ impl<'a, 't> Code<'a, 't> {
     }
 }
 
-/// The parameters in `text`, with or without the parentheses around them.
+/// The parameters that `text` declares, with or without the parentheses around them.
 pub(crate) fn parameters(language: Language, text: &str) -> Vec<Parameter<'_>> {
-    parameters_in(language, &[text])
+    let mut list = parameters_in(language, &[text]);
+    if language == Language::Go {
+        go::settle_declared(&mut list);
+    }
+    list
 }
 
 /// One list that was written in pieces, as a map's `params` are.
@@ -166,18 +171,9 @@ pub(crate) fn parameters_in<'a>(language: Language, pieces: &[&'a str]) -> Vec<P
         });
     }
     if language == Language::Go {
-        share_go_types(&mut list);
+        go::share_types(&mut list);
     }
     list
-}
-
-/// In `from, to int` both are `int`.
-fn share_go_types(list: &mut [Parameter<'_>]) {
-    let mut shared = None;
-    for parameter in list.iter_mut().rev() {
-        parameter.annotation = parameter.annotation.or(shared);
-        shared = parameter.annotation.filter(|_| parameter.role == Role::Plain);
-    }
 }
 
 /// Skips decorators, attributes and modifiers.
@@ -207,7 +203,7 @@ fn parameter<'a>(whole: Code<'a, '_>, depth: usize) -> Parameter<'a> {
         Parameter { text: whole.text().unwrap_or_default(), role: Role::Unreadable, ..Parameter::default() };
     let (code, language) = (without_modifiers(whole), whole.language);
     let (role, code) = match code.word(0) {
-        "*" | "**" if language == Language::Go => (Role::Plain, code),
+        "*" | "**" | "..." if language == Language::Go && code.find(":").is_none() => (Role::Plain, code),
         "*" | "..." => (Role::Rest, code.after(1)),
         "**" => (Role::RestKeywords, code.after(1)),
         _ => (Role::Plain, code),
@@ -222,13 +218,7 @@ fn parameter<'a>(whole: Code<'a, '_>, depth: usize) -> Parameter<'a> {
         "self" if language == Language::Rust => Parameter { role: Role::Receiver, ..read },
         "this" if language.is_ecma() => Parameter { role: Role::Receiver, ..read },
         name if binding.len() == 1 && binding.is_word(0) && name != "…" => Parameter { name: Some(name), ..read },
-        _ if language == Language::Go && binding.len() > 1 => {
-            let named = usize::from(binding.is_word(0) && binding.word(1) != ".");
-            let is_rest = binding.word(named) == "...";
-            let annotation = binding.after(named + usize::from(is_rest)).text();
-            let role = if is_rest { Role::Rest } else { role };
-            Parameter { name: (named == 1).then(|| binding.word(0)), annotation, role, ..read }
-        }
+        _ if language == Language::Go && binding.len() > 1 => go::parameter(binding, read),
         "}" if language.is_ecma() && depth < 2 => match binding.inside("{") {
             Some(pattern) => {
                 Parameter { fields: Some(pattern.split(",").into_iter().map(|it| field(it, depth)).collect()), ..read }

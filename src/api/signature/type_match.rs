@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::literal::Literal;
+use super::nominal;
 use super::type_parse::{self, Type};
 use crate::api::resolve::{Resolver, Symbol};
 use crate::base::text::{Span, mentions};
@@ -53,11 +54,23 @@ impl<'t> Site<'t> {
         self.file.language.unwrap_or(Language::TypeScript)
     }
 
+    /// The type that Rust's `Self` stands for here; `None` in a trait.
+    fn own_type(&self) -> Option<&'t str> {
+        let block = self.file.outline().ok()?.implementations.iter().find(|it| it.owner == self.owner)?;
+        Some(self.file.slice(&block.subject))
+    }
+
     fn has_type_parameter(&self, name: &str) -> bool {
+        let blocks = self.file.outline().into_iter().flat_map(|it| &it.implementations);
+        let of_blocks =
+            blocks.filter(|it| it.owner == self.owner).filter_map(|it| Some(self.file.slice(it.generics.as_ref()?)));
         let owners =
             self.file.outline().into_iter().flat_map(|it| it.named(self.owner.rsplit('.').next().unwrap_or_default()));
         let mut lists =
             self.generics.into_iter().chain(owners.filter_map(|it| Some(self.file.slice(it.generics.as_ref()?))));
+        if self.language().is_compiled() {
+            return lists.chain(of_blocks).any(|list| nominal::declares_parameter(self.language(), list, name));
+        }
         lists.any(|list| {
             list.split(['<', '[', ',']).any(|it| {
                 it.split([':', '=', '>', ']'])
@@ -76,11 +89,13 @@ struct Atom<'a, 't> {
     site: Site<'t>,
 }
 
-enum What<'a, 't> {
+pub(super) enum What<'a, 't> {
     Builtin(&'static str),
     /// A standard interface such as `Mapping`, with the built-in types that may be one.
     Abstract(&'static str),
     Declared(Symbol<'t>),
+    /// Another type of the standard library of Rust or Go. It is no primitive.
+    Standard,
     Literal(&'a str),
     Shape(String),
     Variable,
@@ -89,7 +104,7 @@ enum What<'a, 't> {
 }
 
 /// The canonical name of a built-in type that nothing else can be an alias of.
-fn builtin(language: Language, name: &str) -> Option<&'static str> {
+pub(super) fn builtin(language: Language, name: &str) -> Option<&'static str> {
     let table = match language {
         Language::Python => {
             "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet tuple=Tuple \
@@ -97,11 +112,11 @@ fn builtin(language: Language, name: &str) -> Option<&'static str> {
         }
         Language::Rust => {
             "bool char str String i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Vec Option Result Box Arc Rc \
-             HashMap HashSet BTreeMap PathBuf Duration () tuple [] & &mut"
+             HashMap HashSet BTreeMap BTreeSet VecDeque Path PathBuf Cow Pin Poll Duration Instant () tuple [] & &mut"
         }
         Language::Go => {
             "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr float32 float64 \
-             map tuple [] *"
+             complex64 complex128 any map () tuple [] *"
         }
         _ => {
             "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set Date RegExp"
@@ -211,6 +226,7 @@ impl Matcher {
             Type::Literal(text) => return atom("", What::Literal(text), &[]),
             Type::Shape(spelling) => return atom("", What::Shape(spelling.clone()), &[]),
             Type::Opaque(spelling) => return atom("", What::Unknown(spelling.clone()), &[]),
+            Type::Named("Self", _) if site.language() == Language::Rust => (site.own_type().unwrap_or("Self"), &[][..]),
             Type::Named(path, arguments) => (*path, arguments.as_slice()),
         };
         let (language, name) = (site.language(), path.rsplit(['.', ':']).next().unwrap_or(path));
@@ -246,6 +262,9 @@ impl Matcher {
             return unknown();
         }
         match (meaning.symbols.as_slice(), meaning.external) {
+            ([], Some(module)) if builtin(language, name).is_none() && nominal::is_standard(language, module, name) => {
+                atom(name, What::Standard, arguments)
+            }
             ([], external) if external.map_or(path == name || is_standard(path), is_standard) => {
                 let concrete = builtin(language, name).map(|it| atom(it, What::Builtin(it), arguments));
                 concrete
@@ -259,6 +278,15 @@ impl Matcher {
                 Some(value) if mentions(value, "TypeVar") => atom(name, What::Variable, arguments),
                 Some(value) if arguments.is_empty() && symbol.definition.generics.is_none() => {
                     self.atoms(&type_parse::parse(language, value), Site::of(site.tree, symbol), depth + 1)
+                }
+                // Whatever its arguments, `type Fallible<T> = Result<T, E>` is a `Result`.
+                Some(value) if language == Language::Rust => {
+                    let opened =
+                        self.atoms(&type_parse::parse(language, value), Site::of(site.tree, symbol), depth + 1);
+                    match opened.as_slice() {
+                        [Atom { what: What::Builtin(base), .. }] => atom(name, What::Builtin(base), arguments),
+                        _ => unknown(),
+                    }
                 }
                 _ => unknown(),
             },
@@ -282,6 +310,10 @@ impl Matcher {
             (What::Unknown(_) | What::Variable, What::Variable) if (1..=2).contains(&claimed.name.len()) => {
                 Likeness::Same
             }
+            // No name stands for several of Go's results, or for none.
+            (What::Builtin("()" | "tuple"), _) | (_, What::Builtin("()" | "tuple")) if language == Language::Go => {
+                different_if(!claimed.name.is_empty())
+            }
             (What::Unknown(_) | What::Variable, _) | (_, What::Unknown(_) | What::Variable) => Likeness::Unknown,
             (What::Literal(a), What::Literal(b)) => {
                 match Literal::parse(language, a).zip(Literal::parse(language, b)) {
@@ -303,6 +335,7 @@ impl Matcher {
             (What::Builtin("&" | "&mut" | "*"), _) | (_, What::Builtin("&" | "&mut" | "*")) => {
                 self.without_reference(claimed, declared, depth)
             }
+            _ if language.is_compiled() => different_if(nominal::are_distinct(&claimed.what, &declared.what)),
             // Any `int` is a good `float`, and any tuple a good array.
             (What::Builtin("int"), What::Builtin("float" | "complex")) if self.narrows => Likeness::Unknown,
             (What::Builtin("tuple"), What::Builtin("Array")) | (What::Builtin("Array"), What::Builtin("tuple")) => {
@@ -347,6 +380,10 @@ impl Matcher {
         let (a, b) = (&claimed.arguments, &declared.arguments);
         let pairs = a.iter().zip(b).map(|(a, b)| self.types((a, claimed.site), (b, declared.site), depth + 1));
         let likeness = pairs.max().unwrap_or(Likeness::Same);
+        let is_tuple = declared.name == "tuple" && declared.site.language().is_compiled();
+        if is_tuple && a.len() != b.len() && a.iter().all(|it| !matches!(it, Type::Opaque(_))) {
+            return Likeness::Different;
+        }
         // With some left out, the rest may not line up.
         if a.len() == b.len() || a.is_empty() || b.is_empty() { likeness } else { likeness.min(Likeness::Unknown) }
     }

@@ -38,7 +38,9 @@ fn spelled(code: Code<'_, '_>) -> String {
 }
 
 fn expression<'a>(code: Code<'a, '_>, depth: usize) -> Type<'a> {
+    let says_nothing = matches!(code.text(), Some("void" | "()" | "None" | "none" | "nothing" | "unit"));
     let parsed = || match code.language {
+        Language::Rust | Language::Go if says_nothing => Some(Type::Named("()", Vec::new())),
         Language::Python => python(code, depth + 1),
         Language::Rust => rust(code, depth + 1),
         Language::Go => go(code, depth + 1),
@@ -135,7 +137,7 @@ fn rust<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
     } else if let Some(inner) = code.inside("(") {
         return Some(Type::Named(if inner.len() == 0 { "()" } else { "tuple" }, list(inner, ",", depth)));
     } else if let Some(inner) = code.inside("[") {
-        return inner.find(";").is_none().then(|| wrapped("[]", inner, depth))?;
+        return if inner.find(";").is_some() { Some(Type::Shape(spelled(code))) } else { wrapped("[]", inner, depth) };
     }
     let (name, arguments) = applied(code, "<")?;
     let types = arguments.split(",").into_iter().filter(|it| !it.word(0).starts_with('\''));
@@ -143,20 +145,12 @@ fn rust<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
 }
 
 fn go<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
-    if let Some(results) = code.inside("(") {
-        let results = super::parse::parameters(code.language, results.text()?);
+    // Results are also written without their brackets.
+    if let Some(results) = code.inside("(").or(code.find(",").map(|_| code)) {
         let type_of = |it: &super::Parameter<'a>| {
             Code::read(code.language, it.annotation.unwrap_or(it.text), |code| expression(code, depth))
         };
-        let is_named = results.iter().any(|it| {
-            it.name.is_some()
-                && it.annotation.is_some_and(|annotation| {
-                    it.text.ends_with(annotation) && it.text != annotation && it.text.contains(' ')
-                })
-        });
-        let bare = |it: &super::Parameter<'a>| Code::read(code.language, it.text, |code| expression(code, depth));
-        let mut types: Vec<_> =
-            if is_named { results.iter().map(type_of).collect() } else { results.iter().map(bare).collect() };
+        let mut types: Vec<_> = super::parse::parameters(code.language, results.text()?).iter().map(type_of).collect();
         return if types.len() == 1 { types.pop() } else { Some(Type::Named("tuple", types)) };
     }
     match (code.word(0), code.word(1)) {
@@ -170,7 +164,7 @@ fn go<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
             ))
         }
         ("interface", "{") if code.len() == 3 => Some(Type::Named("any", Vec::new())),
-        ("func" | "struct", "(" | "{") => Some(Type::Shape(spelled(code))),
+        ("func" | "struct", "(" | "{") | ("[" | "chan", _) | ("<", "-") => Some(Type::Shape(spelled(code))),
         _ => applied(code, "[").map(|(name, arguments)| Type::Named(name, list(arguments, ",", depth))),
     }
 }

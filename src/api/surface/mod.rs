@@ -4,8 +4,10 @@
 //! `add_file`, which lists what one file exports.
 
 mod all_list;
+mod go;
 mod manifest;
 mod python;
+mod rust;
 mod typescript;
 
 use std::collections::BTreeMap;
@@ -107,7 +109,8 @@ impl<'t> Surface<'t> {
                 Language::TypeScript | Language::Tsx | Language::JavaScript => {
                     typescript::add_package(&mut surface, tree, package);
                 }
-                Language::Rust | Language::Go => {}
+                Language::Rust => rust::add_package(&mut surface, tree, package),
+                Language::Go => go::add_package(&mut surface, tree, package),
             }
             if !surface.entry_points.is_empty() {
                 break;
@@ -148,7 +151,9 @@ impl<'t> Surface<'t> {
         match file.language {
             Some(Language::Python) => python::add_file(self, tree, file),
             Some(Language::TypeScript | Language::Tsx | Language::JavaScript) => typescript::add_file(self, tree, file),
-            Some(Language::Rust | Language::Go) | None => self.doubt(format!("{} has no outline", file.path)),
+            Some(Language::Rust) => rust::add_file(self, tree, file),
+            Some(Language::Go) => go::add_file(self, tree, file),
+            None => self.doubt(format!("{} has no outline", file.path)),
         }
     }
 

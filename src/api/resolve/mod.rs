@@ -1,5 +1,8 @@
 //! Follows imports, re-exports, aliases and base classes to the declarations that a name stands for.
 
+mod go;
+mod rust;
+
 use super::modules;
 use crate::base::limits;
 use crate::base::regex;
@@ -102,6 +105,9 @@ impl<'t> Resolver<'t> {
     pub(crate) fn name(&mut self, file: &'t SourceFile, owner: &str, dotted: &str) -> Meaning<'t> {
         let mut parts = dotted.split(['.', ':']).map(str::trim).filter(|part| !part.is_empty());
         let (Some(first), Ok(outline)) = (parts.next(), file.outline()) else { return Meaning::unknown() };
+        if file.language == Some(Language::Rust) {
+            return self.rust_path(file, owner, dotted);
+        }
         // Namespaces nest their scopes. Of classes, only Python's is one, and only for what stands right in it.
         let encloses = |it: &&Definition| {
             it.owner_kind == Some(Kind::Namespace)
@@ -113,12 +119,18 @@ impl<'t> Resolver<'t> {
         };
         let encloses = |it: &&Definition| encloses(it) || is_class_alias(it);
         let scope = outline.named(first).filter(encloses).map(|it| it.owner.as_str()).max().unwrap_or_default();
-        let head = self.bound(file, scope, first, |it| it.kind != Kind::Reexport);
+        let head = match file.language {
+            Some(Language::Go) => self.go_name(file, first),
+            _ => self.bound(file, scope, first, |it| it.kind != Kind::Reexport),
+        };
         parts.fold(head, |owner, part| self.member(&owner, part))
     }
 
     /// What an importer of `file` gets for `name`.
     pub(crate) fn export(&mut self, file: &'t SourceFile, name: &str) -> Meaning<'t> {
+        if file.language == Some(Language::Go) {
+            return self.go_declared(file, "", name);
+        }
         let is_ecma = file.language.is_some_and(Language::is_ecma);
         let ambient = file.path.ends_with(".d.ts");
         let meaning = self.bound(file, "", name, |it| it.exported || !is_ecma || ambient);
@@ -151,7 +163,9 @@ impl<'t> Resolver<'t> {
     }
 
     pub(crate) fn through_star(&mut self, file: &'t SourceFile, star: &'t Star, name: &str) -> Meaning<'t> {
-        if name == "default" {
+        if file.language == Some(Language::Rust) {
+            return self.rust_glob(file, star, name);
+        } else if name == "default" {
             return Meaning::default();
         }
         match modules::find(self.tree, file, &star.module) {
@@ -182,6 +196,7 @@ impl<'t> Resolver<'t> {
             return itself();
         }
         self.step(definition, |this| match &definition.target {
+            Some(_) if file.language == Some(Language::Rust) => this.rust_target(symbol),
             Some(Target::Local(name)) => this.name(file, &definition.owner, name),
             Some(Target::Module(module)) => match modules::find(this.tree, file, module) {
                 Some(module) => Meaning { module: Some(module), ..Meaning::default() },
@@ -214,6 +229,14 @@ impl<'t> Resolver<'t> {
     }
 
     fn member_of(&mut self, owner: Symbol<'t>, name: &str) -> Meaning<'t> {
+        match owner.file.language {
+            Some(Language::Rust) => self.rust_member(owner, name),
+            Some(Language::Go) => self.go_member(owner, name),
+            _ => self.member_in_body(owner, name),
+        }
+    }
+
+    fn member_in_body(&mut self, owner: Symbol<'t>, name: &str) -> Meaning<'t> {
         let Ok(outline) = owner.file.outline() else { return Meaning::unknown() };
         let path = owner.definition.path();
         let own = self.follow_all(owner.file, outline.named(name).filter(|it| it.owner == path));
@@ -223,24 +246,29 @@ impl<'t> Resolver<'t> {
         let body = owner.text(owner.definition.body.as_ref()).unwrap_or_default();
         let is_open = outline.damaged
             || !matches!(owner.definition.kind, Kind::Class | Kind::Interface | Kind::Enum | Kind::Namespace)
-            || matches!(owner.file.language, Some(Language::Rust | Language::Go))
             || !owner.definition.decorators.is_empty() && !owner.has_decorator("dataclass")
             || mentions(body, name)
             || name.starts_with("__")
             || is_patched(owner)
             || regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]").is_match(body);
-        let inherited = self.step(&owner.definition.bases, |this| {
+        let inherited = self.inherited(owner, name);
+        Meaning { uncertain: inherited.uncertain || is_open && !inherited.is_found(), ..inherited }
+    }
+
+    fn inherited(&mut self, owner: Symbol<'t>, name: &str) -> Meaning<'t> {
+        self.step(&owner.definition.bases, |this| {
             let bases = this.bases(owner);
             bases.iter().map(|base| this.member(base, name)).find(|it| !it.is_absent()).unwrap_or_default()
-        });
-        Meaning { uncertain: inherited.uncertain || is_open && !inherited.is_found(), ..inherited }
+        })
     }
 
     /// What a type extends, without the bases that add no member.
     pub(crate) fn bases(&mut self, class: Symbol<'t>) -> Vec<Meaning<'t>> {
         let written = class.definition.bases.iter().map(|base| class.file.slice(base));
         let named = written.map(|base| base.split(['[', '<']).next().unwrap_or(base).trim());
-        let adds_members = |base: &&str| !matches!(base.rsplit('.').next(), Some("object" | "ABC" | "Generic"));
+        let adds_members = |base: &&str| {
+            !matches!(base.rsplit('.').next(), Some("object" | "ABC" | "Generic" | "Send" | "Sync" | "Sized"))
+        };
         let resolve = |base| {
             Some(self.name(class.file, &class.definition.owner, base))
                 .filter(Meaning::is_found)
