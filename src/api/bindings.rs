@@ -257,7 +257,7 @@ impl<'t> Bindings<'t> {
         let is_export =
             exports.iter().any(|it| code.starts_with(it)) && !code.contains("function") && !code.contains("=>");
         // The declaration may be in a wrapper's body, where the outline does not reach.
-        let passes_on = |it: &&Definition| match it.value.as_ref().map(|span| self.file.slice(span)) {
+        let passes_on = |it: &Definition| match it.value.as_ref().map(|span| self.file.slice(span)) {
             Some(value) if is_identifier(value) => declares(code, value),
             Some(value) if it.name == "default" => {
                 value.trim_end_matches(')').rsplit('(').next().is_some_and(|inner| declares(code, inner))
@@ -272,7 +272,7 @@ impl<'t> Bindings<'t> {
                     && declares(code, &it.name)
             }
         };
-        is_export && !self.is_empty() && mentions(code, name.last) || self.definitions.iter().any(|it| passes_on(&it))
+        is_export && !self.is_empty() && mentions(code, name.last) || self.definitions.iter().any(|it| passes_on(it))
     }
 
     /// `self.name = …`, `this.name = …` or a constructor's `public name`, inside the owner.

@@ -10,7 +10,7 @@ use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures::{Judgement, Written, declared};
 use crate::api::signature::{Callable, Form, callables, contradiction, is_awaitable};
-use crate::api::{Bindings, Meaning, Name, Resolver};
+use crate::api::{Bindings, Meaning, Name, Resolver, Symbol};
 use crate::skill::inventory::{Inventory, Usage, WrittenSignature};
 use crate::source::Source;
 use crate::syntax::Language;
@@ -126,15 +126,28 @@ impl<'a> Names<'_, 'a> {
         })
     }
 
-    fn resolve(&self, signature: &WrittenSignature<'a>) -> Option<Found<'a>> {
-        let of_owner = || signature.owners.iter().find_map(|owner| self.member(self.export(owner)?, signature.name));
-        if signature.is_member {
-            return of_owner().or_else(|| self.cited(signature));
-        }
-        self.cited(signature).or_else(of_owner).or_else(|| self.export(signature.name))
+    /// What the signature may be about, the likeliest first.
+    fn candidates(&self, signature: &WrittenSignature<'a>) -> Vec<Found<'a>> {
+        let of_owner = signature.owners.iter().find_map(|owner| self.member(self.export(owner)?, signature.name));
+        let export = (!signature.is_member).then(|| self.export(signature.name)).flatten();
+        let is_imported = |(_, meaning): &Found<'a>| {
+            signature.module.is_none_or(|module| {
+                let last = module.rsplit('/').next().unwrap_or(module);
+                let is_in = |it: &Symbol<'_>| it.file.path.split(['/', '.']).any(|part| part == last);
+                self.packages.binary_search(&last).is_ok() || meaning.symbols.iter().any(is_in)
+            })
+        };
+        [self.cited(signature), of_owner, export].into_iter().flatten().filter(is_imported).collect()
     }
 
+    /// A name under a class's heading may be its method or an export, and is false only if it is neither.
     fn check(&self, signature: &'a WrittenSignature<'a>) -> Checked<'a> {
+        let is_refuted = |it: &Checked<'_>| it.judgement.as_ref().is_some_and(|it| it.ruling.verdict == Truth::Refuted);
+        let checked = self.candidates(signature).into_iter().map(|found| self.check_as(signature, Some(found)));
+        checked.min_by_key(is_refuted).unwrap_or_else(|| self.check_as(signature, None))
+    }
+
+    fn check_as(&self, signature: &'a WrittenSignature<'a>, found: Option<Found<'a>>) -> Checked<'a> {
         let entry =
             self.entries.get(self.unqualified(signature.name)).filter(|it| it.len() == 1 && !signature.is_member);
         let place = (&signature.page.document, signature.span.clone());
@@ -146,7 +159,7 @@ impl<'a> Names<'_, 'a> {
         };
         // An example calls all kinds of things, and only the library's are claims.
         let is_claim = signature.usage.is_none();
-        let Some((source, meaning)) = self.resolve(signature) else {
+        let Some((source, meaning)) = found else {
             let reason =
                 if self.context.trees().next().is_none() { NO_SOURCE } else { "no export or cited file has that name" };
             return Checked { signature, judgement: is_claim.then(|| written.unverifiable(reason)), is_async: None };

@@ -94,7 +94,9 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
 
 /// Each heading in lower case, with all the text below it.
 fn sections(page: &Page) -> Vec<(String, &str)> {
-    let (mut sections, mut open): (Vec<(String, Span)>, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
+    let mut sections: Vec<(String, Span)> = Vec::new();
+    // The level and index of each section that has not ended.
+    let mut open: Vec<(usize, usize)> = Vec::new();
     for (_, line, _) in page.lines().filter(|(.., block)| *block == Block::Heading) {
         let (Some((level, title)), start) = (heading(line), page.text().span_of(line).start) else { continue };
         while let Some((_, index)) = open.pop_if(|(outer, _)| *outer >= level) {

@@ -18,5 +18,5 @@ pub(crate) use later::Later;
 pub use later::{CommitRange, Revision};
 pub(crate) use locate::{Anchor, Company, Request};
 pub use options::{Checkout, Progress, SourceOptions};
-pub(crate) use remote::Remote;
+
 pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};

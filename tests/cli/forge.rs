@@ -152,3 +152,8 @@ pub(crate) fn flagged(skill: &Value, rules: &[&str]) -> Vec<String> {
 pub(crate) fn coverage(skill: &Value) -> [u64; 2] {
     ["documented", "total"].map(|key| skill["coverage"][key].as_u64().unwrap())
 }
+
+/// The accusations of these rules.
+pub(crate) fn fired(skill: &Value, rules: &[&str]) -> Vec<String> {
+    accusations(skill).into_iter().filter(|it| it.split(' ').next().is_some_and(|rule| rules.contains(&rule))).collect()
+}

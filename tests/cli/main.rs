@@ -31,6 +31,8 @@ mod score;
 mod signatures;
 mod test_coverage;
 mod test_denominator;
+mod test_examples;
+mod test_structure;
 mod test_surface;
 mod test_verdict;
 mod trace;

@@ -16,8 +16,8 @@ mod type_parse;
 
 pub(crate) use awaiting::is_awaitable;
 pub(crate) use callable::{Callable, callables};
-pub(crate) use compare::{Claim, Comparison, Difference, Form, compare};
+pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
 pub(crate) use evolution::{Shift, evolution, is_same_type};
-pub(crate) use parse::{Parameter, Signature};
+pub(crate) use parse::Parameter;
 pub(crate) use type_match::Site;

@@ -123,8 +123,14 @@ impl<'t> Module<'t> {
             && match (&definition.target, definition.kind) {
                 (Some(Target::Item { module, .. }), _) => passes_on(module) || self.is_redundant_alias(definition),
                 (_, Kind::Import) => self.is_redundant_alias(definition),
-                _ => !self.is_type_variable(definition),
+                _ => !self.is_type_variable(definition) && !self.stands_in_for_import(definition),
             }
+    }
+
+    /// `numpy = None`, for when `import numpy` fails.
+    fn stands_in_for_import(&self, definition: &Definition) -> bool {
+        let is_none = definition.value.as_ref().is_some_and(|value| self.file.slice(value) == "None");
+        is_none && self.file.outline().is_ok_and(|it| it.named(&definition.name).any(|it| it.kind == Kind::Import))
     }
 
     /// The version, a logger, or a function that the module imports in order to call it while it loads.

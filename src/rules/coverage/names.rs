@@ -114,8 +114,9 @@ pub(super) fn off_surface(
 
 /// No file binds it, and no entry point could supply it at run time.
 fn is_nowhere(library: &Library<'_>, name: &str, seen: &Sightings<'_>) -> bool {
-    let is_builtin =
-        matches!(name, "str" | "int" | "bool" | "float" | "string" | "number" | "boolean" | "None" | "null");
+    let builtins =
+        "str int bool float bytes dict list set tuple None Any Path UUID string number boolean null any Array Promise";
+    let is_builtin = builtins.split(' ').any(|it| it == name);
     seen.symbols.is_empty()
         && seen.doubt.is_none()
         && !is_builtin

@@ -10,7 +10,7 @@ use crate::api::signature::Form;
 use crate::api::surface::Surface;
 use crate::base::regex;
 use crate::base::text::{is_identifier, is_word_char, mentions};
-use crate::skill::inventory::{Documented, Inventory};
+use crate::skill::inventory::{Documented, Inventory, WrittenSignature};
 use crate::skill::markdown::Block;
 use crate::skill::{Page, Skill};
 
@@ -27,7 +27,13 @@ pub(super) struct Pages<'a> {
 
 impl<'a> Pages<'a> {
     pub(super) fn new(skill: &'a Skill, inventory: &'a Inventory<'a>, surface: Option<&Surface<'_>>) -> Self {
-        let signatures = inventory.signatures.iter().filter(|it| !it.is_member).map(|it| it.name);
+        let is_foreign = |call: &WrittenSignature<'_>| {
+            let files = surface.iter().flat_map(|it| &it.entry_points);
+            let is_ours =
+                |module: &str| is_library(skill, module) || files.clone().any(|file| mentions(&file.path, module));
+            call.module.is_some_and(|module| call.name.starts_with(&format!("{module}.")) && !is_ours(module))
+        };
+        let signatures = inventory.signatures.iter().filter(|it| !it.is_member && !is_foreign(it)).map(|it| it.name);
         let written = inventory.names.iter().map(|it| it.name).chain(signatures);
         let mut documented = FxHashSet::default();
         for name in written.chain(skill.pages.iter().flat_map(shown_without_a_call)) {

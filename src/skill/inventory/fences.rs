@@ -1,6 +1,6 @@
 //! Declarations and calls in code fences.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::head::Head;
 use super::{Reader, Usage, WrittenSignature};
@@ -18,8 +18,6 @@ struct Fence<'a> {
     tokens: Vec<Token<'a>>,
     /// It opens with a comment that cites the source, so its declarations are the library's.
     is_cited: bool,
-    /// The names that it defines, binds or imports from elsewhere.
-    own_names: FxHashSet<&'a str>,
     /// For each name, the last token at which it is awaited or handed on.
     handed_on: FxHashMap<&'a str, usize>,
     /// It assigns or imports, so it is a program and not a list of signatures.
@@ -30,24 +28,11 @@ impl<'a> Fence<'a> {
     fn new(language: Language, code: &'a str) -> Self {
         let is_cited = regex!(r"^\s*(#|//|/\*).*(\[(AST|SRC):|\.[a-z]+:L?[0-9])").is_match(code);
         let tokens = tokenize(language, code);
-        let mut fence = Self {
-            language,
-            code,
-            tokens,
-            is_cited,
-            own_names: FxHashSet::default(),
-            handed_on: FxHashMap::default(),
-            is_program: false,
-        };
+        let mut fence = Self { language, code, tokens, is_cited, handed_on: FxHashMap::default(), is_program: false };
         let mut depth = 0_usize;
         for (index, token) in fence.tokens.iter().enumerate() {
             depth = (depth + usize::from(token.text == "(")).saturating_sub(usize::from(token.text == ")"));
             let (before, after) = (fence.word(index.wrapping_sub(1)), fence.word(index + 1));
-            if matches!(before, "def" | "function" | "class" | "fn" | "func" | "as" | "const" | "let")
-                || depth == 0 && after == "=" && before != "."
-            {
-                fence.own_names.insert(token.text);
-            }
             let is_printed = before == "(" && matches!(fence.word(index.wrapping_sub(2)), "print" | "log" | "len");
             let is_read = after == "="
                 || after == "["
@@ -83,6 +68,10 @@ impl<'a> Fence<'a> {
         self.code[..self.tokens[index].start].ends_with([' ', '\t'])
     }
 
+    fn is_lone_docstring(&self, index: usize) -> bool {
+        self.word(index).starts_with("\"\"\"") && (index + 1 == self.tokens.len() || !self.is_indented(index + 1))
+    }
+
     /// The declaration that starts at `first`, up to its body, and whether it has a real one.
     fn declaration(&self, first: usize) -> Option<(&'a str, bool)> {
         let (mut last, mut has_parameters) = (first, false);
@@ -95,7 +84,9 @@ impl<'a> Fence<'a> {
                 (_, word) => matches!(word, ";" | "where"),
             };
             if has_parameters && opens_body {
-                let is_stub = matches!(self.word(last + 2), "" | "..." | "pass" | "}") || self.word(last + 1) == ";";
+                let is_stub = matches!(self.word(last + 2), "" | "..." | "pass" | "}")
+                    || self.word(last + 1) == ";"
+                    || self.is_lone_docstring(last + 2);
                 return Some((self.text(first, last), !is_stub));
             } else if self.starts_statement(last + 1) {
                 return has_parameters.then(|| (self.text(first, last), false));
@@ -113,6 +104,11 @@ impl<'a> Fence<'a> {
     fn usage(&self, first: usize, close: usize) -> Usage {
         let (before, is_chained) =
             (self.word(first.wrapping_sub(1)), !self.starts_statement(close + 1) && self.word(close + 1) != ";");
+        let callee = self.word(first.wrapping_sub(2));
+        let is_run = before == "("
+            && matches!(callee, "run" | "gather")
+            && self.word(first.wrapping_sub(4)) == "asyncio"
+            && matches!(self.word(close + 1), ")" | ",");
         let variable = self.word(first.wrapping_sub(2));
         let is_kept = before == "="
             && (self.starts_statement(first.wrapping_sub(2))
@@ -120,6 +116,8 @@ impl<'a> Fence<'a> {
         match () {
             () if (self.word(close + 1), self.word(close + 2)) == (".", "await") => Usage::Awaited,
             () if before == "await" && !matches!(self.word(close + 1), "." | "(" | "[") => Usage::Awaited,
+            () if is_run => Usage::Awaited,
+            () if before == "(" && callee == "print" && self.word(close + 1) == ")" => Usage::NotAwaited,
             () if is_chained || self.word(close + 1) == "." => Usage::HandedOn,
             () if is_kept && self.handed_on.get(variable).is_none_or(|&used| used < first) => Usage::NotAwaited,
             () if self.starts_statement(first) => Usage::NotAwaited,
@@ -131,8 +129,11 @@ impl<'a> Fence<'a> {
 impl<'a> Reader<'_, 'a> {
     pub(super) fn fence(&mut self, language: Language, code: &'a str) {
         let fence = Fence::new(language, code);
-        let shows_mistake =
-            regex!(r"(?i)(#|//) *(wrong|bad|don't|do not|incorrect|before|old|deprecated|avoid)|❌|✗").is_match(code);
+        self.scope.enter(language, &fence.tokens);
+        let mistake = regex!(
+            r"(?im)(#|//) *((wrong|bad|don't|do not|incorrect|deprecated|avoid|raises|throws|[a-z]*error)\b|(before|old)( *$|[:,]| *\(| api| v?[0-9]))|❌|✗"
+        );
+        let shows_mistake = mistake.is_match(code);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
         for index in 0..fence.tokens.len() {
             if fence.starts_statement(index) && fence.tokens[index].start >= declared_until {
@@ -179,7 +180,7 @@ impl<'a> Reader<'_, 'a> {
         let is_word = |index: usize| fence.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
         if !is_word(first)
             || matches!(fence.word(first.wrapping_sub(1)), "." | "::")
-            || fence.own_names.contains(fence.word(first))
+            || self.scope.is_own(fence.word(first))
         {
             return None;
         }
@@ -187,15 +188,27 @@ impl<'a> Reader<'_, 'a> {
             (first..).step_by(2).find(|&index| !matches!(fence.word(index + 1), "." | "::") || !is_word(index + 2))?;
         let close = fence.closing(last + 1).filter(|_| fence.word(last + 1) == "(")?;
         // `name(a) {` is a method of the user's own.
-        if fence.word(close + 1) == "{" && fence.language.is_ecma() {
+        if matches!(fence.word(close + 1), "{" | ":") && fence.language.is_ecma() {
             return None;
         }
         let has_arguments = close > last + 2;
-        let is_listing = !fence.is_program && has_arguments && fence.tokens[last + 2].kind == TokenKind::Word;
+        let name = fence.text(first, last);
+        let is_subject = self.sections.last().is_some_and(|section| section.subjects.contains(&name));
+        let is_one_of_several = first == last && (first > 0 || close + 2 < fence.tokens.len());
+        let passes_value = has_arguments && fence.tokens[last + 2].kind != TokenKind::Word;
+        let is_listing =
+            !fence.is_program && !passes_value && fence.starts_statement(first) && (is_subject || is_one_of_several);
         let usage = if is_listing { Usage::HandedOn } else { fence.usage(first, close) };
         let parameters = Vec::from_iter(has_arguments.then(|| fence.text(last + 1, close).to_owned()));
-        let signature = self.signature(fence.text(first, last), fence.text(first, close), Form::Call);
-        self.add_signature(WrittenSignature { parameters, usage: Some(usage), owners: Vec::new(), ..signature });
+        let signature = self.signature(name, fence.text(first, close), Form::Call);
+        let module = self.scope.module_of(fence.word(first));
+        self.add_signature(WrittenSignature {
+            parameters,
+            module,
+            usage: Some(usage),
+            owners: Vec::new(),
+            ..signature
+        });
         Some(())
     }
 }

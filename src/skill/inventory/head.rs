@@ -68,7 +68,13 @@ impl<'a> Head<'a> {
         Some(Self {
             text,
             name,
-            is_member: code.starts_with('.') || keyword.contains('('),
+            is_member: code.starts_with('.')
+                || parameters
+                    .split([',', ':'])
+                    .next()
+                    .is_some_and(|it| it.trim_start_matches(['&', ' ']).trim_start_matches("mut ") == "self")
+                    && !name.contains(['.', ':'])
+                || keyword.contains('('),
             parameters,
             returns,
             is_async: if lead.get(2).is_some() { Some(true) } else { keyword.starts_with("def").then_some(false) },

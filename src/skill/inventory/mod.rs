@@ -3,7 +3,9 @@
 mod fences;
 mod head;
 mod prose;
+mod scope;
 
+use self::scope::Scope;
 use super::markdown::{Block, heading};
 use super::{Page, Skill, subject};
 use crate::api::signature::{Claim, Form};
@@ -36,6 +38,8 @@ pub(crate) struct WrittenSignature<'a> {
     is_async: Option<bool>,
     /// A class of this name is meant as its constructor. A "Key params" cell lists its members instead.
     pub(crate) may_construct: bool,
+    /// The module that the example imports it from; of a Python module, the last segment.
+    pub(crate) module: Option<&'a str>,
     /// What a code example does with the result, if this is a call in one.
     pub(crate) usage: Option<Usage>,
 }
@@ -73,7 +77,8 @@ impl<'a> Inventory<'a> {
 
     /// `language` is that of fences without a tag.
     pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
-        let mut reader = Reader { page, sections: Vec::new(), columns: Vec::new(), inventory: self };
+        let mut reader =
+            Reader { page, sections: Vec::new(), columns: Vec::new(), scope: Scope::default(), inventory: self };
         for (number, line, block) in page.lines() {
             match block {
                 Block::Heading => reader.enter(line),
@@ -108,6 +113,7 @@ struct Reader<'r, 'a> {
     sections: Vec<Section<'a>>,
     /// The headers of the table being read, in lower case.
     columns: Vec<String>,
+    scope: Scope<'a>,
     inventory: &'r mut Inventory<'a>,
 }
 
@@ -116,10 +122,14 @@ impl<'a> Reader<'_, 'a> {
         let Some((level, title)) = heading(line) else { return };
         self.sections.retain(|section| section.level < level);
         let history = regex!(
-            r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|breaking|changelog|removed|anti-?pattern|mistakes|pitfalls"
+            r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|^upgrading|^deprecat|^removed|^removals|breaking|changelog|anti-?pattern|mistakes|pitfalls"
         );
         self.heading(title);
-        self.sections.push(Section { level, subjects: subject::of_heading(line), is_history: history.is_match(title) });
+        // `The Kiln class` and `Kiln methods` name an owner too.
+        let mut subjects = subject::of_heading(line);
+        let owner = regex!(r"([A-Z][A-Za-z0-9_]*) (?:[Cc]lass|[Mm]ethods|[Mm]embers|API)").captures(title);
+        subjects.extend(owner.and_then(|it| Some(it.get(1)?.as_str())));
+        self.sections.push(Section { level, subjects, is_history: history.is_match(title) });
     }
 
     fn is_history(&self) -> bool {
@@ -144,6 +154,7 @@ impl<'a> Reader<'_, 'a> {
             returns: None,
             is_async: None,
             may_construct: true,
+            module: None,
             usage: None,
         }
     }

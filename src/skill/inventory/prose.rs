@@ -7,6 +7,11 @@ use crate::base::regex;
 use crate::skill::markdown::{cells, code_spans};
 use crate::skill::{subject, subject_name};
 
+/// The headers of a column of exports.
+const EXPORTS: &str = "export symbol function class interface type hook component helper constant enum api query";
+/// The headers of a column whose names may be an export's by chance.
+const NO_EXPORTS: &str = "param parameter prop property option field argument key old before";
+
 /// The one code span that a cell consists of.
 fn only_code(cell: &str) -> Option<&str> {
     code_spans(cell).next().filter(|(_, span)| *span == (0..cell.len())).map(|(code, _)| code)
@@ -17,7 +22,8 @@ impl<'a> Reader<'_, 'a> {
         let bare = title.split(['`', '[']).next().unwrap_or_default().trim();
         let plain = Head::parse(title).or_else(|| Head::parse(bare)).filter(|head| !head.name.is_empty());
         for name in subject::of_title(title) {
-            self.add_name(name, only_code(title).is_some() || plain.is_some());
+            // A heading in capitals may be an environment variable.
+            self.add_name(name, name.contains(char::is_lowercase) && (only_code(title).is_some() || plain.is_some()));
         }
         let heads = plain.into_iter().chain(code_spans(title).filter_map(|(code, _)| Head::parse(code)));
         heads.for_each(|head| self.add_head(&head, Form::Whole));
@@ -34,48 +40,27 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn row(&mut self, line: &'a str) {
-        let (cells, subjects) = (cells(line), subject::of_row(line));
-        let first = self.columns.first().cloned().unwrap_or_default();
-        let is_one_of =
-            |kinds: &[&str]| first.split('/').any(|it| kinds.contains(&it.trim().trim_end_matches(['s', 'e'])));
-        let lists_exports = is_one_of(&[
-            "export",
-            "symbol",
-            "function",
-            "cla",
-            "interfac",
-            "typ",
-            "hook",
-            "component",
-            "helper",
-            "constant",
-            "enum",
-            "api",
-            "query",
-            "queri",
-        ]);
-        let lists_members = is_one_of(&["method", "member"]);
-        // A parameter or an option may share its name with an export.
-        if is_one_of(&[
-            "param",
-            "parameter",
-            "prop",
-            "property",
-            "properti",
-            "option",
-            "field",
-            "argument",
-            "key",
-            "old",
-            "befor",
-        ]) {
+        let cells = cells(line);
+        let is_one_of = |column: usize, titles: &str| {
+            let singular = |title: &'_ str| {
+                title.trim().replace("ies", "y").replace("sses", "ss").trim_end_matches('s').to_owned()
+            };
+            let header = self.columns.get(column).map_or("", String::as_str);
+            header.split('/').any(|it| titles.split(' ').any(|title| singular(title) == singular(it)))
+        };
+        // The names may stand behind a column that only sorts them.
+        let column = usize::from(is_one_of(0, "# kind category group") && is_one_of(1, &format!("{EXPORTS} name")));
+        let (lists_exports, lists_members) = (is_one_of(column, EXPORTS), is_one_of(column, "method member"));
+        let has_signatures = lists_exports || lists_members || is_one_of(column, "name signature");
+        if is_one_of(column, NO_EXPORTS) {
             return;
         }
-        let is_code = cells.first().is_some_and(|cell| cell.contains('`'));
+        let subjects = cells.get(column).map(|cell| subject::of_title(cell)).unwrap_or_default();
+        let is_code = cells.get(column).is_some_and(|cell| cell.contains('`'));
         for name in subjects.iter().filter(|_| !lists_members && (is_code || lists_exports)) {
             self.add_name(name, lists_exports && is_code);
         }
-        if lists_exports || lists_members || is_one_of(&["nam", "signatur"]) {
+        if has_signatures {
             self.row_signatures(&cells, &subjects, lists_members);
         }
     }
@@ -135,6 +120,9 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn prose(&mut self, line: &'a str) {
         let subjects = subject::of_sentences(line);
         subjects.iter().for_each(|(_, name)| self.add_name(name, false));
+        let item = line.trim_start().strip_prefix(['-', '*']).filter(|it| it.starts_with(" `")).unwrap_or_default();
+        let listed = code_spans(item).take_while(|(_, span)| span.start < 2 || item[..span.start].ends_with("`, "));
+        listed.skip(1).filter_map(|(code, _)| subject_name(code)).for_each(|name| self.add_name(name, false));
         for (code, span) in code_spans(line) {
             let Some(head) = Head::parse(code).filter(|head| !head.name.is_empty()) else { continue };
             let (before, after) =
@@ -152,7 +140,8 @@ impl<'a> Reader<'_, 'a> {
                 () if is_labelled || heads_item && head.is_declaration => Form::Whole,
                 // `Error(name="Late")` is how something is called, and claims no default.
                 () if heads_item && regex!(r#"^[^(]*\(\w+ *= *["']"#).is_match(code) => Form::Call,
-                () if heads_item => Form::Keywords,
+                // Without types it may as well be a call, whose arguments go by any name.
+                () if heads_item => Form::Call,
                 () => continue,
             };
             self.add_name(head.name, false);
