@@ -120,31 +120,31 @@ impl<'a> Name<'a> {
 
     /// [`Self::may_be_supplied`] in Rust and Go, where a name that another file of the package declares is that file's.
     fn may_be_generated_or_promoted<'t>(&self, tree: &'t Tree, file: &'t SourceFile, outline: &'t Outline) -> bool {
-        let mut resolver = Resolver::new(tree);
-        let owners: Vec<_> = match self.qualifier.last() {
-            Some(&owner) => vec![owner],
+        let owners = match self.qualifier.last() {
+            Some(&owner) => BTreeSet::from([owner]),
             None if self.is_member => {
                 let types = outline.definitions.iter().filter(|it| it.kind.is_type()).map(|it| it.name.as_str());
-                let extended = outline.definitions.iter().filter(|it| it.owner_kind == Some(Kind::Class));
-                BTreeSet::from_iter(types.chain(extended.map(|it| it.owner.as_str()))).into_iter().collect()
+                let methods = outline.definitions.iter().filter(|it| it.owner_kind == Some(Kind::Class));
+                types.chain(methods.map(|it| it.owner.as_str())).collect()
             }
-            None => Vec::new(),
+            None => BTreeSet::new(),
         };
-        let may_have = |written: &str| {
-            let mut resolver = Resolver::new(tree);
-            let owner = resolver.name(file, "", written);
-            let member = resolver.member(&owner, self.last);
-            let is_promoted =
-                |it: &Symbol<'_>| !it.definition.owner.is_empty() && !mentions(written, &it.definition.owner);
-            let is_out_of_sight = !self.fits_module(file) || self.qualifier.is_empty();
-            if owner.is_found() {
-                member.uncertain || member.symbols.iter().any(is_promoted)
-            } else {
-                is_out_of_sight && mentions(file.text().as_str(), written)
-            }
-        };
-        owners.into_iter().any(may_have)
-            || file.language == Some(Language::Rust) && resolver.rust_may_supply(file, outline, self.last)
+        owners.into_iter().any(|owner| self.may_be_promoted(tree, file, owner))
+            || file.language == Some(Language::Rust) && Resolver::new(tree).rust_may_supply(file, outline, self.last)
+    }
+
+    /// Whether the type that `file` calls `owner` may have this member without declaring it.
+    fn may_be_promoted<'t>(&self, tree: &'t Tree, file: &'t SourceFile, owner: &str) -> bool {
+        let mut resolver = Resolver::new(tree);
+        let declared = resolver.name(file, "", owner);
+        if !declared.is_found() {
+            let is_module = !self.qualifier.is_empty() && self.fits_module(file);
+            return !is_module && mentions(file.text().as_str(), owner);
+        }
+        let member = resolver.member(&declared, self.last);
+        let is_anothers =
+            |it: &Symbol<'_>| it.definition.owner_kind.is_some() && !mentions(&it.definition.owner, owner);
+        member.uncertain || member.symbols.iter().any(is_anothers)
     }
 
     /// Whether `file` could give this name without defining it: by a star import, a base class, `__getattr__`…

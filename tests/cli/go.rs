@@ -29,9 +29,11 @@ fn forge() -> Forge {
 #[test]
 fn grouped_declarations_and_receivers() {
     let specs = ["High kiln.go:4", "Low kiln.go:2", "(*Kiln).Fire kiln.go:7", "List[T].Push kiln.go:10"];
-    let report = forge().skill(&specs.map(entry), "").report("verify", &[]);
-    assert_eq!(accusations(&report), ["line-not-definition Low 3"]);
-    assert_eq!(tally(&report, "lines"), [3, 1, 0]);
+    for saved in [KILN.to_owned(), format!("\u{feff}{}", KILN.replace('\n', " \r\n"))] {
+        let report = Forge::new(&[("kiln.go", &saved)]).skill(&specs.map(entry), "").report("verify", &[]);
+        assert_eq!(accusations(&report), ["line-not-definition Low 3"]);
+        assert_eq!(tally(&report, "lines"), [3, 1, 0]);
+    }
 }
 
 #[test]

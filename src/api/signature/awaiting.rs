@@ -23,13 +23,13 @@ pub(crate) fn is_awaitable(callable: &Callable<'_>) -> Option<bool> {
     if signature.is_async || signature.returns.and_then(awaited).is_some() {
         return Some(true);
     }
-    let keeps_result = regex!(
-        r"^(@([a-z_]+\.)*(staticmethod|classmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)|#\[(inline|must_use|doc|cfg|allow|deprecated|track_caller))"
-    );
+    let keeps_result =
+        regex!(r"^@([a-z_]+\.)*(staticmethod|classmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)");
+    let is_rust = symbol.file.language == Some(Language::Rust);
+    let keeps_result = |decorator| if is_rust { is_inert(decorator) } else { keeps_result.is_match(decorator) };
     let is_sync =
         signature.returns.map_or_else(|| returns_only_values(callable), |written| is_plain_type(callable, written));
-    (is_sync && symbol.definition.decorators.iter().all(|it| keeps_result.is_match(symbol.file.slice(it))))
-        .then_some(false)
+    (is_sync && symbol.definition.decorators.iter().all(|it| keeps_result(symbol.file.slice(it)))).then_some(false)
 }
 
 /// A built-in type, or a class of the same file that nothing makes awaitable.
