@@ -80,11 +80,11 @@ fn drift_one(
     let survey = Survey::new(&context, commits.collect());
     let drift = Drift::measure(&survey);
 
-    report.conclude(&skill, &drift.rulings(&skill), drift.findings(&skill), options.all_checks);
     report.excluded.extend(drift.left_out.iter().map(|(what, reason)| Exclusion::new(what, reason)));
     let changes = drift.changes();
     let drift_score = (drift.compared > 0).then(|| DriftScore::of(&changes));
     let mut found = DriftReport { drift_score, changes, compared, ..DriftReport::default() };
+    let mut repin = None;
     if let Some(mender) = mender.filter(|_| drift_score.is_some()) {
         let plan = Plan::new(&survey, &drift);
         let mut draft = Draft::default();
@@ -95,8 +95,13 @@ fn drift_one(
         }
         if found.obstacles.is_empty() {
             found.old_pin_mentions = plan.old_pins;
-            report.note_repin(mender.finish(layout, &draft, &selection.folder)?);
+            repin = Some(mender.finish(layout, &draft, &selection.folder)?);
         }
+    }
+    let rulings = drift.rulings(&skill, repin.as_ref().is_some_and(|it| it.written));
+    report.conclude(&skill, &rulings, drift.findings(&skill), options.all_checks);
+    if let Some(repin) = repin {
+        report.note_repin(repin);
     }
     let is_blocked = !found.obstacles.is_empty();
     report.drift = Some(found);

@@ -81,11 +81,11 @@ impl Report {
     /// Records the findings in `file`, so that a later run fails only on new ones, and gives their number.
     ///
     /// Critical and waived findings stay out. What the file holds on other skills is kept, and so is what it holds on
-    /// one that verified nothing, whose findings this run could not see.
+    /// findings that this run could not see: those of another command's rules, or of a skill that verified nothing.
     pub fn write_baseline(&self, file: &Path) -> Result<usize> {
         let (mut known, mut total) = (Known::read_or_empty(file)?, 0);
         let ran = || self.skills.iter().filter(|skill| skill.error.is_none());
-        ran().filter(|skill| skill.has_evidence()).for_each(|skill| known.forget(&skill.name));
+        ran().for_each(|skill| known.forget(&skill.name, |rule| skill.was_checked_for(rule)));
         for skill in ran() {
             let counts = skill.baseline();
             total += counts.values().sum::<usize>();

@@ -9,6 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::Document;
 use crate::grade::files;
 use crate::rules::finding::Identity;
+use crate::rules::registry::Rule;
 
 const VERSION: u32 = 1;
 
@@ -62,8 +63,12 @@ impl Known {
         if path.metadata().is_ok_and(|it| it.len() > 0) { Self::read(path) } else { Ok(Self::default()) }
     }
 
-    pub(crate) fn forget(&mut self, skill: &str) {
-        self.0.remove(skill);
+    /// Drops the skill's records of the rules that `was_checked`. Those of another release's rules stay.
+    pub(crate) fn forget(&mut self, skill: &str, was_checked: impl Fn(Rule) -> bool) {
+        if let Some(counts) = self.0.get_mut(skill) {
+            counts.retain(|identity, _| !identity.rule.parse().is_ok_and(&was_checked));
+        }
+        self.0.retain(|_, counts| !counts.is_empty());
     }
 
     /// Of two counts of one identity, the larger stays.

@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bases;
 use super::change::{ChangeCategory, ChangeType, Difference};
 use super::deprecation::is_deprecated;
-use crate::api::signature::{Shift, Site, callables, evolution, is_same_type};
+use crate::api::signature::{ObjectType, Shift, Site, callables, evolution, is_same_type};
 use crate::api::{Meaning, Resolver, Symbol};
-use crate::base::text::{collapse, mentions};
+use crate::base::regex;
+use crate::base::text::mentions;
 use crate::source::Tree;
-use crate::syntax::fingerprint::{Mark, fingerprint, is_same_code};
-use crate::syntax::tokens::one_line;
+use crate::syntax::fingerprint::{Mark, fingerprint};
+use crate::syntax::tokens::{one_line, tokenize};
 use crate::syntax::{Definition, Kind, Language};
 
 /// The bytes of a declaration that are shown.
@@ -76,6 +78,49 @@ fn is_property(symbol: &Symbol<'_>) -> bool {
     symbol.has_decorator("property") || symbol.has_decorator("cached_property") || symbol.has_decorator("classproperty")
 }
 
+fn is_primitive(alias: &Symbol<'_>) -> bool {
+    alias
+        .text(alias.definition.value.as_ref())
+        .is_some_and(|it| regex!(r"^(string|number|boolean|bigint)$").is_match(it))
+}
+
+/// Whether a member is static, and whether it is optional.
+fn static_and_optional(member: &Symbol<'_>) -> (bool, bool) {
+    let definition = member.definition;
+    let Some(language) = member.file.language.filter(|it| it.is_ecma()) else {
+        return (member.has_decorator("staticmethod") || member.has_decorator("classmethod"), false);
+    };
+    let start = definition.decorators.iter().map(|it| it.end).fold(definition.span.start, usize::max);
+    let end = definition.body.as_ref().map_or(definition.span.end, |it| it.start);
+    let tokens = tokenize(language, member.file.slice(&(start..end.max(start))));
+    let name = tokens.iter().position(|it| it.unquoted().unwrap_or(it.text) == definition.name).unwrap_or(0);
+    (
+        tokens[..name].iter().any(|it| it.text == "static"),
+        tokens.get(name + 1).is_some_and(|it| it.text.starts_with('?')),
+    )
+}
+
+/// A member that is reached in another way, or that must now be given.
+fn modifiers(old: &Symbol<'_>, new: &Symbol<'_>) -> Option<Difference> {
+    let is_member = |it: &Symbol<'_>| it.definition.owner_kind.is_some_and(Kind::is_type);
+    if !is_member(old) || !is_member(new) {
+        return None;
+    }
+    let ((was_static, was_optional), (is_static, is_optional)) = (static_and_optional(old), static_and_optional(new));
+    let is_python = new.file.language == Some(Language::Python);
+    // Python reaches a static method through an instance too, and any attribute through its class.
+    let needs_instance = !is_python || new.definition.kind == Kind::Function && new.definition.decorators.is_empty();
+    let (category, detail) = match (was_static, is_static) {
+        (true, false) if needs_instance => (ChangeCategory::Signature, "it is no longer static"),
+        (false, true) if !is_python => (ChangeCategory::Signature, "it is now static"),
+        _ if was_optional && !is_optional && new.definition.owner_kind != Some(Kind::Class) => {
+            (ChangeCategory::Interface, "it is now required")
+        }
+        _ => return None,
+    };
+    Some(Difference::changed(category, detail))
+}
+
 impl<'t> Declarations<'_, 't> {
     /// An error says why the two cannot be compared.
     pub(super) fn contrast(&self, name: &str, mapped: &Mapped) -> Result<Contrast, String> {
@@ -83,7 +128,7 @@ impl<'t> Declarations<'_, 't> {
         let (old, new) = (&self.old.symbols, &self.new.symbols);
         let has_same_code = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| has_same_code(a, b));
         if !has_same_code {
-            contrast.differences.extend(self.bases());
+            contrast.differences.extend(bases::difference(self.trees, self.leaders()));
             contrast.differences.extend(self.members(mapped));
         }
         let is_untouched = old.iter().zip(new).all(|(a, b)| a.is(b));
@@ -111,6 +156,11 @@ impl<'t> Declarations<'_, 't> {
         let (before, after) = (callables(self.trees[0], self.old, true), callables(self.trees[1], self.new, true));
         let evolution = evolution(self.trees, &before, &after);
         let is_attribute = |it: &Symbol<'_>| is_property(it) || it.definition.kind == Kind::Variable;
+        contrast.differences.extend(modifiers(&old, &new));
+        if let Some(differences) = self.unnamed_members([old, new]) {
+            contrast.differences.extend(differences);
+            return Ok(contrast);
+        }
         let mut note = |category, detail: String| contrast.differences.push(Difference::changed(category, detail));
         match (old.definition.kind, new.definition.kind) {
             (Kind::Function, Kind::Function) if is_property(&old) != is_property(&new) => {
@@ -124,6 +174,11 @@ impl<'t> Declarations<'_, 't> {
                 return Err(format!("the {} is now a value whose signature cannot be read", from.name()));
             }
             (Kind::Variable, _) | (_, Kind::Variable) => {}
+            (Kind::Interface, Kind::TypeAlias) | (Kind::TypeAlias, Kind::Interface)
+                if is_primitive(&old) || is_primitive(&new) =>
+            {
+                note(ChangeCategory::Interface, "its type has changed".into());
+            }
             (Kind::Interface, Kind::TypeAlias) | (Kind::TypeAlias, Kind::Interface) => {}
             (from, to) if from != to => {
                 note(ChangeCategory::Signature, format!("its kind is {}, not {}", to.name(), from.name()));
@@ -146,36 +201,37 @@ impl<'t> Declarations<'_, 't> {
             |it: &Symbol<'t>| it.text(if is_alias { &it.definition.value } else { &it.definition.annotation }.as_ref());
         let sites = [Site::of(self.trees[0], old), Site::of(self.trees[1], new)];
         let category = if is_alias { ChangeCategory::Interface } else { ChangeCategory::Signature };
-        (!is_same_type(written(&old)?, written(&new)?, sites))
+        // A bare `Final` leaves the type to the value.
+        let is_type = |it: &&str| !matches!(it.rsplit('.').next(), Some("Final" | "ClassVar"));
+        (!is_same_type(written(&old).filter(is_type)?, written(&new).filter(is_type)?, sites))
             .then(|| Difference::changed(category, "its type has changed"))
     }
 
-    fn bases(&self) -> Option<Difference> {
-        let [old, new] = self.leaders();
-        let language = new.file.language.filter(|_| old.definition.kind == new.definition.kind)?;
-        let bases = |it: &Symbol<'t>| -> Vec<&'t str> {
-            it.definition.bases.iter().map(|base| it.file.slice(base)).filter(|base| *base != "object").collect()
-        };
-        let (before, after) = (bases(&old), bases(&new));
-        // `abc.ABC` and `ABC` are one base, imported in two ways.
-        let is_same = |(a, b): (&&str, &&str)| {
-            let is_tail = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('.'));
-            is_same_code(language, a, b) || is_tail(a, b) || is_tail(b, a)
-        };
-        let [from, to] = [&before, &after]
-            .map(|all| if all.is_empty() { "nothing".into() } else { collapse(&format!("`{}`", all.join(", "))) });
-        let is_unchanged = before.len() == after.len() && before.iter().zip(&after).all(is_same);
-        (!is_unchanged)
-            .then(|| Difference::changed(ChangeCategory::Inheritance, format!("it extends {to}, not {from}")))
+    /// What two object types have besides their named members, which are compared one by one.
+    fn unnamed_members(&self, [old, new]: [Symbol<'t>; 2]) -> Option<Vec<Difference>> {
+        let (before, after) = (ObjectType::of(old)?, ObjectType::of(new)?);
+        let sites = [Site::of(self.trees[0], old), Site::of(self.trees[1], new)];
+        let is_kept = |index: &&str| after.indexes.iter().any(|it| is_same_type(index, it, sites));
+        let shifts = evolution(self.trees, &before.calls, &after.calls).into_iter().flat_map(|it| it.shifts);
+        let mut differences: Vec<_> =
+            shifts.map(|(shift, detail)| Difference::changed(category(shift), detail)).collect();
+        if !before.indexes.iter().all(is_kept) {
+            differences.push(Difference::changed(ChangeCategory::Interface, "its index signature has changed"));
+        }
+        if !before.calls.is_empty() && after.calls.is_empty() && after.bases.is_empty() {
+            differences.push(Difference::changed(ChangeCategory::Interface, "it can no longer be called"));
+        }
+        Some(differences)
     }
 
     /// The public members that are gone or have another contract, which a new override may give an inherited one.
     /// A member with an entry of its own is reported there.
     fn members(&self, mapped: &Mapped) -> Vec<Difference> {
-        let types = self.old.symbols.iter().chain(&self.new.symbols).filter(|it| it.definition.kind.is_type());
+        let has_members = |it: &&Symbol<'t>| it.definition.kind.is_type() || it.definition.kind == Kind::Namespace;
+        let types = self.old.symbols.iter().chain(&self.new.symbols).filter(has_members);
         let members = types
             .flat_map(|owner| owner.file.outline().into_iter().flat_map(|it| it.members(&owner.definition.path())));
-        let is_public = |it: &&Definition| it.exported && !it.name.starts_with('_') && it.name != "constructor";
+        let is_public = |it: &&Definition| it.exported && !it.name.starts_with(['_', '#']) && it.name != "constructor";
         let mut seen = FxHashSet::default();
         let distinct = members.filter(is_public).filter(|it| seen.insert(&it.name));
         distinct.filter(|it| !mapped.contains(&address(it))).flat_map(|it| self.member(&it.name)).collect()
@@ -184,12 +240,21 @@ impl<'t> Declarations<'_, 't> {
     fn member(&self, name: &str) -> Vec<Difference> {
         let old = Resolver::new(self.trees[0]).member(self.old, name);
         let new = Resolver::new(self.trees[1]).member(self.new, name);
-        if old.symbols.is_empty() {
+        let is_private = |all: &Meaning<'t>| {
+            all.symbols.iter().all(|it| !it.definition.exported && it.file.language.is_some_and(Language::is_ecma))
+        };
+        if old.symbols.is_empty() || is_private(&old) {
             return Vec::new();
-        } else if new.is_absent() || self.has_dropped_variant(name, &new) {
+        } else if new.is_absent() || self.has_dropped_variant(name, &new) || bases::lacks(self.trees[1], self.new, name)
+        {
             return vec![Difference::changed(ChangeCategory::Interface, format!("its member `{name}` is gone"))];
         } else if new.symbols.is_empty() {
             return Vec::new();
+        } else if is_private(&new) {
+            return vec![Difference::changed(
+                ChangeCategory::Interface,
+                format!("its member `{name}` is no longer public"),
+            )];
         }
         let contract = Declarations { trees: self.trees, old: &old, new: &new }.contract(name);
         let within = |it: Difference| Difference { detail: format!("in `{name}`, {}", it.detail), ..it };

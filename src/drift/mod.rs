@@ -1,5 +1,6 @@
 //! Compares the pin with a later commit, source with source, so that a map's own mistakes are never called drift.
 
+mod bases;
 mod change;
 mod declarations;
 mod deprecation;
@@ -7,6 +8,7 @@ pub(crate) mod docs;
 mod exports;
 mod files;
 mod follow;
+mod imports;
 mod mentions;
 mod repin;
 mod surface;
@@ -138,8 +140,8 @@ impl<'t> Drift<'t> {
         self.changes.iter().map(finding).collect()
     }
 
-    /// For each entry, whether its export is still at the place that it had at the pin.
-    pub(crate) fn rulings(&self, skill: &'t Skill) -> Vec<Ruling<'t>> {
+    /// For each entry, whether its export is still at the place that the map gives, as it is after a repin.
+    pub(crate) fn rulings(&self, skill: &'t Skill, is_repinned: bool) -> Vec<Ruling<'t>> {
         let Some(map) = &skill.map else { return Vec::new() };
         let spot = |place: &Option<Place>| place.as_ref().map(|it| (it.file.clone(), it.line));
         let has_left = |it: &Change| it.kind == ChangeType::Renamed || spot(&it.old) != spot(&it.new);
@@ -147,7 +149,7 @@ impl<'t> Drift<'t> {
             kind: ClaimKind::Line,
             verdict: match fate {
                 Err(_) => Truth::Unverifiable,
-                Ok(fate) if fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
+                Ok(fate) if !is_repinned && fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
                 Ok(_) => Truth::Verified,
             },
             reason: fate.as_ref().err().cloned(),

@@ -8,11 +8,12 @@ use serde::Serialize;
 use super::change::{Change, ChangeType};
 use super::exports::Fate;
 use super::follow::Follower;
+use super::imports::Abandoned;
 use super::mentions::lines_naming;
 use super::{Commits, Drift, Survey, files};
 use crate::api::{Resolver, Symbol};
 use crate::base::json::Json;
-use crate::base::text::{Document, Span, mentions};
+use crate::base::text::{Document, Span};
 use crate::rules::context::Target;
 use crate::rules::finding::{Edit, Location};
 use crate::rules::placement::Placement;
@@ -107,19 +108,17 @@ impl<'t> Planner<'_, 't> {
         if change.kind != ChangeType::Added && !change.is_place_only {
             return self.object(&map.document, claim, format!("{}: {}", change.export, change.details.join("; ")));
         }
-        let Some(module) = change.entry_index.and_then(|index| self.abandoned_module(index)) else { return };
-        let imports = change.mentions.iter().filter(|it| {
-            let code = it.text.split('[').next().unwrap_or_default();
-            mentions(code, module) && ["import", "require", "use"].iter().any(|word| mentions(code, word))
-        });
-        let reason = format!("{} can no longer be imported from {module}", change.export);
-        self.plan
-            .obstacles
-            .extend(imports.map(|it| Obstacle { location: it.location.clone(), reason: reason.clone() }));
+        let Some(left) = change.entry_index.and_then(|index| self.abandoned_module(index)) else { return };
+        for page in &self.skill.pages {
+            for start in left.imports_in(page.text().as_str()) {
+                let reason = format!("{} can no longer be imported from {}", change.export, left.module);
+                self.object(&page.document, &(start..start), reason);
+            }
+        }
     }
 
-    /// The name of the module that an entry has left, if that does not pass it on.
-    fn abandoned_module(&self, index: usize) -> Option<&'t str> {
+    /// The module that an entry has left, if that does not pass it on.
+    fn abandoned_module(&self, index: usize) -> Option<Abandoned<'t>> {
         let placement = &self.survey.placements[index];
         let (commits, (_, _, old)) = (self.survey.commits_of(&placement.target)?, placement.file()?);
         let name = placement.name.as_ref().map(|it| it.qualifier.first().copied().unwrap_or(it.last))?;
@@ -128,8 +127,11 @@ impl<'t> Planner<'_, 't> {
         let file = files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path));
         let has_same_module =
             |file: &SourceFile| file.path.starts_with(old.path.rsplit_once('.').map_or("", |it| it.0));
-        let is_passed_on = old.path == new.path || file.is_ok_and(|file| has_same_module(file) && supplies(file));
-        (!is_passed_on).then(|| path::stem(&old.path))
+        let module = file.ok().filter(|file| has_same_module(file));
+        let is_passed_on = old.path == new.path || module.is_some_and(supplies);
+        let is_package = commits.new_tree.has(old.path.rsplit_once('.').map_or("", |it| it.0));
+        let is_gone = module.is_none() && !is_package;
+        (!is_passed_on).then(|| Abandoned { module: path::stem(&old.path), name, is_gone })
     }
 
     fn entry(&mut self, map: &Map, placement: &Placement<'t>) {

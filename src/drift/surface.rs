@@ -14,7 +14,7 @@ use crate::syntax::Language;
 /// SKF takes more added exports than this for a grave change.
 const FEW: usize = 3;
 
-fn surfaces<'t>(survey: &Survey<'t>, commits: Commits<'t>) -> [Surface<'t>; 2] {
+pub(super) fn surfaces<'t>(survey: &Survey<'t>, commits: Commits<'t>) -> [Surface<'t>; 2] {
     let context = survey.context;
     let files = survey.placements.iter().filter_map(|it| it.file()).filter(|(source, ..)| commits.is_of(source));
     let cited: Vec<_> = files.map(|(.., file)| file.path.as_str()).collect();

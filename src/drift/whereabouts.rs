@@ -1,13 +1,14 @@
 //! Where a name that a file bound at the pin is at the later commit.
 
 use super::Commits;
+use super::bases;
 use super::declarations::has_same_code;
 use crate::api::{Bindings, Meaning, Name, Resolver, Sightings, Symbol};
 use crate::base::regex;
 use crate::base::text::mentions;
 use crate::rules::placement::Placement;
-use crate::source::{SourceFile, Tree, Unread};
-use crate::syntax::{Definition, Language, Target};
+use crate::source::{SourceFile, Tree, Unread, path};
+use crate::syntax::{Definition, Kind, Language, Target};
 
 /// A name as one file binds it.
 pub(super) struct Binding<'t> {
@@ -86,7 +87,8 @@ impl<'t> Binding<'t> {
         if own.is_empty() && !meaning.is_found() {
             return None;
         } else if self.is_withheld_in(file, &own) {
-            return Some(Whereabouts::Gone("it is no longer exported"));
+            // An entry point may give the old name back to what has got another.
+            return self.outlets(file).is_empty().then_some(Whereabouts::Gone("it is no longer exported"));
         }
         let cites_declaration = self
             .definition
@@ -127,22 +129,40 @@ impl<'t> Binding<'t> {
         Bindings::find(tree, file, file.outline().ok()?, &name).best_line()
     }
 
-    /// Whether `file` still declares the name, but no longer lets it out. Python lets out every name.
-    fn is_withheld_in(&self, file: &SourceFile, own: &[&Definition]) -> bool {
-        let lets_out = |file: &SourceFile| {
-            let is_it = |it: &&Definition| {
-                it.owner == self.owner && it.name == self.name
-                    || matches!(&it.target, Some(Target::Local(local)) if local == self.name)
-            };
-            file.outline().is_ok_and(|outline| outline.definitions.iter().filter(is_it).any(|it| it.exported))
+    /// The definitions by which `file` lets it out, under whatever name.
+    fn outlets(&self, file: &'t SourceFile) -> Vec<&'t Definition> {
+        let is_it = |it: &&Definition| {
+            it.owner == self.owner && it.name == self.name
+                || matches!(&it.target, Some(Target::Local(local)) if local == self.name)
+        };
+        file.outline().into_iter().flat_map(|it| &it.definitions).filter(is_it).filter(|it| it.exported).collect()
+    }
+
+    /// Whether `file` still declares it, but lets it out under none of its old names. Python lets out every name.
+    fn is_withheld_in(&self, file: &'t SourceFile, own: &[&Definition]) -> bool {
+        let has_lost_its_names = || {
+            let (before, after) = (self.outlets(self.file), self.outlets(file));
+            !before.is_empty() && before.iter().all(|old| after.iter().all(|new| new.name != old.name))
         };
         let is_plain =
             file.language != Some(Language::Python) && file.outline().is_ok_and(|it| !it.dynamic && !it.damaged);
-        is_plain && !own.is_empty() && own.iter().all(|it| !it.exported) && lets_out(self.file) && !lets_out(file)
+        is_plain && !own.is_empty() && own.iter().all(|it| !it.exported) && has_lost_its_names()
     }
 
     /// Settles a name that its file no longer gives, with what the changed files hold.
-    pub(super) fn elsewhere(&self, commits: Commits<'t>, sightings: &Sightings<'t>) -> Whereabouts<'t> {
+    pub(super) fn elsewhere(
+        &self,
+        commits: Commits<'t>,
+        entry_points: &[&'t SourceFile],
+        sightings: &Sightings<'t>,
+    ) -> Whereabouts<'t> {
+        let is_barrel =
+            |file: &&SourceFile| matches!(path::stem(&file.path), "__init__" | "index") && !is_test(&file.path);
+        let mut barrels =
+            entry_points.iter().copied().chain(sightings.symbols.iter().map(|it| it.file).filter(is_barrel));
+        if let Some(found) = barrels.find_map(|barrel| self.behind(commits, barrel)) {
+            return found;
+        }
         match self.arrivals(commits, sightings).as_slice() {
             [] => {}
             [only] => {
@@ -155,15 +175,69 @@ impl<'t> Binding<'t> {
             }
         }
         let file = commits.new_tree.file(&self.file.path).ok();
-        if file.is_some_and(|file| self.may_be_supplied(commits.new_tree, file, sightings)) {
+        if let Some(renamed) = file.and_then(|file| self.exported_as(file)) {
+            match renamed.definition.name.as_str() {
+                "default" => Whereabouts::Gone("it is now only the default export"),
+                _ => Whereabouts::Renamed(renamed),
+            }
+        } else if file.is_some_and(|file| self.may_be_supplied(commits.new_tree, file, sightings)) {
             Whereabouts::Unknown("its file no longer declares it, but may still supply it".into())
         } else if let Some(renamed) = file.and_then(|file| self.under_another_name(file)) {
-            Whereabouts::Renamed(renamed)
+            self.still_default(commits.new_tree, renamed).map_or(Whereabouts::Renamed(renamed), Whereabouts::Found)
         } else if let Some(blind_spot) = &sightings.blind_spot {
             Whereabouts::Unknown(format!("it has left its file, but {blind_spot}"))
         } else {
             Whereabouts::Gone("it is gone")
         }
+    }
+
+    /// What `barrel` now gives for the name, if it gave this declaration at the pin.
+    fn behind(&self, commits: Commits<'t>, barrel: &'t SourceFile) -> Option<Whereabouts<'t>> {
+        let given = |tree, file| match self.owner {
+            "" => Resolver::new(tree).export(file, self.name),
+            owner => look_up(tree, file, owner, self.name),
+        };
+        let before = given(commits.old_tree, commits.old_tree.file(&barrel.path).ok()?);
+        let was_ours = before.symbols.iter().any(|it| self.meaning.symbols.iter().any(|own| own.is(it)));
+        if !was_ours || barrel.path == self.file.path {
+            return None;
+        }
+        let meaning = given(commits.new_tree, barrel);
+        let Some(symbol) = self.counterpart(&meaning.symbols) else {
+            let is_foreign = self.owner.is_empty() && meaning.external.is_some();
+            return is_foreign.then(|| Whereabouts::Unknown("it now comes from outside the source".into()));
+        };
+        // A declaration with another name is cited where the old name is bound.
+        let alias = definitions(barrel, self.owner, self.name).pop().filter(|_| symbol.definition.name != self.name);
+        let cited = alias.map_or(symbol, |definition| Symbol { file: barrel, definition });
+        Some(Whereabouts::Found(Self::at(cited, meaning)))
+    }
+
+    /// The export under another name, where `file` has no other way to it.
+    fn exported_as(&self, file: &'t SourceFile) -> Option<Symbol<'t>> {
+        let is_withheld = self.is_withheld_in(file, &definitions(file, self.owner, self.name));
+        self.outlets(file).pop().filter(|_| is_withheld).map(|definition| Symbol { file, definition })
+    }
+
+    /// Importers choose their own name for a default export, so its declaration may take another.
+    fn still_default(&self, tree: &'t Tree, renamed: Symbol<'t>) -> Option<Self> {
+        let was_default = self.outlets(self.file).iter().map(|it| it.name.as_str()).eq(["default"]);
+        let meaning = Resolver::new(tree).export(renamed.file, "default");
+        (was_default && meaning.symbols.iter().any(|it| it.is(&renamed))).then(|| Self::at(renamed, meaning))
+    }
+
+    /// Whether `new` could be used as this was: a value as a value, and a type as a type.
+    fn may_become(&self, new: &Symbol<'t>) -> bool {
+        let is_only_type = |kind| matches!(kind, Kind::Interface | Kind::TypeAlias);
+        let family = |it: &Symbol<'t>| it.file.language.map(|it| if it.is_ecma() { Language::TypeScript } else { it });
+        let (kind, target) = (new.definition.kind, &new.definition.target);
+        let renames = matches!(target, Some(Target::Item { name, .. } | Target::Local(name)) if name != self.name);
+        let fits = |old: &Symbol<'t>| match kind {
+            Kind::Import => false,
+            Kind::Reexport => renames,
+            _ => is_only_type(old.definition.kind) == is_only_type(kind),
+        };
+        self.meaning.symbols.iter().any(|old| family(old) == family(new) && fits(old))
     }
 
     /// The declarations that it may have become, one for each file. A namesake that was there at the pin is none.
@@ -177,16 +251,18 @@ impl<'t> Binding<'t> {
         let fits = |it: &&Symbol<'t>| {
             it.definition.owner == self.owner
                 && (it.definition.exported || !was_exported)
-                && self.meaning.symbols.iter().any(|old| old.definition.kind == it.definition.kind)
+                && self.may_become(it)
                 && (is_test(&self.file.path) || !is_test(&it.file.path))
                 && !is_ours(it.file)
                 && !was_there(it)
         };
         let mut found: Vec<_> = sightings.symbols.iter().filter(fits).copied().collect();
         let is_twin = |it: &Symbol<'t>| self.meaning.symbols.iter().any(|old| has_same_code(old, it));
-        if found.iter().any(is_twin) {
-            found.retain(is_twin);
-        }
+        let is_akin =
+            |it: &Symbol<'t>| self.meaning.symbols.iter().any(|old| old.definition.kind == it.definition.kind);
+        let likeness = |it: &Symbol<'t>| (is_twin(it), is_akin(it), it.definition.kind.is_declaration());
+        let best = found.iter().map(likeness).max();
+        found.retain(|it| Some(likeness(it)) == best);
         found.dedup_by_key(|it| &it.file.path);
         found
     }
@@ -194,7 +270,9 @@ impl<'t> Binding<'t> {
     /// Whether a star import, a base class, a macro or the like could give the name to `file`.
     fn may_be_supplied(&self, tree: &'t Tree, file: &'t SourceFile, sightings: &Sightings<'t>) -> bool {
         let (Ok(before), Ok(after)) = (self.file.outline(), file.outline()) else { return true };
-        if !look_up(tree, file, self.owner, self.name).uncertain {
+        let (outer, owner) = self.owner.rsplit_once('.').unwrap_or(("", self.owner));
+        let is_lacking = || !owner.is_empty() && bases::lacks(tree, &look_up(tree, file, outer, owner), self.name);
+        if !look_up(tree, file, self.owner, self.name).uncertain || is_lacking() {
             return false;
         }
         let owners = definitions(file, "", self.owner);

@@ -105,7 +105,7 @@ impl Code<'_> {
         }
     }
 
-    /// Which tokens are trailing commas, or parentheses that only wrap.
+    /// Which tokens are needless commas, or parentheses that only wrap.
     fn optional_in_brackets(&self) -> Vec<bool> {
         let mut is_optional = vec![false; self.tokens.len()];
         let mut open: Vec<(usize, usize)> = Vec::new();
@@ -121,7 +121,11 @@ impl Code<'_> {
                         (is_optional[start], is_optional[index]) = (true, true);
                     }
                 }
-                (_, Some((_, commas))) if token.text == "," => *commas += 1,
+                (_, Some((start, commas))) if token.text == "," => {
+                    *commas += 1;
+                    // Between the members of a type, a comma, a semicolon and a line break are the same.
+                    is_optional[index] = self.language.is_ecma() && self.word(*start) == "{";
+                }
                 _ => {}
             }
         }

@@ -84,3 +84,16 @@ fn writing_keeps_other_skills_and_other_files() {
     assert_eq!(forge.read("old.json"), "{\"mine\": 1}");
     assert_eq!(forge.report("verify", &["--baseline", "absent.json"])["halt_reason"], "input-missing");
 }
+
+#[test]
+fn each_command_replaces_only_its_own_records() {
+    let forge = project();
+    forge.commit(&[("kiln.py", "def cool(fan): ...\n\ndef fire(): ...\n")]);
+    let commands = [("drift", &[][..]), ("verify", &["--pinned"])];
+    for flag in ["--write-baseline", "--baseline"] {
+        for (command, options) in commands {
+            let run = forge.audit(command, &[options, &[flag, "old.json"]].concat());
+            assert!(run.status == 0 && !run.stdout.contains("--write-baseline"), "{}", run.transcript());
+        }
+    }
+}

@@ -97,3 +97,18 @@ fn unusable_anchors_halt_the_run() {
     let run = Sandbox::new().run(&["docs", "--format", "json"]);
     assert_eq!((run.status, &run.json()["result"]), (1, &json!("halted")));
 }
+
+#[test]
+fn only_a_whole_version_is_rewritten() {
+    for (written, mended, status) in [
+        ("ssh kiln@10.0.0.1, or kiln 127.0.0.1:80", None, 0),
+        ("kiln 1.9.0+cpu.2.", Some("kiln 1.10.0."), 0),
+        ("kiln 1.9.0-rc.1+7", Some("kiln 1.10.0"), 0),
+        ("kiln 1.9.0-SNAPSHOT", None, 2),
+        ("kiln@1.9.0-0", None, 2),
+    ] {
+        let project = project();
+        let run = project.write("docs/a.md", written).run(&["docs", "--fix"]);
+        assert_eq!((project.read("docs/a.md").as_str(), run.status), (mended.unwrap_or(written), status));
+    }
+}

@@ -267,3 +267,185 @@ fn a_plain_folder_has_no_history() {
     assert_eq!(forge.audit("drift", &[]).status, 3);
     assert_eq!(forge.report("drift", &[])["drift_score"], Value::Null);
 }
+
+#[test]
+fn python_spellings_of_one_contract() {
+    assert_classes(
+        "kiln/core.py",
+        &[
+            (
+                "def fire(a: Pot) -> List[Pot]: ...\nPot = TypeVar('Pot')",
+                "def fire(a: Ware) -> list[Ware]: ...\nWare = TypeVar('Ware')",
+                "changed implementation Medium",
+            ),
+            ("def fire(a: Pot): ...\nPot = TypeVar('Pot')", "def fire(a: int): ...", "changed parameter_type Critical"),
+            ("fire: int = 9", "fire: Final = 9", "changed implementation Medium"),
+            ("class fire(Dict[str, int]): ...", "class fire(dict[str, int]): ...", "changed implementation Medium"),
+            ("class fire(A, Generic[T]): ...", "class fire[T](A): ...", "changed implementation Medium"),
+            (
+                "class fire(Oven): ...\nfrom clay import Oven",
+                "class fire(Base): ...\nfrom clay import Oven as Base",
+                "changed implementation Medium",
+            ),
+            ("class fire(metaclass=ABCMeta): ...", "class fire(ABC): ...", "changed implementation Medium"),
+            (
+                "@overload\ndef fire(a): ...\ndef fire(a, b=0): ...",
+                "def fire(a, b=0): ...",
+                "changed implementation Medium",
+            ),
+            ("class fire(A, B): ...", "class fire(B, A): ...", "changed inheritance Critical"),
+            (
+                "def fire(a, b=0): ...",
+                "@overload\ndef fire(a): ...\n@overload\ndef fire(a, b): ...\ndef fire(a, b=0): ...",
+                "changed implementation Medium",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn python_members_and_notices() {
+    assert_classes(
+        "kiln/core.py",
+        &[
+            (
+                "class fire(ValueError):\n a = 1\n b = 2",
+                "class fire(ValueError):\n a = 1",
+                "changed interface Critical",
+            ),
+            (
+                "class fire(TypedDict):\n a: A\n b: B\nfrom typing import TypedDict",
+                "class fire(TypedDict):\n a: A\nfrom typing import TypedDict",
+                "changed interface Critical",
+            ),
+            ("class fire(dict):\n def get(s): ...", "class fire(dict): ...", "changed implementation Medium"),
+            (
+                "class fire(Oven):\n a = 1\nfrom clay import Oven",
+                "class fire(Oven): ...\nfrom clay import Oven",
+                "changed implementation Medium",
+            ),
+            ("class fire:\n @classmethod\n def a(c): ...", "class fire:\n def a(s): ...", "changed signature Critical"),
+            (
+                "def fire(a): ...",
+                "def fire(a):\n '''Heat.\n\n :param a: pot\n\n .. deprecated:: 3\n '''",
+                "deprecated export High",
+            ),
+            ("def fire(a): ...", "def fire(a):\n '''Heat.\n\n Args:\n  a: pot\n   Deprecated: unused.\n '''\n ...", ""),
+            ("def fire(): a", "def fire():\n warn('fire is deprecated', FutureWarning)", "deprecated export High"),
+        ],
+    );
+}
+
+#[test]
+fn typescript_spellings_of_one_contract() {
+    assert_classes(
+        "src/core.ts",
+        &[
+            (
+                "export class fire { #heat = 1; a() {} }",
+                "export class fire { a() {} }",
+                "changed implementation Medium",
+            ),
+            (
+                "export function fire<T>(a: T[]) {}",
+                "export function fire<Ware>(a: Ware[]) {}",
+                "changed implementation Medium",
+            ),
+            (
+                "export function fire<Key, Item>(a: Map<Key, Item>) {}",
+                "export function fire<Key, Item>(a: Map<Item, Key>) {}",
+                "changed parameter_type Critical",
+            ),
+            (
+                "export function fire(done: (a: A) => void) {}",
+                "export function fire(done: (pot: A) => void) {}",
+                "changed implementation Medium",
+            ),
+            (
+                "export function fire(done: (a: A) => void) {}",
+                "export function fire(done: (a: B) => void) {}",
+                "changed parameter_type Critical",
+            ),
+            ("export type fire = { a: A }", "export type fire = { b?: B; a: A }", "changed implementation Medium"),
+            (
+                "export type fire = Base & { a: A }",
+                "export interface fire extends Base { a: A }",
+                "changed implementation Medium",
+            ),
+            ("export type fire = { a: A, b: B }", "export type fire = {\n  a: A;\n  b: B;\n};", ""),
+            (
+                "export interface fire extends A, B {}",
+                "export interface fire extends B, A {}",
+                "changed implementation Medium",
+            ),
+            (
+                "export class fire<T> extends A<T> {}",
+                "export class fire<Ware> extends A<Ware> {}",
+                "changed implementation Medium",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn typescript_members_and_exports() {
+    assert_classes(
+        "src/core.ts",
+        &[
+            ("export type fire = { a: A; b: B }", "export type fire = { a: A }", "changed interface Critical"),
+            ("export type fire = { a: string }", "export type fire = { a: number }", "changed signature Critical"),
+            (
+                "export type fire = { [K in A]: string }",
+                "export type fire = { [K in A]: number }",
+                "changed interface Critical",
+            ),
+            ("export interface fire { a?: A }", "export interface fire { a: A }", "changed interface Critical"),
+            (
+                "export interface fire { (a: string): void }",
+                "export interface fire { (a: number): void }",
+                "changed parameter_type Critical",
+            ),
+            ("export class fire { a() {} }", "export class fire { private a() {} }", "changed interface Critical"),
+            ("export class fire { static a() {} }", "export class fire { a() {} }", "changed signature Critical"),
+            ("export function fire() {}", "export default function fire() {}", "removed export Critical"),
+            (
+                "function fire() {}\nexport { fire }",
+                "function fire() {}\nexport { fire as burn }",
+                "renamed export Critical",
+            ),
+            ("export default function fire() {}", "export default function burn() {}", ""),
+            ("export namespace fire { export const a = 1 }", "export namespace fire {}", "changed interface Critical"),
+            ("export const fire = 1", "/** @deprecated */ export const fire = 1", "deprecated export High"),
+            (
+                "export const fire = 1",
+                "/** @deprecated */ export const a = 1\nexport const fire = 1",
+                "changed location Low",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_name_that_still_imports_has_only_moved() {
+    let python = ["kiln/__init__.py", "kiln/core.py", "kiln/oven.py"];
+    let typescript = ["src/index.ts", "src/core.ts", "src/oven.ts"];
+    let (import, export, def) = ("from .core import fire", "export { fire } from './core'", "def fire(): ...");
+    let (function, interface) = ("export function fire() {}", "export interface fire { a: A }");
+    for (files, old, new) in [
+        (python, [import, def, ""], ["from .oven import burn as fire", "", "def burn(): ..."]),
+        (python, [import, def, def], ["from .oven import fire", "", def]),
+        (python, [import, def, ""], ["from .core import burn as fire", "def burn(): ...", ""]),
+        (
+            typescript,
+            [export, function, ""],
+            ["export { burn as fire } from './oven'", "", "export function burn() {}"],
+        ),
+        (typescript, ["", function, ""], ["", "", "export const fire = () => {}"]),
+        (typescript, ["", interface, ""], ["", "", "export type fire = { a: A }"]),
+    ] {
+        let tree = |texts: [&'static str; 3]| Vec::from_iter(files.into_iter().zip(texts));
+        let forge = Forge::new(&tree(old));
+        forge.skill(&[entry(&format!("fire {}:1", files[1]))], "").commit(&tree(new));
+        assert_eq!(changes(&forge.report("drift", &[])), ["fire moved export Medium"], "{new:?}");
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::drift::changes;
-use crate::forge::{Forge, MAP, METADATA, PAGE, accusations, entry};
+use crate::forge::{Forge, MAP, METADATA, PAGE, accusations, entry, tally};
 
 const CORE: &str = "LIMIT = 9\n\ndef fire(pot, heat=900):\n    check(pot)\n    return heat\n";
 
@@ -60,6 +60,31 @@ fn what_needs_a_person_is_listed_and_nothing_is_written() {
         assert!(run.status != 0 && run.stdout.contains(reason), "{}", run.transcript());
         assert_eq!(files(&forge), before);
     }
+}
+
+#[test]
+fn an_example_that_needs_the_old_module_stops_a_repin() {
+    for (example, is_stopped) in [
+        ("from kiln.core import (\n    LIMIT,\n    fire,\n)", true),
+        ("from kiln.core import LIMIT, \\\n    fire", true),
+        ("import kiln.core\nkiln.core.fire(1)", true),
+        ("import kiln.core as hot\nhot.fire(1)", true),
+        ("from kiln.core import *\nfire(1)", true),
+        ("from kiln.core import LIMIT\nfrom kiln import fire", false),
+    ] {
+        let forge = kiln(&format!("```python\n{example}\n```\n"));
+        forge.commit(&[("kiln/core.py", "LIMIT = 9\n"), ("kiln/oven.py", CORE)]);
+        let run = forge.audit("drift", &["--repin"]);
+        assert_eq!(run.stdout.contains("no longer be imported"), is_stopped, "{}", run.transcript());
+    }
+}
+
+#[test]
+fn lines_that_were_repinned_are_verified() {
+    let forge = kiln("");
+    forge.commit(&[("kiln/core.py", &format!("\n{CORE}"))]);
+    assert_eq!(tally(&forge.report("drift", &[]), "lines"), [0, 1, 0]);
+    assert_eq!(tally(&forge.report("drift", &["--repin"]), "lines"), [1, 0, 0]);
 }
 
 /// The lines of a random module. Each body has a line of evidence that other bodies repeat.

@@ -4,6 +4,7 @@ use super::callable::Callable;
 use super::literal::Literal;
 use super::parse::{Parameter, Role};
 use super::props::Props;
+use super::renaming::without_free_names;
 use super::type_match::{Likeness, Position, Site, compare_types};
 use crate::api::resolve::Resolver;
 use crate::base::text::{collapse, is_identifier};
@@ -38,9 +39,13 @@ pub(crate) fn evolution<'c, 't>(
     old: &'c [Callable<'t>],
     new: &'c [Callable<'t>],
 ) -> Option<Evolution<'c, 't>> {
-    let visible = |all: &'c [Callable<'t>]| all.iter().filter(|it| !it.is_hidden);
-    let nearest = |old| visible(new).map(|new| Evolution::of(trees, old, new)).min_by_key(Evolution::distance);
-    visible(old).filter_map(nearest).max_by_key(Evolution::distance)
+    // Where overloads come or go as a whole, the implementation is what both commits have.
+    let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|it| it.symbol.definition.is_stub);
+    let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
+    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|it| it.is_hidden);
+    let candidates = || new.iter().filter(|it| !it.is_hidden || has_new_overloads);
+    let nearest = |old| candidates().map(|new| Evolution::of(trees, old, new)).min_by_key(Evolution::distance);
+    old.iter().filter(|it| it.is_hidden == has_lost_overloads).filter_map(nearest).max_by_key(Evolution::distance)
 }
 
 /// Whether two spellings, each read at its own site, mean one type.
@@ -48,7 +53,14 @@ pub(crate) fn is_same_type(old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
     is_same_type_at(Position::Return, old, new, sites)
 }
 
-fn is_same_type_at(position: Position, old: &str, new: &str, [old_site, new_site]: [Site<'_>; 2]) -> bool {
+fn is_same_type_at(position: Position, old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
+    is_equivalent(position, old, new, sites) || {
+        let [old, new] = without_free_names([old, new], sites);
+        is_equivalent(position, &old, &new, sites)
+    }
+}
+
+fn is_equivalent(position: Position, old: &str, new: &str, [old_site, new_site]: [Site<'_>; 2]) -> bool {
     let fits = |claimed, declared, site| compare_types(claimed, declared, site, position) == Likeness::Same;
     old == new
         || fingerprint::is_same_code(new_site.language(), old, new)

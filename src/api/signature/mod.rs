@@ -8,9 +8,11 @@ mod evolution;
 mod go;
 mod literal;
 mod nominal;
+mod object_type;
 mod parameters;
 mod parse;
 mod props;
+mod renaming;
 mod type_match;
 mod type_parse;
 
@@ -19,5 +21,6 @@ pub(crate) use callable::{Callable, callables};
 pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
 pub(crate) use evolution::{Shift, evolution, is_same_type};
+pub(crate) use object_type::ObjectType;
 pub(crate) use parse::Parameter;
 pub(crate) use type_match::Site;

@@ -60,7 +60,7 @@ impl<'t> Site<'t> {
         Some(self.file.slice(&block.subject))
     }
 
-    fn has_type_parameter(&self, name: &str) -> bool {
+    pub(super) fn has_type_parameter(&self, name: &str) -> bool {
         let blocks = self.file.outline().into_iter().flat_map(|it| &it.implementations);
         let of_blocks =
             blocks.filter(|it| it.owner == self.owner).filter_map(|it| Some(self.file.slice(it.generics.as_ref()?)));

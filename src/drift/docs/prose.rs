@@ -1,6 +1,7 @@
 //! `library x.y.z` in Markdown.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::net::Ipv4Addr;
 use std::path::Path;
 
 use super::anchors::{Anchors, text};
@@ -71,10 +72,20 @@ impl<'a> Libraries<'a> {
         if pinned.iter().any(|pin| pin.len() >= found.len() && onward.starts_with(pin)) {
             return None;
         }
+        let is_marked = page.text().as_str()[..span.start].ends_with(['v', 'V']);
+        let is_address = |number: &str| number.parse::<Ipv4Addr>().is_ok();
+        if is_address(found) && !is_marked && !pinned.iter().any(|pin| is_address(pin)) {
+            return None;
+        }
+        // Build metadata belongs to the old number. Any other suffix may too, so a person must judge it.
+        let build = regex!(r"^\+[0-9A-Za-z]+([-.][0-9A-Za-z]+)*").find(&onward[found.len()..]).map_or(0, |it| it.end());
+        let span = span.start..span.end + build;
+        let has_suffix = regex!(r"^[-._~]?[0-9A-Za-z]|^:[0-9]").is_match(&onward[span.len()..]);
+        let is_mendable = pinned.len() == 1 && !has_suffix && !page.is_manual(span.start);
         let pinned = Vec::from_iter(pinned.iter().copied());
         let message = format!("{name} {found} is named, but {} is pinned", pinned.join(" or "));
         let at = page.text().position(span.start);
-        let replacement = (pinned.len() == 1 && !page.is_manual(span.start)).then(|| pinned[0].to_owned());
+        let replacement = is_mendable.then(|| pinned[0].to_owned());
         Some(DocsFinding {
             replacement,
             span,

@@ -2,7 +2,6 @@
 
 use annotate_snippets::renderer::AnsiColor;
 
-use super::summary::quoted;
 use super::{Text, review, row, rows, some_of};
 use crate::audit::{DriftReport, FixReport, SkillReport};
 use crate::base::severity::Severity;
@@ -136,8 +135,7 @@ impl Text {
     }
 
     fn after_drift(&self, skill: &SkillReport, drift: &DriftReport) -> Option<String> {
-        let kept = self.command.iter().filter(|word| !matches!(word.as_str(), "--diff" | "--repin"));
-        let command = printable(&kept.map(|word| quoted(word)).collect::<Vec<_>>().join(" ")).into_owned();
+        let command = self.command_without(&["--diff", "--repin"]);
         let is_unread = skill.sources.iter().any(|it| it.read == ReadFrom::Nothing && it.pinned_commit.is_some());
         let has_moved = drift.compared.iter().any(|it| it.to.as_ref().is_some_and(|to| *to != it.from));
         let may_repin = drift.drift_score.is_some()

@@ -136,9 +136,20 @@ impl Text {
         rows("ledger", lines)
     }
 
+    /// The command that was run, without `flags`. It never writes a baseline, which would accept what it finds.
+    pub(super) fn command_without(&self, flags: &[&str]) -> String {
+        const WRITE: &str = "--write-baseline";
+        let before = std::iter::once("").chain(self.command.iter().map(String::as_str));
+        let is_kept = |(word, before): &(&String, &str)| {
+            let is_its_file = *before == WRITE && !word.starts_with('-');
+            !flags.contains(&word.as_str()) && !word.starts_with(WRITE) && !is_its_file
+        };
+        let kept: Vec<_> = self.command.iter().zip(before).filter(is_kept).map(|(word, _)| quoted(word)).collect();
+        printable(&kept.join(" ")).into_owned()
+    }
+
     fn next(&self, skill: &SkillReport) -> Option<String> {
-        let kept = self.command.iter().filter(|word| !matches!(word.as_str(), "--diff" | "--fix" | "--record"));
-        let command = printable(&kept.map(|word| quoted(word)).collect::<Vec<_>>().join(" ")).into_owned();
+        let command = self.command_without(&["--diff", "--fix", "--record"]);
         let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
         let fixable = skill.findings.iter().filter(|it| !it.edits.is_empty()).count();
         let needs_trust =
@@ -164,8 +175,6 @@ impl Text {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
                 }
-                // `test` would write its own findings over that baseline.
-                None if command.contains("--write-baseline") => None,
                 None => (is_verify && skill.result == Outcome::Pass).then(|| command.replacen(" verify", " test", 1)),
             },
         }
