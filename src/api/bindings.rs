@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::modules::rust::is_file_module;
-use super::resolve::{Meaning, Resolver, Symbol};
-use crate::base::text::{is_identifier, is_word_char, mentions, word_offsets};
+use super::resolve::{Meaning, Resolver, Symbol, stars_for};
+use crate::base::limits;
+use crate::base::text::{is_identifier, is_word_char, mentions};
 use crate::source::{SourceFile, Tree, path};
 use crate::syntax::{Definition, Kind, Language, Outline, Target};
 
@@ -18,6 +19,8 @@ pub(crate) struct Name<'a> {
     is_member: bool,
     /// Names of the library, which may qualify any of its exports.
     libraries: &'a [&'a str],
+    /// The line that is said to define it.
+    line: Option<u32>,
 }
 
 impl<'a> Name<'a> {
@@ -30,7 +33,7 @@ impl<'a> Name<'a> {
         };
         let mut qualifier: Vec<_> = parts.map(bare).filter(|part| *part != "prototype").collect();
         let last = qualifier.pop().filter(|last| is_identifier(last.trim_start_matches('#')))?;
-        Some(Self { qualifier, last, kinds: &[], is_member: false, libraries: &[] })
+        Some(Self { qualifier, last, kinds: &[], is_member: false, libraries: &[], line: None })
     }
 
     pub(crate) fn of_type(self, export_type: Option<&str>) -> Self {
@@ -51,6 +54,10 @@ impl<'a> Name<'a> {
 
     pub(crate) fn in_library(self, libraries: &'a [&'a str]) -> Self {
         Self { libraries, ..self }
+    }
+
+    pub(crate) fn on_line(self, line: Option<u32>) -> Self {
+        Self { line, ..self }
     }
 
     pub(crate) fn renamed(&self, last: &'a str) -> Self {
@@ -85,9 +92,7 @@ impl<'a> Name<'a> {
 
     /// The definitions of this name in `outline`, the outline of `file`.
     pub(crate) fn definitions<'t>(&self, file: &SourceFile, outline: &'t Outline) -> Vec<&'t Definition> {
-        let members = || outline.named(self.last).filter(|it| self.fits_owner(it)).collect::<Vec<_>>();
-        let top =
-            || outline.named(self.last).filter(|it| it.owner.is_empty() && self.fits_module(file)).collect::<Vec<_>>();
+        let (members, top) = (|| self.members(outline), || self.top_level(file, outline));
         let wants_member = self.is_member || !self.qualifier.is_empty();
         let first = if wants_member { members() } else { top() };
         if !first.is_empty() {
@@ -99,13 +104,43 @@ impl<'a> Name<'a> {
         }
     }
 
+    fn members<'t>(&self, outline: &'t Outline) -> Vec<&'t Definition> {
+        match self.qualifier.last() {
+            Some(owner) => self.among(outline, outline.named_in(owner, self.last), |it| self.fits_owner(it)),
+            None => self.among(outline, outline.named(self.last), |it| self.fits_owner(it)),
+        }
+    }
+
+    fn top_level<'t>(&self, file: &SourceFile, outline: &'t Outline) -> Vec<&'t Definition> {
+        self.among(outline, outline.member("", self.last), |it| it.owner.is_empty() && self.fits_module(file))
+    }
+
+    /// The `namesakes` that fit. Of a crowd, it is the first ones and the one on the claimed line.
+    fn among<'t>(
+        &self,
+        outline: &'t Outline,
+        namesakes: impl Iterator<Item = &'t Definition>,
+        fits: impl Fn(&Definition) -> bool,
+    ) -> Vec<&'t Definition> {
+        let mut found: Vec<_> = namesakes.filter(|it| fits(it)).take(limits::NAMESAKES).collect();
+        let last_of_crowd = found.get(limits::NAMESAKES - 1);
+        if last_of_crowd.is_some_and(|last| Some(last.line) < self.line) {
+            found.extend(self.on_claimed_line(outline).find(|it| fits(it)));
+        }
+        found
+    }
+
+    fn on_claimed_line<'t>(&self, outline: &'t Outline) -> impl Iterator<Item = &'t Definition> {
+        self.line.into_iter().flat_map(|line| outline.on_line(line)).filter(|it| it.name == self.last)
+    }
+
     /// Whether this is a name that Rust's docs use for `definition`, though it does not spell its owner.
     fn may_mean_in_rust(&self, file: &SourceFile, outline: &Outline, definition: &Definition) -> bool {
         let implements = |interface: &str| {
-            let blocks = outline.implementations.iter().filter(|it| it.span.contains(&definition.span.start));
-            blocks.filter_map(|it| it.interface.as_ref()).any(|it| mentions(file.slice(it), interface))
+            let block = outline.implementation_at(definition.span.start);
+            block.and_then(|it| it.interface.as_ref()).is_some_and(|it| mentions(file.slice(it), interface))
         };
-        let is_overshadowed = || outline.named(self.last).all(|it| !it.owner.is_empty() || it.target.is_some());
+        let is_overshadowed = || outline.member("", self.last).all(|it| it.target.is_some());
         definition.owner_kind == Some(Kind::Namespace) && definition.exported && self.fits_module(file)
             || self.qualifier.last().map_or_else(is_overshadowed, |owner| implements(owner))
     }
@@ -139,7 +174,7 @@ impl<'a> Name<'a> {
         let declared = resolver.name(file, "", owner);
         if !declared.is_found() {
             let is_module = !self.qualifier.is_empty() && self.fits_module(file);
-            return !is_module && mentions(file.text().as_str(), owner);
+            return !is_module && file.text().spells(owner);
         }
         let member = resolver.member(&declared, self.last);
         let is_anothers =
@@ -154,11 +189,13 @@ impl<'a> Name<'a> {
             return self.may_be_generated_or_promoted(tree, file, outline);
         }
         let mut resolver = Resolver::new(tree);
-        let owners = outline.definitions.iter().filter(|it| match self.qualifier.last() {
-            Some(owner) => it.name == *owner,
-            None => self.is_member && it.kind.is_type(),
-        });
-        let owner = resolver.follow_all(file, owners);
+        let owner = match self.qualifier.last() {
+            Some(owner) => resolver.follow_all(file, outline.named(owner)),
+            None if self.is_member => {
+                resolver.follow_all(file, outline.definitions.iter().filter(|it| it.kind.is_type()))
+            }
+            None => Meaning::default(),
+        };
         // Whoever imports a default export names it, most often after the file.
         let plain = |text: &str| text.replace(['-', '_'], "").to_lowercase();
         let is_own_name = [path::stem(&file.path), path::file_name(path::parent(&file.path))]
@@ -169,7 +206,7 @@ impl<'a> Name<'a> {
             || !resolver.export(file, self.last).is_absent()
             || !resolver.member(&owner, self.last).is_absent()
             || !owner.is_found()
-                && self.qualifier.last().is_some_and(|it| !self.fits_module(file) && mentions(file.text().as_str(), it))
+                && self.qualifier.last().is_some_and(|it| !self.fits_module(file) && file.text().spells(it))
     }
 }
 
@@ -206,15 +243,16 @@ impl<'t> Bindings<'t> {
         }
         found.definitions.sort_by_key(|it| it.line);
         if found.definitions.iter().all(|it| !it.kind.is_declaration()) || !name.qualifier.is_empty() {
-            let fits = |it: &&Definition| name.fits_owner(it) || it.owner.is_empty() && name.fits_module(file);
-            found.tolerated.extend(outline.named(name.last).filter(fits));
+            found.tolerated.extend(name.members(outline).into_iter().chain(name.top_level(file, outline)));
         }
         if file.language == Some(Language::Rust) {
-            found.tolerated.extend(outline.named(name.last).filter(|it| name.may_mean_in_rust(file, outline, it)));
+            let namesakes = outline.named(name.last).take(limits::NAMESAKES).chain(name.on_claimed_line(outline));
+            found.tolerated.extend(namesakes.filter(|it| name.may_mean_in_rust(file, outline, it)));
         }
         if found.definitions.is_empty() && name.fits_module(file) {
             let is_compiled = file.language.is_some_and(Language::is_compiled);
-            let stars = outline.stars.iter().filter(|star| star.exported || !is_compiled);
+            let stars =
+                stars_for(tree, file, outline, name.last).into_iter().filter(|star| star.exported || !is_compiled);
             let supplies = |star: &&'t _| {
                 let meaning = resolver.through_star(file, star, name.last);
                 !meaning.symbols.is_empty() || meaning.external.is_some()
@@ -278,14 +316,16 @@ impl<'t> Bindings<'t> {
     /// `self.name = …`, `this.name = …` or a constructor's `public name`, inside the owner.
     fn assigns_attribute(&self, name: &Name<'_>, line: u32) -> bool {
         let (Some(owner), Ok(outline)) = (name.qualifier.last(), self.file.outline()) else { return false };
-        let (code, span) = (self.file.text().line(line), self.file.text().line_span(line));
+        let (text, span) = (self.file.text(), self.file.text().line_span(line));
         let assigns = |at: usize| {
-            let after = code[at + name.last.len()..].trim_start();
-            let is_attribute = matches!(code[..at].trim_start(), "self." | "this.")
-                || ["public ", "readonly "].iter().any(|it| code[..at].ends_with(it));
+            let (before, after) =
+                (text.slice(&(span.start..at)), text.slice(&(at + name.last.len()..span.end)).trim_start());
+            let is_attribute = matches!(before.trim_start(), "self." | "this.")
+                || ["public ", "readonly "].iter().any(|it| before.ends_with(it));
             is_attribute && after.starts_with([':', '=']) && !after.starts_with("==")
         };
-        word_offsets(code, name.last).any(assigns) && outline.named(owner).any(|it| it.span.contains(&span.start))
+        text.find_word(name.last, span.clone()).any(assigns)
+            && outline.named(owner).any(|it| it.span.contains(&span.start))
     }
 
     /// Whether `line` lies in one of the definitions.
@@ -326,10 +366,11 @@ impl<'t> Bindings<'t> {
             }
             (Some(cited), Ok(outline)) => {
                 // An entry that cites a function describes it, whatever else may take its name.
-                let is_meant = |it: &&Definition| {
-                    it.owner == cited.owner && (cited.kind != Kind::Function || it.kind == Kind::Function)
-                };
-                resolver.follow_all(self.file, outline.named(&cited.name).filter(is_meant))
+                let is_meant = |it: &&Definition| cited.kind != Kind::Function || it.kind == Kind::Function;
+                let overloads = outline.member(&cited.owner, &cited.name).filter(is_meant);
+                // In a crowd, the cited one must not be among those that are left out.
+                let is_late = overloads.clone().nth(limits::NAMESAKES - 1).is_some_and(|last| last.line < cited.line);
+                resolver.follow_all(self.file, is_late.then_some(cited).into_iter().chain(overloads))
             }
             _ if self.definitions.is_empty() => resolver.export(self.file, name.last),
             _ => resolver.follow_all(self.file, self.definitions.iter().copied()),

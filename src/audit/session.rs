@@ -214,8 +214,10 @@ impl<'o> Session<'o> {
 /// The skills that `skill` is composed of, and the repositories of it and them.
 fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<Anchor>) {
     let (mut parts, mut anchors): (Vec<Layout>, _) = (Vec::new(), skill.anchors());
-    let wanted = |skill: &Skill| {
+    let mut sought = FxHashSet::default();
+    let mut wanted = |skill: &Skill| {
         let named = skill.map.iter().flat_map(|map| &map.constituents);
+        let named = named.filter(|it| sought.insert((it.name.clone(), it.version.clone(), it.path.clone())));
         named.map(|it| (it.name.clone(), skill.layout.constituent(it))).collect::<Vec<_>>()
     };
     let mut level = wanted(skill);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::limits;
 use super::text::Position;
 
 /// The result of anything in this crate that can fail.
@@ -83,6 +84,10 @@ impl Error {
 
     pub(crate) fn invalid(problem: impl Into<String>, cure: impl Into<String>) -> Self {
         Self::new(ErrorKind::InputInvalid, problem, cure)
+    }
+
+    pub(super) fn too_deep() -> Self {
+        Self::invalid(format!("nests deeper than the limit of {} levels", limits::NESTING), "flatten the value")
     }
 
     pub(crate) fn reading(file: &Path, cause: &io::Error) -> Self {

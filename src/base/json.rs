@@ -22,8 +22,7 @@ impl Document {
     /// The document as `T`, with errors that name the place.
     pub(crate) fn parse_json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
         if let Some(offset) = too_deep(self.text.as_str()) {
-            let problem = format!("nests deeper than the limit of {} levels", limits::NESTING);
-            return Err(self.invalid(offset, problem, "flatten the value"));
+            return Err(Error::too_deep().in_file(&self.path).at(self.text.position(offset)));
         }
         serde_json::from_str(self.text.as_str()).map_err(|cause| {
             let position = Position { line: cause.line().max(1) as u32, column: cause.column().max(1) as u32 };
@@ -99,9 +98,11 @@ impl<'a> Json<'a> {
         Some(self.string()?.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
-    /// A whole number, also one written as a string.
+    /// A whole number, also one written as a string or as `12.0`.
     pub(crate) fn integer(self) -> Option<i64> {
-        self.0.trim_matches('"').trim().parse().ok()
+        let written = self.0.trim_matches('"').trim();
+        let (whole, fraction) = written.split_once('.').unwrap_or((written, ""));
+        whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
     }
 
     pub(crate) fn items(self) -> Option<Vec<Json<'a>>> {

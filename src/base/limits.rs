@@ -7,6 +7,13 @@ pub(crate) const NESTING: usize = 128;
 pub(crate) const ENTRIES: usize = 1_000_000;
 pub(crate) const CITATIONS: usize = 1_000_000;
 pub(crate) const SOURCE_BYTES: u64 = 16 << 20;
+/// The files and folders that a search goes through. A few git trees that repeat each other can name billions.
+pub(crate) const SOURCE_PATHS: usize = 1_000_000;
+pub(crate) const PATH_BYTES: usize = 4096;
 pub(crate) const PARSE_TIME: Duration = Duration::from_secs(10);
+/// The bytes of an owner's or a module's path, of which each definition inside holds a copy.
+pub(crate) const QUALIFIER_BYTES: usize = 1024;
+/// The overloads or other definitions that one name is followed through.
+pub(crate) const NAMESAKES: usize = 256;
 /// Re-exports, aliases, links and constituents.
 pub(crate) const CHAIN: usize = 64;

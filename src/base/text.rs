@@ -31,9 +31,13 @@ pub(crate) struct Text {
     line_starts: Vec<u32>,
     /// The characters before each block of bytes, so that columns stay cheap in a file of one long line.
     block_characters: OnceLock<Vec<usize>>,
+    /// Every word, by spelling and then by place, so that many names can be sought in a long text.
+    words: OnceLock<Vec<Range<u32>>>,
 }
 
 const BLOCK: usize = 256;
+/// The longest stretch that is scanned for a word, and not looked up.
+const SCAN: usize = 32 << 10;
 
 fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
@@ -49,7 +53,7 @@ impl Text {
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
-        Self { content, line_starts, block_characters: OnceLock::new() }
+        Self { content, line_starts, block_characters: OnceLock::new(), words: OnceLock::new() }
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -95,6 +99,34 @@ impl Text {
         let line = self.line_of(offset);
         let start = self.line_starts[line as usize - 1] as usize;
         Position { line, column: (self.characters_before(offset) - self.characters_before(start)) as u32 + 1 }
+    }
+
+    /// The offsets in `span` at which `word` stands as a whole identifier.
+    pub(crate) fn find_word<'a>(&'a self, word: &'a str, span: Span) -> impl Iterator<Item = usize> + 'a {
+        let is_indexed = span.len() > SCAN && word.chars().all(is_word_char);
+        let (scanned, indexed) =
+            if is_indexed { ("", self.indexed(word, &span)) } else { (self.slice(&span), &[][..]) };
+        word_offsets(scanned, word).map(move |at| span.start + at).chain(indexed.iter().map(|it| it.start as usize))
+    }
+
+    pub(crate) fn spells(&self, word: &str) -> bool {
+        self.spells_in(word, 0..self.content.len())
+    }
+
+    pub(crate) fn spells_in(&self, word: &str, span: Span) -> bool {
+        self.find_word(word, span).next().is_some()
+    }
+
+    fn indexed(&self, word: &str, span: &Span) -> &[Range<u32>] {
+        let key = |it: &Range<u32>| (&self.content[it.start as usize..it.end as usize], it.start as usize);
+        let index = self.words.get_or_init(|| {
+            let spans = words(&self.content).map(|it| self.span_of(it));
+            let mut words: Vec<_> = spans.map(|it| it.start as u32..it.end as u32).collect();
+            words.sort_unstable_by_key(key);
+            words
+        });
+        let [first, last] = [span.start, span.end].map(|at| index.partition_point(|it| key(it) < (word, at)));
+        &index[first..last]
     }
 
     fn characters_before(&self, offset: usize) -> usize {
@@ -155,6 +187,10 @@ pub(crate) fn is_identifier(text: &str) -> bool {
     text.chars().all(is_word_char) && text.starts_with(|c: char| !c.is_ascii_digit())
 }
 
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}
+
 /// Whether `span` of `text` has no identifier character on either side.
 pub(crate) fn is_whole_word(text: &str, span: Span) -> bool {
     !text[..span.start].ends_with(is_word_char) && !text[span.end..].starts_with(is_word_char)
@@ -207,6 +243,16 @@ mod tests {
         assert_eq!(text.lines().map(|(_, line)| line).collect::<Vec<_>>(), ["a", "b", "c", "", "é"]);
         assert_eq!(text.position(text.as_str().len()), Position { line: 5, column: 2 });
         assert_eq!((text.line(0), text.line(6)), ("", ""));
+    }
+
+    #[test]
+    fn a_long_text_gives_the_same_words_as_a_scan() {
+        let text = Text::new("a ab é.a $a #a\n".repeat(SCAN / 4));
+        let span = text.line_span(2).start..text.line_span(text.line_count()).start;
+        for word in ["a", "ab", "é", "$a", "#a", "b", ""] {
+            let scanned = word_offsets(text.slice(&span), word).map(|at| span.start + at);
+            assert!(text.find_word(word, span.clone()).eq(scanned), "{word}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::declarations::{Contrast, Declarations, Mapped, address, headline};
 use super::surface::surfaces;
-use super::whereabouts::{Binding, Whereabouts};
+use super::whereabouts::{Binding, Newcomers, Whereabouts};
 use super::{Commits, Survey, files};
 use crate::api::{Symbol, search_among};
 use crate::rules::context::Target;
@@ -60,9 +60,10 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
         names.dedup();
         if !names.is_empty() {
             let sightings = search_among(commits.new_tree, &commits.new_tree.changed_since(commits.old_tree), &names);
+            let newcomers = Newcomers::beside(&Vec::from_iter(lost.iter().map(|(old, _)| *old)), commits.new_tree);
             let [_, surface] = surfaces(survey, commits);
             lost.into_par_iter().for_each(|(old, slot)| {
-                *slot = sightings.get(old.name).map(|it| old.elsewhere(commits, &surface.entry_points, it))
+                *slot = sightings.get(old.name).map(|it| old.elsewhere(commits, &surface.entry_points, it, &newcomers))
             });
         }
     }

@@ -1,13 +1,15 @@
 //! Where a name that a file bound at the pin is at the later commit.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Commits;
 use super::bases;
-use super::declarations::has_same_code;
+use super::declarations::{code, has_same_code};
 use crate::api::{Bindings, Meaning, Name, Resolver, Sightings, Symbol};
 use crate::base::regex;
-use crate::base::text::mentions;
 use crate::rules::placement::Placement;
 use crate::source::{SourceFile, Tree, Unread, path};
+use crate::syntax::fingerprint::Mark;
 use crate::syntax::{Definition, Kind, Language, Target};
 
 /// A name as one file binds it.
@@ -30,7 +32,33 @@ pub(super) enum Whereabouts<'t> {
 }
 
 fn definitions<'t>(file: &'t SourceFile, owner: &str, name: &str) -> Vec<&'t Definition> {
-    file.outline().into_iter().flat_map(|it| it.named(name)).filter(|it| it.owner == owner).collect()
+    file.outline().into_iter().flat_map(|it| it.member(owner, name)).collect()
+}
+
+/// The declarations that are new where a name was lost, by file, owner and code.
+pub(super) struct Newcomers<'t>(FxHashMap<(&'t str, &'t str, Vec<Mark<'t>>), Vec<Symbol<'t>>>);
+
+impl<'t> Newcomers<'t> {
+    pub(super) fn beside(lost: &[&Binding<'t>], new_tree: &'t Tree) -> Self {
+        let (mut seen, mut by_code) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+        for old in lost.iter().filter(|it| seen.insert((&it.file.path, it.owner))) {
+            let Ok(file) = new_tree.file(&old.file.path) else { continue };
+            let members = file.outline().into_iter().flat_map(|it| it.members(old.owner));
+            for definition in members.filter(|it| definitions(old.file, old.owner, &it.name).is_empty()) {
+                let symbol = Symbol { file, definition };
+                by_code.entry((old.file.path.as_str(), old.owner, code(&symbol))).or_default().push(symbol);
+            }
+        }
+        Self(by_code)
+    }
+
+    /// The one that has the code of `lost`.
+    fn twin_of(&self, lost: &Binding<'t>) -> Option<Symbol<'t>> {
+        let old = lost.meaning.symbols.first()?;
+        let alike = self.0.get(&(lost.file.path.as_str(), lost.owner, code(old)))?;
+        let mut twins = alike.iter().copied().filter(|it| it.definition.kind == old.definition.kind);
+        twins.next().filter(|_| twins.next().is_none())
+    }
 }
 
 /// What `file` gives for the name: its own, or one that it imports or inherits.
@@ -155,6 +183,7 @@ impl<'t> Binding<'t> {
         commits: Commits<'t>,
         entry_points: &[&'t SourceFile],
         sightings: &Sightings<'t>,
+        newcomers: &Newcomers<'t>,
     ) -> Whereabouts<'t> {
         let is_barrel =
             |file: &&SourceFile| matches!(path::stem(&file.path), "__init__" | "index") && !is_test(&file.path);
@@ -182,7 +211,7 @@ impl<'t> Binding<'t> {
             }
         } else if file.is_some_and(|file| self.may_be_supplied(commits.new_tree, file, sightings)) {
             Whereabouts::Unknown("its file no longer declares it, but may still supply it".into())
-        } else if let Some(renamed) = file.and_then(|file| self.under_another_name(file)) {
+        } else if let Some(renamed) = newcomers.twin_of(self) {
             self.still_default(commits.new_tree, renamed).map_or(Whereabouts::Renamed(renamed), Whereabouts::Found)
         } else if let Some(blind_spot) = &sightings.blind_spot {
             Whereabouts::Unknown(format!("it has left its file, but {blind_spot}"))
@@ -280,21 +309,6 @@ impl<'t> Binding<'t> {
             "" => !after.stars.is_empty() || after.dynamic && !before.dynamic,
             _ => owners.iter().any(|it| !it.bases.is_empty() || file.language == Some(Language::Python)),
         };
-        has_hidden_source
-            || mentions(file.text().as_str(), self.name)
-            || !sightings.symbols.is_empty()
-            || sightings.doubt.is_some()
-    }
-
-    /// The one new declaration in `file` that has the same code.
-    fn under_another_name(&self, file: &'t SourceFile) -> Option<Symbol<'t>> {
-        let old = self.meaning.symbols.first()?;
-        let is_new = |it: &&Definition| {
-            it.kind == old.definition.kind && definitions(self.file, self.owner, &it.name).is_empty()
-        };
-        let newcomers =
-            file.outline().ok()?.members(self.owner).filter(is_new).map(|definition| Symbol { file, definition });
-        let mut twins = newcomers.filter(|it| has_same_code(old, it));
-        twins.next().filter(|_| twins.next().is_none())
+        has_hidden_source || file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some()
     }
 }

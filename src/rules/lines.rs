@@ -29,13 +29,12 @@ pub(super) fn destination(placement: &Placement<'_>) -> Result<u32, &'static str
         return Err("no line of the file defines it");
     };
     let entry = placement.entry;
-    let cited = entry.line_number().zip(file.outline().ok()).map_or(&[][..], |(line, outline)| outline.on_line(line));
+    let mut namesakes = file.outline().into_iter().flat_map(|it| it.named(name.last));
+    let cites_member = name.qualifier.is_empty() && namesakes.any(|it| Some(it.line) == entry.line_number());
     let is_garbled = entry.line.is_none() && !entry.has_null_line;
     match (placement.true_line(), Basis::of(source).objection()) {
         _ if is_garbled => Err("its line is not a number"),
-        (Some(_), _) if name.qualifier.is_empty() && cited.iter().any(|it| it.name == name.last) => {
-            Err("the recorded line defines a member of the same name")
-        }
+        (Some(_), _) if cites_member => Err("the recorded line defines a member of the same name"),
         (None, _) => Err("several lines define it"),
         (_, Some(objection)) => Err(objection),
         (Some(line), None) => Ok(line),

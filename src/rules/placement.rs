@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::check::Truth;
 use super::context::{Context, Target};
 use crate::api::{Bindings, Name, Resolver, Sightings, Symbol, looks_like_binding, search};
-use crate::base::text::mentions;
+use crate::base::limits;
 use crate::skill::Entry;
 use crate::source::{Source, SourceFile, Tree, Unread};
 
@@ -108,7 +108,7 @@ impl<'a> Placement<'a> {
             (_, None) => return self.unverified(file, "its name is no identifier"),
             (Ok(outline), Some(name)) => (outline, name),
         };
-        let twin = Name::twin_base(name.last).filter(|_| !mentions(file.text().as_str(), name.last));
+        let twin = Name::twin_base(name.last).filter(|_| !file.text().spells(name.last));
         let spellings =
             [name.last].into_iter().chain(internal_names.iter().copied()).chain(twin).map(|it| name.renamed(it));
         let mut found: Vec<_> = spellings.map(|name| (Bindings::find(tree, file, outline, &name), name)).collect();
@@ -121,7 +121,7 @@ impl<'a> Placement<'a> {
         let (bindings, name) = found.swap_remove(index);
         let may_hide = |line: u32| {
             (outline.damaged || outline.is_in_macro(&file.text().line_span(line)))
-                && mentions(file.text().line(line), name.last)
+                && file.text().spells_in(name.last, file.text().line_span(line))
         };
         match line {
             _ if accepted.is_some() => self.standing = Standing::Verified,
@@ -136,14 +136,13 @@ impl<'a> Placement<'a> {
     /// Settles the entry with what the rest of the tree holds.
     fn settle(&mut self, context: &Context<'a>, source: &'a Source, sightings: &Sightings<'a>) {
         let Some(name) = self.name.clone() else { return };
-        let fits = |it: &&Symbol<'a>| {
-            it.file.outline().is_ok_and(|outline| {
-                name.definitions(it.file, outline).iter().any(|other| std::ptr::eq(*other, it.definition))
-            })
+        let fitting = |file: &'a SourceFile| {
+            let definitions = file.outline().map(|outline| name.definitions(file, outline)).unwrap_or_default();
+            definitions.into_iter().map(move |definition| Symbol { file, definition })
         };
-        let mut elsewhere: Vec<_> = sightings.symbols.iter().filter(fits).collect();
+        let mut elsewhere: Vec<_> = sightings.files.iter().copied().flat_map(fitting).take(limits::NAMESAKES).collect();
         elsewhere.sort_by_key(|it| (!it.definition.kind.is_declaration(), !it.definition.owner.is_empty()));
-        let place = |it: &&Symbol<'a>| format!("{}:{}", source.cited_path(&it.file.path), it.definition.line);
+        let place = |it: &Symbol<'a>| format!("{}:{}", source.cited_path(&it.file.path), it.definition.line);
         self.candidates = elsewhere.iter().take(CANDIDATES).map(place).collect();
         let Some((_, tree, file)) = self.file() else {
             let namesakes = context.namesakes(self.path.as_deref().unwrap_or_default()).iter().take(CANDIDATES);
@@ -153,7 +152,7 @@ impl<'a> Placement<'a> {
             return;
         };
 
-        let renamed = renamed_in(tree, file, &name, sightings);
+        let renamed = renamed_in(tree, file, sightings);
         let line = self.entry.line_number();
         if !renamed.is_empty() {
             let bindings = Bindings::of(file, renamed, &name);
@@ -167,13 +166,12 @@ impl<'a> Placement<'a> {
         }
 
         let text = file.text();
-        let is_spelled =
-            [Some(name.last), Name::twin_base(name.last)].into_iter().flatten().any(|it| mentions(text.as_str(), it));
+        let is_spelled = [Some(name.last), Name::twin_base(name.last)].into_iter().flatten().any(|it| text.spells(it));
         let at_default_export = || {
-            let on_line = file.outline().ok().zip(line).map_or(&[][..], |(outline, line)| outline.on_line(line));
-            on_line.iter().any(|it| it.name == "default" && it.target.is_none())
+            let mut defaults = file.outline().into_iter().flat_map(|it| it.named("default"));
+            defaults.any(|it| Some(it.line) == line && it.target.is_none())
         };
-        if line.is_some_and(|line| looks_like_binding(text.line(line), name.last)) {
+        if line.is_some_and(|line| looks_like_binding(text, line, name.last)) {
             self.unverified(file, "the line spells it, but not as a definition of that owner or of the module");
         } else if is_spelled {
             self.unverified(file, "its file spells it, but no line defines it");
@@ -196,17 +194,9 @@ impl<'a> Placement<'a> {
 }
 
 /// The definitions of `file` that another file exports under this name. An export may be cited at what it renames.
-fn renamed_in<'a>(
-    tree: &'a Tree,
-    file: &'a SourceFile,
-    name: &Name<'_>,
-    sightings: &Sightings<'a>,
-) -> Vec<&'a Definition> {
-    let targets = sightings.symbols.iter().flat_map(|it| Resolver::new(tree).follow(*it).symbols);
-    let mut renamed: Vec<_> = targets
-        .filter(|it| std::ptr::eq(it.file, file) && it.definition.name != name.last)
-        .map(|it| it.definition)
-        .collect();
+fn renamed_in<'a>(tree: &'a Tree, file: &'a SourceFile, sightings: &Sightings<'a>) -> Vec<&'a Definition> {
+    let in_file = sightings.renamed(tree).iter().filter(|it| std::ptr::eq(it.file, file));
+    let mut renamed: Vec<_> = in_file.map(|it| it.definition).collect();
     let is_default = |it: &&Definition| matches!(&it.target, Some(Import::Local(local)) if renamed.iter().any(|it| it.name == *local));
     let defaults: Vec<_> = file.outline().into_iter().flat_map(|it| it.named("default")).filter(is_default).collect();
     renamed.extend(defaults);
@@ -235,6 +225,7 @@ pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {
         };
         let name =
             Name::parse(&entry.name).map(|it| it.of_type(entry.export_type.get()).in_library(&context.libraries));
+        let name = name.map(|it| it.on_line(entry.line_number()));
         let standing = Standing::Verified;
         let mut placement =
             Placement { entry, path, target, name, bindings: None, standing, candidates: Vec::new(), is_sought: false };

@@ -7,6 +7,7 @@ use super::placement::Placement;
 use super::registry::Rule;
 use crate::api::signature::{Callable, Claim, Difference, Form, callables, compare};
 use crate::api::{Meaning, Symbol};
+use crate::base::limits;
 use crate::base::text::{Document, Span};
 use crate::skill::{Entry, Map};
 use crate::source::{Source, Tree};
@@ -55,7 +56,9 @@ impl<'a> Written<'a> {
         let is_callable = |symbol: &Symbol<'_>| {
             symbol.definition.kind != Kind::Variable || overloads.iter().any(|it| it.symbol.is(symbol))
         };
-        if comparison.is_refuted()
+        if comparison.is_refuted() && meaning.symbols.len() >= limits::NAMESAKES {
+            return self.unverifiable(format!("its overloads reach the limit of {}", limits::NAMESAKES));
+        } else if comparison.is_refuted()
             && (meaning.uncertain || meaning.symbols.len() > 1 && !meaning.symbols.iter().all(is_callable))
         {
             return self.unverifiable("it has another definition whose signature is out of sight");

@@ -8,7 +8,7 @@ use super::frontmatter;
 use super::references::{self, Coherence};
 use super::registry::Rule;
 use crate::api::Name;
-use crate::base::text::{Span, is_word_char, mentions};
+use crate::base::text::{Span, collapse, is_word_char, mentions};
 use crate::skill::inventory::Inventory;
 use crate::skill::markdown::{Block, heading};
 use crate::skill::{Page, Skill};
@@ -73,7 +73,7 @@ fn headings(page: &Page) -> impl Iterator<Item = &str> {
 
 /// A longer title that holds one of these serves too, since a reader would take it for that section.
 fn is_one_of(title: &str, titles: &[&str]) -> bool {
-    let title = title.to_lowercase();
+    let title = collapse(title).to_lowercase();
     titles.iter().any(|it| mentions(&title, it))
 }
 

@@ -1,16 +1,20 @@
 //! Which file a citation means, and which map entry it is tied to: by path and line, or else by path and subject.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::check::Truth;
 use super::context::{Context, NO_SOURCE, Target};
 use super::placement::{Placement, Standing};
+use crate::base::limits;
 use crate::skill::Citation;
 use crate::skill::map::Method;
-use crate::source::path;
+use crate::source::path::{self, BySuffix};
 
 /// The entries of one name, or on one line, that are weighed. Filler lines can gather thousands.
 const CROWD: usize = 32;
+const AMBIGUOUS: &str = "its path fits several files";
 
 type Index<'p, 'a, K> = FxHashMap<K, Vec<&'p Placement<'a>>>;
 
@@ -20,8 +24,10 @@ pub(crate) struct Ties<'p, 'a> {
     by_line: Index<'p, 'a, (&'p str, u32)>,
     by_name: Index<'p, 'a, &'p str>,
     by_path_and_name: Index<'p, 'a, (&'p str, &'p str)>,
-    /// The map's paths, by file name.
-    mapped: FxHashMap<&'p str, Vec<&'p str>>,
+    /// The map's paths.
+    mapped: BySuffix<'p>,
+    /// The sources' paths.
+    in_source: OnceLock<BySuffix<'a>>,
 }
 
 /// The entries behind one line of a citation.
@@ -59,16 +65,18 @@ impl<'p, 'a> Ties<'p, 'a> {
             let crowd = index.entry(key).or_default();
             crowd.extend((crowd.len() < CROWD).then_some(placement));
         }
+        let path_of = |placement: &'p Placement<'a>| placement.path.as_deref().or(placement.entry.file.get());
         let mut ties = Self {
             context,
             by_line: Index::default(),
             by_name: Index::default(),
             by_path_and_name: Index::default(),
-            mapped: FxHashMap::default(),
+            mapped: BySuffix::new(placements.iter().filter_map(path_of)),
+            in_source: OnceLock::new(),
         };
         let is_sourceless = context.sources.iter().any(|source| source.tree.is_none());
         for placement in placements {
-            let Some(path) = placement.path.as_deref().or(placement.entry.file.get()) else { continue };
+            let Some(path) = path_of(placement) else { continue };
             for line in placement.entry.line_number().into_iter().chain(true_lines(placement)) {
                 add(&mut ties.by_line, (path, line), placement);
             }
@@ -76,12 +84,6 @@ impl<'p, 'a> Ties<'p, 'a> {
             if is_sourceless {
                 add(&mut ties.by_name, &placement.entry.name, placement);
             }
-            let namesakes = ties.mapped.entry(path::file_name(path)).or_default();
-            namesakes.extend((namesakes.last() != Some(&path)).then_some(path));
-        }
-        for paths in ties.mapped.values_mut() {
-            paths.sort_unstable();
-            paths.dedup();
         }
         ties
     }
@@ -97,13 +99,15 @@ impl<'p, 'a> Ties<'p, 'a> {
             let entries = self.of_subjects(path, citation);
             self.context.open(path, entries.first().and_then(|it| it.entry.library.as_deref()))
         };
-        let (target, mapped) = (open(&cited), self.mapped.get(path::file_name(&cited)).map_or(&[][..], Vec::as_slice));
-        if !matches!(target, Target::Unknown(_)) && !target.is_missing()
-            || mapped.binary_search(&cited.as_str()).is_ok()
-        {
+        let target = open(&cited);
+        if !matches!(target, Target::Unknown(_)) && !target.is_missing() {
             return (cited, target);
         }
-        let mut fitting: Vec<_> = mapped.iter().copied().filter(|it| path::ends_with(it, &cited)).collect();
+        let mut fitting = match self.mapped.ending_with(&cited) {
+            [first, ..] if *first == cited => return (cited, target),
+            crowd if crowd.len() > limits::NAMESAKES => return (cited, Target::Unknown(AMBIGUOUS)),
+            few => few.to_vec(),
+        };
         if fitting.len() > 1 && fitting.iter().any(|it| !self.of_subjects(it, citation).is_empty()) {
             fitting.retain(|it| !self.of_subjects(it, citation).is_empty());
         }
@@ -113,7 +117,7 @@ impl<'p, 'a> Ties<'p, 'a> {
                 let doubt = self.may_mean_more(&cited);
                 (cited, doubt.map_or(target, Target::Unknown))
             }
-            _ => (cited, Target::Unknown("its path fits several files")),
+            _ => (cited, Target::Unknown(AMBIGUOUS)),
         }
     }
 
@@ -131,11 +135,15 @@ impl<'p, 'a> Ties<'p, 'a> {
             || is_web_page
         {
             Some("its path does not look like one file's")
-        } else if self.context.namesakes(cited).iter().any(|(_, file)| path::ends_with(file, cited)) {
+        } else if !self.in_source().ending_with(cited).is_empty() {
             Some("its path is only the end of another file's")
         } else {
             None
         }
+    }
+
+    fn in_source(&self) -> &BySuffix<'a> {
+        self.in_source.get_or_init(|| BySuffix::new(self.context.trees().flat_map(|(_, tree)| tree.listing().paths)))
     }
 
     /// The entries in `path` that the citation's subjects name.

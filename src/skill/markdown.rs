@@ -118,7 +118,8 @@ pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let line = line.trim();
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
-    ((1..=6).contains(&level) && title.starts_with([' ', '\t'])).then(|| (level, title.trim_end_matches('#').trim()))
+    ((1..=6).contains(&level) && title.starts_with(char::is_whitespace))
+        .then(|| (level, title.trim_end_matches('#').trim()))
 }
 
 /// What each code span holds, and the span of `text` that it takes with its backticks.

@@ -19,4 +19,4 @@ pub use later::{CommitRange, Revision};
 pub(crate) use locate::{Anchor, Company, Request};
 pub use options::{Checkout, Progress, SourceOptions};
 
-pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};
+pub(crate) use tree::{Forest, Listing, SourceFile, StarIndex, Tree, Unread};

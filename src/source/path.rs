@@ -1,6 +1,9 @@
 //! Paths inside a tree: `/`-separated, relative, and never climbing out.
 
+use std::cmp::Ordering;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 /// `path` as seen from the folder `base`, or `None` if it is absolute or climbs above the top.
 pub(crate) fn join(base: &str, path: &str) -> Option<String> {
@@ -54,6 +57,27 @@ pub(crate) fn below<'a>(base: &str, path: &'a str) -> Option<&'a str> {
 /// Whether `suffix` is the last segments of `path`.
 pub(crate) fn ends_with(path: &str, suffix: &str) -> bool {
     path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+/// Paths, in the order of their last segments.
+pub(crate) struct BySuffix<'a>(Vec<&'a str>);
+
+fn from_the_end(a: &str, b: &str) -> Ordering {
+    a.rsplit('/').cmp(b.rsplit('/'))
+}
+
+impl<'a> BySuffix<'a> {
+    pub(crate) fn new(paths: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut paths = Vec::from_iter(FxHashSet::from_iter(paths));
+        paths.sort_unstable_by(|a, b| from_the_end(a, b));
+        Self(paths)
+    }
+
+    /// The paths whose last segments are `suffix`, starting with `suffix` itself if it is one.
+    pub(crate) fn ending_with(&self, suffix: &str) -> &[&'a str] {
+        let rest = &self.0[self.0.partition_point(|it| from_the_end(it, suffix).is_lt())..];
+        &rest[..rest.partition_point(|it| ends_with(it, suffix))]
+    }
 }
 
 /// A path of this machine in the same spelling: below `base` if it lies there, else whole.

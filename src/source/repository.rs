@@ -22,6 +22,11 @@ pub(crate) struct Repository {
     pub(super) work_tree: Option<PathBuf>,
 }
 
+/// Whether the object still has its hash. A damaged one can inflate to other text without any error.
+fn is_intact(object: &gix::Object<'_>) -> bool {
+    gix::objs::compute_hash(object.id.kind(), object.kind, &object.data).is_ok_and(|id| id == object.id)
+}
+
 impl Repository {
     /// The repository that holds `folder`, a canonical path. The environment has no say: a hook's `GIT_DIR` is
     /// another repository's.
@@ -61,7 +66,14 @@ impl Repository {
     /// `None` before the first commit.
     pub(super) fn head(&self) -> Result<Option<ObjectId>> {
         if !self.uses_reftable() {
-            return Ok(self.with(|it| it.head_id().ok().map(gix::Id::detach)));
+            return self.with(|it| match it.head_commit() {
+                Ok(commit) => Ok(Some(commit.id)),
+                Err(_) if it.head().is_ok_and(|head| head.is_unborn()) => Ok(None),
+                Err(_) => {
+                    let (problem, cure) = ("its HEAD is corrupt or absent", "run `git fsck` there, or clone it again");
+                    Err(Error::new(ErrorKind::TargetInaccessible, problem, cure).in_file(self.git_dir()))
+                }
+            });
         }
         let printed = git::output(git::command(self.git_dir()).args(["rev-parse", "--verify", "--quiet", "HEAD"]))?;
         Ok(printed.and_then(|id| id.parse().ok()))
@@ -116,7 +128,7 @@ impl Repository {
     /// `None` if the tree object is absent or corrupt.
     pub(super) fn entries(&self, tree: ObjectId) -> Option<Vec<(String, EntryKind, ObjectId)>> {
         self.with(|it| {
-            let tree = it.find_tree(tree).ok()?;
+            let tree = it.find_object(tree).ok().filter(is_intact)?.try_into_tree().ok()?;
             let entries = tree.decode().ok()?.entries;
             Some(entries.iter().map(|it| (it.filename.to_string(), it.mode.kind(), it.oid.to_owned())).collect())
         })
@@ -124,12 +136,12 @@ impl Repository {
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unread> {
         self.with(|it| match it.try_find_object(id) {
-            Ok(Some(mut blob)) => Ok(std::mem::take(&mut blob.data)),
+            Ok(Some(mut blob)) if is_intact(&blob) => Ok(std::mem::take(&mut blob.data)),
             Ok(None) => Err(Unread::Absent),
             Err(_) if it.find_header(id).is_ok_and(|header| header.size() > limits::SOURCE_BYTES) => {
                 Err(Unread::TooLarge)
             }
-            Err(_) => Err(Unread::Unreadable),
+            _ => Err(Unread::Unreadable),
         })
     }
 

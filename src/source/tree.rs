@@ -47,10 +47,20 @@ struct Content {
     outline: OnceLock<Option<Outline>>,
 }
 
+/// A file's star imports, by their number in its outline.
+#[derive(Default)]
+pub(crate) struct StarIndex {
+    pub(crate) by_name: FxHashMap<String, Vec<usize>>,
+    /// Those that may supply any name.
+    pub(crate) open: Vec<usize>,
+}
+
 pub(crate) struct SourceFile {
     /// From the top of the tree.
     pub(crate) path: String,
     pub(crate) language: Option<Language>,
+    /// Filled by whoever first follows its stars. Where they lead depends on the tree, so equal blobs do not share it.
+    pub(crate) star_index: OnceLock<StarIndex>,
     content: Arc<Content>,
 }
 
@@ -226,7 +236,7 @@ impl Tree {
             }
             _ => decode()?,
         };
-        Ok(SourceFile { path: node.path.clone(), language, content })
+        Ok(SourceFile { path: node.path.clone(), language, star_index: OnceLock::new(), content })
     }
 
     pub(crate) fn file(&self, path: &str) -> Result<&SourceFile, Unread> {
@@ -260,10 +270,12 @@ impl Tree {
 
     fn list(&self, is_wanted: impl Fn(&Node) -> bool) -> Listing<'_> {
         let mut listing = Listing { paths: Vec::new(), complete: true };
-        let mut pending = vec![&self.root];
+        let (mut pending, mut seen) = (vec![&self.root], 0);
         while let Some(node) = pending.pop() {
+            seen += 1;
             match node.kind {
                 _ if !is_wanted(node) => {}
+                _ if seen > limits::SOURCE_PATHS || node.path.len() > limits::PATH_BYTES => listing.complete = false,
                 EntryKind::Tree if matches!(path::file_name(&node.path), "node_modules" | ".venv" | "__pycache__") => {}
                 EntryKind::Tree => match self.children(node) {
                     Some(children) => pending.extend(children.iter().rev()),

@@ -1,6 +1,7 @@
 //! Code without what a formatter may change: layout, comments, docstrings, quotes and optional punctuation.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use super::Language;
 use super::tokens::{Token, TokenKind, tokenize};
@@ -18,6 +19,14 @@ pub(crate) struct Mark<'a> {
 impl PartialEq for Mark<'_> {
     fn eq(&self, other: &Self) -> bool {
         (&self.text, self.depth) == (&other.text, other.depth)
+    }
+}
+
+impl Eq for Mark<'_> {}
+
+impl Hash for Mark<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.text, self.depth).hash(state);
     }
 }
 

@@ -1,6 +1,10 @@
 //! What a file defines, in terms that fit every language.
 
-use crate::base::text::Span;
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use crate::base::regex;
+use crate::base::text::{Span, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -151,40 +155,76 @@ pub(crate) struct Outline {
     pub(crate) damaged: bool,
     by_name: Vec<u32>,
     by_owner: Vec<u32>,
+    /// By name, and then by the last part of the owner.
+    by_member: Vec<u32>,
+    /// The offsets of code that gives a type members which it never spells.
+    member_makers: OnceLock<Vec<usize>>,
+}
+
+fn last_part(owner: &str) -> &str {
+    owner.rsplit('.').next().unwrap_or(owner)
+}
+
+fn member_key(definition: &Definition) -> (&str, &str) {
+    (&definition.name, last_part(&definition.owner))
 }
 
 impl Outline {
     pub(super) fn indexed(mut self) -> Self {
         self.definitions.sort_by_key(|definition| (definition.line, definition.span.start));
         self.stars.sort_by_key(|star| star.line);
+        self.implementations.sort_by_key(|block| block.span.start);
         self.all_list.sort_by_key(|(line, _)| *line);
         self.by_name = (0..self.definitions.len() as u32).collect();
         self.by_owner = self.by_name.clone();
         self.by_name.sort_by_key(|&index| &self.definitions[index as usize].name);
         self.by_owner.sort_by_key(|&index| &self.definitions[index as usize].owner);
+        self.by_member = self.by_name.clone();
+        self.by_member.sort_by_key(|&index| member_key(&self.definitions[index as usize]));
         self
     }
 
     fn range<'a>(
         &'a self,
         order: &'a [u32],
-        key: fn(&Definition) -> &str,
-        wanted: &str,
+        compare: &dyn Fn(&Definition) -> Ordering,
     ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
         let definition = |&index: &u32| &self.definitions[index as usize];
-        let start = order.partition_point(|index| key(definition(index)) < wanted);
-        let end = order.partition_point(|index| key(definition(index)) <= wanted);
-        order[start..end].iter().map(definition)
+        let rest = &order[order.partition_point(|index| compare(definition(index)).is_lt())..];
+        rest[..rest.partition_point(|index| compare(definition(index)).is_eq())].iter().map(definition)
     }
 
     /// Every definition of `name`, whatever its owner, in source order.
     pub(crate) fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_name, |definition| &definition.name, name)
+        self.range(&self.by_name, &|it| it.name.as_str().cmp(name))
+    }
+
+    /// The definitions of `name` in any owner that is itself called `owner`, in source order.
+    pub(crate) fn named_in<'a>(
+        &'a self,
+        owner: &str,
+        name: &str,
+    ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
+        self.range(&self.by_member, &|it| member_key(it).cmp(&(name, owner)))
+    }
+
+    /// The definitions of `name` directly inside `owner`; at the top level for `""`.
+    pub(crate) fn member<'a>(&'a self, owner: &str, name: &str) -> impl Iterator<Item = &'a Definition> + Clone {
+        self.named_in(last_part(owner), name).filter(move |it| it.owner == owner)
     }
 
     /// The definitions directly inside `owner`; the top level for `""`.
     pub(crate) fn members<'a>(&'a self, owner: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_owner, |definition| &definition.owner, owner)
+        self.range(&self.by_owner, &|it| it.owner.as_str().cmp(owner))
+    }
+
+    /// Whether `body`, in this outline's `text`, can give its type members that it never spells.
+    pub(crate) fn makes_members(&self, text: &Text, body: &Span) -> bool {
+        let makers = self.member_makers.get_or_init(|| {
+            let maker = regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]");
+            maker.find_iter(text.as_str()).map(|it| it.start()).collect()
+        });
+        makers.get(makers.partition_point(|&at| at < body.start)).is_some_and(|at| body.contains(at))
     }
 
     /// The top-level definition that holds `line`, which starts at `offset`.
@@ -194,6 +234,11 @@ impl Outline {
         let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
         let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
         around.iter().map(|&index| &self.definitions[index as usize]).find(|it| it.span.contains(&offset))
+    }
+
+    pub(crate) fn implementation_at(&self, offset: usize) -> Option<&Implementation> {
+        let started = self.implementations.partition_point(|block| block.span.start <= offset);
+        self.implementations[..started].last().filter(|block| block.span.contains(&offset))
     }
 
     /// Whether `span` touches code that a macro may make anything of.

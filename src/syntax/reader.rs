@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree};
 
 use super::outline::{Definition, Kind, Outline};
 use super::skeleton::Skeleton;
@@ -51,6 +51,14 @@ impl Scope {
     pub(super) fn inside(&self, owner: &Definition) -> Self {
         Self { owner: owner.path(), owner_kind: Some(owner.kind), private: self.private, ..Self::default() }
     }
+
+    pub(super) fn is_within_limit(&self) -> bool {
+        self.owner.len().max(self.module.as_ref().map_or(0, String::len)) <= limits::QUALIFIER_BYTES
+    }
+}
+
+fn go_on_until(deadline: Instant) -> ControlFlow<()> {
+    if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
 /// One match of a pattern.
@@ -85,9 +93,7 @@ impl<'a> Reader<'a> {
     /// `None` once the time is up.
     pub(super) fn parse(&mut self, part: &Span) -> Option<Tree> {
         let bytes = &self.skeleton.text().as_bytes()[part.clone()];
-        let deadline = self.deadline;
-        let mut in_time =
-            |_: &_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let mut in_time = |_: &_| go_on_until(self.deadline);
         let options = ParseOptions::new().progress_callback(&mut in_time);
         self.parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
     }
@@ -109,7 +115,10 @@ impl<'a> Reader<'a> {
         };
         while let Some((parent, scope, depth)) = walk.pending.pop() {
             walk.depth = depth;
-            let mut matches = cursor.matches(query, parent, bytes);
+            // Matching takes quadratic time under a node that holds a long run of broken syntax.
+            let mut in_time = |_: &_| go_on_until(self.deadline);
+            let options = QueryCursorOptions::new().progress_callback(&mut in_time);
+            let mut matches = cursor.matches_with_options(query, parent, bytes, options);
             while let Some(found) = matches.next() {
                 let label = |index: u32| query.capture_names()[index as usize];
                 let name = found.captures().iter().find(|capture| label(capture.index) == "name");
@@ -161,7 +170,7 @@ impl<'a, 't> Walk<'a, 't> {
 
     /// Has the children of `node` searched in turn.
     pub(super) fn enter(&mut self, node: Node<'t>, scope: Scope) {
-        if self.depth < limits::NESTING {
+        if self.depth < limits::NESTING && scope.is_within_limit() {
             self.pending.push((node, scope, self.depth + 1));
         } else {
             self.outline.damaged = true;

@@ -1,7 +1,7 @@
 //! Outlines of small files. A workaround for a grammar can go once its case passes without it.
 
 use super::{Language, Outline};
-use crate::base::text::Text;
+use crate::base::text::{Text, is_identifier};
 
 fn outline(language: Language, source: &str) -> Outline {
     super::outline(language, &Text::new(source.to_owned())).unwrap()
@@ -37,6 +37,17 @@ fn python_bindings() {
     ] {
         check(Language::Python, source, expected);
     }
+}
+
+#[test]
+fn a_broken_use_binds_no_stray_text() {
+    let outline = outline(Language::Rust, "use crate::base::R i str,\n  Interface-\"use client\";\n");
+    assert!(outline.definitions.iter().all(|it| is_identifier(&it.name)), "{:?}", outline.definitions);
+}
+
+#[test]
+fn a_go_name_that_is_part_of_a_node_has_its_own_line() {
+    check(Language::Go, "package p\nimport `a/\n/b`\ntype T struct {\n  pots.\n  Glaze\n}\n", "b:3 T:4 T.Glaze:6");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::forge::{Forge, MAP, METADATA, PAGE, entry, tally};
+use crate::forge::{Forge, MAP, METADATA, PAGE, accusations, entry, tally, with};
 use crate::sandbox::Sandbox;
 
 fn package(sandbox: &Sandbox, folder: &str, version: &str) {
@@ -118,6 +118,24 @@ fn files_as_users_save_them_give_the_same_report() {
         forge.write(file, format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     }
     assert_eq!(forge.report("verify", &[]), clean);
+}
+
+#[test]
+fn a_heading_may_have_no_break_spaces() {
+    let forge = Forge::new(&[("kiln/__init__.py", "def fire(): ...\n")]);
+    let body = "## Quick Start\n\n`fire`\n\n## Key API Summary\n\n| Export |\n|---|\n| `fire` |\n";
+    for body in [body, &body.replace(' ', "\u{a0}")] {
+        let report = forge.skill(&[entry("fire kiln/__init__.py:1")], body).report("test", &[]);
+        assert_eq!(accusations(&report), [""; 0]);
+    }
+}
+
+#[test]
+fn a_line_may_be_any_spelling_of_a_whole_number() {
+    let forge = Forge::new(&[("a.py", "\ndef fire(): ...\n")]);
+    let at = |line| with(entry("fire a.py:2"), json!({ "source_line": line }));
+    forge.skill(&[json!(2.0), json!(" 2 "), json!("2.0"), json!(1.0), json!(2.5)].map(at), "");
+    assert_eq!(tally(&forge.report("verify", &[]), "lines"), [3, 1, 1]);
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod guard;
 mod labels;
 mod layouts;
 mod ledger;
+mod limits;
 mod lines;
 mod manual;
 mod output;

@@ -2,7 +2,6 @@
 
 use super::{Meaning, Resolver, Symbol};
 use crate::api::modules;
-use crate::base::text::mentions;
 use crate::source::SourceFile;
 use crate::syntax::Kind;
 
@@ -11,9 +10,9 @@ impl<'t> Resolver<'t> {
     pub(super) fn go_declared(&mut self, file: &'t SourceFile, owner: &str, name: &str) -> Meaning<'t> {
         modules::go::package_files(self.tree, file).fold(Meaning::default(), |all, peer| {
             let Ok(outline) = peer.outline() else { return all.join(Meaning::unknown()) };
-            let declared = outline.named(name).filter(|it| it.owner == owner && it.kind != Kind::Import);
+            let declared = outline.member(owner, name).filter(|it| it.kind != Kind::Import);
             let found = self.follow_all(peer, declared);
-            let may_hide = !found.is_found() && outline.damaged && mentions(peer.text().as_str(), name);
+            let may_hide = !found.is_found() && outline.damaged && peer.text().spells(name);
             all.join(if may_hide { Meaning::unknown() } else { found })
         })
     }

@@ -2,11 +2,13 @@
 
 mod go;
 mod rust;
+mod stars;
+
+pub(super) use stars::stars_for;
 
 use super::modules;
 use crate::base::limits;
-use crate::base::regex;
-use crate::base::text::{Span, is_identifier, mentions, word_offsets};
+use crate::base::text::{Span, is_identifier, mentions};
 use crate::source::{SourceFile, Tree};
 use crate::syntax::{Definition, Kind, Language, Star, Target};
 
@@ -109,16 +111,15 @@ impl<'t> Resolver<'t> {
             return self.rust_path(file, owner, dotted);
         }
         // Namespaces nest their scopes. Of classes, only Python's is one, and only for what stands right in it.
-        let encloses = |it: &&Definition| {
-            it.owner_kind == Some(Kind::Namespace)
-                && owner.strip_prefix(&it.owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        let is_class_alias = |it: &&Definition| {
+        let is_class_alias = |it: &Definition| {
             let is_alias = it.kind.is_type() || it.value.is_some() && it.annotation.is_none();
             file.language == Some(Language::Python) && it.owner == owner && is_alias
         };
-        let encloses = |it: &&Definition| encloses(it) || is_class_alias(it);
-        let scope = outline.named(first).filter(encloses).map(|it| it.owner.as_str()).max().unwrap_or_default();
+        let binds = |scope: &&str| {
+            outline.member(scope, first).any(|it| it.owner_kind == Some(Kind::Namespace) || is_class_alias(it))
+        };
+        let mut scopes = std::iter::successors(Some(owner), |scope| Some(scope.rsplit_once('.')?.0));
+        let scope = scopes.find(binds).unwrap_or_default();
         let head = match file.language {
             Some(Language::Go) => self.go_name(file, first),
             _ => self.bound(file, scope, first, |it| it.kind != Kind::Reexport),
@@ -148,13 +149,13 @@ impl<'t> Resolver<'t> {
         counts: impl Fn(&Definition) -> bool,
     ) -> Meaning<'t> {
         let Ok(outline) = file.outline() else { return Meaning::unknown() };
-        let definitions = outline.named(name).filter(|it| it.owner == owner && counts(it));
+        let definitions = outline.member(owner, name).filter(|it| counts(it));
         let meaning = self.follow_all(file, definitions);
         if meaning.is_found() {
             return meaning;
         }
-        let hidden = outline.dynamic || outline.damaged && mentions(file.text().as_str(), name);
-        let stars = outline.stars.iter().filter(|star| star.owner == owner);
+        let hidden = outline.dynamic || outline.damaged && file.text().spells(name);
+        let stars = stars_for(self.tree, file, outline, name).into_iter().filter(|star| star.owner == owner);
         let supplied = stars.fold(meaning, |all, star| all.join(self.through_star(file, star, name)));
         Meaning {
             uncertain: !supplied.is_found() && (supplied.uncertain || hidden) || supplied.external.is_some(),
@@ -177,10 +178,12 @@ impl<'t> Resolver<'t> {
     pub(crate) fn follow_all(
         &mut self,
         file: &'t SourceFile,
-        definitions: impl Iterator<Item = &'t Definition>,
+        mut definitions: impl Iterator<Item = &'t Definition>,
     ) -> Meaning<'t> {
-        let mut meaning =
-            definitions.fold(Meaning::default(), |all, definition| all.join(self.follow(Symbol { file, definition })));
+        let followed =
+            definitions.by_ref().take(limits::NAMESAKES).map(|it| self.follow(Symbol { file, definition: it }));
+        let mut meaning = followed.fold(Meaning::default(), Meaning::join);
+        meaning.uncertain |= definitions.next().is_some();
         meaning.symbols.dedup_by(|a, b| a.is(b));
         meaning
     }
@@ -239,18 +242,18 @@ impl<'t> Resolver<'t> {
     fn member_in_body(&mut self, owner: Symbol<'t>, name: &str) -> Meaning<'t> {
         let Ok(outline) = owner.file.outline() else { return Meaning::unknown() };
         let path = owner.definition.path();
-        let own = self.follow_all(owner.file, outline.named(name).filter(|it| it.owner == path));
+        let own = self.follow_all(owner.file, outline.member(&path, name));
         if own.is_found() {
             return own;
         }
-        let body = owner.text(owner.definition.body.as_ref()).unwrap_or_default();
+        let (text, body) = (owner.file.text(), owner.definition.body.clone().unwrap_or_default());
         let is_open = outline.damaged
             || !matches!(owner.definition.kind, Kind::Class | Kind::Interface | Kind::Enum | Kind::Namespace)
             || !owner.definition.decorators.is_empty() && !owner.has_decorator("dataclass")
-            || mentions(body, name)
             || name.starts_with("__")
             || is_patched(owner)
-            || regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]").is_match(body);
+            || outline.makes_members(text, &body)
+            || text.spells_in(name, body);
         let inherited = self.inherited(owner, name);
         Meaning { uncertain: inherited.uncertain || is_open && !inherited.is_found(), ..inherited }
     }
@@ -281,7 +284,7 @@ impl<'t> Resolver<'t> {
 /// Whether the file passes a class to something that adds members, as `setattr` and `Object.assign` do.
 fn is_patched(class: Symbol<'_>) -> bool {
     let (text, name) = (class.file.text().as_str(), &class.definition.name);
-    word_offsets(text, name).any(|at| {
+    class.file.text().find_word(name, 0..text.len()).any(|at| {
         let callee = text[..at].strip_suffix('(').unwrap_or_default();
         ["setattr", "assign", "ixin", "ixins", "inherits"].iter().any(|it| callee.ends_with(it))
             || text[at + name.len()..].starts_with(".prototype")

@@ -32,7 +32,7 @@ fn inline_module<'t>(outline: &'t Outline, path: &str) -> Option<&'t Definition>
     let mut prefixes = std::iter::successors(Some(path), |it| Some(it.rsplit_once('.')?.0));
     prefixes.find_map(|prefix| {
         let (owner, name) = prefix.rsplit_once('.').unwrap_or(("", prefix));
-        outline.named(name).find(|it| it.owner == owner && it.kind == Kind::Namespace && it.body.is_some())
+        outline.member(owner, name).find(|it| it.kind == Kind::Namespace && it.body.is_some())
     })
 }
 
@@ -169,8 +169,7 @@ impl<'t> Resolver<'t> {
         let (mut written, mut provided) = (Meaning::default(), Meaning::default());
         let type_name = owner.definition.name.as_str();
         for file in modules::crate_files(self.tree, owner.file) {
-            let text = file.text().as_str();
-            if !mentions(text, type_name) && !mentions(text, name) {
+            if !file.text().spells(type_name) && !file.text().spells(name) {
                 continue;
             }
             let Ok(outline) = file.outline() else { return Meaning::unknown() };
@@ -179,7 +178,7 @@ impl<'t> Resolver<'t> {
                 || outline.named(name).any(|it| it.owner_kind == Some(Kind::Interface))
                 || outline.macro_code.iter().any(|code| mentions(file.slice(code), type_name));
             for block in &outline.implementations {
-                let items = outline.named(name).filter(|it| block.span.contains(&it.span.start));
+                let items = outline.member(&block.owner, name).filter(|it| block.span.contains(&it.span.start));
                 let is_candidate = mentions(&block.owner, type_name) || items.clone().next().is_some();
                 if is_candidate && self.is_for(file, block, owner) {
                     written.symbols.extend(items.map(|definition| Symbol { file, definition }));
@@ -213,6 +212,6 @@ impl<'t> Resolver<'t> {
 /// The members called `name` in the file of `owner`.
 fn own_members<'t>(owner: Symbol<'t>, name: &str) -> impl Iterator<Item = Symbol<'t>> {
     let (file, path) = (owner.file, owner.definition.path());
-    let named = file.outline().into_iter().flat_map(move |it| it.named(name));
-    named.filter(move |it| it.owner == path).map(move |definition| Symbol { file, definition })
+    let members = Vec::from_iter(file.outline().into_iter().flat_map(|it| it.member(&path, name)));
+    members.into_iter().map(move |definition| Symbol { file, definition })
 }

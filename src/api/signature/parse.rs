@@ -64,7 +64,12 @@ pub(super) struct Code<'a, 't> {
 impl<'a, 't> Code<'a, 't> {
     /// Tokenises `source` and lets `read` look at it.
     pub(super) fn read<T>(language: Language, source: &'a str, read: impl FnOnce(Code<'a, '_>) -> T) -> T {
-        read(Code { language, source, tokens: &tokenize(language, source) })
+        let mut tokens = tokenize(language, source);
+        if nests_too_deep(&tokens) {
+            // One token that means nothing can neither prove nor refute.
+            tokens = vec![Token { kind: TokenKind::Punctuation, text: source, start: 0, starts_line: false }];
+        }
+        read(Code { language, source, tokens: &tokens })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -126,7 +131,7 @@ impl<'a, 't> Code<'a, 't> {
                 index
             }
             "lambda" if self.language == Language::Python => {
-                (index..self.len()).find(|&it| self.word(it) == ":").unwrap_or(index)
+                (index..self.len()).find(|&it| self.word(it) == ":").unwrap_or(self.len())
             }
             _ => self.closing(index).unwrap_or(index),
         };
@@ -143,6 +148,18 @@ impl<'a, 't> Code<'a, 't> {
         let ends = self.outer().filter(|&index| self.word(index) == separator).chain([self.len()]);
         ends.map(|end| self.part(std::mem::replace(&mut from, end + 1), end)).filter(|part| part.len() > 0).collect()
     }
+}
+
+fn nests_too_deep(tokens: &[Token<'_>]) -> bool {
+    let mut depth = 0_usize;
+    tokens.iter().any(|token| {
+        match token.kind {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > limits::NESTING
+    })
 }
 
 /// The parameters that `text` declares, with or without the parentheses around them.

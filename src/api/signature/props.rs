@@ -1,5 +1,7 @@
 //! The named members that a parameter takes: a component's props, or the keys of an options object.
 
+use rustc_hash::FxHashMap;
+
 use super::parse::{self, Code, Parameter, Role};
 use super::type_match::Site;
 use crate::api::resolve::Resolver;
@@ -12,6 +14,8 @@ const TYPES: usize = 64;
 pub(super) struct Props<'t> {
     /// Each with the place where its type is written.
     pub(super) members: Vec<(Parameter<'t>, Site<'t>)>,
+    /// The first member of each name.
+    by_name: FxHashMap<&'t str, usize>,
     /// There is no other.
     pub(super) complete: bool,
 }
@@ -20,7 +24,8 @@ impl<'t> Props<'t> {
     pub(super) fn of(parameter: &Parameter<'t>, site: Site<'t>) -> Self {
         let fields = parameter.fields.as_deref().unwrap_or_default();
         let untyped_is_complete = !fields.is_empty() && fields.iter().all(|it| it.role == Role::Plain);
-        let mut props = Self { members: Vec::new(), complete: parameter.annotation.is_some() || untyped_is_complete };
+        let complete = parameter.annotation.is_some() || untyped_is_complete;
+        let mut props = Self { members: Vec::new(), by_name: FxHashMap::default(), complete };
         let mut pending = Vec::from_iter(parameter.annotation.map(|it| (it, site)));
         for _ in 0..TYPES {
             let Some((written, site)) = pending.pop() else { break };
@@ -28,11 +33,11 @@ impl<'t> Props<'t> {
         }
         props.complete &= pending.is_empty();
         for field in fields.iter().filter(|it| it.role == Role::Plain) {
-            match props.members.iter_mut().find(|(it, _)| it.name == field.name) {
+            match props.index_of(field.name).map(|index| &mut props.members[index]) {
                 Some((member, _)) => {
                     (member.default, member.optional) = (field.default, member.optional || field.optional)
                 }
-                None => props.members.push((Parameter { optional: true, ..field.clone() }, site)),
+                None => props.push(Parameter { optional: true, ..field.clone() }, site),
             }
         }
         props
@@ -41,8 +46,10 @@ impl<'t> Props<'t> {
     fn add(&mut self, code: Code<'t, '_>, site: Site<'t>, pending: &mut Vec<(&'t str, Site<'t>)>) {
         if let Some(body) = code.inside("{") {
             for member in parse::members(body).into_iter().map(parse::property) {
-                self.complete &= member.is_some();
-                self.members.extend(member.map(|it| (it, site)));
+                match member {
+                    Some(member) => self.push(member, site),
+                    None => self.complete = false,
+                }
             }
             return;
         } else if code.find("&").is_some() && code.find("|").is_none() {
@@ -62,7 +69,16 @@ impl<'t> Props<'t> {
         }
     }
 
+    fn push(&mut self, member: Parameter<'t>, site: Site<'t>) {
+        self.by_name.entry(member.name.unwrap_or_default()).or_insert(self.members.len());
+        self.members.push((member, site));
+    }
+
+    fn index_of(&self, name: Option<&str>) -> Option<usize> {
+        self.by_name.get(name.unwrap_or_default()).copied()
+    }
+
     pub(super) fn get(&self, name: Option<&str>) -> Option<&(Parameter<'t>, Site<'t>)> {
-        self.members.iter().find(|(it, _)| it.name == name)
+        self.members.get(self.index_of(name)?)
     }
 }

@@ -4,6 +4,7 @@ use super::head::{Head, unescaped};
 use super::{Reader, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
+use crate::base::text::collapse;
 use crate::skill::markdown::{cells, code_spans};
 use crate::skill::{subject, subject_name};
 
@@ -36,7 +37,8 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn header(&mut self, line: &'a str) {
-        self.columns = cells(line).into_iter().take(64).map(|it| it.trim_matches(['*', '`']).to_lowercase()).collect();
+        self.columns =
+            cells(line).into_iter().take(64).map(|it| collapse(it.trim_matches(['*', '`'])).to_lowercase()).collect();
     }
 
     pub(super) fn row(&mut self, line: &'a str) {

@@ -44,6 +44,12 @@ fn add(walk: &mut Walk<'_, '_>, definition: Definition) {
     }
 }
 
+/// Gives `definition` a name that is only a part of its node, and the line of that part.
+fn named(text: &Text, name: &str, definition: Definition) -> Definition {
+    let line = if name.is_empty() { definition.line } else { text.line_of(text.span_of(name).start) };
+    Definition { name: name.to_owned(), line, ..definition }
+}
+
 /// The name and the type arguments in `*pots.List[T]`, or in a receiver such as `(l *List[T])`.
 fn type_name<'a>(text: &'a Text, span: &Span) -> (&'a str, Option<Span>) {
     let tokens = tokenize(Language::Go, text.slice(span));
@@ -107,8 +113,8 @@ fn values(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     let annotation = walk.field(node, "type");
     let value = walk.field(node, "value").filter(|_| names.len() == 1);
     if let (true, Some(embedded)) = (names.is_empty(), &annotation) {
-        let name = type_name(walk.text, embedded).0.to_owned();
-        add(walk, Definition { name, annotation: annotation.clone(), ..walk.definition(Kind::Variable, found, scope) });
+        let field = Definition { annotation: annotation.clone(), ..walk.definition(Kind::Variable, found, scope) };
+        add(walk, named(walk.text, type_name(walk.text, embedded).0, field));
     }
     for name in names {
         let variable = walk.definition(Kind::Variable, &Match { name, ..*found }, scope);
@@ -127,7 +133,7 @@ fn import(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
         }
         name => {
             let target = Some(Target::Module(module.to_owned()));
-            walk.add(Definition { name: name.to_owned(), target, ..walk.definition(Kind::Import, found, scope) });
+            walk.add(named(walk.text, name, Definition { target, ..walk.definition(Kind::Import, found, scope) }));
         }
     }
 }

@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::{define, identifier, is_public};
+use crate::base::text::is_identifier;
 use crate::syntax::outline::{Definition, Kind, Star, Target};
 use crate::syntax::reader::{Match, Scope, Walk, children};
 
@@ -56,7 +57,8 @@ fn bind(walk: &mut Walk<'_, '_>, leaf: Node<'_>, path: &[&str], template: &Defin
     let name = alias.map_or(last, |alias| identifier(walk.source(alias)));
     let line = walk.line(alias.or_else(|| leaf.child_by_field_name("name")).unwrap_or(leaf));
     let module = if module == [""] { "::".to_owned() } else { module.join("::") };
-    if name != "_" {
+    // In a broken tree, a leaf may be any text.
+    if name != "_" && is_identifier(name) {
         let target = Some(Target::Item { module, name: last.to_owned() });
         walk.add(Definition { name: name.to_owned(), line, target, ..template.clone() });
     }

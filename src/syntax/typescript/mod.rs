@@ -215,6 +215,9 @@ fn namespace<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
     // `declare module "m"` describes a module, so its contents count as the top level.
     if found.name.kind() != "string" {
         for name in walk.source(found.name).split('.') {
+            if !inner.is_within_limit() {
+                break;
+            }
             let mut definition = declare(walk, Kind::Namespace, found, scope);
             (definition.name, definition.owner, definition.recipe_kind) = (name.trim().to_owned(), inner.owner, None);
             inner = scope.inside(&definition);
