@@ -65,6 +65,11 @@ fn python_parameters() {
 }
 
 #[test]
+fn a_name_that_is_declared_twice_refutes_nothing() {
+    check(&[("a.js", "function fire(_, a, _) {}")], &[("fire; _; a; _", "unknown")]);
+}
+
+#[test]
 fn python_types() {
     let source = "from typing import *\nfrom outside import Ext\nfrom .b import Key\nT = TypeVar('T')\n\
                   class Pot: ...\nclass Jar(Pot): ...\nclass Lid: ...\nclass Row(TypedDict): ...\n\

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::compare::{Comparison, Difference, Form};
 use super::literal::Literal;
 use super::parse::{Parameter, Role};
@@ -24,6 +26,9 @@ pub(super) struct Pairing<'c, 'a, 't> {
 
 impl<'t> Pairing<'_, '_, 't> {
     pub(super) fn run(mut self) {
+        if self.repeats_a_name() {
+            return self.result.doubt("it declares two parameters of one name".into());
+        }
         let mut paired = vec![false; self.declared.len()];
         match (self.form, self.site.language()) {
             (Form::Call, Language::Python) => self.python_call(&mut paired),
@@ -32,6 +37,13 @@ impl<'t> Pairing<'_, '_, 't> {
             _ => self.by_position(&mut paired),
         }
         self.omissions(&paired);
+    }
+
+    /// Rust and Go may repeat `_`, which goes by position.
+    fn repeats_a_name(&self) -> bool {
+        let names = self.declared.iter().filter_map(|it| it.name);
+        let mut seen = FxHashSet::default();
+        names.filter(|name| *name != "_" || !self.site.language().is_compiled()).any(|name| !seen.insert(name))
     }
 
     fn has(&self, role: Role) -> bool {
