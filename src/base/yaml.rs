@@ -26,7 +26,7 @@ impl Document {
 
 fn explained(cause: &serde_saphyr::Error) -> Error {
     let message = cause.without_snippet().to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
+    let message = message.split_once(" at line ").map_or(&*message, |(what, _)| what);
     match cause.budget_breach() {
         Some(BudgetBreach::Depth { .. }) => Error::too_deep(),
         Some(_) => Error::invalid(
