@@ -1,9 +1,9 @@
 //! Whether two written signatures of one export can both be true, with no source to ask.
 
+use super::builtins::are_distinct_builtins;
 use super::compare::{Claim, Form};
 use super::literal::Literal;
 use super::parse::{Parameter, Role, parameters_in};
-use super::type_match::are_distinct_builtins;
 use crate::syntax::Language;
 
 /// Pairing takes quadratic time.

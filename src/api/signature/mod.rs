@@ -1,11 +1,13 @@
 //! Signatures. What a skill writes and what the source declares are parsed by the same code into the same model.
 
 mod awaiting;
+mod builtins;
 mod callable;
 mod compare;
 mod contradiction;
 mod evolution;
 mod go;
+mod lineage;
 mod literal;
 mod nominal;
 mod object_type;

@@ -1,7 +1,8 @@
 //! The types of Rust and Go, where a type is its name and not its members.
 
+use super::builtins::builtin;
 use super::parse::Code;
-use super::type_match::{What, builtin};
+use super::type_match::What;
 use crate::base::regex;
 use crate::syntax::Language;
 

@@ -2,11 +2,13 @@
 
 use std::cell::Cell;
 
+use super::builtins::{builtin, implementers};
+use super::lineage::{ancestors, are_unrelated};
 use super::literal::Literal;
 use super::nominal;
 use super::type_parse::{self, Type};
 use crate::api::resolve::{Resolver, Symbol};
-use crate::base::text::{Span, mentions};
+use crate::base::text::mentions;
 use crate::source::{SourceFile, Tree};
 use crate::syntax::{Definition, Kind, Language, Target};
 
@@ -101,52 +103,6 @@ pub(super) enum What<'a, 't> {
     Variable,
     /// With its spelling, if it has no name.
     Unknown(String),
-}
-
-/// The canonical name of a built-in type that nothing else can be an alias of.
-pub(super) fn builtin(language: Language, name: &str) -> Option<&'static str> {
-    let table = match language {
-        Language::Python => {
-            "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet tuple=Tuple \
-             UUID Decimal Path datetime timedelta"
-        }
-        Language::Rust => {
-            "bool char str String i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Vec Option Result Box Arc Rc \
-             HashMap HashSet BTreeMap BTreeSet VecDeque Path PathBuf Cow Pin Poll Duration Instant () tuple [] & &mut"
-        }
-        Language::Go => {
-            "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr float32 float64 \
-             complex64 complex128 any map () tuple [] *"
-        }
-        _ => {
-            "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set Date RegExp"
-        }
-    };
-    table.split(' ').find(|names| names.split('=').any(|it| it == name))?.split('=').next()
-}
-
-/// The built-in types that may stand for a standard interface.
-fn implementers(language: Language, name: &str) -> Option<&'static str> {
-    match (language, name) {
-        (
-            Language::Python,
-            "Callable" | "Iterator" | "Generator" | "AsyncIterator" | "AsyncIterable" | "AsyncGenerator",
-        ) => Some(""),
-        (Language::Python, "Mapping" | "MutableMapping") => Some("dict"),
-        (Language::Python, "Sequence") => Some("list tuple str bytes"),
-        (Language::Python, "Iterable" | "Collection") => Some("list tuple str bytes dict set frozenset"),
-        (_, "Record") if language.is_ecma() => Some("Array tuple Map Set Date RegExp Promise"),
-        _ => None,
-    }
-}
-
-/// Whether two types are different built-in ones, whatever file they are written in.
-pub(super) fn are_distinct_builtins(language: Language, a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|it| match type_parse::parse(language, it) {
-        Type::Named(name, _) => builtin(language, name),
-        _ => None,
-    });
-    a.zip(b).is_some_and(|(a, b)| a != b)
 }
 
 pub(crate) fn compare_types<'a, 't: 'a>(
@@ -387,40 +343,4 @@ impl Matcher {
         // With some left out, the rest may not line up.
         if a.len() == b.len() || a.is_empty() || b.is_empty() { likeness } else { likeness.min(Likeness::Unknown) }
     }
-}
-
-/// A type and all that it extends; `None` if one of those is out of sight and could be anything.
-fn ancestors<'t>(tree: &'t Tree, symbol: Symbol<'t>) -> Option<Vec<Symbol<'t>>> {
-    let mut found = vec![symbol];
-    let mut next = 0;
-    while let Some(&class) = found.get(next).filter(|_| found.len() < DEPTH) {
-        let is_plain = |base: &Span| matches!(class.file.slice(base), "BaseModel" | "Exception" | "Enum");
-        if class.definition.bases.is_empty() || !class.definition.bases.iter().all(is_plain) {
-            for base in Resolver::new(tree).bases(class) {
-                found.extend(
-                    Some(base)
-                        .filter(|it| !it.uncertain && it.symbols.iter().all(|it| it.definition.kind != Kind::Variable))?
-                        .symbols,
-                );
-            }
-        }
-        next += 1;
-    }
-    (next == found.len()).then_some(found)
-}
-
-fn are_unrelated<'t>(tree: &'t Tree, a: Symbol<'t>, b: Symbol<'t>) -> bool {
-    let (Some(above_a), Some(above_b)) = (ancestors(tree, a), ancestors(tree, b)) else { return false };
-    let members = |types: &[Symbol<'t>]| -> Vec<&'t str> {
-        let of = |it: &Symbol<'t>| {
-            Some(it.file.outline().ok()?.members(&it.definition.path()).map(|member| member.name.as_str()))
-        };
-        types.iter().filter_map(of).flatten().collect()
-    };
-    // Where types are structural, one with all the members of the other may stand for it.
-    let is_structural =
-        a.file.language.is_some_and(Language::is_ecma) || [a, b].iter().any(|it| it.definition.kind == Kind::Interface);
-    let (of_a, of_b) = (members(&above_a), members(&above_b));
-    let overlaps = of_a.iter().all(|it| of_b.contains(it)) || of_b.iter().all(|it| of_a.contains(it));
-    !(above_a.iter().any(|it| it.is(&b)) || above_b.iter().any(|it| it.is(&a)) || is_structural && overlaps)
 }
