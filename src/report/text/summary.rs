@@ -169,7 +169,7 @@ impl Text {
             }
             _ if fixable > 0 => Some(format!(
                 "skf-audit verify {} --fix  # with the same source; mends {fixable}",
-                quoted(&printable(&skill.name))
+                quoted(&self.path(&skill.project.join(skill.path.as_deref()?)))
             )),
             _ => match skill.findings.first().filter(|it| it.severity > Severity::Info) {
                 Some(gravest) => {
