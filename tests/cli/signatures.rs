@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::forge::{Forge, entry, with};
+use crate::forge::{Forge, entry, tally, with};
 
 /// Each case is `name; parameter; …`, perhaps with ` -> type` and a leading `async `, and how it must end: `ok`,
 /// `unknown`, or the rule that fires.
@@ -240,4 +240,55 @@ fn components_are_compared_by_their_props() {
             ("Open; a; className", "unknown"),
         ],
     );
+}
+
+/// A type of one language, built from its `leaves` and from `forms` in which `$` stands for another type.
+fn random_type(rng: &mut fastrand::Rng, leaves: &[&str], forms: &[&str], depth: u32) -> String {
+    if depth == 0 || rng.bool() {
+        return leaves[rng.usize(..leaves.len())].to_owned();
+    }
+    let mut parts = forms[rng.usize(..forms.len())].split('$');
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |text, part| text + &random_type(rng, leaves, forms, depth - 1) + part)
+}
+
+#[test]
+fn every_signature_matches_itself_however_it_is_spaced() {
+    let python = (
+        ("a.py", "def NAME(PARAMETERS) -> RESULT: ...\n"),
+        &["int", "str", "None", "Pot", "'Lid'", "os.PathLike", "Literal['a', 1]"][..],
+        &["list[$]", "$ | $", "Optional[$]", "dict[$, $]", "Callable[[$], $]", "tuple[$, ...]"][..],
+        &["1", "'a, b'", "None", "lambda x, y: x < y", "{1: (2, 3)}"][..],
+    );
+    let typescript = (
+        ("a.ts", "export function NAME(PARAMETERS): RESULT {}\n"),
+        &["number", "string", "null", "Pot", "'a'", "keyof T", "typeof x"][..],
+        &["($)[]", "$ | $", "Map<$, $>", "{ a: $; b?: $ }", "((x: $) => $)", "[$, $]", "$ & $"][..],
+        &["1", "'a, b'", "/[,)]/", "(x, y) => x < y", "new Map<A, B>()", "`${a, b}`"][..],
+    );
+    for ((file, template), leaves, forms, defaults) in [python, typescript] {
+        let (mut rng, mut source, mut entries) = (fastrand::Rng::with_seed(1), String::new(), Vec::new());
+        for line in 1..=300 {
+            let (count, required) = (rng.usize(1..5), rng.usize(..4));
+            let parameter = |index: usize| {
+                let default = if index < required {
+                    String::new()
+                } else {
+                    format!(" = {}", defaults[rng.usize(..defaults.len())])
+                };
+                format!("p{index}: {}{default}", random_type(&mut rng, leaves, forms, 3))
+            };
+            let parameters: Vec<_> = (0..count).map(parameter).collect();
+            let result = random_type(&mut rng, leaves, forms, 3);
+            source += &template
+                .replace("NAME", &format!("f{line}"))
+                .replace("PARAMETERS", &parameters.join(", "))
+                .replace("RESULT", &result);
+            let respace = |text: &String| text.replace(": ", " :\n ").replace(" | ", "|");
+            let signature = json!({ "params": parameters.iter().map(respace).collect::<Vec<_>>(), "return_type": respace(&result) });
+            entries.push(with(entry(&format!("f{line} {file}:{line}")), signature));
+        }
+        let report = Forge::new(&[(file, &source)]).skill(&entries, "").report("verify", &[]);
+        assert_eq!(tally(&report, "signatures"), [300, 0, 0], "{:#}\n{:#}", report["findings"][0], report["checks"][0]);
+    }
 }
