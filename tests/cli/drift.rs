@@ -342,6 +342,16 @@ fn typescript_spellings_of_one_contract() {
         "src/core.ts",
         &[
             (
+                "export function fire(o: { a: A }) {}",
+                "interface O { a: A } export function fire(o: O) {}",
+                "changed implementation Medium",
+            ),
+            (
+                "export class fire { a(): fire {} }",
+                "export class fire { a(): this {} }",
+                "changed implementation Medium",
+            ),
+            (
                 "export class fire { #heat = 1; a() {} }",
                 "export class fire { a() {} }",
                 "changed implementation Medium",

@@ -116,9 +116,15 @@ impl<'c, 't> Evolution<'c, 't> {
         let unwritten = matches!(self.language(), Language::Rust | Language::Go).then_some("()");
         if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
             && !is_same_type(old, new, self.sites)
+            && !(self.is_own_type(old) && self.is_own_type(new))
         {
             self.note(Shift::ReturnType, format!("it returns `{new}`, not `{old}`"));
         }
+    }
+
+    /// `Self`, `this`, or the name of the method's class.
+    fn is_own_type(&self, written: &str) -> bool {
+        ["Self", "this", self.sites[1].owner].contains(&written.trim_matches(['"', '\'']))
     }
 
     fn parameters(&mut self, old: &[Parameter<'t>], new: &[Parameter<'t>]) {
@@ -174,7 +180,7 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn parameter(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
-        if self.spells_members(old) && self.spells_members(new) {
+        if self.spells_members(old) || self.spells_members(new) {
             self.members(old, new);
         } else {
             self.annotation(old, new);
