@@ -211,6 +211,16 @@ impl<'o> Session<'o> {
     }
 }
 
+/// How the exclusion of a stack's constituent starts.
+const CONSTITUENT: &str = "the constituent";
+
+impl SkillReport {
+    /// Whether it is a stack with a part that could not be audited.
+    pub(super) fn lacks_a_constituent(&self) -> bool {
+        self.excluded.iter().any(|it| it.what.starts_with(CONSTITUENT))
+    }
+}
+
 /// The skills that `skill` is composed of, and the repositories of it and them.
 fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<Anchor>) {
     let (mut parts, mut anchors): (Vec<Layout>, _) = (Vec::new(), skill.anchors());
@@ -224,7 +234,7 @@ fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<An
     for depth in 0..=limits::CHAIN {
         for (name, layout) in std::mem::take(&mut level) {
             let is_known = |it: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == it.package);
-            let mut exclude = |reason: String| excluded.push(Exclusion::new(format!("the constituent {name}"), reason));
+            let mut exclude = |reason: String| excluded.push(Exclusion::new(format!("{CONSTITUENT} {name}"), reason));
             match layout {
                 Ok(layout) if is_known(&layout) => {}
                 _ if depth == limits::CHAIN => {

@@ -58,9 +58,8 @@ pub fn test(selection: &Selection, options: &TestOptions) -> Report {
         let parts = verify_constituents(&session, selection, &opened.constituents, options);
         let mut evidence = examine_all(&opened, options, report)?;
         if !parts.is_empty() {
-            let has_gap = report.excluded.iter().any(|it| it.what.starts_with("the constituent"));
-            evidence.is_verified =
-                !has_gap && parts.iter().all(|it| matches!(it.result, Outcome::Pass | Outcome::PassWithDrift));
+            evidence.is_verified = !report.lacks_a_constituent()
+                && parts.iter().all(|it| matches!(it.result, Outcome::Pass | Outcome::PassWithDrift));
         }
         constituents.extend(parts);
         grading::grade(&opened.skill, &evidence, options, report)
