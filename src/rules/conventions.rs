@@ -8,7 +8,7 @@ use super::finding::Finding;
 use super::registry::Rule;
 use crate::base::severity::Severity;
 use crate::base::text::{Document, Span};
-use crate::skill::markdown::Block;
+use crate::skill::markdown::{Block, Line};
 use crate::skill::{Entry, Skill, subject};
 use crate::source::path;
 
@@ -145,10 +145,10 @@ fn documented_exports(skill: &Skill) -> Vec<Occasion<'_>> {
     let mut documented = Vec::new();
     for (index, page) in skill.pages.iter().enumerate() {
         let mut section = Vec::new();
-        for (number, line, block) in page.lines() {
+        for Line { number, block, content, .. } in page.lines() {
             let names = match block {
-                Block::Heading => subject::of_heading(line),
-                Block::Row(header) if header != number => subject::of_row(line),
+                Block::Heading => subject::of_title(content),
+                Block::Row => subject::of_row(content),
                 _ => Vec::new(),
             };
             if block == Block::Heading {

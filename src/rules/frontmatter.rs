@@ -15,7 +15,7 @@ const LONGEST: [(&str, usize); 3] = [("name", 64), ("description", 1024), ("comp
 pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
     let page = &skill.pages[0];
     let lines: Vec<_> =
-        page.lines().take_while(|(.., block)| *block == Block::Frontmatter).map(|(_, line, _)| line).collect();
+        page.lines().take_while(|line| line.block == Block::Frontmatter).map(|line| line.text).collect();
     let finding = |rule, key: &str, message: String| {
         let line = lines.iter().take(256).find(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
         let span = line.map_or_else(|| page.text().line_span(1), |line| page.text().span_of(line));

@@ -6,8 +6,7 @@ use super::context::{Context, Target};
 use super::finding::Finding;
 use super::registry::Rule;
 use crate::base::regex;
-use crate::base::text::Span;
-use crate::skill::markdown::{Block, code_spans, heading};
+use crate::skill::markdown::{Block, code_spans};
 use crate::skill::{Page, Skill};
 use crate::source::path;
 
@@ -29,7 +28,12 @@ pub(super) fn check(context: &Context<'_>, findings: &mut Vec<Finding>) -> Coher
                 .titled(target)
         }));
     }
-    let sections: Vec<_> = skill.pages.iter().flat_map(sections).collect();
+    let sections: Vec<_> = skill
+        .pages
+        .iter()
+        .flat_map(Page::sections)
+        .map(|section| (section.title.to_lowercase(), section.text))
+        .collect();
     for (a, b) in skill.integration_pairs() {
         let fault = pattern_fault(skill, &sections, [&a, &b]);
         coherence.patterns = (coherence.patterns.0 + usize::from(fault.is_none()), coherence.patterns.1 + 1);
@@ -47,8 +51,9 @@ fn references(page: &Page) -> impl Iterator<Item = (&str, bool)> {
     let pattern = regex!(
         r"\]\(<?([^)> \t]+)>?[ )]|(?:^|[ `(])((?:references|scripts|assets)/[A-Za-z0-9_./-]*[A-Za-z0-9_]\.[A-Za-z0-9]+)"
     );
-    let prose = page.lines().filter(|(.., block)| matches!(block, Block::Prose | Block::Row(_) | Block::Heading));
-    prose.flat_map(move |(_, line, _)| {
+    let prose =
+        page.lines().filter(|line| matches!(line.block, Block::Prose | Block::HeaderRow | Block::Row | Block::Heading));
+    prose.map(|line| line.content).flat_map(move |line| {
         let code: Vec<_> = code_spans(line).map(|(_, span)| span).collect();
         let is_code =
             move |at: usize| code.get(code.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at));
@@ -87,27 +92,12 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
         |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
     let page = skill.pages.iter().find(|page| page.document.path == real).filter(|_| !anchor.contains('%'))?;
     let wanted = letters(anchor.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let mut places = page.lines().filter(|(_, line, block)| *block == Block::Heading || line.contains("=\""));
-    (!places.any(|(_, line, _)| letters(line).contains(&wanted)) && wanted.len() > 1)
+    let html_anchors = page.lines().map(|line| line.text).filter(|line| line.contains("=\""));
+    (!page.titles().chain(html_anchors).any(|place| letters(place).contains(&wanted)) && wanted.len() > 1)
         .then_some((Rule::InaccurateReference, "names a section that its file does not have"))
 }
 
-/// Each heading in lower case, with all the text below it.
-fn sections(page: &Page) -> Vec<(String, &str)> {
-    let mut sections: Vec<(String, Span)> = Vec::new();
-    // The level and index of each section that has not ended.
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    for (_, line, _) in page.lines().filter(|(.., block)| *block == Block::Heading) {
-        let (Some((level, title)), start) = (heading(line), page.text().span_of(line).start) else { continue };
-        while let Some((_, index)) = open.pop_if(|(outer, _)| *outer >= level) {
-            sections[index].1.end = start;
-        }
-        open.push((level, sections.len()));
-        sections.push((title.to_lowercase(), start..page.text().as_str().len()));
-    }
-    sections.into_iter().map(|(title, span)| (title, page.text().slice(&span))).collect()
-}
-
+/// `sections` are each title in lower case, with the text of its section.
 fn pattern_fault(skill: &Skill, sections: &[(String, &str)], pair: [&str; 2]) -> Option<&'static str> {
     let lower = pair.map(str::to_lowercase);
     let texts: Vec<_> =

@@ -9,9 +9,9 @@ use super::references::{self, Coherence};
 use super::registry::Rule;
 use crate::api::Name;
 use crate::base::text::{Span, collapse, is_word_char, mentions};
+use crate::skill::Skill;
 use crate::skill::inventory::Inventory;
-use crate::skill::markdown::{Block, heading};
-use crate::skill::{Page, Skill};
+use crate::skill::markdown::{Block, Ending, rendered_columns};
 use crate::source::path;
 
 const DESCRIPTION: [&str; 4] = ["description", "overview", "purpose", "summary"];
@@ -48,7 +48,7 @@ pub(crate) fn findings(context: &Context<'_>, inventory: &Inventory<'_>) -> Stru
     }
     let families = [("description", &DESCRIPTION[..]), ("usage", &USAGE), ("api_surface", &API)];
     for (family, titles) in families.into_iter().skip(usize::from(has_description)) {
-        if !headings(&skill.pages[0]).any(|title| is_one_of(title, titles)) {
+        if !skill.pages[0].titles().any(|title| is_one_of(title, titles)) {
             let message = format!(
                 "no heading of SKILL.md names its {} section, such as `## {}`",
                 family.replace('_', " "),
@@ -67,10 +67,6 @@ fn on_page(rule: Rule, skill: &Skill, span: &Span, message: String) -> Finding {
     Finding::new(rule, skill, &skill.pages[0].document, span, message)
 }
 
-fn headings(page: &Page) -> impl Iterator<Item = &str> {
-    page.lines().filter(|(.., block)| *block == Block::Heading).filter_map(|(_, line, _)| Some(heading(line)?.1))
-}
-
 /// A longer title that holds one of these serves too, since a reader would take it for that section.
 fn is_one_of(title: &str, titles: &[&str]) -> bool {
     let title = collapse(title).to_lowercase();
@@ -78,51 +74,39 @@ fn is_one_of(title: &str, titles: &[&str]) -> bool {
 }
 
 fn fences(skill: &Skill) -> Vec<Finding> {
-    let (page, mut findings, mut open) = (&skill.pages[0], Vec::new(), None);
-    for (number, line, block) in page.lines() {
-        let span = page.text().span_of(line);
-        if block == Block::FenceOpen && line.trim_matches([' ', '\t', '>', '`', '~']).is_empty() {
-            findings.push(
-                on_page(Rule::FenceLanguage, skill, &span, "the code fence names no language".into())
-                    .titled(&number.to_string()),
-            );
+    let (page, mut findings) = (&skill.pages[0], Vec::new());
+    for fence in page.fences() {
+        let finding = |rule, message: &str| on_page(rule, skill, &page.text().line_span(fence.opening), message.into());
+        if fence.info.is_empty() {
+            let untagged = finding(Rule::FenceLanguage, "the code fence names no language");
+            findings.push(untagged.titled(&fence.opening.to_string()));
         }
-        if matches!(block, Block::FenceOpen | Block::FenceClose) {
-            open = (block == Block::FenceOpen).then_some(span);
+        if fence.ending == Ending::Page {
+            findings.push(finding(Rule::UnclosedFence, "a code fence is never closed").recorded_at("SKILL.md".into()));
         }
     }
-    let unclosed = open.map(|span| on_page(Rule::UnclosedFence, skill, &span, "a code fence is never closed".into()));
-    findings.extend(unclosed.map(|finding| finding.recorded_at("SKILL.md".into())));
     findings
 }
 
-/// Rows are counted as a renderer does: a pipe splits a code span too, unless it is escaped.
 fn tables(skill: &Skill) -> Vec<Finding> {
-    let page = &skill.pages[0];
-    let columns = |row: &str| {
-        (row.matches('|').count() - row.matches("\\|").count())
-            .saturating_sub(usize::from(row.trim_end().ends_with('|')))
-    };
-    let mut expected = 0;
-    let uneven = |(number, line, block): (u32, &str, Block)| {
-        let Block::Row(header) = block else { return None };
-        expected = if header == number { columns(line) } else { expected };
-        let found = Some(columns(line)).filter(|&found| found != expected)?;
-        let finding = on_page(
-            Rule::TableColumns,
-            skill,
-            &page.text().span_of(line),
-            format!("the row has {found} columns, and its header {expected}"),
-        );
-        Some(finding.titled(&format!("{number} has {found} columns; header has {expected}")))
-    };
-    page.lines().filter_map(uneven).collect()
+    let (page, mut findings, mut expected) = (&skill.pages[0], Vec::new(), 0);
+    for row in page.lines().filter(|line| matches!(line.block, Block::HeaderRow | Block::Row)) {
+        let found = rendered_columns(row.content);
+        if row.block == Block::HeaderRow {
+            expected = found;
+        } else if found != expected {
+            let message = format!("the row has {found} columns, and its header {expected}");
+            let finding = on_page(Rule::TableColumns, skill, &page.text().span_of(row.text), message);
+            findings.push(finding.titled(&format!("{} has {found} columns; header has {expected}", row.number)));
+        }
+    }
+    findings
 }
 
 fn scripts_and_assets(skill: &Skill) -> Vec<Finding> {
     let files = skill.layout.bundled_files();
     let mut findings = Vec::new();
-    if !files.is_empty() && !headings(&skill.pages[0]).any(|title| is_one_of(title, &["scripts", "assets"])) {
+    if !files.is_empty() && !skill.pages[0].titles().any(|title| is_one_of(title, &["scripts", "assets"])) {
         let message = "the package has scripts or assets, but SKILL.md has no `Scripts & Assets` section".into();
         findings.push(on_page(Rule::ScriptsAssets, skill, &(0..0), message).recorded_at("SKILL.md".into()));
     }
@@ -142,14 +126,9 @@ fn scripts_and_assets(skill: &Skill) -> Vec<Finding> {
 
 /// The documented functions that no example names.
 fn unshown_functions(skill: &Skill, inventory: &Inventory<'_>) -> Vec<Finding> {
-    let (mut open_level, mut usage) = (None, Vec::new());
-    for (_, line, block) in skill.pages[0].lines() {
-        if let Some((level, title)) = heading(line).filter(|_| block == Block::Heading) {
-            let opens = is_one_of(title, &USAGE) || skill.pages.len() > 1 && is_one_of(title, &SUMMARIES);
-            open_level = open_level.filter(|&open| level > open).or(opens.then_some(level));
-        }
-        usage.extend(open_level.map(|_| line));
-    }
+    let shows_usage = |title: &str| is_one_of(title, &USAGE) || skill.pages.len() > 1 && is_one_of(title, &SUMMARIES);
+    let sections = skill.pages[0].sections().filter(|section| shows_usage(section.title));
+    let mut usage: Vec<_> = sections.map(|section| section.text).collect();
     // With no usage section at all, that is the one finding.
     if usage.is_empty() {
         return Vec::new();

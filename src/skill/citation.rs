@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::markdown::{Block, Page};
+use super::markdown::{Block, Line, Page};
 use super::subject;
 use crate::base::text::{Span, Text};
 
@@ -70,12 +70,12 @@ pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> 
     let owned = |names: Vec<&str>| names.into_iter().take(64).map(str::to_owned).collect::<Arc<[_]>>();
     let mut section = owned(Vec::new());
     let mut previous: Option<(Prefix, String)> = None;
-    page.lines().flat_map(move |(number, line, block)| {
+    page.lines().flat_map(move |Line { number, block, content, .. }| {
         if block == Block::Heading {
-            section = owned(subject::of_heading(line));
+            section = owned(subject::of_title(content));
         }
         let mut citations = Vec::new();
-        for (inside, span) in brackets(line).map(|it| (it, page.text().span_of(it))) {
+        for (inside, span) in brackets(content).map(|inside| (inside, page.text().span_of(inside))) {
             let template = Citation {
                 page: index,
                 line: number,
@@ -88,19 +88,19 @@ pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> 
                 lines: Vec::new(),
                 is_garbled: false,
                 subjects: Arc::clone(&section),
-                in_row: matches!(block, Block::Row(_)),
+                in_row: matches!(block, Block::HeaderRow | Block::Row),
             };
             citations.extend(parse(page.text(), inside, template, &mut previous));
         }
         let Some(first) = citations.first() else { return citations };
-        let start = page.text().span_of(line).start;
+        let start = page.text().span_of(content).start;
         let mut subjects = match block {
-            Block::Row(_) => owned(subject::of_row(line)),
+            Block::HeaderRow | Block::Row => owned(subject::of_row(content)),
             Block::Heading => Arc::clone(&section),
-            Block::Prose if subject::is_label(&line[..first.span.start - start]) => Arc::clone(&section),
+            Block::Prose if subject::is_label(&content[..first.span.start - start]) => Arc::clone(&section),
             _ => owned(Vec::new()),
         };
-        let sentences = if block == Block::Prose { subject::of_sentences(line) } else { Vec::new() };
+        let sentences = if block == Block::Prose { subject::of_sentences(content) } else { Vec::new() };
         let mut sentences = sentences.into_iter().peekable();
         for citation in &mut citations {
             while let Some((_, name)) = sentences.next_if(|(offset, _)| start + offset < citation.span.start) {

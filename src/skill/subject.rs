@@ -1,6 +1,6 @@
 //! The names that head a table row, a heading or a sentence: what the citations there are about.
 
-use super::markdown::{cells, code_spans, heading};
+use super::markdown::{cells, code_spans};
 use crate::base::text::{is_identifier, is_word_char};
 
 /// The possibly dotted name that a piece of code starts with: `add` in `await add(data)`.
@@ -19,7 +19,7 @@ pub(crate) fn subject_name(code: &str) -> Option<&str> {
 }
 
 /// The names in a cell or title: its code spans, or all of it if it is one bare name.
-pub(super) fn of_title(text: &str) -> Vec<&str> {
+pub(crate) fn of_title(text: &str) -> Vec<&str> {
     let named: Vec<_> = code_spans(text).filter_map(|(code, _)| subject_name(code)).collect();
     let bare = || text.split(['`', '[']).next().and_then(|it| subject_name(it.trim_matches(['*', ' '])));
     if named.is_empty() { Vec::from_iter(bare()) } else { named }
@@ -29,20 +29,13 @@ pub(crate) fn of_row(row: &str) -> Vec<&str> {
     cells(row).first().map(|cell| of_title(cell)).unwrap_or_default()
 }
 
-pub(crate) fn of_heading(line: &str) -> Vec<&str> {
-    heading(line).map(|(_, title)| of_title(title)).unwrap_or_default()
-}
-
-/// The name that heads each sentence that starts with one, by its offset in `line`.
-pub(super) fn of_sentences(line: &str) -> Vec<(usize, &str)> {
-    let body = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-+.".contains(c));
-    let body = body.strip_prefix("* ").unwrap_or(body);
+/// The name that heads each sentence that starts with one, by its offset in `body`, the content of a line.
+pub(super) fn of_sentences(body: &str) -> Vec<(usize, &str)> {
     let bold = body.strip_prefix("**").and_then(|rest| rest.split_once("**")).map(|(bold, _)| bold);
     let bold = bold.filter(|it| is_identifier(it.trim_end_matches("()"))).and_then(subject_name).map(|name| (0, name));
     let coded = code_spans(body).filter_map(|(code, span)| {
         let before = body[..span.start].trim_end_matches('*');
-        let offset = line.len() - body.len() + span.start;
-        Some((offset, subject_name(code)?)).filter(|_| before.is_empty() || before.ends_with(". "))
+        Some((span.start, subject_name(code)?)).filter(|_| before.is_empty() || before.ends_with(". "))
     });
     bold.into_iter().chain(coded).collect()
 }

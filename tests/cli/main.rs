@@ -25,6 +25,7 @@ mod ledger;
 mod limits;
 mod lines;
 mod manual;
+mod markdown;
 mod output;
 mod repin;
 mod rust;

@@ -10,7 +10,6 @@ use crate::rules::context::Context;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::skill::inventory::Documented;
-use crate::skill::markdown::Block;
 use crate::skill::{Entry, Skill};
 use crate::source::{Source, path};
 
@@ -24,7 +23,7 @@ pub(super) struct Missing<'a> {
 impl<'a> Missing<'a> {
     pub(super) fn new(skill: &'a Skill) -> Self {
         let page = &skill.pages[0];
-        let title = page.lines().find(|(.., block)| *block == Block::Heading).map_or(1, |(line, ..)| line);
+        let title = page.sections().next().map_or(1, |section| section.lines.start);
         let entries = skill.entries().iter().rev().map(|entry| (entry.name.as_str(), entry)).collect();
         Self { skill, title: page.text().line_span(title), entries }
     }

@@ -11,7 +11,7 @@ use crate::api::surface::Surface;
 use crate::base::regex;
 use crate::base::text::{is_identifier, is_word_char, mentions};
 use crate::skill::inventory::{Documented, Inventory, WrittenSignature};
-use crate::skill::markdown::Block;
+use crate::skill::markdown::{Block, Line};
 use crate::skill::{Page, Skill};
 
 /// The lines below a heading that may describe its export.
@@ -111,23 +111,23 @@ fn is_library(skill: &Skill, name: &str) -> bool {
 /// The decorators and components that examples use.
 fn shown_without_a_call(page: &Page) -> impl Iterator<Item = &str> {
     let usage = regex!(r"^\s*@([A-Za-z_][\w.]*)|(?:^|[\s(>{])<([A-Z][\w.]*)");
-    let code = page.lines().filter(|(.., block)| matches!(block, Block::Code(_)));
-    code.flat_map(move |(_, line, _)| usage.captures_iter(line))
-        .filter_map(|it| Some(it.get(1).or(it.get(2))?.as_str()))
+    let code = page.fences().iter().flat_map(|fence| fence.code().lines());
+    let uses = code.flat_map(move |line| usage.captures_iter(line));
+    uses.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
 }
 
 /// The row or sentence that names it; for a heading or a fence, the rest of the section.
 fn passage(name: &Documented<'_>) -> String {
-    let (page, first) = (name.page, name.page.text().line_of(name.span.start));
-    let is_alone = matches!(page.block(first), Some(Block::Row(_) | Block::Prose));
-    let rest = (first + 1..=page.text().line_count()).take(if is_alone { 0 } else { PASSAGE });
-    let lines = rest.take_while(|&line| page.block(line) != Some(Block::Heading));
-    let marked = |line: u32| match page.block(line) {
-        Some(Block::FenceOpen | Block::FenceClose) => String::new(),
-        Some(Block::Code(_) | Block::Heading) => format!("`{}`\n", page.text().line(line).replace('`', "")),
-        _ => format!("{}\n", page.text().line(line)),
+    let mut lines = name.page.lines_from(name.page.text().line_of(name.span.start));
+    let Some(first) = lines.next() else { return String::new() };
+    let is_alone = matches!(first.block, Block::HeaderRow | Block::Row | Block::Prose);
+    let rest = lines.take(if is_alone { 0 } else { PASSAGE }).take_while(|line| line.block != Block::Heading);
+    let marked = |line: Line<'_>| match line.block {
+        Block::FenceMarker => String::new(),
+        Block::Code | Block::Heading => format!("`{}`\n", line.text.replace('`', "")),
+        _ => format!("{}\n", line.text),
     };
-    std::iter::once(first).chain(lines).map(marked).collect()
+    std::iter::once(first).chain(rest).map(marked).collect()
 }
 
 /// Whether any word stands outside code, citations and labels.

@@ -12,7 +12,8 @@ use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
 /// The tokens of one declaration or call that are looked at, which keeps an unclosed bracket cheap.
 const REACH: usize = 2048;
 
-struct Fence<'a> {
+/// The code of one fence, as tokens.
+struct Snippet<'a> {
     language: Language,
     code: &'a str,
     tokens: Vec<Token<'a>>,
@@ -24,25 +25,25 @@ struct Fence<'a> {
     is_program: bool,
 }
 
-impl<'a> Fence<'a> {
+impl<'a> Snippet<'a> {
     fn new(language: Language, code: &'a str) -> Self {
         let is_cited = regex!(r"^\s*(#|//|/\*).*(\[(AST|SRC):|\.[a-z]+:L?[0-9])").is_match(code);
         let tokens = tokenize(language, code);
-        let mut fence = Self { language, code, tokens, is_cited, handed_on: FxHashMap::default(), is_program: false };
+        let mut snippet = Self { language, code, tokens, is_cited, handed_on: FxHashMap::default(), is_program: false };
         let mut depth = 0_usize;
-        for (index, token) in fence.tokens.iter().enumerate() {
+        for (index, token) in snippet.tokens.iter().enumerate() {
             depth = (depth + usize::from(token.text == "(")).saturating_sub(usize::from(token.text == ")"));
-            let (before, after) = (fence.word(index.wrapping_sub(1)), fence.word(index + 1));
-            let is_printed = before == "(" && matches!(fence.word(index.wrapping_sub(2)), "print" | "log" | "len");
+            let (before, after) = (snippet.word(index.wrapping_sub(1)), snippet.word(index + 1));
+            let is_printed = before == "(" && matches!(snippet.word(index.wrapping_sub(2)), "print" | "log" | "len");
             let is_read = after == "="
                 || after == "["
-                || after == "." && !matches!(fence.word(index + 2), "then" | "catch" | "await");
+                || after == "." && !matches!(snippet.word(index + 2), "then" | "catch" | "await");
             if token.kind == TokenKind::Word && (before == "await" || !is_printed && !is_read) {
-                fence.handed_on.insert(token.text, index);
+                snippet.handed_on.insert(token.text, index);
             }
-            fence.is_program |= depth == 0 && matches!(token.text, "=" | "import" | "await" | "def" | "function");
+            snippet.is_program |= depth == 0 && matches!(token.text, "=" | "import" | "await" | "def" | "function");
         }
-        fence
+        snippet
     }
 
     fn word(&self, index: usize) -> &'a str {
@@ -127,40 +128,40 @@ impl<'a> Fence<'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn fence(&mut self, language: Language, code: &'a str) {
-        let fence = Fence::new(language, code);
-        self.scope.enter(language, &fence.tokens);
+    pub(super) fn code(&mut self, language: Language, code: &'a str) {
+        let snippet = Snippet::new(language, code);
+        self.scope.enter(language, &snippet.tokens);
         let mistake = regex!(
             r"(?im)(#|//) *((wrong|bad|don't|do not|incorrect|deprecated|avoid|raises|throws|[a-z]*error)\b|(before|old)( *$|[:,]| *\(| api| v?[0-9]))|❌|✗"
         );
         let shows_mistake = mistake.is_match(code);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
-        for index in 0..fence.tokens.len() {
-            if fence.starts_statement(index) && fence.tokens[index].start >= declared_until {
-                class = class.filter(|_| fence.is_indented(index));
-                class = self.declared_type(&fence, index).or(class);
-                if let Some(head) = fence.function(index, class.is_some()).filter(|_| !decorated) {
-                    declared_until = fence.tokens[index].start + head.text.len();
-                    self.add_declaration(&head, class.filter(|_| fence.is_indented(index)), fence.is_cited);
+        for index in 0..snippet.tokens.len() {
+            if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
+                class = class.filter(|_| snippet.is_indented(index));
+                class = self.declared_type(&snippet, index).or(class);
+                if let Some(head) = snippet.function(index, class.is_some()).filter(|_| !decorated) {
+                    declared_until = snippet.tokens[index].start + head.text.len();
+                    self.add_declaration(&head, class.filter(|_| snippet.is_indented(index)), snippet.is_cited);
                 }
                 // A decorated function is the user's own.
-                decorated = fence.word(index) == "@"
-                    && !matches!(fence.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
+                decorated = snippet.word(index) == "@"
+                    && !matches!(snippet.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
             }
-            if fence.tokens[index].start >= declared_until && !shows_mistake {
-                self.call(&fence, index);
+            if snippet.tokens[index].start >= declared_until && !shows_mistake {
+                self.call(&snippet, index);
             }
         }
     }
 
     /// Notes a type or constant that is declared at the margin, and gives the name of a class.
-    fn declared_type(&mut self, fence: &Fence<'a>, first: usize) -> Option<&'a str> {
-        let is_modifier = |index: &usize| matches!(fence.word(*index), "export" | "declare" | "abstract" | "pub");
-        let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !fence.is_indented(first))?;
-        let is_type = matches!(fence.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
-        let name = fence.tokens.get(keyword + 1).filter(|it| it.kind == TokenKind::Word)?.text;
-        if is_type || fence.word(keyword) == "const" && keyword > first {
-            self.add_name(name, fence.is_cited && (keyword > first || fence.language == Language::Python));
+    fn declared_type(&mut self, snippet: &Snippet<'a>, first: usize) -> Option<&'a str> {
+        let is_modifier = |index: &usize| matches!(snippet.word(*index), "export" | "declare" | "abstract" | "pub");
+        let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !snippet.is_indented(first))?;
+        let is_type = matches!(snippet.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
+        let name = snippet.tokens.get(keyword + 1).filter(|it| it.kind == TokenKind::Word)?.text;
+        if is_type || snippet.word(keyword) == "const" && keyword > first {
+            self.add_name(name, snippet.is_cited && (keyword > first || snippet.language == Language::Python));
         }
         is_type.then_some(name)
     }
@@ -176,32 +177,35 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The call whose name starts at `first`.
-    fn call(&mut self, fence: &Fence<'a>, first: usize) -> Option<()> {
-        let is_word = |index: usize| fence.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
+    fn call(&mut self, snippet: &Snippet<'a>, first: usize) -> Option<()> {
+        let is_word = |index: usize| snippet.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
         if !is_word(first)
-            || matches!(fence.word(first.wrapping_sub(1)), "." | "::")
-            || self.scope.is_own(fence.word(first))
+            || matches!(snippet.word(first.wrapping_sub(1)), "." | "::")
+            || self.scope.is_own(snippet.word(first))
         {
             return None;
         }
-        let last =
-            (first..).step_by(2).find(|&index| !matches!(fence.word(index + 1), "." | "::") || !is_word(index + 2))?;
-        let close = fence.closing(last + 1).filter(|_| fence.word(last + 1) == "(")?;
+        let last = (first..)
+            .step_by(2)
+            .find(|&index| !matches!(snippet.word(index + 1), "." | "::") || !is_word(index + 2))?;
+        let close = snippet.closing(last + 1).filter(|_| snippet.word(last + 1) == "(")?;
         // `name(a) {` is a method of the user's own.
-        if matches!(fence.word(close + 1), "{" | ":") && fence.language.is_ecma() {
+        if matches!(snippet.word(close + 1), "{" | ":") && snippet.language.is_ecma() {
             return None;
         }
         let has_arguments = close > last + 2;
-        let name = fence.text(first, last);
+        let name = snippet.text(first, last);
         let is_subject = self.sections.last().is_some_and(|section| section.subjects.contains(&name));
-        let is_one_of_several = first == last && (first > 0 || close + 2 < fence.tokens.len());
-        let passes_value = has_arguments && fence.tokens[last + 2].kind != TokenKind::Word;
-        let is_listing =
-            !fence.is_program && !passes_value && fence.starts_statement(first) && (is_subject || is_one_of_several);
-        let usage = if is_listing { Usage::HandedOn } else { fence.usage(first, close) };
-        let parameters = Vec::from_iter(has_arguments.then(|| fence.text(last + 1, close).to_owned()));
-        let signature = self.signature(name, fence.text(first, close), Form::Call);
-        let module = self.scope.module_of(fence.word(first));
+        let is_one_of_several = first == last && (first > 0 || close + 2 < snippet.tokens.len());
+        let passes_value = has_arguments && snippet.tokens[last + 2].kind != TokenKind::Word;
+        let is_listing = !snippet.is_program
+            && !passes_value
+            && snippet.starts_statement(first)
+            && (is_subject || is_one_of_several);
+        let usage = if is_listing { Usage::HandedOn } else { snippet.usage(first, close) };
+        let parameters = Vec::from_iter(has_arguments.then(|| snippet.text(last + 1, close).to_owned()));
+        let signature = self.signature(name, snippet.text(first, close), Form::Call);
+        let module = self.scope.module_of(snippet.word(first));
         self.add_signature(WrittenSignature {
             parameters,
             module,

@@ -6,7 +6,7 @@ mod prose;
 mod scope;
 
 use self::scope::Scope;
-use super::markdown::{Block, heading};
+use super::markdown::{Block, Fence, Section};
 use super::{Page, Skill, subject};
 use crate::api::signature::{Claim, Form};
 use crate::base::regex;
@@ -77,32 +77,34 @@ impl<'a> Inventory<'a> {
 
     /// `language` is that of fences without a tag.
     pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
-        let mut reader =
-            Reader { page, sections: Vec::new(), columns: Vec::new(), scope: Scope::default(), inventory: self };
-        for (number, line, block) in page.lines() {
-            match block {
-                Block::Heading => reader.enter(line),
-                Block::Row(header) if header == number => reader.header(line),
-                Block::Row(_) => reader.row(line),
-                Block::Prose => reader.prose(line),
-                _ => {}
+        let (sections, columns, scope) = (Vec::new(), Vec::new(), Scope::default());
+        let mut reader = Reader { page, in_fence: None, sections, columns, scope, inventory: self };
+        let (mut sections, mut fences) = (page.sections().peekable(), page.fences().iter().peekable());
+        for line in page.lines() {
+            if let Some(section) = sections.next_if(|section| section.lines.start == line.number) {
+                reader.enter(&section);
             }
-            if let Block::Code(opened) = block
-                && page.block(number + 1) != Some(block)
+            if let Some(fence) = fences.next_if(|fence| fence.opening == line.number)
+                && let Some(language) = if fence.tag().is_empty() { language } else { Language::named(fence.tag()) }
             {
-                let tag = page.text().line(opened).trim_start_matches([' ', '\t', '>', '`', '~']);
-                let tag = tag.split([' ', ',', '{', ':']).next().unwrap_or_default();
-                let code = page.text().line_span(opened + 1).start..page.text().span_of(line).end;
-                if let Some(language) = if tag.is_empty() { language } else { Language::named(tag) } {
-                    reader.fence(language, page.text().slice(&code));
-                }
+                reader.in_fence = Some(fence);
+                reader.code(language, fence.code());
+                reader.in_fence = None;
+            }
+            match line.block {
+                Block::HeaderRow => reader.header(line.content),
+                Block::Row => reader.row(line.content),
+                Block::Prose => reader.prose(&line),
+                _ => {}
             }
         }
     }
 }
 
-struct Section<'a> {
-    level: usize,
+/// A section that the line being read is in.
+struct OpenSection<'a> {
+    /// The first line that is not in it.
+    end: u32,
     subjects: Vec<&'a str>,
     /// It is about what no longer works, so its code and tables claim nothing of today's source.
     is_history: bool,
@@ -110,7 +112,9 @@ struct Section<'a> {
 
 struct Reader<'r, 'a> {
     page: &'a Page,
-    sections: Vec<Section<'a>>,
+    /// The fence being read. The names and signatures found in it are borrowed from its code, not from the page.
+    in_fence: Option<&'a Fence>,
+    sections: Vec<OpenSection<'a>>,
     /// The headers of the table being read, in lower case.
     columns: Vec<String>,
     scope: Scope<'a>,
@@ -118,26 +122,30 @@ struct Reader<'r, 'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn enter(&mut self, line: &'a str) {
-        let Some((level, title)) = heading(line) else { return };
-        self.sections.retain(|section| section.level < level);
+    fn enter(&mut self, section: &Section<'a>) {
+        let title = section.title;
+        self.sections.retain(|outer| outer.end > section.lines.start);
         let history = regex!(
             r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|^upgrading|^deprecat|^removed|^removals|breaking|changelog|anti-?pattern|mistakes|pitfalls"
         );
         self.heading(title);
         // `The Kiln class` and `Kiln methods` name an owner too.
-        let mut subjects = subject::of_heading(line);
+        let mut subjects = subject::of_title(title);
         let owner = regex!(r"([A-Z][A-Za-z0-9_]*) (?:[Cc]lass|[Mm]ethods|[Mm]embers|API)").captures(title);
         subjects.extend(owner.and_then(|it| Some(it.get(1)?.as_str())));
-        self.sections.push(Section { level, subjects, is_history: history.is_match(title) });
+        self.sections.push(OpenSection { end: section.lines.end, subjects, is_history: history.is_match(title) });
     }
 
     fn is_history(&self) -> bool {
         self.sections.iter().any(|section| section.is_history)
     }
 
+    fn span_of(&self, part: &str) -> Span {
+        self.in_fence.map_or_else(|| self.page.text().span_of(part), |fence| fence.span_of(part))
+    }
+
     fn add_name(&mut self, name: &'a str, is_listed: bool) {
-        let (span, is_listed) = (self.page.text().span_of(name), is_listed && !self.is_history());
+        let (span, is_listed) = (self.span_of(name), is_listed && !self.is_history());
         self.inventory.names.push(Documented { name, page: self.page, span, is_listed });
     }
 
@@ -148,7 +156,7 @@ impl<'a> Reader<'_, 'a> {
             owners: self.sections.iter().rev().filter_map(|section| section.subjects.first().copied()).collect(),
             is_member: false,
             page: self.page,
-            span: self.page.text().span_of(written),
+            span: self.span_of(written),
             form,
             parameters: Vec::new(),
             returns: None,

@@ -5,18 +5,13 @@ use super::{Reader, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
-use crate::skill::markdown::{cells, code_spans};
+use crate::skill::markdown::{Line, cells, code_spans, only_code};
 use crate::skill::{subject, subject_name};
 
 /// The headers of a column of exports.
 const EXPORTS: &str = "export symbol function class interface type hook component helper constant enum api query";
 /// The headers of a column whose names may be an export's by chance.
 const NO_EXPORTS: &str = "param parameter prop property option field argument key old before";
-
-/// The one code span that a cell consists of.
-fn only_code(cell: &str) -> Option<&str> {
-    code_spans(cell).next().filter(|(_, span)| *span == (0..cell.len())).map(|(code, _)| code)
-}
 
 impl<'a> Reader<'_, 'a> {
     pub(super) fn heading(&mut self, title: &'a str) {
@@ -119,11 +114,12 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    pub(super) fn prose(&mut self, line: &'a str) {
+    pub(super) fn prose(&mut self, line: &Line<'a>) {
+        let item = if line.starts_item() && line.content.starts_with('`') { line.content } else { "" };
+        let line = line.content;
         let subjects = subject::of_sentences(line);
         subjects.iter().for_each(|(_, name)| self.add_name(name, false));
-        let item = line.trim_start().strip_prefix(['-', '*']).filter(|it| it.starts_with(" `")).unwrap_or_default();
-        let listed = code_spans(item).take_while(|(_, span)| span.start < 2 || item[..span.start].ends_with("`, "));
+        let listed = code_spans(item).take_while(|(_, span)| span.start == 0 || item[..span.start].ends_with("`, "));
         listed.skip(1).filter_map(|(code, _)| subject_name(code)).for_each(|name| self.add_name(name, false));
         for (code, span) in code_spans(line) {
             let Some(head) = Head::parse(code).filter(|head| !head.name.is_empty()) else { continue };
