@@ -5,12 +5,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use schemars::JsonSchema;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::error::{Error, Result};
 use super::limits;
+
+/// The bytes that are percent-encoded when a file's path goes into a URL.
+pub(crate) const ESCAPED_IN_URL_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// A range of bytes in a [`Text`].
 pub(crate) type Span = Range<usize>;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
@@ -12,12 +12,11 @@ use super::{facts, printable, review};
 use crate::audit::{Report, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::base::text::{Text, sha256_hex};
+use crate::base::text::{ESCAPED_IN_URL_PATH, Text, sha256_hex};
 use crate::rules::finding::{Edit, Finding, Location};
 use crate::rules::registry::Rule;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// The report as a SARIF log of one run. Paths start at `root`, the repository's canonical top.
 pub fn sarif(report: &Report, root: &Path) -> String {
@@ -55,7 +54,7 @@ fn folder_uri(folder: &Path) -> String {
     let path = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // A canonical path on Windows starts with `\\?\`.
     let path = format!("/{}/", path.trim_start_matches("//?/").trim_matches('/')).replace("//", "/");
-    format!("file://{}", utf8_percent_encode(&path, &const { IN_PATH.remove(b':') }))
+    format!("file://{}", utf8_percent_encode(&path, &const { ESCAPED_IN_URL_PATH.remove(b':') }))
 }
 
 fn level(severity: Severity) -> &'static str {
@@ -149,7 +148,9 @@ impl Results<'_> {
         let file = facts::file(self.root, self.skill, file);
         match Path::new(&file).is_absolute() {
             true => json!({ "uri": folder_uri(Path::new(&file)).trim_end_matches('/') }),
-            false => json!({ "uri": utf8_percent_encode(&file, IN_PATH).to_string(), "uriBaseId": self.base_id }),
+            false => {
+                json!({ "uri": utf8_percent_encode(&file, ESCAPED_IN_URL_PATH).to_string(), "uriBaseId": self.base_id })
+            }
         }
     }
 

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::base::regex;
+use gix::url::{Scheme, Url};
+use percent_encoding::utf8_percent_encode;
+
+use crate::base::text::ESCAPED_IN_URL_PATH;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Remote {
@@ -17,35 +20,16 @@ impl Remote {
     /// A URL, `user@host:owner/name`, or GitHub's `owner/name`. No part can pass for an option or climb a folder.
     pub(crate) fn parse(spelling: &str) -> Option<Self> {
         let spelling = spelling.trim().trim_start_matches("git+").trim_end_matches('/');
-        let full = regex!(
-            r"^(?:([A-Za-z]+)://(?:[A-Za-z0-9_][^/@ ]*@)?([A-Za-z0-9][A-Za-z0-9.-]*)(?::[0-9]+)?/|[A-Za-z0-9_][A-Za-z0-9_.-]*@([A-Za-z0-9][A-Za-z0-9.-]*):/?)(.+)$"
-        );
-        let (host, path, url) = match full.captures(spelling) {
-            Some(parts) => {
-                let scheme = parts.get(1).map_or("ssh".into(), |scheme| scheme.as_str().to_lowercase());
-                let url = matches!(&*scheme, "https" | "ssh").then(|| spelling.to_owned());
-                (parts.get(2).or(parts.get(3))?.as_str(), parts.get(4)?.as_str(), url)
-            }
-            None => match spelling.split_once('/')? {
-                (host, path) if host.contains('.') && path.contains('/') => {
-                    (host, path, Some(format!("https://{spelling}")))
-                }
-                (_, name) if !name.contains('/') => {
-                    ("github.com", spelling, Some(format!("https://github.com/{spelling}")))
-                }
-                _ => return None,
-            },
-        };
+        let address = if spelling.contains(':') { spelling.to_owned() } else { spelled_out(spelling)? };
+        let url = gix::url::parse(address.as_str()).ok().filter(has_harmless_user)?;
+        let (host, path) = (url.host()?, std::str::from_utf8(url.original_path()).ok()?);
+        let path = path.strip_prefix('/').unwrap_or(path);
         let path = path.strip_suffix(".git").unwrap_or(path);
-        let is_plain = |part: &str| {
-            part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-~%+".contains(&byte))
-                && !matches!(part, "" | "." | "..")
-                && !part.starts_with('-')
-        };
+        let is_fetchable = matches!(url.scheme, Scheme::Https | Scheme::Ssh);
         (is_plain(host) && path.split('/').all(is_plain)).then(|| Self {
             host: host.to_lowercase(),
             path: path.into(),
-            url,
+            url: is_fetchable.then_some(address),
         })
     }
 
@@ -71,14 +55,33 @@ impl Remote {
             "bitbucket.org" => ("src", "lines-"),
             _ => return None,
         };
-        let encode = |byte: u8| match byte {
-            b'/' | b'.' | b'-' | b'_' | b'~' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        let file: String = file.bytes().map(encode).collect();
+        let file = utf8_percent_encode(file, ESCAPED_IN_URL_PATH);
         Some(format!("https://{}/{}/{view}/{commit}/{file}#{anchor}{line}", self.host, self.path))
     }
+}
+
+/// The address of `host.example/owner/name`, or of GitHub's `owner/name`.
+fn spelled_out(shorthand: &str) -> Option<String> {
+    let (first, rest) = shorthand.split_once('/')?;
+    if !rest.contains('/') {
+        return Some(format!("https://github.com/{shorthand}"));
+    }
+    (first.contains('.') && is_plain(first)).then(|| format!("https://{shorthand}"))
+}
+
+/// ssh gets the user as an argument. `host:path` needs one, or `C:/kiln` would be a repository on the host `C`.
+fn has_harmless_user(url: &Url) -> bool {
+    match url.user() {
+        Some(user) if url.scheme == Scheme::Ssh => is_plain(user),
+        Some(user) => !user.starts_with('-'),
+        None => !url.serialize_alternative_form,
+    }
+}
+
+fn is_plain(part: &str) -> bool {
+    part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-~%+".contains(&byte))
+        && !matches!(part, "" | "." | "..")
+        && !part.starts_with('-')
 }
 
 #[cfg(test)]
@@ -93,9 +96,26 @@ mod tests {
             "git@github.com:owner/kiln.git",
             "ssh://git@github.com:22/owner/kiln",
             "github.com/owner/kiln",
+            "git+https://user:token@github.com/owner/kiln",
+            "git@github.com:/owner/kiln",
+            "http://github.com/owner/kiln",
         ] {
             assert!(Remote::parse(spelling).unwrap().is(&plain), "{spelling}");
         }
+    }
+
+    #[test]
+    fn what_is_fetched_keeps_its_spelling() {
+        for spelling in ["https://h.example/a/my%20kiln.git", "git@h.example:a/b", "ssh://git@h.example:7999/~a/b"] {
+            assert_eq!(Remote::parse(spelling).unwrap().url(), Some(spelling));
+        }
+        assert_eq!(Remote::parse("a/b").unwrap().url(), Some("https://github.com/a/b"));
+    }
+
+    #[test]
+    fn a_link_escapes_its_file() {
+        let link = Remote::parse("a/b").unwrap().permalink("c0ffee", "app/[id]/é #1.ts", 7);
+        assert_eq!(link.unwrap(), "https://github.com/a/b/blob/c0ffee/app/%5Bid%5D/%C3%A9%20%231.ts#L7");
     }
 
     #[test]
@@ -110,6 +130,14 @@ mod tests {
             "ssh://-o/a/b",
             "https://h.example/a/../b",
             "-u/x",
+            "C:/srv/kiln",
+            "-o@h.example:a/b",
+            "ssh://%2Do@h.example/a/b",
+            "ssh://%2Do/a/b",
+            "git@h.example:-u/b",
+            "git@h.example:../b",
+            "https://h.example/a/b?c",
+            "https://h.example",
         ] {
             assert_eq!(Remote::parse(spelling).and_then(|remote| remote.url), None, "{spelling}");
         }
