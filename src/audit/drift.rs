@@ -1,20 +1,18 @@
 //! `drift`: what changed upstream since the pin, and `--repin`.
 
 use rustc_hash::FxHashSet;
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use super::mend::{Fix, FixReport, Mender, apply};
-use super::results::{Exclusion, Report, SkillReport};
+use super::mend::{Fix, Mender, apply};
+use super::results::{DriftReport, Exclusion, FixReport, Report, SkillReport};
 use super::session::{Selection, Session};
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::drift::{Change, Commits, Drift, DriftScore, Obstacle, Plan, Survey};
+use crate::drift::{Commits, Drift, DriftScore, Obstacle, Plan, Survey};
 use crate::fix::Draft;
 use crate::rules::context::Context;
 use crate::rules::examine;
-use crate::rules::finding::{Finding, Location};
+use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
 use crate::source::{Checkout, CommitRange, Later, Revision, Source, SourceOptions};
@@ -33,22 +31,6 @@ pub struct DriftOptions {
     pub repin: Option<Fix>,
     /// List every entry in the report, and not only those that could not be compared.
     pub all_checks: bool,
-}
-
-/// What changed for one skill.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct DriftReport {
-    /// How far the skill has drifted; null if nothing could be compared.
-    pub drift_score: Option<DriftScore>,
-    /// Gravest first.
-    pub changes: Vec<Change>,
-    /// The commits that were compared, for each repository.
-    pub compared: Vec<CommitRange>,
-    /// Why `--repin` wrote nothing.
-    pub obstacles: Vec<Obstacle>,
-    /// After `--repin`: the lines of prose that still name the old commit or ref.
-    pub old_pin_mentions: Vec<Location>,
 }
 
 /// Compares each skill's pin with a later commit.

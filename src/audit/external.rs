@@ -1,6 +1,6 @@
 //! The marks and findings of validators other than this one.
 
-use super::test::TestOptions;
+use super::test_options::TestOptions;
 use crate::base::error::Result;
 use crate::grade::skill_check::{self, Diagnostic};
 use crate::rules::finding::Finding;

@@ -2,7 +2,7 @@
 
 use super::record;
 use super::results::SkillReport;
-use super::test::TestOptions;
+use super::test_options::TestOptions;
 use crate::base::category::Category;
 use crate::base::confidence::Confidence;
 use crate::base::error::{Error, ErrorKind, Result};

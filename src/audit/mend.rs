@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use super::results::SkillReport;
+use super::results::{FixReport, SkillReport};
 use crate::base::error::Result;
 use crate::base::text::{Document, read_bytes, sha256_hex};
 use crate::fix::{Draft, Writer};
-use crate::rules::finding::{Edit, Finding};
+use crate::rules::finding::Edit;
 use crate::skill::map::sha256_in;
 use crate::skill::{Layout, Map, Skill};
 use crate::source::path;
@@ -26,22 +24,6 @@ pub enum Fix {
     Write,
     /// Give a patch, and write nothing.
     Preview,
-}
-
-/// What a fix changed, or would change.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct FixReport {
-    /// Whether the files were written.
-    pub written: bool,
-    /// The files, from the project's top.
-    pub files: Vec<String>,
-    /// The findings that it mends, with their edits.
-    pub mended: Vec<Finding>,
-    /// The patch, in a preview.
-    pub patch: Option<String>,
-    /// The stacks that hold a hash of the `metadata.json` that it changes.
-    pub outdated_stacks: Vec<String>,
 }
 
 pub(super) struct Mender {

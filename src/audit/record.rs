@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
+use super::results::LedgerReport;
 use crate::base::category::Category;
 use crate::base::error::Result;
 use crate::grade::ledger::{self, Gap, Stage};
@@ -20,22 +18,6 @@ pub enum Ledger {
     File(PathBuf),
     /// That of the Test Skill run in progress, or else a new one in the skill's version folder.
     OfSkill,
-}
-
-/// What went into a gap ledger.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct LedgerReport {
-    /// The ledger.
-    pub path: String,
-    /// It belongs to a Test Skill run in progress, which will read it.
-    pub joined_run: bool,
-    /// The gaps that were new.
-    pub appended: usize,
-    /// The gaps that it held already.
-    pub duplicates: usize,
-    /// The findings that were kept out, since they rest on a source that may be another version.
-    pub withheld: usize,
 }
 
 /// The finding as a gap, unless its source cannot vouch for it.

@@ -6,21 +6,19 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::drift::DriftReport;
-use super::mend::FixReport;
-use super::record::LedgerReport;
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
 use crate::config::policy::Policy;
 use crate::config::waiver::WaiverUse;
+use crate::drift::{Change, DriftScore, Obstacle};
 use crate::grade::recommendation::Recommendation;
 use crate::grade::{Envelope, Recorded, Score};
 use crate::rules::check::{Check, Claims};
 use crate::rules::conventions::Convention;
 use crate::rules::coverage::Coverage;
-use crate::rules::finding::Finding;
+use crate::rules::finding::{Finding, Location};
 use crate::skill::Layout;
-use crate::source::{Reading, path};
+use crate::source::{CommitRange, Reading, path};
 
 /// Something that was left out of the audit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -52,18 +50,6 @@ pub struct Report {
     pub excluded: Vec<Exclusion>,
     /// The waivers that were applied, have expired or are unused.
     pub waivers: Vec<WaiverUse>,
-}
-
-impl Report {
-    pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
-        Self {
-            result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
-            recommendation: skills.iter().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges),
-            waivers: super::review::waivers(&skills),
-            skills,
-            excluded,
-        }
-    }
 }
 
 /// The audit of one skill.
@@ -171,4 +157,52 @@ impl SkillReport {
         (self.result, self.halt_reason) = (Outcome::Halted, Some(error.kind().halt_reason()));
         self.error = Some(error);
     }
+}
+
+/// What changed for one skill.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DriftReport {
+    /// How far the skill has drifted; null if nothing could be compared.
+    pub drift_score: Option<DriftScore>,
+    /// Gravest first.
+    pub changes: Vec<Change>,
+    /// The commits that were compared, for each repository.
+    pub compared: Vec<CommitRange>,
+    /// Why `--repin` wrote nothing.
+    pub obstacles: Vec<Obstacle>,
+    /// After `--repin`: the lines of prose that still name the old commit or ref.
+    pub old_pin_mentions: Vec<Location>,
+}
+
+/// What a fix changed, or would change.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FixReport {
+    /// Whether the files were written.
+    pub written: bool,
+    /// The files, from the project's top.
+    pub files: Vec<String>,
+    /// The findings that it mends, with their edits.
+    pub mended: Vec<Finding>,
+    /// The patch, in a preview.
+    pub patch: Option<String>,
+    /// The stacks that hold a hash of the `metadata.json` that it changes.
+    pub outdated_stacks: Vec<String>,
+}
+
+/// What went into a gap ledger.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LedgerReport {
+    /// The ledger.
+    pub path: String,
+    /// It belongs to a Test Skill run in progress, which will read it.
+    pub joined_run: bool,
+    /// The gaps that were new.
+    pub appended: usize,
+    /// The gaps that it held already.
+    pub duplicates: usize,
+    /// The findings that were kept out, since they rest on a source that may be another version.
+    pub withheld: usize,
 }

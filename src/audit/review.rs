@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::results::{Report, SkillReport};
+use super::results::{Exclusion, Report, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
@@ -68,6 +68,16 @@ impl SkillReport {
 }
 
 impl Report {
+    pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
+        Self {
+            result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
+            recommendation: skills.iter().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges),
+            waivers: waivers(&skills),
+            skills,
+            excluded,
+        }
+    }
+
     /// This report, for a run that `error` stopped after its audits, as when its baseline cannot be written.
     pub fn halted_by(&self, error: &Error) -> Self {
         let mut skills = self.skills.clone();
@@ -99,7 +109,7 @@ impl Report {
 }
 
 /// What each waiver did. One is unused only if the run could have used it.
-pub(super) fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
+fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
     let Some(policy) = skills.first().map(|skill| &skill.policy) else { return Vec::new() };
     let usage = |waiver: &Waiver| {
         let meant: Vec<_> = skills.iter().filter(|skill| waiver.is_for(&skill.name)).collect();

@@ -1,7 +1,6 @@
 //! A skill's audit as a judge's verdict.
 
-use super::drift::DriftReport;
-use super::results::SkillReport;
+use super::results::{DriftReport, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::grade::verdict::{UnitScore, Verdict};

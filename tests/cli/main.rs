@@ -19,6 +19,7 @@ mod formats;
 mod gate;
 mod go;
 mod guard;
+mod imports;
 mod labels;
 mod layouts;
 mod ledger;
