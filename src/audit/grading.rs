@@ -3,7 +3,7 @@
 use super::record;
 use super::results::SkillReport;
 use super::test_options::TestOptions;
-use crate::base::category::Category;
+use crate::base::category::{Category, Group};
 use crate::base::confidence::Confidence;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::severity::Severity;
@@ -140,7 +140,7 @@ fn drift(report: &SkillReport) -> WorkspaceDrift {
 fn stage(finding: &Finding) -> Stage {
     match finding.rule.category() {
         Category::ExternalValidator => Stage::External,
-        category if category == Category::Structural || category.group() == "Coherence" => Stage::Coherence,
+        category if category == Category::Structural || category.group() == Group::Coherence => Stage::Coherence,
         _ => Stage::Coverage,
     }
 }

@@ -102,6 +102,9 @@ pub struct SkillReport {
     /// `test` found it true of its source in some way that `claims` may not count.
     #[serde(skip)]
     pub(super) is_borne_out: bool,
+    /// It is a stack with a part that could not be audited.
+    #[serde(skip)]
+    pub(super) lacks_a_constituent: bool,
     /// What `--fix` mended, or would.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<FixReport>,
@@ -134,6 +137,7 @@ impl SkillReport {
             recorded: None,
             envelope: None,
             is_borne_out: false,
+            lacks_a_constituent: false,
             fix: None,
             ledger: None,
         }

@@ -172,7 +172,7 @@ impl<'o> Session<'o> {
 
     /// Opens the skill's sources, and notes in `report` what was read. The guard halts it here.
     pub(super) fn open(&self, skill: Skill, report: &mut SkillReport) -> Result<Opened> {
-        let (constituents, anchors) = compose(&skill, &mut report.excluded);
+        let (constituents, anchors) = compose(&skill, report);
         let cited = Paths::new(&skill, self.options).cited(&skill);
         let cited: Vec<_> = cited.iter().map(String::as_str).collect();
         let company = match (anchors.len(), self.skills.len()) {
@@ -211,18 +211,8 @@ impl<'o> Session<'o> {
     }
 }
 
-/// How the exclusion of a stack's constituent starts.
-const CONSTITUENT: &str = "the constituent";
-
-impl SkillReport {
-    /// Whether it is a stack with a part that could not be audited.
-    pub(super) fn lacks_a_constituent(&self) -> bool {
-        self.excluded.iter().any(|it| it.what.starts_with(CONSTITUENT))
-    }
-}
-
-/// The skills that `skill` is composed of, and the repositories of it and them.
-fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<Anchor>) {
+/// The skills that `skill` is composed of, and the repositories of it and them. `report` gets those left out.
+fn compose(skill: &Skill, report: &mut SkillReport) -> (Vec<Layout>, Vec<Anchor>) {
     let (mut parts, mut anchors): (Vec<Layout>, _) = (Vec::new(), skill.anchors());
     let mut sought = FxHashSet::default();
     let mut wanted = |skill: &Skill| {
@@ -234,7 +224,10 @@ fn compose(skill: &Skill, excluded: &mut Vec<Exclusion>) -> (Vec<Layout>, Vec<An
     for depth in 0..=limits::CHAIN {
         for (name, layout) in std::mem::take(&mut level) {
             let is_known = |it: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == it.package);
-            let mut exclude = |reason: String| excluded.push(Exclusion::new(format!("{CONSTITUENT} {name}"), reason));
+            let mut exclude = |reason: String| {
+                report.lacks_a_constituent = true;
+                report.excluded.push(Exclusion::new(format!("the constituent {name}"), reason));
+            };
             match layout {
                 Ok(layout) if is_known(&layout) => {}
                 _ if depth == limits::CHAIN => {

@@ -35,7 +35,7 @@ pub fn test(selection: &Selection, options: &TestOptions) -> Report {
         let parts = verify_constituents(&session, selection, &opened.constituents, options);
         let mut evidence = examine_all(&opened, options, report)?;
         if !parts.is_empty() {
-            evidence.is_verified = !report.lacks_a_constituent()
+            evidence.is_verified = !report.lacks_a_constituent
                 && parts.iter().all(|it| matches!(it.result, Outcome::Pass | Outcome::PassWithDrift));
         }
         constituents.extend(parts);

@@ -68,7 +68,7 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
         let sternest = results.clone().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges);
         let worst = results.map(|it| it.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
         if let Some(stack) = report.skills.iter_mut().find(|it| it.path == *stack) {
-            let has_gap = stack.lacks_a_constituent();
+            let has_gap = stack.lacks_a_constituent;
             let own = if stack.result == Outcome::Inconclusive && !has_gap { Outcome::Pass } else { stack.result };
             stack.result = own.max(worst);
             stack.recommendation = Recommendation::derive(stack.gravest(), None, !has_gap).max(sternest);

@@ -111,6 +111,15 @@ impl Error {
         Self { position: Some(position), ..self }
     }
 
+    /// The same error with its file named from `folder`, if it lies below that. From the root, the path stays whole.
+    pub(crate) fn seen_from(&self, folder: &Path) -> Self {
+        let below = self.file().and_then(|file| file.strip_prefix(folder).ok());
+        match below {
+            Some(file) if folder.parent().is_some() && !file.as_os_str().is_empty() => self.clone().in_file(file),
+            _ => self.clone(),
+        }
+    }
+
     /// The class of failure.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -73,8 +73,7 @@ pub(super) fn read(skill: &SkillReport) -> String {
 /// What halted the skill, and the cure.
 pub(super) fn halt(root: &Path, skill: &SkillReport) -> Option<String> {
     let error = skill.error.as_ref()?;
-    let (message, below) = (error.to_string(), format!("{}{}", root.display(), std::path::MAIN_SEPARATOR));
-    Some(format!("{}; {}", message.strip_prefix(&below).unwrap_or(&message), error.cure()))
+    Some(format!("{}; {}", error.seen_from(root), error.cure()))
 }
 
 /// All that the run left out.

@@ -164,7 +164,7 @@ impl Record {
             id: &self.id,
             severity: gap.severity,
             category: gap.category,
-            group: gap.category.group(),
+            group: gap.category.group().name(),
             title: &gap.title,
             source: &gap.source,
             remediation: &gap.remediation,

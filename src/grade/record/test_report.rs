@@ -179,7 +179,7 @@ fn advice(category: Category) -> &'static str {
 fn entry(Record { id, gap, .. }: &Record) -> String {
     let facts = fields(&[
         ("Severity", Some(gap.severity.name())),
-        ("Category", Some(&format!("{} ({})", gap.category.group(), gap.category.slug()))),
+        ("Category", Some(&format!("{} ({})", gap.category.group().name(), gap.category.slug()))),
         ("Source", Some(&gap.source)),
         ("Export", gap.export.as_deref()),
     ]);

@@ -79,13 +79,11 @@ impl Text {
 
     /// One error and its cure.
     pub fn error(&self, error: &Error) -> String {
-        let below = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
-        let message = error.to_string();
-        let message = message.strip_prefix(&below).filter(|_| below.len() > 1).unwrap_or(&message);
+        let message = error.seen_from(&self.folder).to_string();
         format!(
             "{}: {}\n  help: {}\n",
             self.paint(AnsiColor::Red, "error"),
-            printable(message),
+            printable(&message),
             printable(error.cure())
         )
     }
