@@ -15,7 +15,7 @@ use crate::rules::examine;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
-use crate::source::{Checkout, CommitRange, Later, Revision, Source, SourceOptions};
+use crate::source::{Checkout, CommitRange, ComparedSource, Revision, Source, SourceOptions};
 
 /// What [`drift`] does.
 #[derive(Clone, Debug, Default)]
@@ -112,8 +112,8 @@ fn later_sources<'s>(
 ) -> Result<(Vec<&'s Source>, Vec<CommitRange>, Vec<Source>)> {
     let mut found = Vec::new();
     for old in sources.iter().filter(|it| it.tree.is_some()) {
-        match old.later(to, session.options, &session.forest)? {
-            Some(Later { source, range }) => found.push((old, range, source)),
+        match old.at_revision(to, session.options, &session.forest)? {
+            Some(ComparedSource { source, range }) => found.push((old, range, source)),
             None => {
                 let reason = match old.anchor.pin {
                     Some(_) => "a plain folder has none; give --source a git clone",

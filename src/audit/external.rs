@@ -3,7 +3,7 @@
 use super::test_options::TestOptions;
 use crate::base::error::Result;
 use crate::grade::skill_check::{self, Diagnostic};
-use crate::rules::finding::Finding;
+use crate::rules::finding::{Finding, GapLabel};
 use crate::rules::registry::Rule;
 use crate::skill::Skill;
 
@@ -33,5 +33,5 @@ fn finding(skill: &Skill, diagnostic: &Diagnostic) -> Finding {
     let message = format!("{}: {}", diagnostic.rule_id, diagnostic.message.as_deref().unwrap_or("the rule is broken"));
     let gap = diagnostic.gap();
     let finding = Finding::new(Rule::ExternalValidator, skill, &page.document, &span, message);
-    Finding { gap: (gap.title, gap.source), remedy: Some(gap.remediation), ..finding }
+    Finding { gap: GapLabel { title: gap.title, source: gap.source }, remedy: Some(gap.remediation), ..finding }
 }

@@ -34,8 +34,8 @@ pub(super) fn gap(finding: &Finding) -> Option<Gap> {
     Some(Gap {
         severity: finding.severity,
         category,
-        title: finding.gap.0.clone(),
-        source: finding.gap.1.clone(),
+        title: finding.gap.title.clone(),
+        source: finding.gap.source.clone(),
         remediation: finding.remedy.clone().unwrap_or(remediation),
         issue: Some(finding.message.clone()),
         export: finding.export.clone(),

@@ -15,7 +15,7 @@ use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
 use crate::skill::{Layout, Skill, discover};
-use crate::source::{Anchor, Company, Forest, Request, Source, SourceOptions};
+use crate::source::{Anchor, FolderServes, Forest, Request, Source, SourceOptions};
 
 /// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
@@ -175,15 +175,16 @@ impl<'o> Session<'o> {
         let (constituents, anchors) = compose(&skill, report);
         let cited = Paths::new(&skill, self.options).cited(&skill);
         let cited: Vec<_> = cited.iter().map(String::as_str).collect();
-        let company = match (anchors.len(), self.skills.len()) {
-            (2.., _) => Company::OtherRepositories,
-            (_, 2..) => Company::OtherSkills,
-            _ => Company::None,
+        let folder_serves = match (anchors.len(), self.skills.len()) {
+            (2.., _) => FolderServes::SeveralRepositories,
+            (_, 2..) => FolderServes::SeveralSkills,
+            _ => FolderServes::OneRepository,
         };
         let (project, package) = (&skill.layout.project, &skill.layout.package);
         let options = &self.source_options(&skill.layout, &report.policy)?;
-        let open =
-            |anchor| Source::open(&Request { anchor, project, package, company, cited: &cited, options }, &self.forest);
+        let open = |anchor| {
+            Source::open(&Request { anchor, project, package, folder_serves, cited: &cited, options }, &self.forest)
+        };
         let sources: Vec<_> = anchors.iter().map(open).collect();
         report.sources = sources.iter().map(|source| source.reading.clone()).collect();
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {

@@ -37,11 +37,11 @@ pub(crate) struct Policy {
     /// No skill was named, so a waiver for one that is absent is of no use.
     pub(crate) is_whole_project: bool,
     reads_projects: bool,
-    old: Old,
+    baselined: Baselined,
 }
 
 #[derive(Debug, Default)]
-enum Old {
+enum Baselined {
     #[default]
     Nothing,
     Listed(Known),
@@ -60,10 +60,10 @@ impl Policy {
             today: Offset::UTC.to_datetime(jiff::Timestamp::now()).date(),
             is_whole_project: false,
             reads_projects: *choice == Configuration::Nearest,
-            old: match baseline {
-                None => Old::Nothing,
-                Some(Baseline::File(file)) => Old::Listed(Known::read(&folder.join(file))?),
-                Some(Baseline::Everything) => Old::Everything,
+            baselined: match baseline {
+                None => Baselined::Nothing,
+                Some(Baseline::File(file)) => Baselined::Listed(Known::read(&folder.join(file))?),
+                Some(Baseline::Everything) => Baselined::Everything,
             },
         })
     }
@@ -83,12 +83,13 @@ impl Policy {
     pub(crate) fn excuse(&self, skill: &str, package: &str, findings: &mut [Finding]) {
         let in_force = |waiver: &&Waiver| waiver.holds_on(self.today) && waiver.is_for(skill);
         let waivers: Vec<_> = self.config.waivers.iter().filter(in_force).collect();
-        let mut unclaimed = if let Old::Listed(known) = &self.old { known.of(skill) } else { Default::default() };
-        let mut is_old = |finding: &Finding| match self.old {
+        let mut unclaimed =
+            if let Baselined::Listed(known) = &self.baselined { known.of(skill) } else { Default::default() };
+        let mut is_old = |finding: &Finding| match self.baselined {
             _ if finding.severity == Severity::Critical => false,
-            Old::Nothing => false,
-            Old::Everything => true,
-            Old::Listed(_) => {
+            Baselined::Nothing => false,
+            Baselined::Everything => true,
+            Baselined::Listed(_) => {
                 let left = unclaimed.get_mut(&finding.identity(package)).filter(|left| **left > 0);
                 left.map(|left| *left -= 1).is_some()
             }

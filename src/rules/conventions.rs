@@ -107,7 +107,7 @@ pub(crate) fn findings(skill: &Skill, conventions: &[Convention]) -> Vec<Finding
             let finding = Finding { severity, ..Finding::new(rule, skill, occasion.document, &occasion.span, message) };
             match occasion.entry {
                 Some(entry) => finding.about_entry(entry),
-                None => finding.titled("source_ref"),
+                None => finding.titled_after("source_ref"),
             }
         }));
     }

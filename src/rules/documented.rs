@@ -191,7 +191,7 @@ impl<'a> Names<'_, 'a> {
             let file = &other.signature.page.name;
             let message = format!("SKILL.md and {file} disagree on {name}: {why}");
             let finding = Finding::new(Rule::SplitBodyMismatch, skill, &wrong.page.document, &wrong.span, message);
-            (!is_settled).then(|| finding.about(name).titled(&format!("{name} ({file})")))
+            (!is_settled).then(|| finding.about(name).titled_after(&format!("{name} ({file})")))
         })
     }
 }

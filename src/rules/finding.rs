@@ -161,6 +161,13 @@ pub(crate) struct Identity {
     pub(crate) subject: String,
 }
 
+/// The `title` and `source` of a finding's record in a gap ledger.
+#[derive(Clone, Debug)]
+pub(crate) struct GapLabel {
+    pub(crate) title: String,
+    pub(crate) source: String,
+}
+
 /// One defect. Its rule, place and export identify it; its wording may change.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -197,9 +204,8 @@ pub struct Finding {
     pub(crate) excerpt: Excerpt,
     #[serde(skip)]
     pub(crate) basis: Basis,
-    /// The ledger's `title` and `source`.
     #[serde(skip)]
-    pub(crate) gap: (String, String),
+    pub(crate) gap: GapLabel,
     /// The ledger's `remediation`, where the rule's cure will not do.
     #[serde(skip)]
     pub(crate) remedy: Option<String>,
@@ -214,7 +220,7 @@ impl Finding {
         let place = format!("{}:{}", page.filter(|it| !it.ends_with(".json")).unwrap_or(&location.file), location.line);
         let subject = Some(excerpt.text[excerpt.highlight.clone()].trim()).filter(|it| !it.is_empty());
         Self {
-            gap: (rule.ledger_title(subject.unwrap_or(&skill.layout.name)), place),
+            gap: GapLabel { title: rule.ledger_title(subject.unwrap_or(&skill.layout.name)), source: place },
             rule,
             severity: rule.severity(),
             export: None,
@@ -238,8 +244,11 @@ impl Finding {
     /// `package` is the skill's folder, from the project's top.
     pub(crate) fn identity(&self, package: &str) -> Identity {
         let file = &self.location.file;
-        let title =
-            self.gap.0.strip_prefix(self.rule.id()).map_or(&*self.gap.0, |it| it.trim_start_matches([':', ' ']));
+        let title = self
+            .gap
+            .title
+            .strip_prefix(self.rule.id())
+            .map_or(&*self.gap.title, |it| it.trim_start_matches([':', ' ']));
         let without_lines = || regex!(r"(?-u)(?:[:#]L?|\bL)[0-9]+(?:-L?[0-9]+)?").replace_all(title, "").into_owned();
         Identity {
             rule: self.rule.id().to_owned(),
@@ -248,20 +257,20 @@ impl Finding {
         }
     }
 
-    /// Names the ledger record after `subject` rather than the text that the finding points at.
-    pub(crate) fn titled(mut self, subject: &str) -> Self {
-        self.gap.0 = self.rule.ledger_title(subject);
+    /// Fills the rule's ledger title with `subject`, rather than with the text that the finding points at.
+    pub(crate) fn titled_after(mut self, subject: &str) -> Self {
+        self.gap.title = self.rule.ledger_title(subject);
         self
     }
 
-    /// Gives the ledger record a whole title, for a rule that has several in SKF.
-    pub(crate) fn with_title(mut self, title: &str) -> Self {
-        self.gap.0 = title.to_owned();
+    /// Replaces the rule's ledger title, for a rule that has several in SKF.
+    pub(crate) fn with_verbatim_title(mut self, title: &str) -> Self {
+        self.gap.title = title.to_owned();
         self
     }
 
     pub(crate) fn about(self, export: &str) -> Self {
-        Self { export: Some(export.to_owned()), ..self.titled(export) }
+        Self { export: Some(export.to_owned()), ..self.titled_after(export) }
     }
 
     pub(crate) fn about_entry(self, entry: &Entry) -> Self {
@@ -271,7 +280,7 @@ impl Finding {
 
     /// Gives the ledger record another `source` than the finding's own place.
     pub(crate) fn recorded_at(mut self, place: String) -> Self {
-        self.gap.1 = place;
+        self.gap.source = place;
         self
     }
 

@@ -19,7 +19,7 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
     let finding = |rule, key: &str, message: String| {
         let line = lines.iter().take(256).find(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
         let span = line.map_or_else(|| page.text().line_span(1), |line| page.text().span_of(line));
-        Finding::new(rule, skill, &page.document, &span, message).titled(key)
+        Finding::new(rule, skill, &page.document, &span, message).titled_after(key)
     };
     let Some(closing) = lines.last() else {
         return (
@@ -37,7 +37,7 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
         Err(error) => {
             let span = page.text().line_span(error.position().map_or(1, |it| it.line));
             let finding = Finding::new(Rule::FrontmatterInvalid, skill, &page.document, &span, error.problem());
-            return (vec![finding.titled("frontmatter")], true);
+            return (vec![finding.titled_after("frontmatter")], true);
         }
     };
     let text = |key: &str| fields.get(key).and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());

@@ -124,7 +124,7 @@ pub(super) fn recount(context: &Context<'_>, findings: &mut Vec<Finding>) -> Opt
         let message =
             format!("the map has {} T1 and {} T1-low entries, not {} and {}", now.0, now.1, stated.0, stated.1);
         let finding = Finding::new(Rule::StatsMismatch, skill, &metadata.document, &t1.span, message);
-        findings.push(Finding { edits, ..finding.titled("confidence_distribution") });
+        findings.push(Finding { edits, ..finding.titled_after("confidence_distribution") });
     } else {
         let first = entries.iter().position(overstates_signature);
         let relabels = |it: &&mut Finding| it.rule == Rule::LabelMismatch && it.entry_index == first;

@@ -31,7 +31,7 @@ fn escaping_link(skill: &Skill, link: &str) -> Finding {
     let message = format!("{link} is a link that leads outside the skill");
     let mut finding = Finding::new(Rule::PathEscape, skill, &skill.pages[0].document, &(0..0), message);
     (finding.location.file, finding.excerpt) = (link.to_owned(), Default::default());
-    finding.titled(link).recorded_at(link.to_owned())
+    finding.titled_after(link).recorded_at(link.to_owned())
 }
 
 fn pins(skill: &Skill, metadata: &Metadata, map: &Map) -> Option<Finding> {
@@ -45,7 +45,7 @@ fn pins(skill: &Skill, metadata: &Metadata, map: &Map) -> Option<Finding> {
     let message = format!("the map pins {other}, but metadata.json pins {ours}");
     Some(
         Finding::new(Rule::PinMismatch, skill, &map.document, theirs.commit.span.as_ref()?, message)
-            .titled("source_commit"),
+            .titled_after("source_commit"),
     )
 }
 
@@ -89,7 +89,7 @@ fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
 fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<Finding> {
     let (skill, name) = (context.skill, file.name.get()?);
     let finding = |rule, span: &Option<_>, message: String| {
-        Some(Finding::new(rule, skill, &map.document, span.as_ref()?, message).titled(name))
+        Some(Finding::new(rule, skill, &map.document, span.as_ref()?, message).titled_after(name))
     };
     let origin = file
         .source_file

@@ -25,7 +25,7 @@ pub(super) fn check(context: &Context<'_>, findings: &mut Vec<Finding>) -> Coher
         coherence.references = (coherence.references.0 + usize::from(fault.is_none()), coherence.references.1 + 1);
         findings.extend(fault.map(|(rule, why)| {
             Finding::new(rule, skill, &page.document, &page.text().span_of(target), format!("{target} {why}"))
-                .titled(target)
+                .titled_after(target)
         }));
     }
     let sections: Vec<_> = skill
@@ -40,7 +40,7 @@ pub(super) fn check(context: &Context<'_>, findings: &mut Vec<Finding>) -> Coher
         findings.extend(fault.map(|why| {
             let pair = format!("{a} + {b}");
             Finding::new(Rule::IntegrationPattern, skill, &page.document, &(0..0), format!("{pair} {why}"))
-                .titled(&pair)
+                .titled_after(&pair)
         }));
     }
     coherence

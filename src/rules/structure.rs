@@ -55,7 +55,9 @@ pub(crate) fn findings(context: &Context<'_>, inventory: &Inventory<'_>) -> Stru
                 titles[0]
             );
             findings.push(
-                on_page(Rule::MissingSection, skill, &(0..0), message).titled(family).recorded_at("SKILL.md".into()),
+                on_page(Rule::MissingSection, skill, &(0..0), message)
+                    .titled_after(family)
+                    .recorded_at("SKILL.md".into()),
             );
         }
     }
@@ -79,7 +81,7 @@ fn fences(skill: &Skill) -> Vec<Finding> {
         let finding = |rule, message: &str| on_page(rule, skill, &page.text().line_span(fence.opening), message.into());
         if fence.info.is_empty() {
             let untagged = finding(Rule::FenceLanguage, "the code fence names no language");
-            findings.push(untagged.titled(&fence.opening.to_string()));
+            findings.push(untagged.titled_after(&fence.opening.to_string()));
         }
         if fence.ending == Ending::Page {
             findings.push(finding(Rule::UnclosedFence, "a code fence is never closed").recorded_at("SKILL.md".into()));
@@ -97,7 +99,7 @@ fn tables(skill: &Skill) -> Vec<Finding> {
         } else if found != expected {
             let message = format!("the row has {found} columns, and its header {expected}");
             let finding = on_page(Rule::TableColumns, skill, &page.text().span_of(row.text), message);
-            findings.push(finding.titled(&format!("{} has {found} columns; header has {expected}", row.number)));
+            findings.push(finding.titled_after(&format!("{} has {found} columns; header has {expected}", row.number)));
         }
     }
     findings
@@ -118,7 +120,7 @@ fn scripts_and_assets(skill: &Skill) -> Vec<Finding> {
     findings.extend(files.iter().filter(|file| !is_recorded(file)).map(|file| {
         let message = format!("{file} is packaged, but not in the map's `file_entries`");
         Finding::new(Rule::ScriptsAssetsProvenance, skill, &map.document, &(0..0), message)
-            .titled(file)
+            .titled_after(file)
             .recorded_at(file.clone())
     }));
     findings
@@ -152,7 +154,7 @@ fn unshown_functions(skill: &Skill, inventory: &Inventory<'_>) -> Vec<Finding> {
             "no example names it",
         );
         let kind = if *kind == "method" { kind } else { "function" };
-        Some(finding.about(name).titled(&format!("{kind} `{name}`")).recorded_at("SKILL.md".into()))
+        Some(finding.about(name).titled_after(&format!("{kind} `{name}`")).recorded_at("SKILL.md".into()))
     });
     unshown.collect()
 }

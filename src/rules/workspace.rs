@@ -21,11 +21,11 @@ pub(super) fn findings(context: &Context<'_>, cited: &[(&Source, &SourceFile)]) 
             (Some(pin), ReadFrom::Files) => format!("the source is a plain folder, so nothing shows that it is {pin}"),
             _ => return None,
         };
-        Some(finding(Rule::Unpinned, message).titled(&source.anchor.name).resting_on(source))
+        Some(finding(Rule::Unpinned, message).titled_after(&source.anchor.name).resting_on(source))
     });
     let edited = cited.par_iter().filter(|(source, file)| source.is_edited(file)).map(|(source, file)| {
         let path = source.cited_path(&file.path);
-        finding(Rule::WorkspaceDirty, format!("{path} has uncommitted edits; the commit was read")).titled(path)
+        finding(Rule::WorkspaceDirty, format!("{path} has uncommitted edits; the commit was read")).titled_after(path)
     });
     unpinned.chain(edited.collect::<Vec<_>>()).collect()
 }

@@ -46,12 +46,13 @@ impl Anchor {
     }
 }
 
-/// Who else may be meant by a source folder that is given without a name.
+/// What a source folder that is given without a name has to serve.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Company {
-    None,
-    OtherSkills,
-    OtherRepositories,
+pub(crate) enum FolderServes {
+    OneRepository,
+    SeveralSkills,
+    /// One skill, a stack, names several.
+    SeveralRepositories,
 }
 
 /// All that goes into opening one source.
@@ -59,7 +60,7 @@ pub(crate) struct Request<'a> {
     pub(crate) anchor: &'a Anchor,
     pub(crate) project: &'a Path,
     pub(crate) package: &'a Path,
-    pub(crate) company: Company,
+    pub(crate) folder_serves: FolderServes,
     /// The normalised paths that the skill cites.
     pub(crate) cited: &'a [&'a str],
     pub(crate) options: &'a SourceOptions,
@@ -131,12 +132,12 @@ impl Request<'_> {
         let named = self.options.repositories.iter().find(|(label, _)| self.anchor.answers_to(label));
         match (named, &self.options.folder) {
             (Some((_, folder)), _) => Place::at(folder).map(Some),
-            (None, Some(folder)) if self.company != Company::None => {
+            (None, Some(folder)) if self.folder_serves != FolderServes::OneRepository => {
                 let name = path::file_name(self.anchor.name.trim_end_matches('/')).trim_end_matches(".git");
                 let inside = [&*self.anchor.name, name].into_iter().filter_map(path::normalize);
                 let places = inside.filter_map(|it| Place::at(&folder.join(it)).ok()).chain([Place::at(folder)?]);
                 let cannot_tell = |place: &Place| self.anchor.pin.is_none() || place.repository.is_none();
-                let may_guess = self.company == Company::OtherSkills;
+                let may_guess = self.folder_serves == FolderServes::SeveralSkills;
                 let mut places: Vec<_> = places.collect();
                 let known = places.iter().position(|place| self.is_checkout(place)).map(|it| places.swap_remove(it));
                 Ok(known.or_else(|| places.pop().filter(|place| may_guess && cannot_tell(place))))

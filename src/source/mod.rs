@@ -3,20 +3,20 @@
 mod fetch;
 mod git;
 mod guard;
-mod later;
 mod locate;
 mod options;
 pub(crate) mod path;
 mod release;
 mod remote;
 mod repository;
+mod revision;
 mod tree;
 
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};
-pub(crate) use later::Later;
-pub use later::{CommitRange, Revision};
-pub(crate) use locate::{Anchor, Company, Request};
+pub(crate) use locate::{Anchor, FolderServes, Request};
 pub use options::{Checkout, Progress, SourceOptions};
+pub(crate) use revision::ComparedSource;
+pub use revision::{CommitRange, Revision};
 
 pub(crate) use tree::{Forest, Listing, SourceFile, StarIndex, Tree, Unread};

@@ -88,7 +88,8 @@ impl Counts<'_> {
         ((most - least) as f64 / most.max(1) as f64 > TOLERANCE).then(|| {
             let told: Vec<_> = figures.iter().map(|it| format!("{} is {}", it.what, it.value)).collect();
             let span = figures.iter().find_map(|it| it.span.as_ref());
-            self.finding(rule, span, format!("the counts are over 10% apart: {}", told.join(", "))).with_title(title)
+            self.finding(rule, span, format!("the counts are over 10% apart: {}", told.join(", ")))
+                .with_verbatim_title(title)
         })
     }
 
@@ -105,7 +106,7 @@ impl Counts<'_> {
             let names = some_of(absent.into_iter());
             let message =
                 format!("all {} exports are said to be documented, but no page spells {names}", claimed.value);
-            self.finding(Rule::NumeratorInflation, claimed.span.as_ref(), message).titled(&self.skill.layout.name)
+            self.finding(Rule::NumeratorInflation, claimed.span.as_ref(), message).titled_after(&self.skill.layout.name)
         })
     }
 }

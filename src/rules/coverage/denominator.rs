@@ -279,7 +279,7 @@ impl<'a> Choice<'_, 'a> {
         let message = format!("effective_denominator is {}, but {} has {found} names", stored.value, derived.basis);
         derived.findings.push(
             Finding::new(Rule::MetadataDrift, self.skill, &metadata.document, &stored.span, message)
-                .titled("effective_denominator")
+                .titled_after("effective_denominator")
                 .recorded_at(self.skill.shown(&metadata.document.path))
                 .resting_on(library.source),
         );

@@ -67,7 +67,7 @@ impl<'a> Scope<'a> {
         let finding = |glob: &Glob| {
             let message = format!("the scope glob `{}` matches no file", glob.written);
             Finding::new(Rule::BriefScopeStale, skill, &self.brief.document, &glob.span, message)
-                .titled(&glob.written)
+                .titled_after(&glob.written)
                 .resting_on(self.source)
         };
         globs.filter(is_stale).map(finding).collect()

@@ -56,7 +56,7 @@ pub struct CommitRange {
 }
 
 /// A source at the commit that its pin is compared with. With no later commit, that is the pin again.
-pub(crate) struct Later {
+pub(crate) struct ComparedSource {
     pub(crate) source: Source,
     pub(crate) range: CommitRange,
 }
@@ -80,7 +80,12 @@ struct History<'a> {
 
 impl Source {
     /// `None` unless this source was read at a pinned commit.
-    pub(crate) fn later(&self, to: &Revision, options: &SourceOptions, forest: &Forest) -> Result<Option<Later>> {
+    pub(crate) fn at_revision(
+        &self,
+        to: &Revision,
+        options: &SourceOptions,
+        forest: &Forest,
+    ) -> Result<Option<ComparedSource>> {
         let Some(local) = &self.repository else { return Ok(None) };
         let Some(pin) = self.anchor.pin.as_deref().and_then(|pin| local.commit(pin)) else { return Ok(None) };
         let remote = options.fetch.then(|| Cache::lock(&self.anchor, options)).transpose()?;
@@ -108,7 +113,7 @@ impl Source {
             is_authentic: true,
             repository: Some(repository),
         };
-        Ok(Some(Later { source, range }))
+        Ok(Some(ComparedSource { source, range }))
     }
 }
 
