@@ -74,17 +74,20 @@ fn check(folder: &Path, options: &DocsOptions, report: &mut DocsReport) -> Resul
     let prose = project.join("docs");
     let pages = markdown_in(&prose)?;
     let writer = (options.fix == Some(Fix::Write)).then(|| Writer::lock(&prose));
-    writer.as_ref().map(|it| it.recover(pages.iter().map(PathBuf::as_path))).transpose()?;
+    writer.as_ref().map(|writer| writer.recover(pages.iter().map(PathBuf::as_path))).transpose()?;
     let (libraries, mut draft) = (Libraries::of(&anchors), Draft::default());
     for file in &pages {
         let page = Page::new(Document::read(file)?, String::new());
         let stale = libraries.stale_in(&page);
-        draft.edit(&page.document, stale.iter().filter_map(|it| Some((&it.span, it.replacement.as_deref()?))));
+        draft.edit(
+            &page.document,
+            stale.iter().filter_map(|finding| Some((&finding.span, finding.replacement.as_deref()?))),
+        );
         report.findings.extend(stale);
     }
     if let Some(writer) = writer {
         writer.write(&draft)?;
-        report.mended = report.findings.extract_if(.., |it| it.replacement.is_some()).collect();
+        report.mended = report.findings.extract_if(.., |finding| finding.replacement.is_some()).collect();
     } else if options.fix.is_some() {
         report.patch = Some(draft.patch(&[&project])?);
     }
@@ -110,10 +113,13 @@ fn locate(folder: &Path, options: &DocsOptions) -> Result<(PathBuf, PathBuf)> {
 /// Without links, other people's packages, and what starts with `_`.
 fn markdown_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_ours =
-        |it: &DirEntry| !it.file_name().to_string_lossy().starts_with('_') && it.file_name() != "node_modules";
-    let is_page = |it: &DirEntry| {
-        it.file_type().is_file()
-            && it.path().extension().is_some_and(|it| ["md", "mdx"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+        |entry: &DirEntry| !entry.file_name().to_string_lossy().starts_with('_') && entry.file_name() != "node_modules";
+    let is_page = |entry: &DirEntry| {
+        entry.file_type().is_file()
+            && entry
+                .path()
+                .extension()
+                .is_some_and(|extension| ["md", "mdx"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
     };
     let entries: Vec<_> = (WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_ours))
         .collect::<Result<_, _>>()

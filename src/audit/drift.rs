@@ -111,7 +111,7 @@ fn later_sources<'s>(
     report: &mut SkillReport,
 ) -> Result<(Vec<&'s Source>, Vec<CommitRange>, Vec<Source>)> {
     let mut found = Vec::new();
-    for old in sources.iter().filter(|it| it.tree.is_some()) {
+    for old in sources.iter().filter(|source| source.tree.is_some()) {
         match old.at_revision(to, session.options, &session.forest)? {
             Some(ComparedSource { source, range }) => found.push((old, range, source)),
             None => {
@@ -130,22 +130,25 @@ fn later_sources<'s>(
 fn new_faults<'a>(pinned: &'a Context<'a>, draft: &Draft, later: &[Source]) -> Result<Vec<Obstacle>> {
     let repinned = Skill::load_with(&pinned.skill.layout, &|file| draft.read(file))?;
     // Edits change no line breaks, so a fault keeps its line.
-    let key = |it: &Finding| (it.rule, it.location.file.clone(), it.location.line);
+    let key = |finding: &Finding| (finding.rule, finding.location.file.clone(), finding.location.line);
     let known: FxHashSet<_> = examine(pinned).findings.iter().map(key).collect();
     let faults = examine(&Context::new(&repinned, later, pinned.options)).findings;
-    let new = faults.into_iter().filter(|it| it.severity > Severity::Info && !known.contains(&key(it)));
+    let new = faults.into_iter().filter(|finding| finding.severity > Severity::Info && !known.contains(&key(finding)));
     Ok(new
-        .map(|it| Obstacle { reason: format!("verify would find {}: {}", it.rule, it.message), location: it.location })
+        .map(|finding| Obstacle {
+            reason: format!("verify would find {}: {}", finding.rule, finding.message),
+            location: finding.location,
+        })
         .collect())
 }
 
 impl SkillReport {
     /// Once the files are written, the changes of place are findings no more.
     fn note_repin(&mut self, mut fix: FixReport) {
-        let is_mended = |it: &Finding| matches!(it.rule, Rule::ExportMoved | Rule::LocationChanged);
-        fix.mended = self.findings.iter().filter(|it| is_mended(it)).cloned().collect();
+        let is_mended = |finding: &Finding| matches!(finding.rule, Rule::ExportMoved | Rule::LocationChanged);
+        fix.mended = self.findings.iter().filter(|finding| is_mended(finding)).cloned().collect();
         if fix.written {
-            self.findings.retain(|it| !is_mended(it));
+            self.findings.retain(|finding| !is_mended(finding));
         }
         self.fix = Some(fix);
     }

@@ -19,7 +19,7 @@ pub(super) fn validate(skill: &Skill, options: &TestOptions) -> Result<External>
     if options.skill_check {
         let validation = skill_check::validate(&skill.layout.package)?;
         external.marks.push(("skill-check", validation.score));
-        external.findings.extend(validation.diagnostics.iter().map(|it| finding(skill, it)));
+        external.findings.extend(validation.diagnostics.iter().map(|diagnostic| finding(skill, diagnostic)));
     }
     external.marks.extend(options.external_score.map(|score| ("--external-score", score)));
     Ok(external)

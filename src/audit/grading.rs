@@ -146,7 +146,7 @@ fn stage(finding: &Finding) -> Stage {
 }
 
 fn section(report: &SkillReport, wanted: Stage, lines: Vec<String>) -> Section {
-    let findings = report.findings.iter().filter(|it| stage(it) == wanted);
+    let findings = report.findings.iter().filter(|finding| stage(finding) == wanted);
     Section { gaps: findings.filter_map(record::gap).collect(), lines }
 }
 
@@ -171,7 +171,9 @@ fn coherence_lines(evidence: &Evidence, report: &SkillReport) -> Vec<String> {
             format!("Integration patterns: {} of {} complete", patterns.0, patterns.1),
         ]
     });
-    counts.chain(report.excluded.iter().map(|it| format!("Left out: {}: {}", it.what, it.reason))).collect()
+    counts
+        .chain(report.excluded.iter().map(|exclusion| format!("Left out: {}: {}", exclusion.what, exclusion.reason)))
+        .collect()
 }
 
 fn external_lines(evidence: &Evidence) -> Vec<String> {

@@ -56,7 +56,11 @@ impl Mender {
             if mended.len() == known {
                 break;
             }
-            apply(&mut draft, latest.as_ref().unwrap_or(skill), mended[known..].iter().flat_map(|it| &it.edits));
+            apply(
+                &mut draft,
+                latest.as_ref().unwrap_or(skill),
+                mended[known..].iter().flat_map(|finding| &finding.edits),
+            );
             audit(latest.insert(Skill::load_with(&skill.layout, &|file| draft.read(file))?), &mut after);
         }
         let fix = FixReport { mended, ..self.finish(&skill.layout, &draft, folder)? };
@@ -69,7 +73,7 @@ impl Mender {
 
     /// Writes the draft, or makes its patch with paths that start at `folder`.
     pub(super) fn finish(self, layout: &Layout, draft: &Draft, folder: &Path) -> Result<FixReport> {
-        let changes_metadata = layout.metadata.as_deref().filter(|file| draft.paths().any(|it| it == *file));
+        let changes_metadata = layout.metadata.as_deref().filter(|file| draft.paths().any(|drafted| drafted == *file));
         let outdated_stacks =
             changes_metadata.map(|file| stacks_holding(layout, file)).transpose()?.unwrap_or_default();
         let patch = match &self.writer {
@@ -102,7 +106,7 @@ fn stacks_holding(layout: &Layout, metadata: &Path) -> Result<Vec<String>> {
     let holds = |other: &Layout| {
         let map = other.map.as_deref().and_then(|file| Map::parse(Document::read(file).ok()?).ok());
         map.is_some_and(|map| {
-            map.constituents.iter().any(|it| it.name == layout.name && sha256_in(&it.metadata_hash) == hash)
+            map.constituents.iter().any(|part| part.name == layout.name && sha256_in(&part.metadata_hash) == hash)
         })
     };
     Ok(layout

@@ -30,18 +30,21 @@ impl Portfolio {
     }
 
     pub(super) fn conventions(&self, skill: &Layout, parts: &[Layout]) -> Vec<Convention> {
-        let habits = |it: &Neighbour| *it.habits.get_or_init(|| Skill::load(&it.layout).ok().as_ref().map(Habits::of));
-        let is_other = |it: &&Neighbour| parts.iter().chain([skill]).all(|audited| audited.name != it.layout.name);
+        let habits = |neighbour: &Neighbour| {
+            *neighbour.habits.get_or_init(|| Skill::load(&neighbour.layout).ok().as_ref().map(Habits::of))
+        };
+        let is_other =
+            |neighbour: &&Neighbour| parts.iter().chain([skill]).all(|audited| audited.name != neighbour.layout.name);
         measure(&self.nearest(&skill.package, is_other).into_iter().filter_map(habits).collect::<Vec<_>>())
     }
 
     /// Those that share the most folders with `package`, and among them the closest in order.
     fn nearest(&self, package: &Path, counts: impl Fn(&&Neighbour) -> bool) -> Vec<&Neighbour> {
-        let at = self.0.partition_point(|it| it.layout.package.as_path() < package);
+        let at = self.0.partition_point(|neighbour| neighbour.layout.package.as_path() < package);
         let before = self.0[..at].iter().rev().filter(&counts).take(SAMPLE).enumerate();
         let mut near: Vec<_> = before.chain(self.0[at..].iter().filter(&counts).take(SAMPLE).enumerate()).collect();
         let shared = |other: &Path| other.components().zip(package.components()).take_while(|(a, b)| a == b).count();
-        near.sort_by_key(|(steps, it)| (std::cmp::Reverse(shared(&it.layout.package)), *steps));
+        near.sort_by_key(|(steps, neighbour)| (std::cmp::Reverse(shared(&neighbour.layout.package)), *steps));
         near.into_iter().take(SAMPLE).map(|(_, neighbour)| neighbour).collect()
     }
 }

@@ -28,8 +28,11 @@ pub(super) fn gap(finding: &Finding) -> Option<Gap> {
         return None;
     }
     // Update Skill re-extracts the files that a remediation names.
-    let places =
-        finding.source.iter().map(|it| format!("{}:{}", it.file, it.line)).chain(finding.candidates.iter().cloned());
+    let places = finding
+        .source
+        .iter()
+        .map(|source| format!("{}:{}", source.file, source.line))
+        .chain(finding.candidates.iter().cloned());
     let remediation = places.fold(finding.rule.cure().to_owned(), |text, place| format!("{text} See `{place}`."));
     Some(Gap {
         severity: finding.severity,

@@ -34,7 +34,7 @@ impl SkillReport {
     }
 
     pub(crate) fn has_evidence(&self) -> bool {
-        let was_compared = self.drift.as_ref().is_some_and(|it| it.drift_score.is_some());
+        let was_compared = self.drift.as_ref().is_some_and(|drift| drift.drift_score.is_some());
         self.error.is_none() && (was_compared || self.is_borne_out || self.claims.any_verified())
     }
 
@@ -60,7 +60,9 @@ impl SkillReport {
     fn baseline(&self) -> Counts {
         let is_waived = |finding: &Finding| matches!(finding.excuse, Some(Excuse::Waived { .. }));
         let mut counts = Counts::new();
-        for finding in self.findings.iter().filter(|it| it.severity < Severity::Critical && !is_waived(it)) {
+        for finding in
+            self.findings.iter().filter(|finding| finding.severity < Severity::Critical && !is_waived(finding))
+        {
             *counts.entry(finding.identity(self.path.as_deref().unwrap_or_default())).or_default() += 1;
         }
         counts
@@ -71,7 +73,11 @@ impl Report {
     pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
         Self {
             result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
-            recommendation: skills.iter().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges),
+            recommendation: skills
+                .iter()
+                .map(|skill| skill.recommendation)
+                .max()
+                .unwrap_or(Recommendation::RequestChanges),
             waivers: waivers(&skills),
             skills,
             excluded,
@@ -113,8 +119,9 @@ fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
     let Some(policy) = skills.first().map(|skill| &skill.policy) else { return Vec::new() };
     let usage = |waiver: &Waiver| {
         let meant: Vec<_> = skills.iter().filter(|skill| waiver.is_for(&skill.name)).collect();
-        let described =
-            |skill: &&SkillReport| skill.findings.iter().filter(|it| waiver.describes(&skill.name, it)).count();
+        let described = |skill: &&SkillReport| {
+            skill.findings.iter().filter(|finding| waiver.describes(&skill.name, finding)).count()
+        };
         let findings = meant.iter().map(described).sum();
         let saw_all = policy.is_whole_project || waiver.skill.is_some() && !meant.is_empty();
         let status = match findings {

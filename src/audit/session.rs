@@ -147,7 +147,8 @@ impl<'o> Session<'o> {
     fn source_options(&self, layout: &Layout, policy: &Policy) -> Result<SourceOptions> {
         let mut options = self.options.clone();
         options.configured = policy.config.source_folders();
-        options.suggested = self.foreign_config(layout)?.into_iter().flat_map(|it| it.sources.clone()).collect();
+        options.suggested =
+            self.foreign_config(layout)?.into_iter().flat_map(|config| config.sources.clone()).collect();
         Ok(options)
     }
 
@@ -190,7 +191,7 @@ impl<'o> Session<'o> {
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {
             return Err(halt);
         }
-        let is_docs_only = skill.metadata.as_ref().is_some_and(|it| it.has_scope("docs-only"));
+        let is_docs_only = skill.metadata.as_ref().is_some_and(|metadata| metadata.has_scope("docs-only"));
         for source in sources.iter().filter(|source| source.tree.is_none()) {
             let label = if sources.len() > 1 || !self.options.repositories.is_empty() {
                 format!("{}=DIR", source.anchor.name)
@@ -218,13 +219,14 @@ fn compose(skill: &Skill, report: &mut SkillReport) -> (Vec<Layout>, Vec<Anchor>
     let mut sought = FxHashSet::default();
     let mut wanted = |skill: &Skill| {
         let named = skill.map.iter().flat_map(|map| &map.constituents);
-        let named = named.filter(|it| sought.insert((it.name.clone(), it.version.clone(), it.path.clone())));
-        named.map(|it| (it.name.clone(), skill.layout.constituent(it))).collect::<Vec<_>>()
+        let named = named.filter(|part| sought.insert((part.name.clone(), part.version.clone(), part.path.clone())));
+        named.map(|part| (part.name.clone(), skill.layout.constituent(part))).collect::<Vec<_>>()
     };
     let mut level = wanted(skill);
     for depth in 0..=limits::CHAIN {
         for (name, layout) in std::mem::take(&mut level) {
-            let is_known = |it: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == it.package);
+            let is_known =
+                |layout: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == layout.package);
             let mut exclude = |reason: String| {
                 report.lacks_a_constituent = true;
                 report.excluded.push(Exclusion::new(format!("the constituent {name}"), reason));

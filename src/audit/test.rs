@@ -36,19 +36,23 @@ pub fn test(selection: &Selection, options: &TestOptions) -> Report {
         let mut evidence = examine_all(&opened, options, report)?;
         if !parts.is_empty() {
             evidence.is_verified = !report.lacks_a_constituent
-                && parts.iter().all(|it| matches!(it.result, Outcome::Pass | Outcome::PassWithDrift));
+                && parts.iter().all(|part| matches!(part.result, Outcome::Pass | Outcome::PassWithDrift));
         }
         constituents.extend(parts);
         grading::grade(&opened.skill, &evidence, options, report)
     });
-    let mut listed: FxHashSet<_> = report.skills.iter().map(|it| (it.project.clone(), it.path.clone())).collect();
-    report.skills.extend(constituents.into_iter().filter(|it| listed.insert((it.project.clone(), it.path.clone()))));
+    let mut listed: FxHashSet<_> =
+        report.skills.iter().map(|skill| (skill.project.clone(), skill.path.clone())).collect();
+    report
+        .skills
+        .extend(constituents.into_iter().filter(|part| listed.insert((part.project.clone(), part.path.clone()))));
     Report::new(report.skills, report.excluded)
 }
 
 /// A record without the findings on the source could pass a skill that they block.
 fn refuse_unproven_record(opened: &Opened, options: &TestOptions) -> Result<()> {
-    let unproven = opened.sources.iter().find(|it| it.tree.is_some() && Basis::of(it) == Basis::UnprovenFolder);
+    let unproven =
+        opened.sources.iter().find(|source| source.tree.is_some() && Basis::of(source) == Basis::UnprovenFolder);
     match unproven.filter(|_| options.record) {
         Some(source) => Err(Error::invalid(
             format!("the source of {} is a plain folder that may hold another version", source.anchor.name),
@@ -70,7 +74,7 @@ fn verify_constituents(
     let verify =
         |layout: &Layout, report: &mut SkillReport| verify_one(session, selection, layout, &options, report).map(drop);
     // A stack among them has no claims of its own, and its parts are here too.
-    let has_claims = |it: &SkillReport| it.error.is_some() || it.claims != Default::default();
+    let has_claims = |part: &SkillReport| part.error.is_some() || part.claims != Default::default();
     parts.iter().map(|part| session.one(&Ok(part.clone()), verify)).filter(has_claims).collect()
 }
 
@@ -109,8 +113,8 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
 
 /// Of the names whose written signatures were compared, those without a mismatch.
 fn signature_accuracy(documentation: &Documentation<'_>) -> Share {
-    let mismatches = documentation.findings.iter().filter(|it| it.rule == Rule::SignatureMismatch);
-    let wrong: FxHashSet<_> = mismatches.filter_map(|it| it.export.as_deref()).collect();
+    let mismatches = documentation.findings.iter().filter(|finding| finding.rule == Rule::SignatureMismatch);
+    let wrong: FxHashSet<_> = mismatches.filter_map(|finding| finding.export.as_deref()).collect();
     let compared = documentation.rulings.iter().filter(|it| it.verdict != Truth::Unverifiable);
     let compared: FxHashSet<_> = compared.map(|it| it.subject).collect();
     Share::of(compared.into_iter().map(|name| !wrong.contains(name)))

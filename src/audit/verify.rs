@@ -44,7 +44,7 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
     });
 
     // A composed stack is checked through its constituents, which are audited but never changed unasked.
-    let mut audited: Vec<_> = session.skills.iter().flatten().map(|it| it.package.clone()).collect();
+    let mut audited: Vec<_> = session.skills.iter().flatten().map(|layout| layout.package.clone()).collect();
     session.skills.clear();
     for part in stacks.iter().flat_map(|(_, parts)| parts) {
         if !audited.contains(&part.package) {
@@ -58,16 +58,16 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
     );
     for (stack, parts) in stacks.iter().filter(|(_, parts)| !parts.is_empty()) {
         let is_part = |skill: &&SkillReport| {
-            parts.iter().any(|it| skill.path.as_ref().is_some_and(|path| skill.project.join(path) == it.package))
+            parts.iter().any(|part| skill.path.as_ref().is_some_and(|path| skill.project.join(path) == part.package))
         };
         let results = report
             .skills
             .iter()
             .filter(is_part)
-            .filter(|it| !it.sources.is_empty() && it.claims != Claims::default() || it.error.is_some());
-        let sternest = results.clone().map(|it| it.recommendation).max().unwrap_or(Recommendation::RequestChanges);
-        let worst = results.map(|it| it.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
-        if let Some(stack) = report.skills.iter_mut().find(|it| it.path == *stack) {
+            .filter(|part| !part.sources.is_empty() && part.claims != Claims::default() || part.error.is_some());
+        let sternest = results.clone().map(|part| part.recommendation).max().unwrap_or(Recommendation::RequestChanges);
+        let worst = results.map(|part| part.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
+        if let Some(stack) = report.skills.iter_mut().find(|skill| skill.path == *stack) {
             let has_gap = stack.lacks_a_constituent;
             let own = if stack.result == Outcome::Inconclusive && !has_gap { Outcome::Pass } else { stack.result };
             stack.result = own.max(worst);

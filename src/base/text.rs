@@ -111,7 +111,9 @@ impl Text {
         let is_indexed = span.len() > SCAN && word.chars().all(is_word_char);
         let (scanned, indexed) =
             if is_indexed { ("", self.indexed(word, &span)) } else { (self.slice(&span), &[][..]) };
-        word_offsets(scanned, word).map(move |at| span.start + at).chain(indexed.iter().map(|it| it.start as usize))
+        word_offsets(scanned, word)
+            .map(move |at| span.start + at)
+            .chain(indexed.iter().map(|place| place.start as usize))
     }
 
     pub(crate) fn spells(&self, word: &str) -> bool {
@@ -123,14 +125,14 @@ impl Text {
     }
 
     fn indexed(&self, word: &str, span: &Span) -> &[Range<u32>] {
-        let key = |it: &Range<u32>| (&self.content[it.start as usize..it.end as usize], it.start as usize);
+        let key = |place: &Range<u32>| (&self.content[place.start as usize..place.end as usize], place.start as usize);
         let index = self.words.get_or_init(|| {
-            let spans = words(&self.content).map(|it| self.span_of(it));
-            let mut words: Vec<_> = spans.map(|it| it.start as u32..it.end as u32).collect();
+            let spans = words(&self.content).map(|word| self.span_of(word));
+            let mut words: Vec<_> = spans.map(|span| span.start as u32..span.end as u32).collect();
             words.sort_unstable_by_key(key);
             words
         });
-        let [first, last] = [span.start, span.end].map(|at| index.partition_point(|it| key(it) < (word, at)));
+        let [first, last] = [span.start, span.end].map(|at| index.partition_point(|place| key(place) < (word, at)));
         &index[first..last]
     }
 

@@ -9,10 +9,10 @@ use super::terminal::Failure;
 
 #[derive(clap::Args)]
 #[command(
-    mut_arg("pinned", |it| it.hide(true)),
-    mut_arg("allow_workspace_drift", |it| it.hide(true)),
-    mut_arg("assume_pinned", |it| it.hide(true)),
-    mut_arg("fetch", |it| it.help("Ask source_repo for the later commit, and fetch it and the pin into the cache")),
+    mut_arg("pinned", |flag| flag.hide(true)),
+    mut_arg("allow_workspace_drift", |flag| flag.hide(true)),
+    mut_arg("assume_pinned", |flag| flag.hide(true)),
+    mut_arg("fetch", |flag| flag.help("Ask source_repo for the later commit, and fetch it and the pin into the cache")),
 )]
 pub(crate) struct Args {
     #[command(flatten)]

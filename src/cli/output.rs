@@ -109,7 +109,7 @@ impl Output {
 impl Format {
     fn render(self, report: &Report, text: &Text) -> String {
         // GitHub places a finding by its path from the repository's top.
-        let root = || text.folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(&text.folder);
+        let root = || text.folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&text.folder);
         match self {
             Self::Text => text.report(report),
             Self::Json => report::json(report),

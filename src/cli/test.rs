@@ -41,7 +41,7 @@ pub(crate) struct Args {
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
-    number.filter(|it| (0.0..=100.0).contains(it)).ok_or("give a number from 0 to 100")
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
 }
 
 pub(crate) fn run(args: &Args) -> Result<u8, Failure> {

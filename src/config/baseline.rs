@@ -50,7 +50,7 @@ impl Known {
             let problem = format!("is a baseline of version {}, not {VERSION}", stored.baseline_version);
             return Err(Error::invalid(problem, "use the skf-audit that wrote it").in_file(path));
         }
-        let counts = |records: Vec<Record>| records.into_iter().map(|it| (it.identity, it.count)).collect();
+        let counts = |records: Vec<Record>| records.into_iter().map(|record| (record.identity, record.count)).collect();
         Ok(Self(stored.skills.into_iter().map(|(skill, records)| (skill, counts(records))).collect()))
     }
 
@@ -60,7 +60,7 @@ impl Known {
 
     /// What `path` holds so far. A file that is no baseline is an error, so that it is never overwritten.
     pub(crate) fn read_or_empty(path: &Path) -> Result<Self> {
-        if path.metadata().is_ok_and(|it| it.len() > 0) { Self::read(path) } else { Ok(Self::default()) }
+        if path.metadata().is_ok_and(|metadata| metadata.len() > 0) { Self::read(path) } else { Ok(Self::default()) }
     }
 
     /// Drops the skill's records of the rules that `was_checked`. Those of another release's rules stay.

@@ -84,7 +84,8 @@ fn severity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Severit
 }
 
 fn severity_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    let spellings = Severity::ALL.into_iter().flat_map(|it| [it.name().to_lowercase(), it.name().to_owned()]);
+    let spellings =
+        Severity::ALL.into_iter().flat_map(|severity| [severity.name().to_lowercase(), severity.name().to_owned()]);
     schemars::json_schema!({ "enum": spellings.collect::<Vec<_>>() })
 }
 

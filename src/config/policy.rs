@@ -112,9 +112,11 @@ fn real_place(file: &Path) -> Result<PathBuf> {
 /// A file in just any folder above, such as a shared temporary one, is nobody's own.
 fn nearest(folder: &Path) -> Option<PathBuf> {
     let folder = folder.canonicalize().ok()?;
-    let is_repository = |it: &Path| it.join(".git").exists();
-    let top =
-        folder.ancestors().find(|it| is_repository(it)).or_else(|| folder.ancestors().find(|it| Project::is_at(it)));
-    let inside = folder.ancestors().take_while(|it| it.starts_with(top.unwrap_or(&folder)));
-    inside.map(|it| it.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
+    let is_repository = |ancestor: &Path| ancestor.join(".git").exists();
+    let top = folder
+        .ancestors()
+        .find(|ancestor| is_repository(ancestor))
+        .or_else(|| folder.ancestors().find(|ancestor| Project::is_at(ancestor)));
+    let inside = folder.ancestors().take_while(|ancestor| ancestor.starts_with(top.unwrap_or(&folder)));
+    inside.map(|ancestor| ancestor.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
 }

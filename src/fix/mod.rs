@@ -46,7 +46,8 @@ impl Draft {
 
     /// A file as it will be once the draft is written.
     pub(crate) fn read(&self, path: &Path) -> Result<Document> {
-        let drafted = |it: &Rewrite| Ok(Document { path: path.to_owned(), text: Text::new(it.after.clone()) });
+        let drafted =
+            |rewrite: &Rewrite| Ok(Document { path: path.to_owned(), text: Text::new(rewrite.after.clone()) });
         self.files.get(path).map_or_else(|| Document::read(path), drafted)
     }
 

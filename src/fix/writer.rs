@@ -76,7 +76,7 @@ impl Writer {
     pub(crate) fn recover<'p>(&self, files: impl IntoIterator<Item = &'p Path>) -> Result<Vec<PathBuf>> {
         let plain = |path: &Path| read_bytes(path).ok().filter(|_| !path.is_symlink());
         let journal = plain(&self.journal).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let journal = journal.filter(|it| it.ends_with("end\n")).unwrap_or_default();
+        let journal = journal.filter(|text| text.ends_with("end\n")).unwrap_or_default();
         let (mut replaced, mut litter) = (Vec::new(), Vec::new());
         for file in files {
             match plain(&staged(file)) {

@@ -34,7 +34,7 @@ pub(super) fn file(root: &Path, skill: &SkillReport, file: &str) -> String {
 /// Every finding: those that count before those that are excused, and the gravest first.
 pub(super) fn findings(report: &Report) -> Vec<(&SkillReport, &Finding)> {
     let mut all: Vec<_> =
-        report.skills.iter().flat_map(|skill| skill.findings.iter().map(move |it| (skill, it))).collect();
+        report.skills.iter().flat_map(|skill| skill.findings.iter().map(move |finding| (skill, finding))).collect();
     all.sort_by_key(|(_, finding)| (finding.excuse.is_some(), std::cmp::Reverse(finding.severity)));
     all
 }
@@ -42,7 +42,7 @@ pub(super) fn findings(report: &Report) -> Vec<(&SkillReport, &Finding)> {
 /// `1 Critical, 2 Low`.
 pub(super) fn severities(skill: &SkillReport) -> String {
     let count = |severity| skill.findings.iter().filter(|finding| finding.severity == severity).count();
-    let counts = Severity::ALL.into_iter().map(|it| (count(it), it)).filter(|(count, _)| *count > 0);
+    let counts = Severity::ALL.into_iter().map(|severity| (count(severity), severity)).filter(|(count, _)| *count > 0);
     let counts: Vec<_> = counts.map(|(count, severity)| format!("{count} {severity}")).collect();
     if counts.is_empty() { "none".into() } else { counts.join(", ") }
 }
@@ -78,9 +78,8 @@ pub(super) fn halt(root: &Path, skill: &SkillReport) -> Option<String> {
 
 /// All that the run left out.
 pub(super) fn exclusions(report: &Report) -> impl Iterator<Item = String> {
-    let of_skills = report
-        .skills
-        .iter()
-        .flat_map(|skill| skill.excluded.iter().map(move |it| format!("{}: {}: {}", skill.name, it.what, it.reason)));
-    of_skills.chain(report.excluded.iter().map(|it| format!("{}: {}", it.what, it.reason)))
+    let of_skills = report.skills.iter().flat_map(|skill| {
+        skill.excluded.iter().map(move |exclusion| format!("{}: {}: {}", skill.name, exclusion.what, exclusion.reason))
+    });
+    of_skills.chain(report.excluded.iter().map(|exclusion| format!("{}: {}", exclusion.what, exclusion.reason)))
 }

@@ -62,7 +62,7 @@ fn skill_row(skill: &SkillReport) -> String {
 fn findings(report: &Report, root: &Path, room: usize) -> String {
     let row = |(skill, finding): (&SkillReport, &Finding)| {
         let place = format!("{}:{}", facts::file(root, skill, &finding.location.file), finding.location.line);
-        let excuse = finding.excuse.as_ref().map(|it| format!(" *({})*", text(&review::excuse(it))));
+        let excuse = finding.excuse.as_ref().map(|excuse| format!(" *({})*", text(&review::excuse(excuse))));
         let what = text(&facts::headline(finding)) + &excuse.unwrap_or_default();
         format!("| {} | `{}` | {what} | {} |\n", finding.severity, finding.rule, text(&place))
     };

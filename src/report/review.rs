@@ -19,20 +19,21 @@ pub(super) fn excused(skill: &SkillReport) -> Option<String> {
     let excuses = || skill.findings.iter().flat_map(|finding| &finding.excuse);
     let old = excuses().filter(|excuse| **excuse == Excuse::Baselined).count();
     let counts = [(excuses().count() - old, "waived"), (old, "in the baseline")];
-    let counts: Vec<_> = counts.iter().filter(|it| it.0 > 0).map(|(count, how)| format!("{count} {how}")).collect();
+    let counts: Vec<_> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{count} {how}")).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
 }
 
 /// The figure that sums up a run of `test` or `drift`.
 pub(super) fn figure(skill: &SkillReport) -> Option<String> {
-    let drift = skill.drift.as_ref().and_then(|it| it.drift_score).map(|it| format!("drift {}", it.name()));
+    let drift = skill.drift.as_ref().and_then(|drift| drift.drift_score).map(|score| format!("drift {}", score.name()));
     drift.or_else(|| completeness(skill))
 }
 
 fn completeness(skill: &SkillReport) -> Option<String> {
     let Coverage { documented, total, basis, .. } = skill.coverage.as_ref()?;
     let score =
-        skill.score.as_ref().map_or("blocked at the hard gate".into(), |it| format!("score {}%", it.total_score));
+        skill.score.as_ref().map_or("blocked at the hard gate".into(), |score| format!("score {}%", score.total_score));
     let caveat = if skill.has_evidence() { "" } else { "; nothing was verified against the source" };
     Some(format!("{score}; {documented} of {total} documented; denominator: {basis}{caveat}"))
 }

@@ -20,7 +20,8 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 
 /// The report as a SARIF log of one run. Paths start at `root`, the repository's canonical top.
 pub fn sarif(report: &Report, root: &Path) -> String {
-    let rules: BTreeSet<_> = report.skills.iter().flat_map(|skill| &skill.findings).map(|it| it.rule).collect();
+    let rules: BTreeSet<_> =
+        report.skills.iter().flat_map(|skill| &skill.findings).map(|finding| finding.rule).collect();
     let rules = Vec::from_iter(rules);
     let (mut bases, mut results) = (vec![root], Vec::new());
     for skill in report.skills.iter().filter(|skill| !skill.findings.is_empty()) {
@@ -82,10 +83,10 @@ fn descriptor(rule: Rule) -> Value {
 }
 
 fn invocation(report: &Report, root: &Path) -> Value {
-    let halts = report.skills.iter().filter_map(|skill| facts::halt(root, skill)).map(|it| ("error", it));
+    let halts = report.skills.iter().filter_map(|skill| facts::halt(root, skill)).map(|text| ("error", text));
     let notifications = halts
-        .chain(review::idle_waivers(report).map(|it| ("warning", it)))
-        .chain(facts::exclusions(report).map(|it| ("note", format!("Left out: {it}"))))
+        .chain(review::idle_waivers(report).map(|text| ("warning", text)))
+        .chain(facts::exclusions(report).map(|text| ("note", format!("Left out: {text}"))))
         .map(|(level, text)| json!({ "level": level, "message": message(&text) }));
     json!({
         "executionSuccessful": report.result != Outcome::Halted,

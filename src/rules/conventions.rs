@@ -85,7 +85,7 @@ impl Habits {
     pub(crate) fn of(skill: &Skill) -> Self {
         Self(CONVENTIONS.map(|rule| {
             let occasions = occasions(rule, skill);
-            !occasions.is_empty() && 2 * occasions.iter().filter(|it| it.is_kept).count() >= occasions.len()
+            !occasions.is_empty() && 2 * occasions.iter().filter(|occasion| occasion.is_kept).count() >= occasions.len()
         }))
     }
 }
@@ -102,7 +102,7 @@ pub(crate) fn findings(skill: &Skill, conventions: &[Convention]) -> Vec<Finding
     let mut findings = Vec::new();
     for &Convention { rule, status, sampled, adopted } in conventions {
         let Some(severity) = status.severity(rule.severity()) else { continue };
-        findings.extend(occasions(rule, skill).into_iter().filter(|it| !it.is_kept).map(|occasion| {
+        findings.extend(occasions(rule, skill).into_iter().filter(|occasion| !occasion.is_kept).map(|occasion| {
             let message = format!("{}; {adopted} of {sampled} other skills keep that convention", occasion.lapse);
             let finding = Finding { severity, ..Finding::new(rule, skill, occasion.document, &occasion.span, message) };
             match occasion.entry {
@@ -139,9 +139,13 @@ fn last_segment(name: &str) -> &str {
 fn documented_exports(skill: &Skill) -> Vec<Occasion<'_>> {
     let mut unmet: FxHashMap<_, _> =
         skill.entries().iter().rev().map(|entry| (last_segment(&entry.name), entry)).collect();
-    let cited_lines: FxHashSet<_> = skill.citations.iter().map(|it| (it.page, it.line)).collect();
-    let mut cited: FxHashSet<_> =
-        skill.citations.iter().flat_map(|it| it.subjects.iter()).map(|it| last_segment(it)).collect();
+    let cited_lines: FxHashSet<_> = skill.citations.iter().map(|citation| (citation.page, citation.line)).collect();
+    let mut cited: FxHashSet<_> = skill
+        .citations
+        .iter()
+        .flat_map(|citation| citation.subjects.iter())
+        .map(|subject| last_segment(subject))
+        .collect();
     let mut documented = Vec::new();
     for (index, page) in skill.pages.iter().enumerate() {
         let mut section = Vec::new();
@@ -163,7 +167,7 @@ fn documented_exports(skill: &Skill) -> Vec<Occasion<'_>> {
         }
     }
     let cited_numbers: FxHashSet<_> = (skill.citations.iter())
-        .flat_map(|it| it.lines.iter().map(|lines| (path::file_name(&it.path), lines.first.value)))
+        .flat_map(|citation| citation.lines.iter().map(|lines| (path::file_name(&citation.path), lines.first.value)))
         .collect();
     let is_place_cited = |entry: &Entry| {
         let place = entry.file.get().map(path::file_name).zip(entry.line_number());
@@ -187,7 +191,8 @@ fn callable_entries(skill: &Skill) -> Vec<Occasion<'_>> {
         let kind = entry.export_type.get().unwrap_or_default().to_lowercase();
         entry.fault.is_none() && (kind.ends_with("function") || kind.ends_with("method"))
     };
-    let has_params = |entry: &Entry| entry.params_span.as_ref().is_some_and(|it| map.document.text.slice(it) != "null");
+    let has_params =
+        |entry: &Entry| entry.params_span.as_ref().is_some_and(|span| map.document.text.slice(span) != "null");
     (map.entries.iter().filter(is_callable))
         .map(|entry| Occasion {
             is_kept: has_params(entry) || entry.return_type.get().is_some(),
@@ -201,7 +206,7 @@ fn callable_entries(skill: &Skill) -> Vec<Occasion<'_>> {
 
 /// Stacks and docs-only skills have no one ref to record.
 fn source_ref(skill: &Skill) -> Option<Occasion<'_>> {
-    let metadata = skill.metadata.as_ref().filter(|it| !skill.is_stack() && !it.has_scope("docs-only"))?;
+    let metadata = skill.metadata.as_ref().filter(|metadata| !skill.is_stack() && !metadata.has_scope("docs-only"))?;
     let origin = &metadata.origin;
     Some(Occasion {
         is_kept: skill.anchors().iter().any(|anchor| anchor.reference.is_some()),

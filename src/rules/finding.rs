@@ -216,9 +216,13 @@ impl Finding {
     pub(crate) fn new(rule: Rule, skill: &Skill, document: &Document, span: &Span, message: impl Into<String>) -> Self {
         let (location, excerpt) = (Location::of(skill, document, span.start), Excerpt::of(&document.text, span));
         // SKF names a skill's own pages from the package.
-        let page = document.path.strip_prefix(&skill.layout.package).ok().and_then(|it| it.to_str());
-        let place = format!("{}:{}", page.filter(|it| !it.ends_with(".json")).unwrap_or(&location.file), location.line);
-        let subject = Some(excerpt.text[excerpt.highlight.clone()].trim()).filter(|it| !it.is_empty());
+        let page = document.path.strip_prefix(&skill.layout.package).ok().and_then(|relative| relative.to_str());
+        let place = format!(
+            "{}:{}",
+            page.filter(|relative| !relative.ends_with(".json")).unwrap_or(&location.file),
+            location.line
+        );
+        let subject = Some(excerpt.text[excerpt.highlight.clone()].trim()).filter(|text| !text.is_empty());
         Self {
             gap: GapLabel { title: rule.ledger_title(subject.unwrap_or(&skill.layout.name)), source: place },
             rule,
@@ -248,7 +252,7 @@ impl Finding {
             .gap
             .title
             .strip_prefix(self.rule.id())
-            .map_or(&*self.gap.title, |it| it.trim_start_matches([':', ' ']));
+            .map_or(&*self.gap.title, |rest| rest.trim_start_matches([':', ' ']));
         let without_lines = || regex!(r"(?-u)(?:[:#]L?|\bL)[0-9]+(?:-L?[0-9]+)?").replace_all(title, "").into_owned();
         Identity {
             rule: self.rule.id().to_owned(),

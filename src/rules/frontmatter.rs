@@ -35,12 +35,12 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
     let fields = match page.document.parse_yaml_in::<Option<Map<String, Value>>>(&yaml) {
         Ok(fields) => fields.unwrap_or_default(),
         Err(error) => {
-            let span = page.text().line_span(error.position().map_or(1, |it| it.line));
+            let span = page.text().line_span(error.position().map_or(1, |position| position.line));
             let finding = Finding::new(Rule::FrontmatterInvalid, skill, &page.document, &span, error.problem());
             return (vec![finding.titled_after("frontmatter")], true);
         }
     };
-    let text = |key: &str| fields.get(key).and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
+    let text = |key: &str| fields.get(key).and_then(Value::as_str).map(str::trim).filter(|value| !value.is_empty());
     let mut findings = Vec::new();
     for (key, longest) in LONGEST {
         let fault = match text(key) {

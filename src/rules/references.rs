@@ -55,8 +55,9 @@ fn references(page: &Page) -> impl Iterator<Item = (&str, bool)> {
         page.lines().filter(|line| matches!(line.block, Block::Prose | Block::HeaderRow | Block::Row | Block::Heading));
     prose.map(|line| line.content).flat_map(move |line| {
         let code: Vec<_> = code_spans(line).map(|(_, span)| span).collect();
-        let is_code =
-            move |at: usize| code.get(code.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at));
+        let is_code = move |at: usize| {
+            code.get(code.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
+        };
         pattern.captures_iter(line).filter_map(move |found| match (found.get(1), found.get(2)) {
             (Some(link), _) => {
                 (!is_code(link.start()) && !link.as_str().contains([':', '{'])).then_some((link.as_str(), true))
@@ -78,9 +79,9 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
     let Ok(real) = target.canonicalize() else {
         // `scripts/build.sh` may be a file of the source.
         let may_be_source = (is_link || !file.starts_with("references/"))
-            && path::normalize(file).is_some_and(|it| {
-                matches!(context.open(&it, None), Target::File(..))
-                    || !is_link && !layout.package.join(path::parent(&it)).exists()
+            && path::normalize(file).is_some_and(|normalized| {
+                matches!(context.open(&normalized, None), Target::File(..))
+                    || !is_link && !layout.package.join(path::parent(&normalized)).exists()
             });
         return (!may_be_source).then_some((Rule::BrokenReference, "does not exist"));
     };
@@ -100,8 +101,11 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
 /// `sections` are each title in lower case, with the text of its section.
 fn pattern_fault(skill: &Skill, sections: &[(String, &str)], pair: [&str; 2]) -> Option<&'static str> {
     let lower = pair.map(str::to_lowercase);
-    let texts: Vec<_> =
-        sections.iter().filter(|(title, _)| lower.iter().all(|it| title.contains(it))).map(|(_, text)| *text).collect();
+    let texts: Vec<_> = sections
+        .iter()
+        .filter(|(title, _)| lower.iter().all(|library| title.contains(library)))
+        .map(|(_, text)| *text)
+        .collect();
     let has = |test: &dyn Fn(&str) -> bool| texts.iter().any(|text| test(text));
     if texts.is_empty() {
         Some("has no section whose heading names both")

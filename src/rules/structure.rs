@@ -72,7 +72,7 @@ fn on_page(rule: Rule, skill: &Skill, span: &Span, message: String) -> Finding {
 /// A longer title that holds one of these serves too, since a reader would take it for that section.
 fn is_one_of(title: &str, titles: &[&str]) -> bool {
     let title = collapse(title).to_lowercase();
-    titles.iter().any(|it| mentions(&title, it))
+    titles.iter().any(|wanted| mentions(&title, wanted))
 }
 
 fn fences(skill: &Skill) -> Vec<Finding> {
@@ -113,7 +113,7 @@ fn scripts_and_assets(skill: &Skill) -> Vec<Finding> {
         findings.push(on_page(Rule::ScriptsAssets, skill, &(0..0), message).recorded_at("SKILL.md".into()));
     }
     let Some(map) = &skill.map else { return findings };
-    let recorded: FxHashSet<_> = map.files.iter().filter_map(|it| path::normalize(it.name.get()?)).collect();
+    let recorded: FxHashSet<_> = map.files.iter().filter_map(|file| path::normalize(file.name.get()?)).collect();
     let is_recorded = |file: &&String| {
         recorded.contains(*file) || file.split_once('/').is_some_and(|(_, name)| recorded.contains(name))
     };

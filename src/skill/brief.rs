@@ -71,11 +71,15 @@ impl Brief {
         let scope = scope.unwrap_or_default();
         let plain = |text: String| text.trim().to_lowercase();
         let globs = |texts| {
-            let items = listed(texts).into_iter().filter(|it| !it.trim().is_empty());
-            items.map(|it| Glob::new(&document, it.trim())).collect()
+            let items = listed(texts).into_iter().filter(|pattern| !pattern.trim().is_empty());
+            items.map(|pattern| Glob::new(&document, pattern.trim())).collect()
         };
         Ok(Self {
-            kind: source_type.map(plain).filter(|it| it == "docs-only").or(scope.kind.map(plain)).unwrap_or_default(),
+            kind: source_type
+                .map(plain)
+                .filter(|kind| kind == "docs-only")
+                .or(scope.kind.map(plain))
+                .unwrap_or_default(),
             notes: listed(scope.notes).join(" "),
             include: globs(scope.include),
             exclude: globs(scope.exclude),
@@ -102,7 +106,7 @@ fn first_document(text: &str) -> Span {
     let has_content = |end: usize| regex!(r"(?mR)^\w").is_match(&text[..end]);
     0..regex!(r"(?mR)^---[ \t]*$")
         .find_iter(text)
-        .map(|it| it.start())
+        .map(|found| found.start())
         .find(|&at| has_content(at))
         .unwrap_or(text.len())
 }
@@ -122,7 +126,7 @@ impl Glob {
         Self {
             written: written.to_owned(),
             span: start.map_or(0..0, |start| start..start + written.len()),
-            matcher: glob.ok().filter(|_| !is_prose).map(|it| it.compile_matcher()),
+            matcher: glob.ok().filter(|_| !is_prose).map(|glob| glob.compile_matcher()),
         }
     }
 
@@ -134,8 +138,9 @@ impl Glob {
     pub(crate) fn matches(&self, path: &str) -> bool {
         let Some(matcher) = &self.matcher else { return false };
         let literal = matcher.glob().glob().trim_end_matches("/**");
-        let names_folder =
-            || !literal.ends_with('*') && path::ancestors(path).any(|it| matcher.is_match(it) || it == literal);
+        let names_folder = || {
+            !literal.ends_with('*') && path::ancestors(path).any(|folder| matcher.is_match(folder) || folder == literal)
+        };
         path == literal || matcher.is_match(path) || names_folder()
     }
 }

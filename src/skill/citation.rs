@@ -118,7 +118,7 @@ fn brackets(line: &str) -> impl Iterator<Item = &str> {
     memchr::memchr_iter(b'[', line.as_bytes()).filter_map(move |open| {
         let rest = &line.as_bytes()[open + 1..];
         let head = &rest[..rest.len().min(8)].trim_ascii_start();
-        let opens = |prefix: &[u8]| head.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+        let opens = |prefix: &[u8]| head.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         if open < from || !(opens(b"AST") || opens(b"SRC") || opens(b":L")) {
             return None;
         }
@@ -207,9 +207,12 @@ mod tests {
 
     fn read(markdown: &str) -> Vec<String> {
         let page = Page::new(Document { path: "SKILL.md".into(), text: Text::new(markdown.into()) }, String::new());
-        let show = |it: Citation| {
-            let lines: Vec<_> = it.lines.iter().map(|lines| format!("{}-{}", lines.first.value, lines.end())).collect();
-            format!("{} {} {} {}", it.prefix, it.path, lines.join(","), it.subjects.join(",")).trim().to_owned()
+        let show = |citation: Citation| {
+            let lines: Vec<_> =
+                citation.lines.iter().map(|lines| format!("{}-{}", lines.first.value, lines.end())).collect();
+            format!("{} {} {} {}", citation.prefix, citation.path, lines.join(","), citation.subjects.join(","))
+                .trim()
+                .to_owned()
         };
         scan(0, &page).map(show).collect()
     }

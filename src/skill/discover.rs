@@ -26,7 +26,7 @@ pub(crate) struct Discovery {
 pub(crate) fn discover(folder: &Path, selectors: &[String]) -> Discovery {
     let mut found = Discovery::default();
     let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    let project = folder.ancestors().find(|it| Project::is_at(it));
+    let project = folder.ancestors().find(|ancestor| Project::is_at(ancestor));
     if selectors.is_empty() {
         let top = project.filter(|_| !is_package(&folder)).unwrap_or(&folder);
         found.add_path(top).unwrap_or_else(|error| found.skills.push(Err((name_of(top).to_owned(), error))));
@@ -66,9 +66,10 @@ impl Discovery {
 
     fn add_path(&mut self, given: &Path) -> Result<()> {
         let real = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
-        let is_page = ["SKILL.md", "metadata.json"].iter().any(|it| name_of(given).eq_ignore_ascii_case(it));
+        let is_page = ["SKILL.md", "metadata.json"].iter().any(|file| name_of(given).eq_ignore_ascii_case(file));
         let folder = if is_page { given.parent().unwrap_or(given) } else { &real };
-        let in_version_folder = || real.parent().map(|group| real.join(name_of(group))).filter(|it| is_package(it));
+        let in_version_folder =
+            || real.parent().map(|group| real.join(name_of(group))).filter(|package| is_package(package));
         let package = active_package(folder).or_else(in_version_folder).or_else(|| is_page.then(|| folder.to_owned()));
         if let Some(package) =
             package.filter(|_| is_page || !Project::is_at(&real) || child(&real, "metadata.json").is_some())
@@ -115,16 +116,18 @@ impl Project {
     fn groups(&self) -> Vec<PathBuf> {
         let is_skill =
             |name: &str| !matches!(name, "_batch" | "_campaign" | "improvement-queue") && !name.contains(".skf-");
-        self.skill_folders.iter().flat_map(|folder| children(folder)).filter(|it| is_skill(name_of(it))).collect()
+        self.skill_folders.iter().flat_map(|folder| children(folder)).filter(|child| is_skill(name_of(child))).collect()
     }
 
     fn find(&self, name: &str, version: Option<&str>) -> Result<Layout> {
         let groups: Vec<_> =
             self.skill_folders.iter().filter_map(|folder| child(folder, version_folder_name(name)?)).collect();
-        let wanted = version.map(|it| version_folder_name(it).unwrap_or_default());
+        let wanted = version.map(|version| version_folder_name(version).unwrap_or_default());
         for group in &groups {
             let exact = wanted.and_then(|wanted| version_package(group, wanted));
-            let Some(package) = exact.or_else(|| active_package(group)).filter(|it| is_inside(it, &self.root)) else {
+            let Some(package) =
+                exact.or_else(|| active_package(group)).filter(|package| is_inside(package, &self.root))
+            else {
                 continue;
             };
             let layout = Layout::of(&package, Some(self))?;
@@ -133,12 +136,13 @@ impl Project {
             }
         }
         let (problem, choices) = match version.filter(|_| !groups.is_empty()) {
-            Some(version) => {
-                (format!("`{name}` has no version {version}"), groups.iter().flat_map(|it| versions(it)).collect())
-            }
+            Some(version) => (
+                format!("`{name}` has no version {version}"),
+                groups.iter().flat_map(|group| versions(group)).collect(),
+            ),
             None => {
                 let all = self.groups();
-                let near = near_names(name, all.iter().map(|it| name_of(it)));
+                let near = near_names(name, all.iter().map(|child| name_of(child)));
                 (format!("no skill is named `{name}`"), near.into_iter().map(str::to_owned).collect::<Vec<_>>())
             }
         };
@@ -151,12 +155,12 @@ impl Project {
 }
 
 fn version_package(group: &Path, version: &str) -> Option<PathBuf> {
-    Some(group.join(version_folder_name(version)?).join(name_of(group))).filter(|it| is_package(it))
+    Some(group.join(version_folder_name(version)?).join(name_of(group))).filter(|package| is_package(package))
 }
 
 /// The versions on disk, oldest first.
 fn versions(group: &Path) -> Vec<String> {
-    let mut versions: Vec<_> = children(group).iter().map(|it| name_of(it).to_owned()).collect();
+    let mut versions: Vec<_> = children(group).iter().map(|child| name_of(child).to_owned()).collect();
     versions.retain(|version| version != "active" && version_package(group, version).is_some());
     versions.sort_by_key(|version| semver::Version::parse(version).ok());
     versions
@@ -174,7 +178,7 @@ fn active_package(group: &Path) -> Option<PathBuf> {
     let linked = match std::fs::read_link(&active) {
         Ok(target) => Some(name_of(&target).to_owned()),
         Err(_) if active.is_dir() => text_at(&active.join(name).join("metadata.json"), &["version"]),
-        Err(_) => Document::read(&active).ok().map(|it| it.text.as_str().trim().to_owned()),
+        Err(_) => Document::read(&active).ok().map(|document| document.text.as_str().trim().to_owned()),
     };
     let exported = || text_at(&group.with_file_name(".export-manifest.json"), &["exports", name, "active_version"]);
     (linked.and_then(|version| version_package(group, &version)))
@@ -188,7 +192,8 @@ impl Layout {
     /// A skill that this composed stack was made from: the version it names if that is on disk, else the active one.
     pub(crate) fn constituent(&self, constituent: &Constituent) -> Result<Self> {
         let mut home = self.home.clone();
-        let recorded = constituent.path.as_deref().and_then(path::normalize).map(|it| self.project.join(it));
+        let recorded =
+            constituent.path.as_deref().and_then(path::normalize).map(|relative| self.project.join(relative));
         home.skill_folders.extend(recorded.as_deref().and_then(Path::parent).map(Path::to_owned));
         home.find(&constituent.name, constituent.version.as_deref()).or_else(|_| home.find(&constituent.name, None))
     }

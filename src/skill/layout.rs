@@ -40,7 +40,7 @@ pub(super) fn child(folder: &Path, name: &str) -> Option<PathBuf> {
     if exact.symlink_metadata().is_ok() {
         return Some(exact);
     }
-    children(folder).into_iter().find(|it| name_of(it).eq_ignore_ascii_case(name))
+    children(folder).into_iter().find(|child| name_of(child).eq_ignore_ascii_case(name))
 }
 
 pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
@@ -89,13 +89,13 @@ impl Layout {
         let document = metadata.as_deref().and_then(|file| Document::read(file).ok());
         let keys = document.as_ref().and_then(|document| document.json_object().ok());
         let stated = |key: &str| keys.as_ref().and_then(|keys| keys.text(key));
-        let folder_version = Some(name_of(above(1)).to_owned()).filter(|it| is_versioned && it != "active");
+        let folder_version = Some(name_of(above(1)).to_owned()).filter(|folder| is_versioned && folder != "active");
         let version = folder_version.or_else(|| stated("version"));
 
-        let stated_name = stated("name").filter(|it| version_folder_name(it) == Some(it));
+        let stated_name = stated("name").filter(|name| version_folder_name(name) == Some(name));
         let name = stated_name.filter(|_| !home.forge.join(&name).exists()).unwrap_or(name);
         let flat = home.forge.join(&name);
-        let versioned = version.as_deref().and_then(version_folder_name).map(|it| flat.join(it));
+        let versioned = version.as_deref().and_then(version_folder_name).map(|folder| flat.join(folder));
         let artifact = |file: &str| {
             let found = versioned.iter().chain([&flat, &package]).find_map(|folder| child(folder, file));
             found.map(|file| confined(file, &home.root)).transpose()
@@ -104,9 +104,9 @@ impl Layout {
         let map_is_flat = map.as_deref().and_then(Path::parent) == Some(&flat);
         let markers = ["generated_by", "tool_versions", "skill_type", "confidence_tier", "source_repo", "exports"];
         let has_marker =
-            keys.as_ref().map_or(metadata.is_some(), |keys| markers.iter().any(|it| keys.slot(it).is_some()));
+            keys.as_ref().map_or(metadata.is_some(), |keys| markers.iter().any(|marker| keys.slot(marker).is_some()));
         Ok(Self {
-            may_be_stack: stated("skill_type").is_none_or(|it| it.eq_ignore_ascii_case("stack")),
+            may_be_stack: stated("skill_type").is_none_or(|kind| kind.eq_ignore_ascii_case("stack")),
             is_forged: has_marker || map.is_some(),
             version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
             page: confined(page, &package)?,
@@ -128,7 +128,7 @@ impl Layout {
         let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
         let is_part = |entry: &walkdir::DirEntry| {
             entry.depth() > 1
-                || ["references", "scripts", "assets"].iter().any(|it| entry.file_name().eq_ignore_ascii_case(it))
+                || ["references", "scripts", "assets"].iter().any(|name| entry.file_name().eq_ignore_ascii_case(name))
         };
         for entry in walk.filter_entry(is_part) {
             let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;
@@ -149,7 +149,7 @@ impl Layout {
         let folders = ["scripts", "assets"]
             .into_iter()
             .filter_map(|name| child(&self.package, name))
-            .filter(|it| !it.is_symlink());
+            .filter(|file| !file.is_symlink());
         let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
         let files = entries.filter(|entry| entry.file_type().is_file() && !name_of(entry.path()).starts_with('.'));
         files.map(|entry| path::relative_to(&self.package, entry.path())).collect()
@@ -162,8 +162,8 @@ impl Layout {
 
     /// Refuses to write records through a link that leads out of the project.
     pub(crate) fn writable_version_folder(&self) -> Result<&Path> {
-        let existing = self.version_folder.ancestors().find(|it| it.symlink_metadata().is_ok());
-        if existing.is_some_and(|it| is_inside(it, &self.project)) {
+        let existing = self.version_folder.ancestors().find(|folder| folder.symlink_metadata().is_ok());
+        if existing.is_some_and(|folder| is_inside(folder, &self.project)) {
             return Ok(&self.version_folder);
         }
         let error =

@@ -40,7 +40,7 @@ impl Metadata {
             None => Vec::new(),
         };
         let exports = exports.into_iter().filter_map(|item| {
-            let named = || item.object().and_then(|it| it.text("name").or_else(|| it.text("export_name")));
+            let named = || item.object().and_then(|object| object.text("name").or_else(|| object.text("export_name")));
             Some((item.trimmed().or_else(named)?, document.text.span_of(item.raw())))
         });
         let mut counts = Vec::new();
@@ -50,19 +50,19 @@ impl Metadata {
                 Some((key.to_lowercase(), Count { value: figure.integer()?.try_into().ok()?, span }))
             }));
         }
-        let libraries = root.get("libraries").and_then(|it| it.items()).unwrap_or_default();
+        let libraries = root.get("libraries").and_then(|list| list.items()).unwrap_or_default();
         let lower = |key: &str| root.text(key).map(|value| value.to_lowercase());
         Ok(Self {
             origin: Origin::read(&document, &root)?,
             is_stack: lower("skill_type").as_deref() == Some("stack"),
-            scope: lower("scope_type").or_else(|| lower("source_type").filter(|it| it == "docs-only")),
+            scope: lower("scope_type").or_else(|| lower("source_type").filter(|kind| kind == "docs-only")),
             tier: root.text("forge_tier").or_else(|| root.text("confidence_tier")),
             language: root.text("language"),
             exports: exports.collect(),
             package: root.text("source_package"),
             libraries: libraries
                 .into_iter()
-                .filter_map(|it| it.trimmed().or_else(|| it.object()?.text("name")))
+                .filter_map(|library| library.trimmed().or_else(|| library.object()?.text("name")))
                 .collect(),
             counts,
             document,

@@ -37,7 +37,10 @@ pub(crate) struct Field {
 impl Field {
     fn read(document: &Document, object: &Object<'_>, key: &str) -> Self {
         let slot = object.slot(key);
-        Self { value: slot.and_then(|it| it.trimmed()), span: slot.map(|it| document.text.span_of(it.raw())) }
+        Self {
+            value: slot.and_then(|value| value.trimmed()),
+            span: slot.map(|value| document.text.span_of(value.raw())),
+        }
     }
 
     pub(crate) fn get(&self) -> Option<&str> {
@@ -63,18 +66,19 @@ pub(crate) struct Origin {
 impl Origin {
     fn read(document: &Document, object: &Object<'_>) -> Result<Self> {
         let commits = object.get("source_commit");
-        if let Some(commit) = commits.filter(|it| it.string().is_none() && it.object().is_none()) {
+        if let Some(commit) = commits.filter(|value| value.string().is_none() && value.object().is_none()) {
             return Err(document.wrong_type("source_commit", commit, "a string"));
         }
-        let listed = object.get("source_repo").and_then(|it| it.items()).unwrap_or_default();
-        let listed: Vec<_> = listed.into_iter().filter_map(|it| it.trimmed()).collect();
-        let commits = commits.and_then(|it| it.object()).unwrap_or_default();
+        let listed = object.get("source_repo").and_then(|value| value.items()).unwrap_or_default();
+        let listed: Vec<_> = listed.into_iter().filter_map(|item| item.trimmed()).collect();
+        let commits = commits.and_then(|value| value.object()).unwrap_or_default();
         // The keys may be URLs, names or paths.
         let stack = commits.members().map(|(key, commit)| {
-            let names_key = |it: &&String| Anchor { name: (*it).clone(), ..Anchor::default() }.answers_to(key);
+            let names_key =
+                |repository: &&String| Anchor { name: (*repository).clone(), ..Anchor::default() }.answers_to(key);
             Anchor {
                 name: key.to_owned(),
-                repository: Some(listed.iter().find(names_key).map_or(key, |it| it).to_owned()),
+                repository: Some(listed.iter().find(names_key).map_or(key, String::as_str).to_owned()),
                 pin: commit.trimmed().as_deref().and_then(Anchor::pin_in),
                 names_version: false,
                 reference: None,
@@ -151,16 +155,20 @@ impl Skill {
     /// Every file that was read, in the order in which a fix replaces them.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
         let pages = self.pages.iter().map(|page| &page.document);
-        pages.chain(self.metadata.as_ref().map(|it| &it.document)).chain(self.map.as_ref().map(|it| &it.document))
+        pages
+            .chain(self.metadata.as_ref().map(|metadata| &metadata.document))
+            .chain(self.map.as_ref().map(|map| &map.document))
     }
 
     pub(crate) fn is_stack(&self) -> bool {
-        self.metadata.as_ref().is_some_and(|it| it.is_stack) || self.map.as_ref().is_some_and(|it| it.is_stack)
+        self.metadata.as_ref().is_some_and(|metadata| metadata.is_stack)
+            || self.map.as_ref().is_some_and(|map| map.is_stack)
     }
 
     /// The repositories that this skill itself names; a composed stack has none.
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
-        let origins = || self.metadata.iter().map(|it| &it.origin).chain(self.map.iter().map(|it| &it.origin));
+        let origins =
+            || self.metadata.iter().map(|metadata| &metadata.origin).chain(self.map.iter().map(|map| &map.origin));
         if let Some(origin) = origins().find(|origin| !origin.stack.is_empty()) {
             return origin.stack.clone();
         }
@@ -169,13 +177,13 @@ impl Skill {
         }
         vec![Anchor {
             name: self.layout.name.clone(),
-            repository: origins().find_map(|it| it.repository.value.clone()),
+            repository: origins().find_map(|origin| origin.repository.value.clone()),
             pin: origins().find_map(Origin::pin),
             names_version: origins()
-                .filter_map(|it| it.commit.get())
-                .any(|it| it.contains(|c: char| c.is_ascii_digit())),
-            reference: origins().find_map(|it| it.reference.value.clone()),
-            root: origins().find_map(|it| it.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
+                .filter_map(|origin| origin.commit.get())
+                .any(|commit| commit.contains(|c: char| c.is_ascii_digit())),
+            reference: origins().find_map(|origin| origin.reference.value.clone()),
+            root: origins().find_map(|origin| origin.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
         }]
     }
 
@@ -189,7 +197,7 @@ impl Skill {
                 };
             Some(document.json_object().ok()?.get(key)?.items()?.into_iter().filter_map(pair).collect())
         };
-        let stated = self.metadata.as_ref().and_then(|it| listed(&it.document, "integration_pairs"));
+        let stated = self.metadata.as_ref().and_then(|metadata| listed(&metadata.document, "integration_pairs"));
         stated.or_else(|| listed(&self.map.as_ref()?.document, "integrations")).unwrap_or_default()
     }
 

@@ -47,23 +47,26 @@ impl Project {
     }
 
     pub(crate) fn is_at(folder: &Path) -> bool {
-        folder.join(CONFIG).is_file() || SKILL_FOLDERS.iter().any(|it| folder.join(it).is_dir())
+        folder.join(CONFIG).is_file() || SKILL_FOLDERS.iter().any(|name| folder.join(name).is_dir())
     }
 
     /// The project around `skills`, a folder of skills. A skill that stands alone is its own project.
     pub(super) fn around(skills: &Path, alone: &Path) -> Result<Self> {
-        let configured = skills.ancestors().find(|it| it.join(CONFIG).is_file()).map(Self::at).transpose()?;
-        if let Some(project) = configured.filter(|it| it.skill_folders.iter().any(|folder| folder == skills)) {
+        let configured = skills.ancestors().find(|folder| folder.join(CONFIG).is_file()).map(Self::at).transpose()?;
+        if let Some(project) = configured.filter(|project| project.skill_folders.iter().any(|folder| folder == skills))
+        {
             return Ok(project);
         }
         let named = || {
-            let depth = SKILL_FOLDERS.iter().filter(|it| skills.ends_with(it)).map(|it| it.split('/').count()).max();
+            let depth =
+                SKILL_FOLDERS.iter().filter(|name| skills.ends_with(name)).map(|name| name.split('/').count()).max();
             skills.ancestors().nth(depth?)
         };
-        let root = named().or_else(|| skills.ancestors().take(2).find(|it| it.join("forge-data").is_dir()));
+        let root = named().or_else(|| skills.ancestors().take(2).find(|folder| folder.join("forge-data").is_dir()));
         // Installing a skill for one's user does not open one's home to it.
-        let is_home =
-            |root: &Path| std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|it| it == root);
+        let is_home = |root: &Path| {
+            std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == root)
+        };
         let mut project = Self::at(root.map_or(alone, |root| if is_home(root) { skills } else { root }))?;
         project.skill_folders.retain(|folder| folder != skills);
         project.skill_folders.insert(0, skills.to_owned());

@@ -21,7 +21,7 @@ pub(crate) fn subject_name(code: &str) -> Option<&str> {
 /// The names in a cell or title: its code spans, or all of it if it is one bare name.
 pub(crate) fn of_title(text: &str) -> Vec<&str> {
     let named: Vec<_> = code_spans(text).filter_map(|(code, _)| subject_name(code)).collect();
-    let bare = || text.split(['`', '[']).next().and_then(|it| subject_name(it.trim_matches(['*', ' '])));
+    let bare = || text.split(['`', '[']).next().and_then(|head| subject_name(head.trim_matches(['*', ' '])));
     if named.is_empty() { Vec::from_iter(bare()) } else { named }
 }
 
@@ -32,7 +32,8 @@ pub(crate) fn of_row(row: &str) -> Vec<&str> {
 /// The name that heads each sentence that starts with one, by its offset in `body`, the content of a line.
 pub(super) fn of_sentences(body: &str) -> Vec<(usize, &str)> {
     let bold = body.strip_prefix("**").and_then(|rest| rest.split_once("**")).map(|(bold, _)| bold);
-    let bold = bold.filter(|it| is_identifier(it.trim_end_matches("()"))).and_then(subject_name).map(|name| (0, name));
+    let bold =
+        bold.filter(|text| is_identifier(text.trim_end_matches("()"))).and_then(subject_name).map(|name| (0, name));
     let coded = code_spans(body).filter_map(|(code, span)| {
         let before = body[..span.start].trim_end_matches('*');
         Some((span.start, subject_name(code)?)).filter(|_| before.is_empty() || before.ends_with(". "))

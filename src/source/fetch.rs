@@ -108,7 +108,7 @@ impl<'a> Cache<'a> {
 
     pub(super) fn remote_tags(&self) -> Result<Vec<(String, ObjectId)>> {
         let listed = git::output(self.online()?.args(["ls-remote", "--tags", "--", &self.url]))?;
-        listed.map(|it| git::tags_in(&it)).ok_or_else(|| self.failure("its tags cannot be listed"))
+        listed.map(|listing| git::tags_in(&listing)).ok_or_else(|| self.failure("its tags cannot be listed"))
     }
 
     /// Gets the pin, or the way to it: a server gives a commit by its full id only.
@@ -116,8 +116,11 @@ impl<'a> Cache<'a> {
         let is_name = |name: &&str| !name.contains([':', '*', '^', ' ']) && !name.eq_ignore_ascii_case("local");
         let reference = reference.filter(is_name).unwrap_or("HEAD");
         let by_id = matches!(pin.len(), 40 | 64).then_some((pin, 1));
-        let holds_pin =
-            || Ok::<_, Error>(Repository::discover(&self.folder)?.is_some_and(|it| it.commit(pin).is_some()));
+        let holds_pin = || {
+            Ok::<_, Error>(
+                Repository::discover(&self.folder)?.is_some_and(|repository| repository.commit(pin).is_some()),
+            )
+        };
         let mut reason = None;
         for (what, depth) in by_id.into_iter().chain([(reference, 1), (reference, BRANCH_DEPTH)]) {
             if holds_pin()? {

@@ -117,7 +117,7 @@ impl Source {
         let top = repository.work_tree.as_deref();
         let prefix = top.map(|top| path::relative_to(top, &place.folder)).unwrap_or_default();
         let holds_skill =
-            top.is_some_and(|top| request.package.ancestors().find(|it| it.join(".git").exists()) == Some(top));
+            top.is_some_and(|top| request.package.ancestors().find(|folder| folder.join(".git").exists()) == Some(top));
         let tracked = [head, pinned].into_iter().flatten().any(|commit| forest.commit(repository, commit).has(&prefix));
         // A copy of a library inside the skill's own repository shares no history with its pin.
         let vendored = holds_skill && pinned.is_none() && !prefix.is_empty() && !repository.is_shallow();
@@ -178,7 +178,7 @@ impl Source {
         roots.extend(recorded);
         roots.dedup();
         let held = |root: &String| {
-            request.cited.iter().filter_map(|it| path::join(root, it)).filter(|it| tree.has(it)).count()
+            request.cited.iter().filter_map(|cited| path::join(root, cited)).filter(|file| tree.has(file)).count()
         };
         self.root =
             if roots.len() == 1 { roots.pop() } else { roots.into_iter().rev().max_by_key(held) }.unwrap_or_default();

@@ -106,12 +106,14 @@ impl Request<'_> {
             .map(|(_, path)| path)
             .chain(&self.anchor.root)
             .chain(&self.anchor.repository)
-            .find_map(|it| self.recorded(it));
+            .find_map(|spelling| self.recorded(spelling));
         let local = recorded.or_else(own).or_else(|| self.shared_clone());
         // What was fetched is worth more than a clone that would only halt the run.
         Ok(match local {
             Some(place) if self.options.checkout == Checkout::Pinned && place.holds(pin) => Some(place),
-            Some(place) if !place.repository.as_ref().is_some_and(|it| self.is_elsewhere(it)) => Some(place),
+            Some(place) if !place.repository.as_ref().is_some_and(|repository| self.is_elsewhere(repository)) => {
+                Some(place)
+            }
             local => cached().or(local),
         })
     }
@@ -135,11 +137,13 @@ impl Request<'_> {
             (None, Some(folder)) if self.folder_serves != FolderServes::OneRepository => {
                 let name = path::file_name(self.anchor.name.trim_end_matches('/')).trim_end_matches(".git");
                 let inside = [&*self.anchor.name, name].into_iter().filter_map(path::normalize);
-                let places = inside.filter_map(|it| Place::at(&folder.join(it)).ok()).chain([Place::at(folder)?]);
+                let places =
+                    inside.filter_map(|subfolder| Place::at(&folder.join(subfolder)).ok()).chain([Place::at(folder)?]);
                 let cannot_tell = |place: &Place| self.anchor.pin.is_none() || place.repository.is_none();
                 let may_guess = self.folder_serves == FolderServes::SeveralSkills;
                 let mut places: Vec<_> = places.collect();
-                let known = places.iter().position(|place| self.is_checkout(place)).map(|it| places.swap_remove(it));
+                let known =
+                    places.iter().position(|place| self.is_checkout(place)).map(|index| places.swap_remove(index));
                 Ok(known.or_else(|| places.pop().filter(|place| may_guess && cannot_tell(place))))
             }
             (None, Some(folder)) => Place::at(folder).map(Some),
@@ -163,8 +167,9 @@ impl Request<'_> {
         let home = spelling.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let place = Place::at(&home.unwrap_or_else(|| self.project.join(&spelling))).ok()?;
         let inside = place.folder.starts_with(self.project);
-        let has_cited =
-            |top: &Path| self.cited.iter().any(|it| top.join(it).starts_with(&place.folder) && top.join(it).exists());
+        let has_cited = |top: &Path| {
+            self.cited.iter().any(|file| top.join(file).starts_with(&place.folder) && top.join(file).exists())
+        };
         let serves = || self.cited.is_empty() || has_cited(&place.folder) || has_cited(self.project);
         (self.is_checkout(&place) || inside && serves()).then_some(place)
     }

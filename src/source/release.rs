@@ -21,7 +21,7 @@ impl<'a> VersionTag<'a> {
 
     /// The highest release of `family` among `names`.
     pub(super) fn newest(names: impl IntoIterator<Item = &'a str>, family: &str) -> Option<Self> {
-        let releases = names.into_iter().filter_map(Self::parse).filter(|it| it.is_release && it.family == family);
+        let releases = names.into_iter().filter_map(Self::parse).filter(|tag| tag.is_release && tag.family == family);
         releases.max_by(|a, b| (&a.numbers, a.name).cmp(&(&b.numbers, b.name)))
     }
 }
@@ -33,7 +33,7 @@ mod tests {
     #[test]
     fn the_newest_release_is_of_the_same_family() {
         let tags = ["v1.9.0", "v1.10.0", "v2.0.0rc1", "v2.0.0.dev1", "1.2", "s3@3.0.0", "glaze-v4.0.0", "nightly"];
-        let newest = |like| VersionTag::newest(tags, VersionTag::parse(like).unwrap().family).map(|it| it.name);
+        let newest = |like| VersionTag::newest(tags, VersionTag::parse(like).unwrap().family).map(|tag| tag.name);
         assert_eq!(newest("1.0.0-beta.1"), Some("v1.10.0"));
         assert_eq!(newest("s3@1.0.0"), Some("s3@3.0.0"));
         assert_eq!(newest("glaze-v1.0"), Some("glaze-v4.0.0"));

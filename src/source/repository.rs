@@ -31,8 +31,13 @@ impl Repository {
     /// The repository that holds `folder`, a canonical path. The environment has no say: a hook's `GIT_DIR` is
     /// another repository's.
     pub(super) fn discover(folder: &Path) -> Result<Option<Self>> {
-        let is_bare = |it: &Path| it.join("HEAD").is_file() && it.join("objects").is_dir() && it.join("refs").is_dir();
-        let top = if is_bare(folder) { Some(folder) } else { folder.ancestors().find(|it| it.join(".git").exists()) };
+        let is_bare =
+            |path: &Path| path.join("HEAD").is_file() && path.join("objects").is_dir() && path.join("refs").is_dir();
+        let top = if is_bare(folder) {
+            Some(folder)
+        } else {
+            folder.ancestors().find(|ancestor| ancestor.join(".git").exists())
+        };
         let Some(top) = top else { return Ok(None) };
         let size_limit = format!("gitoxide.objects.allocLimit={}", limits::SOURCE_BYTES);
         let shared =
@@ -60,15 +65,15 @@ impl Repository {
     }
 
     fn uses_reftable(&self) -> bool {
-        self.with(|it| it.common_dir().join("reftable").is_dir())
+        self.with(|git| git.common_dir().join("reftable").is_dir())
     }
 
     /// `None` before the first commit.
     pub(super) fn head(&self) -> Result<Option<ObjectId>> {
         if !self.uses_reftable() {
-            return self.with(|it| match it.head_commit() {
+            return self.with(|git| match git.head_commit() {
                 Ok(commit) => Ok(Some(commit.id)),
-                Err(_) if it.head().is_ok_and(|head| head.is_unborn()) => Ok(None),
+                Err(_) if git.head().is_ok_and(|head| head.is_unborn()) => Ok(None),
                 Err(_) => {
                     let (problem, cure) = ("its HEAD is corrupt or absent", "run `git fsck` there, or clone it again");
                     Err(Error::new(ErrorKind::TargetInaccessible, problem, cure).in_file(self.git_dir()))
@@ -81,13 +86,13 @@ impl Repository {
 
     /// The one commit that `hex` names, itself or through a tag object.
     pub(super) fn commit(&self, hex: &str) -> Option<ObjectId> {
-        self.with(|it| {
-            let digits = it.object_hash().len_in_hex();
+        self.with(|git| {
+            let digits = git.object_hash().len_in_hex();
             let padded: ObjectId = format!("{hex:0<digits$}").parse().ok()?;
             let prefix = gix::hash::Prefix::new(&padded, hex.len()).ok().filter(|_| hex.len() >= SHORT_ID)?;
             let mut candidates = Default::default();
-            it.objects.lookup_prefix(prefix, Some(&mut candidates)).ok()?;
-            let peel = |id: ObjectId| Some(it.find_object(id).ok()?.peel_to_commit().ok()?.id);
+            git.objects.lookup_prefix(prefix, Some(&mut candidates)).ok()?;
+            let peel = |id: ObjectId| Some(git.find_object(id).ok()?.peel_to_commit().ok()?.id);
             let mut commits = candidates.into_iter().filter_map(peel);
             commits.next().filter(|first| commits.all(|other| other == *first))
         })
@@ -97,7 +102,7 @@ impl Repository {
     pub(super) fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
         let commit = format!("{revision}^{{commit}}");
         if !self.uses_reftable() {
-            return Ok(self.with(|it| it.rev_parse_single(commit.as_str()).ok().map(gix::Id::detach)));
+            return Ok(self.with(|git| git.rev_parse_single(commit.as_str()).ok().map(gix::Id::detach)));
         }
         let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &commit];
         Ok(git::output(git::command(self.git_dir()).args(arguments))?.and_then(|id| id.parse().ok()))
@@ -112,33 +117,38 @@ impl Repository {
         let peeled =
             |mut tag: gix::Reference<'_>| Some((tag.name().shorten().to_string(), tag.peel_to_id().ok()?.detach()));
         let list =
-            |it: &gix::Repository| Some(it.references().ok()?.tags().ok()?.flatten().filter_map(peeled).collect());
+            |git: &gix::Repository| Some(git.references().ok()?.tags().ok()?.flatten().filter_map(peeled).collect());
         Ok(self.with(list).unwrap_or_default())
     }
 
     /// Whether the history in this clone shows that `commit` leads to `descendant`.
     pub(super) fn is_ancestor(&self, commit: ObjectId, descendant: ObjectId) -> bool {
-        self.with(|it| it.merge_base(commit, descendant).is_ok_and(|base| base.is_some_and(|base| base == commit)))
+        self.with(|git| git.merge_base(commit, descendant).is_ok_and(|base| base.is_some_and(|base| base == commit)))
     }
 
     pub(super) fn tree_of(&self, commit: ObjectId) -> Option<ObjectId> {
-        self.with(|it| Some(it.find_commit(commit).ok()?.tree_id().ok()?.detach()))
+        self.with(|git| Some(git.find_commit(commit).ok()?.tree_id().ok()?.detach()))
     }
 
     /// `None` if the tree object is absent or corrupt.
     pub(super) fn entries(&self, tree: ObjectId) -> Option<Vec<(String, EntryKind, ObjectId)>> {
-        self.with(|it| {
-            let tree = it.find_object(tree).ok().filter(is_intact)?.try_into_tree().ok()?;
+        self.with(|git| {
+            let tree = git.find_object(tree).ok().filter(is_intact)?.try_into_tree().ok()?;
             let entries = tree.decode().ok()?.entries;
-            Some(entries.iter().map(|it| (it.filename.to_string(), it.mode.kind(), it.oid.to_owned())).collect())
+            Some(
+                entries
+                    .iter()
+                    .map(|entry| (entry.filename.to_string(), entry.mode.kind(), entry.oid.to_owned()))
+                    .collect(),
+            )
         })
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Unread> {
-        self.with(|it| match it.try_find_object(id) {
+        self.with(|git| match git.try_find_object(id) {
             Ok(Some(mut blob)) if is_intact(&blob) => Ok(std::mem::take(&mut blob.data)),
             Ok(None) => Err(Unread::Absent),
-            Err(_) if it.find_header(id).is_ok_and(|header| header.size() > limits::SOURCE_BYTES) => {
+            Err(_) if git.find_header(id).is_ok_and(|header| header.size() > limits::SOURCE_BYTES) => {
                 Err(Unread::TooLarge)
             }
             _ => Err(Unread::Unreadable),
@@ -146,8 +156,8 @@ impl Repository {
     }
 
     pub(super) fn has_remote(&self, wanted: &Remote) -> bool {
-        self.with(|it| {
-            let config = it.config_snapshot();
+        self.with(|git| {
+            let config = git.config_snapshot();
             let sections = config.sections_by_name("remote").into_iter().flatten();
             let mut urls = sections.flat_map(|section| section.values("url"));
             urls.any(|url| Remote::parse(&url.to_string()).is_some_and(|remote| remote.is(wanted)))
@@ -155,7 +165,7 @@ impl Repository {
     }
 
     pub(super) fn is_shallow(&self) -> bool {
-        self.with(|it| it.common_dir().join("shallow").exists())
+        self.with(|git| git.common_dir().join("shallow").exists())
     }
 
     /// Whether every tracked file should be in the work tree.

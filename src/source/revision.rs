@@ -96,12 +96,12 @@ impl Source {
         let range = CommitRange {
             repository: self.anchor.repository.clone(),
             from: pin.to_string(),
-            to: tip.as_ref().map(|it| it.commit.to_string()),
-            to_ref: tip.as_ref().and_then(|it| it.name.clone().or_else(|| history.tag_at(it.commit))),
+            to: tip.as_ref().map(|tip| tip.commit.to_string()),
+            to_ref: tip.as_ref().and_then(|tip| tip.name.clone().or_else(|| history.tag_at(tip.commit))),
             fetched: options.fetch,
-            later_release: missed.flatten().and_then(|it| it.name),
+            later_release: missed.flatten().and_then(|release| release.name),
         };
-        let (repository, commit) = tip.map_or((Arc::clone(local), pin), |it| (it.repository, it.commit));
+        let (repository, commit) = tip.map_or((Arc::clone(local), pin), |tip| (tip.repository, tip.commit));
         let reference = range.to_ref.clone().or_else(|| history.lasting_reference(commit));
         let id = Some(commit.to_string());
         let source = Self {
@@ -121,7 +121,7 @@ impl History<'_> {
     /// A commit that is named is taken as it is. Any other must be later than the pin.
     fn find(&self, revision: &Revision) -> Result<Option<Tip>> {
         match revision {
-            Revision::Head => Ok(self.tip("HEAD")?.filter(|it| self.is_later(it))),
+            Revision::Head => Ok(self.tip("HEAD")?.filter(|tip| self.is_later(tip))),
             Revision::Latest => self.latest(),
             Revision::Named(name) => {
                 let tip = self.tip(name)?.ok_or_else(|| {
@@ -135,13 +135,13 @@ impl History<'_> {
 
     fn latest(&self) -> Result<Option<Tip>> {
         let own = self.own_version();
-        let family = own.as_ref().map_or("", |it| it.family);
+        let family = own.as_ref().map_or("", |version| version.family);
         let newest = VersionTag::newest(self.tags.iter().map(|(name, _)| name.as_str()), family)
             .ok_or_else(|| self.missing(format!("has no release tag like {family}1.2.3"), "name a commit with --to"))?;
         if own.is_some_and(|own| own.numbers > newest.numbers) {
             return Ok(None);
         }
-        let tip = self.tip(&format!("refs/tags/{}", newest.name))?.filter(|it| self.is_later(it));
+        let tip = self.tip(&format!("refs/tags/{}", newest.name))?.filter(|tip| self.is_later(tip));
         Ok(tip.map(|tip| Tip { name: Some(newest.name.to_owned()), ..tip }))
     }
 
@@ -176,8 +176,8 @@ impl History<'_> {
 
     /// The release of the pin's family at `commit`.
     fn tag_at(&self, commit: ObjectId) -> Option<String> {
-        let family = self.own_version().map_or("", |it| it.family);
-        VersionTag::newest(self.tags_at(commit), family).map(|it| it.name.to_owned())
+        let family = self.own_version().map_or("", |version| version.family);
+        VersionTag::newest(self.tags_at(commit), family).map(|tag| tag.name.to_owned())
     }
 
     /// The `source_ref` of a commit without a name: a branch still leads there, but the pin's tag or id does not.

@@ -26,7 +26,7 @@ const FILTERS: [(&str, &[&str]); 3] = [
 
 /// The report as a page. It lists every claim if the audit was asked for all checks. Paths start at `root`.
 pub fn html(report: &Report, root: &Path) -> String {
-    let sections: String = report.skills.iter().enumerate().map(|(index, it)| section(root, index, it)).collect();
+    let sections: String = report.skills.iter().enumerate().map(|(index, skill)| section(root, index, skill)).collect();
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -58,7 +58,7 @@ pub fn html(report: &Report, root: &Path) -> String {
         badge = badge(report.recommendation),
         result = report.result.name(),
         hiding = FILTERS.iter().flat_map(|(_, classes)| *classes).map(|class| hiding_rule(class)).collect::<String>(),
-        overview = report.skills.iter().enumerate().map(|(index, it)| overview(index, it)).collect::<String>(),
+        overview = report.skills.iter().enumerate().map(|(index, skill)| overview(index, skill)).collect::<String>(),
         waivers = list("Waivers to look at", review::idle_waivers(report)),
         exclusions = list("Left out", facts::exclusions(report)),
         filters = FILTERS.map(|(name, classes)| filter_group(name, classes)).concat(),

@@ -15,21 +15,26 @@ impl Text {
         if report.error.is_some() {
             return head;
         }
-        let place = |it: &DocsFinding| {
+        let place = |finding: &DocsFinding| {
             format!(
                 "{}:{}:{}",
-                self.path(&report.project.join(&it.location.file)),
-                it.location.line,
-                it.location.column
+                self.path(&report.project.join(&finding.location.file)),
+                finding.location.line,
+                finding.location.column
             )
         };
-        let line = |it: &DocsFinding| {
-            format!("{} {}: {}\n", self.paint(AnsiColor::Red, it.code.name()), place(it), printable(&it.message))
+        let line = |finding: &DocsFinding| {
+            format!(
+                "{} {}: {}\n",
+                self.paint(AnsiColor::Red, finding.code.name()),
+                place(finding),
+                printable(&finding.message)
+            )
         };
-        let mended = |it: &DocsFinding| {
-            format!("{}  now {}", place(it), printable(it.replacement.as_deref().unwrap_or_default()))
+        let mended = |finding: &DocsFinding| {
+            format!("{}  now {}", place(finding), printable(finding.replacement.as_deref().unwrap_or_default()))
         };
-        let fixable = report.findings.iter().filter(|it| it.replacement.is_some()).count();
+        let fixable = report.findings.iter().filter(|finding| finding.replacement.is_some()).count();
         let gap = if report.findings.is_empty() { "" } else { "\n" };
         report.findings.iter().map(line).collect::<String>()
             + gap

@@ -55,19 +55,20 @@ impl Text {
 
     fn change(&self, skill: &SkillReport, change: &Change) -> String {
         let declared = |label, place: &Option<Place>| {
-            let signature = |it: &Place| it.signature.as_deref().map(|it| format!("  {}", printable(it)));
-            rows(label, place.iter().map(|it| spot(it) + &signature(it).unwrap_or_default()))
+            let signature = |place: &Place| place.signature.as_deref().map(|text| format!("  {}", printable(text)));
+            rows(label, place.iter().map(|place| spot(place) + &signature(place).unwrap_or_default()))
         };
         let mentions = change
             .mentions
             .iter()
-            .map(|it| format!("{}  {}", self.place(skill, &it.location), printable(it.text.trim())));
+            .map(|mention| format!("{}  {}", self.place(skill, &mention.location), printable(mention.text.trim())));
         // Only a grave change is sure to make sentences false.
         let mentions = if change.severity >= Severity::High { mentions.collect() } else { self.abridged(mentions) };
-        let is_its_own = |it: &&Finding| it.rule == change.rule && it.export.as_ref() == Some(&change.export);
-        let excuse = skill.findings.iter().find(is_its_own).and_then(|it| it.excuse.as_ref());
+        let is_its_own =
+            |finding: &&Finding| finding.rule == change.rule && finding.export.as_ref() == Some(&change.export);
+        let excuse = skill.findings.iter().find(is_its_own).and_then(|finding| finding.excuse.as_ref());
         format!("{}: {}\n", self.label(change), self.bold(printable(&change.export)))
-            + &rows("change", change.details.iter().map(|it| printable(it)))
+            + &rows("change", change.details.iter().map(|detail| printable(detail)))
             + &declared("was", &change.old)
             + &declared("now", &change.new)
             + &rows("mentioned", mentions)
@@ -77,7 +78,7 @@ impl Text {
 
     fn in_brief(&self, group: &[Change]) -> String {
         let line = |change: &Change| {
-            let from = change.old.as_ref().and_then(|it| it.line).map(|line| format!(", was line {line}"));
+            let from = change.old.as_ref().and_then(|old| old.line).map(|line| format!(", was line {line}"));
             let to = change.new.as_ref().map(spot).unwrap_or_default();
             format!("{}  {to}{}", printable(&change.export), from.unwrap_or_default())
         };
@@ -94,7 +95,7 @@ impl Text {
 
     /// The score, where there was something to compare with, and the commits.
     pub(super) fn drift_score(&self, drift: &DriftReport) -> String {
-        let has_later = drift.compared.is_empty() || drift.compared.iter().any(|it| it.to.is_some());
+        let has_later = drift.compared.is_empty() || drift.compared.iter().any(|range| range.to.is_some());
         let score = drift.drift_score.filter(|_| has_later).map(|score| {
             let color = match score {
                 DriftScore::Clean | DriftScore::Minor => AnsiColor::Green,
@@ -113,19 +114,19 @@ impl Text {
             let lines = drift
                 .obstacles
                 .iter()
-                .map(|it| format!("{}  {}", self.place(skill, &it.location), printable(&it.reason)));
+                .map(|obstacle| format!("{}  {}", self.place(skill, &obstacle.location), printable(&obstacle.reason)));
             out +=
                 &row("repin", format!("nothing was written; {} in the way", counted(drift.obstacles.len(), "thing")));
             out += &rows("", lines);
         }
-        let old_pins: Vec<_> = drift.old_pin_mentions.iter().map(|it| self.place(skill, it)).collect();
+        let old_pins: Vec<_> = drift.old_pin_mentions.iter().map(|location| self.place(skill, location)).collect();
         out += &rows("old pin", (!old_pins.is_empty()).then(|| format!("still named at {}", some_of(&old_pins, 3))));
         out + &rows("next", self.after_drift(skill, drift))
     }
 
     fn repin(&self, skill: &SkillReport, fix: &FixReport) -> String {
         let files = fix.files.iter().map(|file| self.path(&skill.project.join(file)));
-        let stacks = fix.outdated_stacks.iter().map(|it| format!("the stack {}", printable(it)));
+        let stacks = fix.outdated_stacks.iter().map(|stack| format!("the stack {}", printable(stack)));
         match (fix.files.is_empty(), fix.written) {
             (true, _) => row("repin", "nothing to change"),
             (false, written) => {
@@ -136,16 +137,17 @@ impl Text {
 
     fn after_drift(&self, skill: &SkillReport, drift: &DriftReport) -> Option<String> {
         let command = self.command_without(&["--diff", "--repin"]);
-        let is_unread = skill.sources.iter().any(|it| it.read == ReadFrom::Nothing && it.pinned_commit.is_some());
-        let has_moved = drift.compared.iter().any(|it| it.to.as_ref().is_some_and(|to| *to != it.from));
+        let is_unread =
+            skill.sources.iter().any(|source| source.read == ReadFrom::Nothing && source.pinned_commit.is_some());
+        let has_moved = drift.compared.iter().any(|range| range.to.as_ref().is_some_and(|to| *to != range.from));
         let may_repin = drift.drift_score.is_some()
             && drift.obstacles.is_empty()
-            && drift.changes.iter().all(|it| it.is_place_only || it.kind == ChangeType::Added)
+            && drift.changes.iter().all(|change| change.is_place_only || change.kind == ChangeType::Added)
             && !skill.fix.as_ref().is_some_and(|fix| fix.written);
         let step = match () {
             () if self.command.is_empty() => return None,
-            () if drift.compared.iter().any(|it| it.later_release.is_some()) => "--to latest",
-            () if is_unread || drift.compared.iter().any(|it| it.to.is_none() && !it.fetched) => "--fetch",
+            () if drift.compared.iter().any(|range| range.later_release.is_some()) => "--to latest",
+            () if is_unread || drift.compared.iter().any(|range| range.to.is_none() && !range.fetched) => "--fetch",
             () if has_moved && may_repin => "--repin  # --diff shows the edits first",
             () => return None,
         };

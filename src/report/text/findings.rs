@@ -87,24 +87,24 @@ impl Text {
         if let Some(signatures) = &finding.signatures {
             block = block.element(note(" skill", &signatures.written)).element(note("source", &signatures.declared));
         }
-        let repeats: Vec<_> = finding.repeats.iter().map(|it| self.place(skill, it)).collect();
+        let repeats: Vec<_> = finding.repeats.iter().map(|location| self.place(skill, location)).collect();
         for (name, items) in [("candidates", &finding.candidates), ("repeated at", &repeats)] {
             block = block.elements((!items.is_empty()).then(|| note(name, &some_of(items, 3))));
         }
-        block = block.elements(finding.excuse.iter().map(|it| note("excused", &review::excuse(it))));
+        block = block.elements(finding.excuse.iter().map(|excuse| note("excused", &review::excuse(excuse))));
         block.elements(finding.not_fixed.iter().map(|why| note("no fix", why)))
     }
 
     /// The rest of a group: names where they all say the same, else a line each.
     fn others(&self, skill: &SkillReport, rest: &[Finding]) -> String {
-        let name = |it: &Finding| it.export.clone().unwrap_or_else(|| self.place(skill, &it.location));
-        if rest[0].severity == Severity::Info || rest.iter().all(|it| it.message == rest[0].message) {
+        let name = |finding: &Finding| finding.export.clone().unwrap_or_else(|| self.place(skill, &finding.location));
+        if rest[0].severity == Severity::Info || rest.iter().all(|finding| finding.message == rest[0].message) {
             let mut seen = rustc_hash::FxHashSet::default();
             let names: Vec<_> = rest.iter().map(name).filter(|name| seen.insert(name.clone())).take(LISTED).collect();
             let more = if rest.len() > names.len() { ", ... (--verbose shows all)" } else { "" };
             return format!("{} more: {}{more}", rest.len(), some_of(&names, LISTED));
         }
-        let line = |it: &Finding| format!("\n- {}: {}", self.place(skill, &it.location), headline(it));
+        let line = |finding: &Finding| format!("\n- {}: {}", self.place(skill, &finding.location), headline(finding));
         let more = if rest.len() > LISTED { "\n- ... (--verbose shows all)" } else { "" };
         format!("{} more{}{more}", rest.len(), rest.iter().take(LISTED).map(line).collect::<String>())
     }

@@ -19,13 +19,16 @@ pub(super) fn table(listing: &Listing) -> String {
     };
     let head = ["KIND", "NAME", "VERSION", "PIN", "ENTRIES", "CITATIONS", "PATH"].map(String::from);
     let table: Vec<_> =
-        std::iter::once(head).chain(listing.skills.iter().filter(|it| it.path.is_some()).map(cells)).collect();
+        std::iter::once(head).chain(listing.skills.iter().filter(|skill| skill.path.is_some()).map(cells)).collect();
     let widths: Vec<_> =
         (0..7).map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(80)).collect();
     let line = |row: &[String; 7]| {
         let padded: String = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
         format!("{}\n", padded.trim_end())
     };
-    let passed_over = listing.excluded.iter().map(|it| format!("Passed over {}: {}\n", printable(&it.what), it.reason));
+    let passed_over = listing
+        .excluded
+        .iter()
+        .map(|exclusion| format!("Passed over {}: {}\n", printable(&exclusion.what), exclusion.reason));
     table.iter().map(line).chain(passed_over).collect()
 }

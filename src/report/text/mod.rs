@@ -43,12 +43,18 @@ impl Text {
             out += &skill.drift.as_ref().map_or_else(|| self.findings(skill), |drift| self.changes(skill, drift));
             out += &self.summary(skill);
         }
-        out.extend(report.excluded.iter().map(|it| format!("Passed over {}: {}\n", printable(&it.what), it.reason)));
+        out.extend(
+            report
+                .excluded
+                .iter()
+                .map(|exclusion| format!("Passed over {}: {}\n", printable(&exclusion.what), exclusion.reason)),
+        );
         out.extend(review::idle_waivers(report).map(|line| format!("{}\n", printable(&line))));
         if report.skills.len() > 1 {
             let results =
                 [Outcome::Halted, Outcome::Fail, Outcome::Inconclusive, Outcome::PassWithDrift, Outcome::Pass];
-            let counts = results.map(|result| (result, report.skills.iter().filter(|it| it.result == result).count()));
+            let counts =
+                results.map(|result| (result, report.skills.iter().filter(|skill| skill.result == result).count()));
             let counts = counts
                 .iter()
                 .filter(|(_, count)| *count > 0)
@@ -71,7 +77,8 @@ impl Text {
 
     /// What halted each skill that did not run, and the cure.
     pub fn errors(&self, report: &Report) -> String {
-        let mut errors: Vec<_> = report.skills.iter().flat_map(|skill| &skill.error).map(|it| self.error(it)).collect();
+        let mut errors: Vec<_> =
+            report.skills.iter().flat_map(|skill| &skill.error).map(|error| self.error(error)).collect();
         // A bad configuration halts every skill alike.
         errors.dedup();
         errors.concat()

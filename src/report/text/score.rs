@@ -25,7 +25,10 @@ impl Text {
 
     fn recorded(&self, recorded: &Recorded) -> String {
         let files = [&recorded.report, &recorded.ledger, &recorded.result].map(|file| self.path(file));
-        rows("recorded", files.into_iter().chain(recorded.warnings.iter().map(|it| printable(it).into_owned())))
+        rows(
+            "recorded",
+            files.into_iter().chain(recorded.warnings.iter().map(|warning| printable(warning).into_owned())),
+        )
     }
 }
 
@@ -66,8 +69,8 @@ fn table(score: &Score, coverage: &Coverage) -> Vec<String> {
 /// The scorer gets 100 where there was nothing to measure, which is no percentage to show.
 fn measured(score: &Score, coverage: &Coverage, measure: Measure) -> String {
     let deducted = score.state2_deduction.as_ref().filter(|_| measure == Measure::ExportCoverage);
-    let percent = deducted.map(|it| it.export_coverage).or(score.input.scores[&measure]);
-    let percent = percent.map(|it| format!("{it}%")).unwrap_or_default();
+    let percent = deducted.map(|scores| scores.export_coverage).or(score.input.scores[&measure]);
+    let percent = percent.map(|percent| format!("{percent}%")).unwrap_or_default();
     match (measure, coverage.signatures.whole, coverage.types.whole) {
         (Measure::SignatureAccuracy, 0, _) => "0 compared".into(),
         (Measure::SignatureAccuracy, compared, _) => format!("{percent} of {compared} compared"),

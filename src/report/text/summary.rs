@@ -47,7 +47,10 @@ impl Text {
         out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
         out += &rows(
             "left out",
-            skill.excluded.iter().map(|it| printable(&format!("{}: {}", it.what, it.reason)).into_owned()),
+            skill
+                .excluded
+                .iter()
+                .map(|exclusion| printable(&format!("{}: {}", exclusion.what, exclusion.reason)).into_owned()),
         );
         out += &rows("convention", review::conventions(skill, self.verbose));
         if let Some(drift) = &skill.drift {
@@ -63,8 +66,8 @@ impl Text {
         let checks = checks.map(|check| (check, check.reason.as_deref().unwrap_or_default()));
         if self.verbose {
             return checks
-                .map(|(it, why)| {
-                    format!("{} {}: {}", self.place(skill, &it.location), printable(&it.subject), printable(why))
+                .map(|(check, why)| {
+                    format!("{} {}: {}", self.place(skill, &check.location), printable(&check.subject), printable(why))
                 })
                 .collect();
         }
@@ -101,24 +104,25 @@ impl Text {
             findings.for_each(|(finding, why)| *counts.entry((finding.rule, why.to_owned())).or_default() += 1);
             counts.into_iter().map(|((rule, why), count)| format!("{count} {rule}{why}")).collect::<Vec<_>>()
         };
-        let mended = by_rule(&mut fix.mended.iter().map(|it| (it, "")));
-        let left = skill
-            .findings
-            .iter()
-            .filter(|it| it.severity > Severity::Info && (it.edits.is_empty() || it.not_fixed.is_some()));
+        let mended = by_rule(&mut fix.mended.iter().map(|finding| (finding, "")));
+        let left = skill.findings.iter().filter(|finding| {
+            finding.severity > Severity::Info && (finding.edits.is_empty() || finding.not_fixed.is_some())
+        });
         let reasons: Vec<_> = left
-            .map(|it| (it, format!(": {}", it.not_fixed.as_deref().unwrap_or("it has no single answer"))))
+            .map(|finding| {
+                (finding, format!(": {}", finding.not_fixed.as_deref().unwrap_or("it has no single answer")))
+            })
             .collect();
         let files = fix.files.iter().map(|file| self.path(&skill.project.join(file)));
         let stacks = fix
             .outdated_stacks
             .iter()
-            .map(|it| format!("the stack {} holds a hash of the old metadata.json", printable(it)));
+            .map(|stack| format!("the stack {} holds a hash of the old metadata.json", printable(stack)));
         row(
             if fix.written { "mended" } else { "would mend" },
             if mended.is_empty() { "nothing".into() } else { mended.join(", ") },
         ) + &rows("in", files)
-            + &rows("not mended", by_rule(&mut reasons.iter().map(|(it, why)| (*it, why.as_str()))))
+            + &rows("not mended", by_rule(&mut reasons.iter().map(|(finding, why)| (*finding, why.as_str()))))
             + &rows("outdates", stacks)
     }
 
@@ -151,9 +155,10 @@ impl Text {
     fn next(&self, skill: &SkillReport) -> Option<String> {
         let command = self.command_without(&["--diff", "--fix", "--record"]);
         let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
-        let fixable = skill.findings.iter().filter(|it| !it.edits.is_empty()).count();
-        let needs_trust =
-            |it: &Finding| it.basis == Basis::UnprovenFolder && it.not_fixed.as_deref() == it.basis.objection();
+        let fixable = skill.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
+        let needs_trust = |finding: &Finding| {
+            finding.basis == Basis::UnprovenFolder && finding.not_fixed.as_deref() == finding.basis.objection()
+        };
         let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
         match unread {
             _ if self.command.is_empty() => None,
@@ -171,7 +176,7 @@ impl Text {
                 "skf-audit verify {} --fix  # with the same source; mends {fixable}",
                 quoted(&self.path(&skill.project.join(skill.path.as_deref()?)))
             )),
-            _ => match skill.findings.first().filter(|it| it.severity > Severity::Info) {
+            _ => match skill.findings.first().filter(|finding| finding.severity > Severity::Info) {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
                 }

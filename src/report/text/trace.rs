@@ -23,8 +23,8 @@ impl Text {
         let line = entry.line.map(|line| format!(":{line}")).unwrap_or_default();
         let recorded = format!("{}{line}", printable(entry.file.as_deref().unwrap_or("no file")));
         out += &rows("line", of_kind(ClaimKind::Line).map(|check| format!("{recorded}: {}", self.verdict(check))));
-        let citation = |it: &Check| {
-            format!("{} {}: {}", self.place(skill, &it.location), printable(&it.subject), self.verdict(it))
+        let citation = |check: &Check| {
+            format!("{} {}: {}", self.place(skill, &check.location), printable(&check.subject), self.verdict(check))
         };
         out += &rows("cited at", of_kind(ClaimKind::Citation).map(citation));
         let signature = entry.recorded_signature.iter().zip(of_kind(ClaimKind::Signature));
@@ -33,12 +33,14 @@ impl Text {
         let documented = entry.documented_signatures.iter();
         out += &rows(
             "documented",
-            documented.map(|it| format!("{} at {}", printable(&it.text), self.place(skill, &it.location))),
+            documented
+                .map(|mention| format!("{} at {}", printable(&mention.text), self.place(skill, &mention.location))),
         );
         out += &rows("declared", entry.source_signature.iter().map(|text| printable(text)));
         let findings = skill.findings.iter().filter(|finding| finding.entry_index == Some(entry.entry_index));
-        let mut findings: Vec<_> =
-            findings.map(|it| format!("{} {}: {}", it.severity, it.rule, printable(&it.message))).collect();
+        let mut findings: Vec<_> = findings
+            .map(|finding| format!("{} {}: {}", finding.severity, finding.rule, printable(&finding.message)))
+            .collect();
         findings.dedup();
         out += &rows("findings", findings);
         out += &rows("link", &entry.permalink);

@@ -36,7 +36,7 @@ pub(super) fn findings(skill: &Skill, pages: &Pages<'_>, compare_counts: bool) -
 }
 
 fn largest(figures: &[Figure]) -> Option<&Figure> {
-    figures.iter().rev().max_by_key(|it| it.value)
+    figures.iter().rev().max_by_key(|figure| figure.value)
 }
 
 struct Counts<'a> {
@@ -46,7 +46,7 @@ struct Counts<'a> {
 
 impl Counts<'_> {
     fn stored(&self, key: &'static str) -> Option<Figure> {
-        self.metadata.count(key).map(|it| Figure { what: key, value: it.value, span: Some(it.span.clone()) })
+        self.metadata.count(key).map(|count| Figure { what: key, value: count.value, span: Some(count.span.clone()) })
     }
 
     fn of_barrel(&self) -> Vec<Figure> {
@@ -61,7 +61,7 @@ impl Counts<'_> {
 
     fn of_documented(&self) -> Vec<Figure> {
         let tiers = ["t1", "t1_low", "t2", "t3"].map(|tier| self.metadata.count(tier));
-        let sum = tiers.iter().flatten().fold(0, |sum, it| it.value.saturating_add(sum));
+        let sum = tiers.iter().flatten().fold(0, |sum, tier| tier.value.saturating_add(sum));
         // SKF leaves `Type::method` out of this count, but not out of the distribution.
         let entries = self.skill.entries();
         let entries = entries.iter().filter(|entry| sum == entries.len() || !entry.name.contains("::")).count();
@@ -70,10 +70,13 @@ impl Counts<'_> {
             Figure {
                 what: "the sum of confidence_distribution",
                 value: sum,
-                span: tiers.iter().flatten().next().map(|it| it.span.clone()),
+                span: tiers.iter().flatten().next().map(|tier| tier.span.clone()),
             },
         ];
-        self.stored("exports_documented").into_iter().chain(derived.into_iter().filter(|it| it.value > 0)).collect()
+        self.stored("exports_documented")
+            .into_iter()
+            .chain(derived.into_iter().filter(|figure| figure.value > 0))
+            .collect()
     }
 
     fn finding(&self, rule: Rule, span: Option<&Span>, message: String) -> Finding {
@@ -83,11 +86,11 @@ impl Counts<'_> {
     }
 
     fn divergence(&self, rule: Rule, figures: Vec<&Figure>, title: &str) -> Option<Finding> {
-        let values = || figures.iter().map(|it| it.value);
+        let values = || figures.iter().map(|figure| figure.value);
         let (least, most) = (values().min()?, values().max()?);
         ((most - least) as f64 / most.max(1) as f64 > TOLERANCE).then(|| {
-            let told: Vec<_> = figures.iter().map(|it| format!("{} is {}", it.what, it.value)).collect();
-            let span = figures.iter().find_map(|it| it.span.as_ref());
+            let told: Vec<_> = figures.iter().map(|figure| format!("{} is {}", figure.what, figure.value)).collect();
+            let span = figures.iter().find_map(|figure| figure.span.as_ref());
             self.finding(rule, span, format!("the counts are over 10% apart: {}", told.join(", ")))
                 .with_verbatim_title(title)
         })
@@ -97,8 +100,8 @@ impl Counts<'_> {
     fn inflated_numerator(&self, pages: &Pages<'_>) -> Option<Finding> {
         let claimed = self.stored("exports_documented")?;
         let whole = self.stored("effective_denominator").or_else(|| self.stored("exports_public_api"))?;
-        let declared = Some(listed::in_metadata(self.skill)).filter(|it| !it.is_empty());
-        let declared = listed::fold(&declared.unwrap_or_else(|| listed::in_map(self.skill)), |it| pages.spell(it));
+        let declared = Some(listed::in_metadata(self.skill)).filter(|names| !names.is_empty());
+        let declared = listed::fold(&declared.unwrap_or_else(|| listed::in_map(self.skill)), |name| pages.spell(name));
         let absent: Vec<_> = declared.iter().copied().filter(|name| !pages.spell(name)).collect();
         let is_inflated =
             claimed.value == whole.value && !absent.is_empty() && declared.len() - absent.len() < claimed.value;

@@ -28,20 +28,25 @@ pub(super) struct Pages<'a> {
 impl<'a> Pages<'a> {
     pub(super) fn new(skill: &'a Skill, inventory: &'a Inventory<'a>, surface: Option<&Surface<'_>>) -> Self {
         let is_foreign = |call: &WrittenSignature<'_>| {
-            let files = surface.iter().flat_map(|it| &it.entry_points);
+            let files = surface.iter().flat_map(|surface| &surface.entry_points);
             let is_ours =
                 |module: &str| is_library(skill, module) || files.clone().any(|file| mentions(&file.path, module));
             call.module.is_some_and(|module| call.name.starts_with(&format!("{module}.")) && !is_ours(module))
         };
-        let signatures = inventory.signatures.iter().filter(|it| !it.is_member && !is_foreign(it)).map(|it| it.name);
-        let written = inventory.names.iter().map(|it| it.name).chain(signatures);
+        let signatures = inventory
+            .signatures
+            .iter()
+            .filter(|signature| !signature.is_member && !is_foreign(signature))
+            .map(|signature| signature.name);
+        let written = inventory.names.iter().map(|documented| documented.name).chain(signatures);
         let mut documented = FxHashSet::default();
         for name in written.chain(skill.pages.iter().flat_map(shown_without_a_call)) {
             documented.insert(name);
             // What follows a class or an object is its member, and not the export of that name.
             for part in name.split(['.', ':']).filter(|part| !part.is_empty()) {
                 documented.insert(part);
-                if surface.and_then(|it| it.get(part)).is_some_and(|it| it.kind().is_some()) && !is_library(skill, part)
+                if surface.and_then(|surface| surface.get(part)).is_some_and(|export| export.kind().is_some())
+                    && !is_library(skill, part)
                 {
                     break;
                 }
@@ -60,16 +65,16 @@ impl<'a> Pages<'a> {
 
     /// Whether `name`, or the last part of a qualified one, stands anywhere as a whole word.
     pub(super) fn spell(&self, name: &str) -> bool {
-        let word = Name::parse(name).map(|it| it.last).filter(|it| is_identifier(it));
+        let word = Name::parse(name).map(|parsed| parsed.last).filter(|last| is_identifier(last));
         let label = name.split(" (").next().unwrap_or(name);
-        word.is_some_and(|it| self.words.contains(it))
+        word.is_some_and(|word| self.words.contains(word))
             || word.is_none() && self.skill.pages.iter().any(|page| mentions(page.text().as_str(), label))
     }
 
     pub(super) fn cite_only_documentation(&self) -> bool {
         let cite = |prefix: &str| self.skill.pages.iter().any(|page| page.text().as_str().contains(prefix));
         self.skill.citations.is_empty()
-            && self.skill.entries().iter().all(|it| it.line.is_none())
+            && self.skill.entries().iter().all(|entry| entry.line.is_none())
             && cite("[EXT:")
             && !cite("[from skill:")
     }
@@ -77,7 +82,7 @@ impl<'a> Pages<'a> {
     /// The names that the skill presents as exports, each with its places.
     pub(super) fn listed(&self) -> BTreeMap<&'a str, Vec<&'a Documented<'a>>> {
         let mut listed = BTreeMap::<_, Vec<_>>::new();
-        for name in self.inventory.names.iter().filter(|it| it.is_listed) {
+        for name in self.inventory.names.iter().filter(|documented| documented.is_listed) {
             listed.entry(name.name).or_default().push(name);
         }
         listed
@@ -85,13 +90,13 @@ impl<'a> Pages<'a> {
 
     /// The listed items that have a description and, if they are called, parameters and a return type.
     pub(super) fn completeness(&self) -> (Share, Vec<&'a str>) {
-        let signed = self.inventory.signatures.iter().filter(|it| {
-            let claim = it.claim();
+        let signed = self.inventory.signatures.iter().filter(|signature| {
+            let claim = signature.claim();
             claim.returns.is_some() && (claim.form == Form::Whole || !claim.parameters.is_empty())
         });
-        let signed: FxHashSet<_> = signed.map(|it| it.name).collect();
+        let signed: FxHashSet<_> = signed.map(|signature| signature.name).collect();
         let is_complete = |name: &str, places: &[&Documented<'_>]| {
-            let text: String = places.iter().take(8).map(|it| passage(it)).collect();
+            let text: String = places.iter().take(8).map(|place| passage(place)).collect();
             let is_called = text.contains(&format!("{name}("));
             let has_labels = regex!(r"(?is)\bparam(eter)?s?\b.*\breturns?\b").is_match(&text);
             has_description(&text) && (!is_called || has_labels || signed.contains(name))

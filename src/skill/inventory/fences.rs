@@ -92,7 +92,7 @@ impl<'a> Snippet<'a> {
             } else if self.starts_statement(last + 1) {
                 return has_parameters.then(|| (self.text(first, last), false));
             }
-            last = Some(last + 1).filter(|&it| it < first + REACH)?;
+            last = Some(last + 1).filter(|&next| next < first + REACH)?;
         }
     }
 
@@ -159,7 +159,7 @@ impl<'a> Reader<'_, 'a> {
         let is_modifier = |index: &usize| matches!(snippet.word(*index), "export" | "declare" | "abstract" | "pub");
         let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !snippet.is_indented(first))?;
         let is_type = matches!(snippet.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
-        let name = snippet.tokens.get(keyword + 1).filter(|it| it.kind == TokenKind::Word)?.text;
+        let name = snippet.tokens.get(keyword + 1).filter(|token| token.kind == TokenKind::Word)?.text;
         if is_type || snippet.word(keyword) == "const" && keyword > first {
             self.add_name(name, snippet.is_cited && (keyword > first || snippet.language == Language::Python));
         }

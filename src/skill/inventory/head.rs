@@ -48,15 +48,15 @@ impl<'a> Head<'a> {
         let close = closing(rest, (b'(', b')')).filter(|_| rest.starts_with('('))?;
         let (parameters, after) =
             (rest[1..close].trim(), rest[close + 1..].trim().trim_end_matches([';', ':']).trim_end());
-        let keyword = lead.get(3).map_or("", |it| it.as_str());
+        let keyword = lead.get(3).map_or("", |keyword| keyword.as_str());
         let returns = match ["->", "→", "=>", ":"].iter().find_map(|arrow| after.strip_prefix(arrow)) {
-            Some(returns) => Some(returns.trim()).filter(|it| !matches!(*it, "" | "..." | "…")),
+            Some(returns) => Some(returns.trim()).filter(|returns| !matches!(*returns, "" | "..." | "…")),
             None if after.is_empty() => None,
             None if keyword.starts_with("func ") => Some(after),
             None => return None,
         };
         // `a() → b()` is a workflow.
-        if returns.is_some_and(|it| it.starts_with("await ") || it.contains('→')) {
+        if returns.is_some_and(|returns| returns.starts_with("await ") || returns.contains('→')) {
             return None;
         }
         let is_typed = regex!(r"(^|, *)[*.]*[A-Za-z_][A-Za-z0-9_]*(\?|\?? *: *[^ ])").is_match(parameters)
@@ -72,7 +72,7 @@ impl<'a> Head<'a> {
                 || parameters
                     .split([',', ':'])
                     .next()
-                    .is_some_and(|it| it.trim_start_matches(['&', ' ']).trim_start_matches("mut ") == "self")
+                    .is_some_and(|first| first.trim_start_matches(['&', ' ']).trim_start_matches("mut ") == "self")
                     && !name.contains(['.', ':'])
                 || keyword.contains('('),
             parameters,
@@ -81,15 +81,16 @@ impl<'a> Head<'a> {
             is_declaration: !keyword.is_empty() || returns.is_some() || is_typed,
             is_call: keyword.is_empty()
                 && !is_typed
-                && (passes_value || lead.get(1).is_some_and(|it| it.as_str() != "new ")),
+                && (passes_value || lead.get(1).is_some_and(|prefix| prefix.as_str() != "new ")),
         })
     }
 
     /// Fills in `signature`. A call that is quoted in text may leave out even required arguments.
     pub(super) fn describe(&self, signature: WrittenSignature<'a>) -> WrittenSignature<'a> {
         let form = if self.is_call { Form::Call } else { signature.form };
-        let mut parameters =
-            Vec::from_iter(Some(unescaped(self.parameters)).filter(|it| !matches!(it.as_str(), "" | "..." | "…")));
+        let mut parameters = Vec::from_iter(
+            Some(unescaped(self.parameters)).filter(|parameters| !matches!(parameters.as_str(), "" | "..." | "…")),
+        );
         if form == Form::Call && !parameters.is_empty() {
             parameters.push("...".into());
         }

@@ -68,7 +68,7 @@ pub(crate) struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub(crate) fn read(skill: &'a Skill) -> Self {
-        let stated = skill.metadata.as_ref().and_then(|it| Language::named(it.language.as_deref()?));
+        let stated = skill.metadata.as_ref().and_then(|metadata| Language::named(metadata.language.as_deref()?));
         let language = stated.or_else(|| skill.entries().iter().find_map(|entry| Language::of(entry.file.get()?)));
         let mut inventory = Self::default();
         skill.pages.iter().for_each(|page| inventory.add_page(page, language));
@@ -132,7 +132,7 @@ impl<'a> Reader<'_, 'a> {
         // `The Kiln class` and `Kiln methods` name an owner too.
         let mut subjects = subject::of_title(title);
         let owner = regex!(r"([A-Z][A-Za-z0-9_]*) (?:[Cc]lass|[Mm]ethods|[Mm]embers|API)").captures(title);
-        subjects.extend(owner.and_then(|it| Some(it.get(1)?.as_str())));
+        subjects.extend(owner.and_then(|found| Some(found.get(1)?.as_str())));
         self.sections.push(OpenSection { end: section.lines.end, subjects, is_history: history.is_match(title) });
     }
 

@@ -32,8 +32,11 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn header(&mut self, line: &'a str) {
-        self.columns =
-            cells(line).into_iter().take(64).map(|it| collapse(it.trim_matches(['*', '`'])).to_lowercase()).collect();
+        self.columns = cells(line)
+            .into_iter()
+            .take(64)
+            .map(|cell| collapse(cell.trim_matches(['*', '`'])).to_lowercase())
+            .collect();
     }
 
     pub(super) fn row(&mut self, line: &'a str) {
@@ -43,7 +46,7 @@ impl<'a> Reader<'_, 'a> {
                 title.trim().replace("ies", "y").replace("sses", "ss").trim_end_matches('s').to_owned()
             };
             let header = self.columns.get(column).map_or("", String::as_str);
-            header.split('/').any(|it| titles.split(' ').any(|title| singular(title) == singular(it)))
+            header.split('/').any(|part| titles.split(' ').any(|title| singular(title) == singular(part)))
         };
         // The names may stand behind a column that only sorts them.
         let column = usize::from(is_one_of(0, "# kind category group") && is_one_of(1, &format!("{EXPORTS} name")));
@@ -63,13 +66,16 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn row_signatures(&mut self, cells: &[&'a str], subjects: &[&'a str], is_member: bool) {
-        let column =
-            |titles: &[&str]| cells.get(self.columns.iter().position(|it| titles.contains(&it.as_str()))?).copied();
+        let column = |titles: &[&str]| {
+            cells.get(self.columns.iter().position(|header| titles.contains(&header.as_str()))?).copied()
+        };
         let (signature, keys) =
             (column(&["signature"]), column(&["key params", "key parameters", "params", "parameters"]));
         let kind = column(&["kind"]).unwrap_or_default().to_lowercase();
-        let is_async =
-            [("async", true), ("sync", false)].into_iter().find(|(word, _)| kind.starts_with(word)).map(|(_, it)| it);
+        let is_async = [("async", true), ("sync", false)]
+            .into_iter()
+            .find(|(word, _)| kind.starts_with(word))
+            .map(|(_, is_async)| is_async);
         let only = if let [only] = subjects { Some(*only) } else { None };
         let returns = column(&["returns", "return type"]).and_then(only_code).filter(|_| only.is_some()).map(unescaped);
         let template = |this: &Self, name, text, form| WrittenSignature {
@@ -82,7 +88,7 @@ impl<'a> Reader<'_, 'a> {
         let known = self.inventory.signatures.len();
         for cell in signature.into_iter().chain(cells.first().copied().filter(|first| Some(*first) != signature)) {
             for head in code_spans(cell).filter_map(|(code, _)| Head::parse(code)) {
-                let name = only.filter(|it| it.ends_with(head.name)).unwrap_or(head.name);
+                let name = only.filter(|subject| subject.ends_with(head.name)).unwrap_or(head.name);
                 if !name.is_empty()
                     && (signature == Some(cell) || self.inventory.signatures.len() == known || only.is_none())
                 {
@@ -99,8 +105,8 @@ impl<'a> Reader<'_, 'a> {
         for head in cells
             .iter()
             .skip(1)
-            .filter(|it| Some(**it) != signature)
-            .flat_map(|it| code_spans(it))
+            .filter(|cell| Some(**cell) != signature)
+            .flat_map(|cell| code_spans(cell))
             .filter_map(|(code, _)| Head::parse(code))
         {
             if head.is_member && only.is_some() {
@@ -132,8 +138,8 @@ impl<'a> Reader<'_, 'a> {
             // The row or sentence may name it with its library.
             let name = subjects
                 .first()
-                .map(|(_, it)| *it)
-                .filter(|it| it.strip_suffix(head.name).is_some_and(|rest| rest.ends_with('.')));
+                .map(|(_, subject)| *subject)
+                .filter(|subject| subject.strip_suffix(head.name).is_some_and(|rest| rest.ends_with('.')));
             let form = match () {
                 () if is_labelled || heads_item && head.is_declaration => Form::Whole,
                 // `Error(name="Late")` is how something is called, and claims no default.

@@ -43,22 +43,25 @@ impl<'a> Scope<'a> {
 
     /// Notes the import that `tokens` start with, and gives its length.
     fn import(&mut self, language: Language, tokens: &[Token<'a>]) -> Option<usize> {
-        let keyword = Some(tokens.first()?.text).filter(|it| matches!(*it, "import" | "from" | "use" | "const"))?;
+        let keyword =
+            Some(tokens.first()?.text).filter(|first| matches!(*first, "import" | "from" | "use" | "const"))?;
         let tokens = &tokens[..tokens.len().min(512)];
         let mut length = 1;
-        while tokens.get(length).is_some_and(|it| !it.starts_line && it.text != ";") {
+        while tokens.get(length).is_some_and(|token| !token.starts_line && token.text != ";") {
             length = closing(tokens, length).unwrap_or(length) + 1;
         }
         let statement = &tokens[1..length];
-        let quoted =
-            statement.iter().rfind(|it| it.kind == TokenKind::Literal).map(|it| it.text.trim_matches(['"', '\'']));
+        let quoted = statement
+            .iter()
+            .rfind(|token| token.kind == TokenKind::Literal)
+            .map(|token| token.text.trim_matches(['"', '\'']));
         let module = match keyword {
-            "const" => quoted.filter(|_| statement.iter().any(|it| it.text == "require"))?,
+            "const" => quoted.filter(|_| statement.iter().any(|token| token.text == "require"))?,
             "import" if language != Language::Python => quoted?,
             _ => "",
         };
-        let words = statement.iter().enumerate().filter(|(_, it)| it.kind == TokenKind::Word);
-        let from = statement.iter().position(|it| it.text == "import").filter(|_| keyword == "from");
+        let words = statement.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
+        let from = statement.iter().position(|token| token.text == "import").filter(|_| keyword == "from");
         for (index, name) in words.filter(|(index, _)| from.is_none_or(|from| *index > from)) {
             // The last segment of a Python module is enough to tell which one it is.
             let module = match (module, from) {
