@@ -8,14 +8,14 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
-use crate::api::signature::{Claim, Form, callables, compare};
-use crate::api::{Resolver, Symbol};
+use crate::api::signature::{Claim, Form, compare};
+use crate::api::{Model, Symbol};
 use crate::base::text::{Document, Span, Text};
 use crate::rules::context::Context;
 use crate::rules::structure;
 use crate::skill::inventory::Inventory;
 use crate::skill::{Layout, Page, Skill, citation, discover};
-use crate::source::{Forest, Tree};
+use crate::source::{Environment, Forest};
 use crate::syntax::{self, Kind, Language};
 use crate::{Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
 
@@ -66,31 +66,32 @@ pub fn citations(input: &str) {
 /// Input: a file's name, its source, a parameter list and a return type. A declaration never refutes itself.
 pub fn signatures(input: &str) {
     let [name, source, parameters, returns] = parts(input);
-    let name = SOURCES.into_iter().find(|it| *it == name).unwrap_or(SOURCES[1]);
+    let name = SOURCES.into_iter().find(|known| *known == name).unwrap_or(SOURCES[1]);
     write(name, source);
     let tree = Forest::default().folder(PROJECT.path());
     let Ok(file) = tree.file(name) else { return };
+    let model = Model::new(Environment::new(vec![(&tree, "")]));
     for definition in file.outline().iter().flat_map(|outline| &outline.definitions).take(16) {
         let symbol = Symbol { file, definition };
-        let overloads = callables(&tree, &Resolver::new(&tree).follow(symbol), true);
+        let overloads = model.call(&model.follow([symbol])).unwrap_or_default();
         for form in [Form::Subset, Form::Keywords, Form::Names, Form::Whole, Form::Call] {
             let claim = Claim { parameters: vec![parameters], form, returns: Some(returns), is_async: Some(true) };
-            compare(&tree, &claim, &overloads);
+            compare(&model, &claim, &overloads);
         }
         if definition.kind == Kind::Function {
-            matches_itself(&tree, symbol);
+            matches_itself(&model, symbol);
         }
     }
 }
 
-fn matches_itself<'t>(tree: &'t Tree, symbol: Symbol<'t>) {
-    let overloads = callables(tree, &Resolver::new(tree).follow(symbol), false);
+fn matches_itself<'t>(model: &'t Model<'t>, symbol: Symbol<'t>) {
+    let overloads = model.signatures(&model.follow([symbol]));
     let parameters = Vec::from_iter(symbol.text(symbol.definition.parameters.as_ref()));
     let returns = symbol.text(symbol.definition.annotation.as_ref());
     for form in [Form::Subset, Form::Whole] {
         let is_async = Some(symbol.definition.is_async);
         let claim = Claim { parameters: parameters.clone(), form, returns, is_async };
-        if let Some((_, comparison)) = compare(tree, &claim, &overloads) {
+        if let Some((_, comparison)) = compare(model, &claim, &overloads) {
             assert!(!comparison.is_refuted(), "{claim:?}: {comparison:?}");
         }
     }
@@ -107,8 +108,8 @@ pub fn claims(input: &str) {
     let read = |path: &Path| if path == LAYOUT.page { Ok(document(path, input)) } else { Document::read(path) };
     let skill = Skill::load_with(&LAYOUT, &read).expect("any page loads");
     let inventory = Inventory::read(&skill);
-    assert!(inventory.names.iter().all(|it| input[it.span.clone()] == *it.name));
-    assert!(inventory.signatures.iter().all(|it| input.get(it.span.clone()).is_some()));
+    assert!(inventory.names.iter().all(|name| input[name.span.clone()] == *name.name));
+    assert!(inventory.signatures.iter().all(|signature| input.get(signature.span.clone()).is_some()));
     structure::findings(&Context::new(&skill, &[], &SourceOptions::default()), &inventory);
 }
 
@@ -116,14 +117,26 @@ pub fn claims(input: &str) {
 pub fn outlines(input: &str) {
     let text = Text::new(input.to_owned());
     for language in SOURCES.into_iter().filter_map(Language::of) {
-        for it in syntax::outline(language, &text).iter().flat_map(|outline| &outline.definitions) {
+        for definition in syntax::outline(language, &text).iter().flat_map(|outline| &outline.definitions) {
             // A quoted name may run over several lines.
-            let (name, line) = (it.name.split(['\n', '\r']).next().unwrap_or_default(), text.line(it.line));
+            let (name, line) =
+                (definition.name.split(['\n', '\r']).next().unwrap_or_default(), text.line(definition.line));
             // `module.exports = f` binds `default`, and `use a::{self}` binds `a`.
             let is_implied = name == "default" || language == Language::Rust && line.contains("self");
-            assert!(is_implied || line.contains(name), "{language:?}: {it:?}");
-            let optional = [&it.generics, &it.parameters, &it.annotation, &it.value, &it.body];
-            let mut spans = optional.into_iter().flatten().chain(&it.decorators).chain(&it.bases).chain([&it.span]);
+            assert!(is_implied || line.contains(name), "{language:?}: {definition:?}");
+            let optional = [
+                &definition.generics,
+                &definition.parameters,
+                &definition.annotation,
+                &definition.value,
+                &definition.body,
+            ];
+            let mut spans = optional
+                .into_iter()
+                .flatten()
+                .chain(&definition.decorators)
+                .chain(&definition.bases)
+                .chain([&definition.span]);
             assert!(spans.all(|span| input.get(span.clone()).is_some()), "{language:?}: {it:?}");
         }
     }

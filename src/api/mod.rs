@@ -1,12 +1,17 @@
 //! Outlines to meaning: what a name stands for, where else it is defined, and whether a signature is its own.
 
 mod bindings;
-mod modules;
-mod resolve;
+mod export_type;
+mod languages;
+mod model;
+mod name;
 mod search;
 pub(crate) mod signature;
 pub(crate) mod surface;
 
-pub(crate) use bindings::{Bindings, Name};
-pub(crate) use resolve::{Meaning, Resolver, Symbol};
+pub(crate) use bindings::Bindings;
+pub(crate) use export_type::ExportType;
+pub(crate) use languages::semantics;
+pub(crate) use model::{Answer, Model, Symbol, SymbolId};
+pub(crate) use name::Name;
 pub(crate) use search::{Sightings, looks_like_binding, search, search_among};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::resolve::{Resolver, Symbol};
+use super::model::{Model, Symbol};
 use crate::base::regex;
 use crate::base::text::{Text, words};
 use crate::source::{Listing, SourceFile, Tree, Unread};
@@ -29,10 +29,9 @@ pub(crate) struct Sightings<'t> {
 
 impl<'t> Sightings<'t> {
     /// The declarations of other names that this one stands for.
-    pub(crate) fn renamed(&self, tree: &'t Tree) -> &[Symbol<'t>] {
+    pub(crate) fn renamed(&self, model: &'t Model<'t>) -> &[Symbol<'t>] {
         let renamed = |symbol: &Symbol<'t>| {
-            let name = &symbol.definition.name;
-            Resolver::new(tree).follow(*symbol).symbols.into_iter().filter(move |it| it.definition.name != *name)
+            Vec::from_iter(model.follow([*symbol]).declarations().filter(|original| original.name() != symbol.name()))
         };
         self.renamed.get_or_init(|| self.symbols.iter().flat_map(renamed).collect())
     }
@@ -69,7 +68,7 @@ pub(crate) fn search_among<'t, 'n>(
             Ok(found) => {
                 for (name, here) in found {
                     let all = sightings.entry(name).or_default();
-                    all.files.extend(here.symbols.first().map(|it| it.file));
+                    all.files.extend(here.symbols.first().map(|symbol| symbol.file));
                     all.symbols.extend(here.symbols);
                     all.doubt = all.doubt.take().or(here.doubt);
                     all.blind_spot = all.blind_spot.take().or(here.blind_spot);
@@ -99,13 +98,16 @@ fn scan<'t, 'n>(tree: &'t Tree, path: &str, by_word: &ByWord<'n>) -> Result<Vec<
     let sight = |lines: &[(&'n str, u32)]| {
         let (name, file) = (lines[0].0, tree.file(path)?);
         let outline = file.outline().ok();
-        let symbols: Vec<_> =
-            outline.iter().flat_map(|it| it.named(name)).map(|definition| Symbol { file, definition }).collect();
+        let symbols: Vec<_> = outline
+            .iter()
+            .flat_map(|outline| outline.named(name))
+            .map(|definition| Symbol { file, definition })
+            .collect();
         let hides = |&(_, line): &(&str, u32)| {
-            let is_outlined = symbols.binary_search_by_key(&line, |it| it.definition.line).is_ok();
+            let is_outlined = symbols.binary_search_by_key(&line, |symbol| symbol.definition.line).is_ok();
             !is_outlined && looks_like_binding(&text, line, name)
         };
-        let is_unread = outline.is_none_or(|it| it.damaged);
+        let is_unread = outline.is_none_or(|outline| outline.damaged);
         let doubt = (is_unread || lines.iter().any(hides)).then(|| format!("{path} may define it"));
         Ok((
             name,

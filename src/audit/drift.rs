@@ -58,8 +58,8 @@ fn drift_one(
     let (skill, sources) = open(session, Skill::load(layout)?, report)?;
     let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
     let context = Context::new(&skill, &sources, session.options);
-    let commits = paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(old, new));
-    let survey = Survey::new(&context, commits.collect());
+    let commits: Vec<_> = paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(old, new)).collect();
+    let survey = Survey::new(&context, &commits);
     let drift = Drift::measure(&survey);
 
     report.excluded.extend(drift.left_out.iter().map(|(what, reason)| Exclusion::new(what, reason)));
@@ -80,8 +80,8 @@ fn drift_one(
             repin = Some(mender.finish(layout, &draft, &selection.folder)?);
         }
     }
-    let rulings = drift.rulings(&skill, repin.as_ref().is_some_and(|it| it.written));
-    report.conclude(&skill, &rulings, drift.findings(&skill), options.all_checks);
+    let checks = drift.checks(&skill, repin.as_ref().is_some_and(|fix| fix.written));
+    report.conclude(&skill, &checks, drift.findings(&skill), options.all_checks);
     if let Some(repin) = repin {
         report.note_repin(repin);
     }

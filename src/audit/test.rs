@@ -87,15 +87,15 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let inventory = Inventory::read(skill);
     let provenance = examine(&context);
     let survey = Survey::new(&context, brief.as_ref(), &inventory);
-    let documentation = documented::judge(&context, &provenance.placements, &inventory, &|name| survey.lookup(name));
+    let documentation = documented::check(&context, &provenance.placements, &inventory, &|name| survey.lookup(name));
     let structure = structure::findings(&context, &inventory);
     let mut measured = survey.measure(&provenance.findings);
     measured.coverage.signatures = signature_accuracy(&documentation);
 
-    let rulings: Vec<_> = provenance.rulings.into_iter().chain(documentation.rulings).collect();
+    let checks: Vec<_> = provenance.checks.into_iter().chain(documentation.checks).collect();
     let findings =
         [provenance.findings, documentation.findings, measured.findings, structure.findings, external.findings];
-    report.conclude(skill, &rulings, findings.into_iter().flatten().collect(), options.all_checks);
+    report.conclude(skill, &checks, findings.into_iter().flatten().collect(), options.all_checks);
     report.excluded.push(Exclusion::new(
         "discovery prompts, Tessl's review and the migration section's wording",
         "not checked, since only a model could judge them",
@@ -115,7 +115,7 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
 fn signature_accuracy(documentation: &Documentation<'_>) -> Share {
     let mismatches = documentation.findings.iter().filter(|finding| finding.rule == Rule::SignatureMismatch);
     let wrong: FxHashSet<_> = mismatches.filter_map(|finding| finding.export.as_deref()).collect();
-    let compared = documentation.rulings.iter().filter(|it| it.verdict != Truth::Unverifiable);
-    let compared: FxHashSet<_> = compared.map(|it| it.subject).collect();
+    let compared = documentation.checks.iter().filter(|check| check.verdict != Truth::Unverifiable);
+    let compared: FxHashSet<_> = compared.map(|check| check.subject).collect();
     Share::of(compared.into_iter().map(|name| !wrong.contains(name)))
 }

@@ -137,13 +137,13 @@ fn trace_one(
     let context = Context::new(&opened.skill, &opened.sources, session.options);
     let mut examination = examine(&context);
     let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
-    examination.rulings.retain(|ruling| is_picked(ruling.entry));
+    examination.checks.retain(|check| is_picked(check.entry));
     examination.findings.retain(|finding: &Finding| is_picked(finding.entry_index));
-    report.conclude(&opened.skill, &examination.rulings, examination.findings, false);
+    report.conclude(&opened.skill, &examination.checks, examination.findings, false);
     report.judge(Severity::Low);
     let mut checks: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for ruling in &examination.rulings {
-        checks.entry(ruling.entry).or_default().push(ruling.to_check(&opened.skill));
+    for check in &examination.checks {
+        checks.entry(check.entry).or_default().push(check.to_check(&opened.skill));
     }
     let mut documented = documented_signatures(&context, &examination.placements);
     let traced = |&index: &usize| {
@@ -156,9 +156,14 @@ fn trace_one(
 /// The signatures that the Markdown writes, by the index of their entry.
 fn documented_signatures<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> FxHashMap<usize, Vec<Mention>> {
     let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    placements.iter().for_each(|it| by_name.entry(it.entry.name.as_str()).or_default().push(it.entry.index));
+    placements
+        .iter()
+        .for_each(|placement| by_name.entry(placement.entry.name.as_str()).or_default().push(placement.entry.index));
     let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for written in Inventory::read(context.skill).signatures.iter().filter(|it| it.form != Form::Call && !it.is_member)
+    for written in Inventory::read(context.skill)
+        .signatures
+        .iter()
+        .filter(|signature| signature.form != Form::Call && !signature.is_member)
     {
         let location = Location::of(context.skill, &written.page.document, written.span.start);
         let entries = by_name.get(written.name).or_else(|| by_name.get(written.name.split_once('.')?.1));
@@ -196,11 +201,12 @@ impl Pick {
         };
         let is_tail = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['.', ':']));
         let tests: [&dyn Fn(&Entry) -> bool; 2] =
-            [&|it| it.name == symbol, &|it| is_tail(&it.name, symbol) || is_tail(symbol, &it.name)];
-        let mut matches =
-            tests.iter().map(|test| entries.iter().filter(|it| test(it)).map(|it| it.index).collect::<Vec<_>>());
+            [&|entry| entry.name == symbol, &|entry| is_tail(&entry.name, symbol) || is_tail(symbol, &entry.name)];
+        let mut matches = tests
+            .iter()
+            .map(|test| entries.iter().filter(|entry| test(entry)).map(|entry| entry.index).collect::<Vec<_>>());
         matches.find(|found| !found.is_empty()).ok_or_else(|| {
-            let cure = match near_names(symbol, entries.iter().map(|it| it.name.as_str())).join(", ") {
+            let cure = match near_names(symbol, entries.iter().map(|entry| entry.name.as_str())).join(", ") {
                 none if none.is_empty() => "pass --sample N to see some of its entries".to_owned(),
                 near => format!("did you mean {near}?"),
             };
@@ -209,7 +215,7 @@ impl Pick {
     }
 }
 
-fn traced<'a>(context: &Context<'a>, placement: &Placement<'a>, checks: Vec<Check>) -> Option<TracedEntry> {
+fn traced<'a>(context: &'a Context<'a>, placement: &Placement<'a>, checks: Vec<Check>) -> Option<TracedEntry> {
     let (entry, map) = (placement.entry, context.skill.map.as_ref()?);
     let labels = [
         ("export_type", &entry.export_type),
@@ -218,11 +224,13 @@ fn traced<'a>(context: &Context<'a>, placement: &Placement<'a>, checks: Vec<Chec
         ("extraction_method", &entry.method),
         ("ast_node_type", &entry.node_kind),
     ];
-    let (claim, overloads) =
-        (signatures::claim_of(entry), signatures::declared(placement).map(|(_, it)| it).unwrap_or_default());
-    let best = placement.file().and_then(|(_, tree, _)| compare(tree, &claim, &overloads)).map(|(best, _)| best);
+    let (claim, overloads) = (
+        signatures::claim_of(entry),
+        signatures::declared(&context.model, placement).map(|(_, overloads)| overloads).unwrap_or_default(),
+    );
+    let best = compare(&context.model, &claim, &overloads).map(|(best, _)| best);
     let definition_line =
-        placement.bindings.as_ref().and_then(|it| placement.true_line().or(it.lines().first().copied()));
+        placement.bindings.as_ref().and_then(|bindings| placement.true_line().or(bindings.lines().first().copied()));
     let line = definition_line.or(entry.line_number()).unwrap_or(1);
     let excerpt = placement.file().into_iter().flat_map(|(source, _, file)| {
         let lines = line.saturating_sub(AROUND.0).max(1)..=line.saturating_add(AROUND.1).min(file.text().line_count());
@@ -242,9 +250,12 @@ fn traced<'a>(context: &Context<'a>, placement: &Placement<'a>, checks: Vec<Chec
         line: entry.line,
         labels: labels.into_iter().filter_map(|(key, field)| Some((key, field.value.clone()?))).collect(),
         verdict: own_checks.map(|check| check.verdict).max()?,
-        recorded_signature: checks.iter().any(|it| it.kind == ClaimKind::Signature).then(|| claim.display(&entry.name)),
+        recorded_signature: checks
+            .iter()
+            .any(|check| check.kind == ClaimKind::Signature)
+            .then(|| claim.display(&entry.name)),
         documented_signatures: Vec::new(),
-        source_signature: best.or(overloads.first()).map(|it| it.display(&entry.name)),
+        source_signature: best.or(overloads.first()).map(|overload| overload.display(&entry.name)),
         definition_line,
         excerpt: excerpt.collect(),
         permalink,

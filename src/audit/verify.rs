@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::grade::recommendation::Recommendation;
-use crate::rules::check::{Claims, Ruling, Truth};
+use crate::rules::check::{CheckRef, Claims, Truth};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
 use crate::rules::{conventions, examine, sort};
@@ -92,7 +92,7 @@ pub(super) fn verify_one(
     let audit = |skill: &Skill, report: &mut SkillReport| {
         let context = Context::new(skill, &opened.sources, &options.source);
         let examination = examine(&context);
-        report.conclude(skill, &examination.rulings, examination.findings, options.all_checks);
+        report.conclude(skill, &examination.checks, examination.findings, options.all_checks);
         report.judge(fail_on);
     };
     audit(&opened.skill, report);
@@ -106,10 +106,16 @@ pub(super) fn verify_one(
 }
 
 impl SkillReport {
-    pub(super) fn conclude(&mut self, skill: &Skill, rulings: &[Ruling<'_>], findings: Vec<Finding>, all_checks: bool) {
-        let listed = rulings.iter().filter(|it| all_checks || it.verdict == Truth::Unverifiable);
-        self.checks = listed.map(|it| it.to_check(skill)).collect();
-        (self.claims, self.findings) = (Claims::count(rulings), findings);
+    pub(super) fn conclude(
+        &mut self,
+        skill: &Skill,
+        checks: &[CheckRef<'_>],
+        findings: Vec<Finding>,
+        all_checks: bool,
+    ) {
+        let listed = checks.iter().filter(|check| all_checks || check.verdict == Truth::Unverifiable);
+        self.checks = listed.map(|check| check.to_check(skill)).collect();
+        (self.claims, self.findings) = (Claims::count(checks), findings);
         self.findings.extend(conventions::findings(skill, &self.conventions));
         sort(&mut self.findings);
     }

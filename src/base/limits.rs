@@ -15,5 +15,9 @@ pub(crate) const PARSE_TIME: Duration = Duration::from_secs(10);
 pub(crate) const QUALIFIER_BYTES: usize = 1024;
 /// The overloads or other definitions that one name is followed through.
 pub(crate) const NAMESAKES: usize = 256;
-/// Re-exports, aliases, links and constituents.
+/// The types that one type inherits from, at any depth.
+pub(crate) const ANCESTORS: usize = 256;
+/// The packages of one workspace, and the folders that are searched for them.
+pub(crate) const PACKAGES: usize = 10_000;
+/// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;

@@ -5,6 +5,7 @@ pub(crate) mod confidence;
 pub(crate) mod error;
 pub(crate) mod json;
 pub(crate) mod limits;
+pub(crate) mod memo;
 pub(crate) mod outcome;
 pub(crate) mod severity;
 pub(crate) mod text;

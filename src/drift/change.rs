@@ -191,7 +191,7 @@ impl Difference {
 impl Change {
     /// `None` if nothing differs. Of two differences that are as grave, the first names the change.
     pub(super) fn of(export: &str, mut differences: Vec<Difference>) -> Option<Self> {
-        differences.sort_by_key(|it| std::cmp::Reverse(it.rule().severity()));
+        differences.sort_by_key(|difference| std::cmp::Reverse(difference.rule().severity()));
         let gravest = differences.first()?;
         Some(Self {
             export: export.to_owned(),
@@ -203,8 +203,10 @@ impl Change {
             old: None,
             new: None,
             mentions: Vec::new(),
-            is_place_only: differences.iter().all(|it| matches!(it.rule(), Rule::ExportMoved | Rule::LocationChanged)),
-            details: differences.into_iter().map(|it| it.detail).collect(),
+            is_place_only: differences
+                .iter()
+                .all(|difference| matches!(difference.rule(), Rule::ExportMoved | Rule::LocationChanged)),
+            details: differences.into_iter().map(|difference| difference.detail).collect(),
         })
     }
 }

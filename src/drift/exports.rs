@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
-use super::declarations::{Contrast, Declarations, Mapped, address, headline};
+use super::declarations::{Contrast, Declarations, Mapped, headline};
 use super::surface::surfaces;
 use super::whereabouts::{Binding, Newcomers, Whereabouts};
 use super::{Commits, Survey, files};
 use crate::api::{Symbol, search_among};
-use crate::rules::context::Target;
+use crate::rules::context::CitedFile;
 use crate::rules::placement::Placement;
 use crate::source::{SourceFile, Unread};
 use crate::syntax::fingerprint::fingerprint;
@@ -25,12 +25,16 @@ pub(super) struct Fate<'t> {
 
 /// For each entry, its fate or the reason why it cannot be compared.
 pub(super) fn fates<'t>(survey: &Survey<'t>) -> Vec<Result<Fate<'t>, String>> {
-    let bindings: Vec<_> = survey.placements.par_iter().map(Binding::of_entry).collect();
-    let symbols = bindings.iter().flatten().flat_map(|it| &it.meaning.symbols);
-    let mapped: Mapped = symbols.map(|it| address(it.definition)).collect();
+    let bindings: Vec<_> = survey
+        .placements
+        .par_iter()
+        .map(|placement| Binding::of_entry(survey.commits_of(&placement.target)?, placement))
+        .collect();
+    let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
+    let mapped: Mapped = symbols.map(|symbol| symbol.id()).collect();
     let whereabouts = find_all(survey, &bindings);
     let fate = |((placement, old), whereabouts): ((&Placement<'t>, &Option<Binding<'t>>), _)| {
-        let reason = || placement.standing.reason().unwrap_or_else(|| "the map is wrong at the pin; run verify".into());
+        let reason = || placement.status.reason().unwrap_or_else(|| "the map is wrong at the pin; run verify".into());
         let commits = survey.commits_of(&placement.target).ok_or_else(|| match placement.file() {
             Some(_) => "its source was not read at a pinned commit".to_owned(),
             None => reason(),
@@ -51,7 +55,7 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
     let sought = |index: usize| survey.commits_of(&survey.placements[index].target).zip(bindings[index].as_ref());
     let near = |index| sought(index).and_then(|(commits, old)| old.in_same_file(commits));
     let mut found: Vec<_> = (0..bindings.len()).into_par_iter().map(near).collect();
-    for &commits in &survey.commits {
+    for commits in survey.commits {
         let is_lost = |index: usize| sought(index).filter(|(own, _)| own.is_of(commits.old)).map(|(_, old)| old);
         let unfound = found.iter_mut().enumerate().filter(|(_, slot)| slot.is_none());
         let lost: Vec<_> = unfound.filter_map(|(index, slot)| Some((is_lost(index)?, slot))).collect();
@@ -63,7 +67,8 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
             let newcomers = Newcomers::beside(&Vec::from_iter(lost.iter().map(|(old, _)| *old)), commits.new_tree);
             let [_, surface] = surfaces(survey, commits);
             lost.into_par_iter().for_each(|(old, slot)| {
-                *slot = sightings.get(old.name).map(|it| old.elsewhere(commits, &surface.entry_points, it, &newcomers))
+                *slot =
+                    sightings.get(old.name).map(|seen| old.elsewhere(commits, &surface.entry_points, seen, &newcomers))
             });
         }
     }
@@ -71,7 +76,7 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
 }
 
 fn export<'t>(
-    commits: Commits<'t>,
+    commits: &'t Commits<'t>,
     name: &str,
     old: &Binding<'t>,
     whereabouts: Whereabouts<'t>,
@@ -86,23 +91,22 @@ fn export<'t>(
             (ChangeType::Renamed, format!("it is now named `{}`", to.definition.name), Some(place))
         }
     };
-    let old = Some(commits.place(old.file, Some(old.line), old.meaning.symbols.first().map(headline)));
+    let old = Some(commits.place(old.file, Some(old.line), old.answer.declaration().as_ref().map(headline)));
     let change = Change::of(name, vec![Difference::new(kind, ChangeCategory::Export, detail)]);
-    Ok(Fate { change: change.map(|it| Change { old, new, ..it }), ..Fate::default() })
+    Ok(Fate { change: change.map(|change| Change { old, new, ..change }), ..Fate::default() })
 }
 
 fn survivor<'t>(
-    commits: Commits<'t>,
+    commits: &'t Commits<'t>,
     name: &str,
     old: &Binding<'t>,
     new: &Binding<'t>,
     mapped: &Mapped,
 ) -> Result<Fate<'t>, String> {
-    let declarations = old.meaning.symbols.first().zip(new.meaning.symbols.first()).map(|(old, new)| [*old, *new]);
+    let declarations = old.answer.declaration().zip(new.answer.declaration()).map(|(old, new)| [old, new]);
     let Contrast { mut differences, signatures: [before, after] } = match declarations {
         Some(_) => {
-            let trees = [commits.old_tree, commits.new_tree];
-            Declarations { trees, old: &old.meaning, new: &new.meaning }.contrast(name, mapped)?
+            Declarations { models: commits.models(), old: &old.answer, new: &new.answer }.contrast(name, mapped)?
         }
         None if is_same_import(old, new) => Contrast::default(),
         None => return Err("its declaration cannot be read at both commits".into()),
@@ -110,7 +114,7 @@ fn survivor<'t>(
     if is_newly_damaged(old, new) && !differences.is_empty() {
         return Err("part of its file cannot be parsed at the later commit".into());
     }
-    let homes = [declarations.map(|both| both.map(|it| it.file)), Some([old.file, new.file])];
+    let homes = [declarations.map(|both| both.map(|symbol| symbol.file)), Some([old.file, new.file])];
     if let Some([from, to]) = homes.into_iter().flatten().find(|[from, to]| from.path != to.path) {
         let (from, to) = (commits.old.cited_path(&from.path), commits.new.cited_path(&to.path));
         let moved = format!("it has moved from {from} to {to}");
@@ -133,29 +137,32 @@ fn survivor<'t>(
 
 /// Whether a name with no declaration in the source still comes from the same module.
 fn is_same_import<'t>(old: &Binding<'t>, new: &Binding<'t>) -> bool {
-    let origin =
-        |it: &Binding<'t>| (it.meaning.symbols.len(), it.meaning.external, it.meaning.module.map(|it| &it.path));
-    old.meaning.is_found() && origin(old) == origin(new)
+    let origin = |binding: &Binding<'t>| {
+        let file = binding.answer.module().and_then(|module| module.file()).map(|file| &file.path);
+        (binding.answer.declarations().count(), binding.answer.origin().map(|origin| origin.module.clone()), file)
+    };
+    old.answer.is_bound() && origin(old) == origin(new)
 }
 
 /// Whether the parser lost its way in the new file, so that its parts cannot be trusted.
 fn is_newly_damaged(old: &Binding<'_>, new: &Binding<'_>) -> bool {
-    let is_damaged =
-        |it: &Binding<'_>| it.meaning.symbols.iter().any(|it| it.file.outline().is_ok_and(|it| it.damaged));
+    let is_damaged = |binding: &Binding<'_>| {
+        binding.answer.declarations().any(|symbol| symbol.file.outline().is_ok_and(|outline| outline.damaged))
+    };
     is_damaged(new) && !is_damaged(old)
 }
 
 /// An entry for a whole module. `None` if the pin has no such file or folder.
-fn module<'t>(commits: Commits<'t>, placement: &Placement<'t>) -> Option<Result<Fate<'t>, String>> {
+fn module<'t>(commits: &'t Commits<'t>, placement: &Placement<'t>) -> Option<Result<Fate<'t>, String>> {
     let name = &placement.entry.name;
     let removed = |file: &str| {
         let change = Change::of(name, vec![Difference::new(ChangeType::Removed, ChangeCategory::Module, "it is gone")]);
         let old = Some(Place { file: file.to_owned(), line: None, signature: None });
-        Fate { change: change.map(|it| Change { old, ..it }), ..Fate::default() }
+        Fate { change: change.map(|change| Change { old, ..change }), ..Fate::default() }
     };
     let (cited, old) = match (placement.path.as_deref()?, &placement.target) {
-        (cited, Target::File(_, file)) => (cited, *file),
-        (cited, Target::Unread(_, Unread::Folder)) => {
+        (cited, CitedFile::File(_, file)) => (cited, *file),
+        (cited, CitedFile::Unread(_, Unread::Folder)) => {
             let remains = commits.new_tree.has(&commits.in_tree(cited)?);
             return Some(Ok(if remains { Fate::default() } else { removed(cited) }));
         }
@@ -175,11 +182,13 @@ fn module<'t>(commits: Commits<'t>, placement: &Placement<'t>) -> Option<Result<
         differences.push(Difference::changed(ChangeCategory::Implementation, "its code has changed"));
     }
     let [before, after] = [old, new].map(|file| Some(commits.place(file, None, None)));
-    let change = Change::of(name, differences).map(|it| Change { old: before, new: after, ..it });
+    let change = Change::of(name, differences).map(|change| Change { old: before, new: after, ..change });
     Some(Ok(Fate { change, destination: Some((new, None)), declarations: None }))
 }
 
 fn has_same_content<'t>(old: &'t SourceFile, new: &'t SourceFile) -> bool {
-    let code = |it: &'t SourceFile| Some(fingerprint(it.language?, it.text().as_str(), &(0..it.text().as_str().len())));
+    let code = |file: &'t SourceFile| {
+        Some(fingerprint(file.language?, file.text().as_str(), &(0..file.text().as_str().len())))
+    };
     old.text().lines().eq(new.text().lines()) || old.language.is_some() && code(old) == code(new)
 }

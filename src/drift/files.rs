@@ -4,26 +4,26 @@ use gix::bstr::ByteSlice;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::{Commits, Drift, Survey};
+use crate::api::semantics;
 use crate::base::error::ErrorKind;
 use crate::base::text::{read_bytes, sha256_hex};
 use crate::skill::map::{Constituent, FileEntry, sha256_in};
 use crate::skill::{Field, Layout};
 use crate::source::{Unread, path};
-
-/// The files that stand for their folder as a module.
-const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
+use crate::syntax::Language;
 
 /// The path that a file has at the later commit: its own, that of the package it grew into, or that of its one copy.
-pub(super) fn successor(commits: Commits<'_>, old: &str) -> Result<String, Unread> {
+pub(super) fn successor(commits: &Commits<'_>, old: &str) -> Result<String, Unread> {
     let (old_tree, new_tree) = (commits.old_tree, commits.new_tree);
     if new_tree.file(old).err() != Some(Unread::Missing) {
         return Ok(old.to_owned());
     }
     let (module, extension) = old.rsplit_once('.').unwrap_or((old, ""));
-    let package =
-        FOLDER_MODULES.map(|name| format!("{module}/{name}.{extension}")).into_iter().find(|it| new_tree.has(it));
+    let stem = Language::of(old).and_then(|language| semantics(language).dialect().folder_module);
+    let package = stem.map(|stem| format!("{module}/{stem}.{extension}")).filter(|package| new_tree.has(package));
     let changed = new_tree.changed_since(old_tree);
-    let mut copies = changed.paths.into_iter().filter(|it| new_tree.id(it) == old_tree.id(old) && !old_tree.has(it));
+    let mut copies =
+        changed.paths.into_iter().filter(|path| new_tree.id(path) == old_tree.id(old) && !old_tree.has(path));
     let copy = copies.next().filter(|_| copies.next().is_none());
     package.or(copy.map(str::to_owned)).ok_or(if changed.complete { Unread::Missing } else { Unread::Absent })
 }
@@ -57,10 +57,11 @@ impl<'t> Drift<'t> {
 }
 
 fn copied_file(survey: &Survey<'_>, name: &str, file: &FileEntry) -> Result<Option<Change>, String> {
-    let cited = file.source_file.get().and_then(|it| survey.context.paths.normalize(it));
+    let cited = file.source_file.get().and_then(|written| survey.context.paths.normalize(written));
     let cited = cited.ok_or("it names no original inside the source")?;
     let commits = survey.commits_of(&survey.context.open(&cited, None)).ok_or("its source was not read at the pin")?;
-    let old = commits.in_tree(&cited).filter(|it| commits.old_tree.has(it)).ok_or("the pin has no such original")?;
+    let old =
+        commits.in_tree(&cited).filter(|path| commits.old_tree.has(path)).ok_or("the pin has no such original")?;
     let unread = |why: Unread| format!("its original cannot be read: {why}");
     let place = |file: &str| Place { file: commits.old.cited_path(file).to_owned(), line: None, signature: None };
     let new = match successor(commits, &old) {
@@ -80,7 +81,7 @@ fn copied_file(survey: &Survey<'_>, name: &str, file: &FileEntry) -> Result<Opti
         }
     };
     let change = Change::of(name, vec![Difference::new(kind, ChangeCategory::File, detail)]);
-    Ok(change.map(|it| Change { old: Some(place(&old)), new: new.as_deref().map(place), ..it }))
+    Ok(change.map(|change| Change { old: Some(place(&old)), new: new.as_deref().map(place), ..change }))
 }
 
 /// Compares the recorded hash with the metadata of the version that is active now.
@@ -102,9 +103,9 @@ fn constituent(stack: &Layout, part: &Constituent) -> Result<Option<Change>, Str
     let recorded = sha256_in(&part.metadata_hash).ok_or("the stack records no hash of it")?;
     let bytes = read_bytes(&metadata).map_err(|error| error.to_string())?;
     // A checkout may have changed the line endings.
-    if [unix(&bytes), unix(&bytes).replace("\n", "\r\n"), bytes].iter().any(|it| sha256_hex(it) == recorded) {
+    if [unix(&bytes), unix(&bytes).replace("\n", "\r\n"), bytes].iter().any(|content| sha256_hex(content) == recorded) {
         return Ok(None);
     }
     let new = Some(Place { file: path::relative_to(&stack.project, &metadata), line: None, signature: None });
-    Ok(change(ChangeType::Changed, "its metadata.json has changed").map(|it| Change { new, ..it }))
+    Ok(change(ChangeType::Changed, "its metadata.json has changed").map(|change| Change { new, ..change }))
 }

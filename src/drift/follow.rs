@@ -69,16 +69,20 @@ impl Follower {
 /// Inside a definition whose code is the same, a token is found by its number, however the lines were wrapped.
 fn by_tokens(old: &SourceFile, new: &SourceFile, line: u32, end: End) -> Option<u32> {
     let (before, after, span) = (old.outline().ok()?, new.outline().ok()?, old.text().line_span(line));
-    let mut around = before.definitions.iter().rev().filter(|it| it.span.start < span.end && span.start < it.span.end);
+    let mut around =
+        before.definitions.iter().rev().filter(|other| other.span.start < span.end && span.start < other.span.end);
     around.find_map(|definition| {
         let was = Symbol { file: old, definition };
-        let is_namesake = |it: &&Definition| it.owner == definition.owner;
+        let is_namesake = |other: &&Definition| other.owner == definition.owner;
         let twins = |file, all: Vec<_>| -> Vec<Symbol<'_>> {
-            all.into_iter().map(|definition| Symbol { file, definition }).filter(|it| has_same_code(&was, it)).collect()
+            all.into_iter()
+                .map(|definition| Symbol { file, definition })
+                .filter(|twin| has_same_code(&was, twin))
+                .collect()
         };
         let rank = twins(old, before.named(&definition.name).filter(is_namesake).collect())
             .iter()
-            .position(|it| it.is(&was))?;
+            .position(|twin| twin.is(&was))?;
         let now = *twins(new, after.named(&definition.name).filter(is_namesake).collect()).get(rank)?;
         if line == definition.line && end == End::First {
             return Some(now.definition.line);

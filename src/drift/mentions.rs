@@ -24,7 +24,8 @@ fn word(change: &Change) -> &str {
 
 pub(super) fn attach<'c>(skill: &Skill, changes: impl Iterator<Item = &'c mut Change>) {
     let changes: Vec<_> = changes.collect();
-    let mut words: Vec<_> = changes.iter().map(|it| word(it).to_owned()).filter(|it| !it.is_empty()).collect();
+    let mut words: Vec<_> =
+        changes.iter().map(|change| word(change).to_owned()).filter(|word| !word.is_empty()).collect();
     words.sort_unstable();
     words.dedup();
     let lines = lines_naming(skill, &words);
@@ -40,8 +41,12 @@ pub(super) fn lines_naming<'w>(skill: &Skill, words: &'w [String]) -> FxHashMap<
     for (index, page) in skill.pages.iter().enumerate() {
         let text = page.text();
         let is_in_citation = |span: &Span| {
-            let next = skill.citations.partition_point(|it| (it.page, it.span.end) <= (index, span.start));
-            skill.citations.get(next).is_some_and(|it| it.page == index && it.span.contains(&span.start))
+            let next =
+                skill.citations.partition_point(|citation| (citation.page, citation.span.end) <= (index, span.start));
+            skill
+                .citations
+                .get(next)
+                .is_some_and(|citation| citation.page == index && citation.span.contains(&span.start))
         };
         for found in finder.find_overlapping_iter(text.as_str()) {
             if !is_whole_word(text.as_str(), found.range()) || is_in_citation(&found.range()) {
@@ -49,8 +54,9 @@ pub(super) fn lines_naming<'w>(skill: &Skill, words: &'w [String]) -> FxHashMap<
             }
             let location = Location::of(skill, &page.document, found.start());
             let known = lines.entry(words[found.pattern()].as_str()).or_default();
-            let is_listed =
-                known.last().is_some_and(|it| (&it.location.file, it.location.line) == (&location.file, location.line));
+            let is_listed = known
+                .last()
+                .is_some_and(|last| (&last.location.file, last.location.line) == (&location.file, location.line));
             if !is_listed && known.len() < MOST {
                 known.push(SkillLine { location, text: Excerpt::of(text, &found.range()).text });
             }

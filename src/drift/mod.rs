@@ -3,7 +3,6 @@
 mod bases;
 mod change;
 mod declarations;
-mod deprecation;
 pub(crate) mod docs;
 mod exports;
 mod files;
@@ -22,40 +21,47 @@ pub use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLin
 pub use repin::Obstacle;
 pub(crate) use repin::Plan;
 
+use crate::api::Model;
 use crate::base::text::Span;
-use crate::rules::check::{ClaimKind, Ruling, Truth};
-use crate::rules::context::{Context, Target};
+use crate::rules::check::{CheckRef, ClaimKind, Truth};
+use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
 use crate::rules::parse_cited;
 use crate::rules::placement::{Placement, place};
 use crate::skill::Skill;
-use crate::source::{Source, SourceFile, Tree, path};
+use crate::source::{Environment, Source, SourceFile, Tree, path};
 use exports::Fate;
 
 /// One repository at the pin and at the later commit.
-#[derive(Clone, Copy)]
 pub(crate) struct Commits<'t> {
     old: &'t Source,
     new: &'t Source,
     old_tree: &'t Tree,
     new_tree: &'t Tree,
+    old_model: Model<'t>,
+    new_model: Model<'t>,
 }
 
 impl<'t> Commits<'t> {
     /// `None` unless both were read.
     pub(crate) fn new(old: &'t Source, new: &'t Source) -> Option<Self> {
-        Some(Self { old, new, old_tree: old.tree.as_deref()?, new_tree: new.tree.as_deref()? })
+        let [old_model, new_model] = [old, new].map(|source| Model::new(Environment::of(std::slice::from_ref(source))));
+        Some(Self { old, new, old_tree: old.tree.as_deref()?, new_tree: new.tree.as_deref()?, old_model, new_model })
     }
 
-    fn is_of(self, source: &Source) -> bool {
+    fn models(&'t self) -> [&'t Model<'t>; 2] {
+        [&self.old_model, &self.new_model]
+    }
+
+    fn is_of(&self, source: &Source) -> bool {
         std::ptr::eq(self.old, source)
     }
 
-    fn in_tree(self, cited: &str) -> Option<String> {
+    fn in_tree(&self, cited: &str) -> Option<String> {
         path::join(&self.old.root, cited)
     }
 
-    fn place(self, file: &SourceFile, line: Option<u32>, signature: Option<String>) -> Place {
+    fn place(&self, file: &SourceFile, line: Option<u32>, signature: Option<String>) -> Place {
         Place { file: self.old.cited_path(&file.path).to_owned(), line, signature }
     }
 }
@@ -63,29 +69,31 @@ impl<'t> Commits<'t> {
 /// A skill's entries at the pin, and the commits to compare.
 pub(crate) struct Survey<'t> {
     context: &'t Context<'t>,
-    commits: Vec<Commits<'t>>,
+    commits: &'t [Commits<'t>],
     placements: Vec<Placement<'t>>,
 }
 
 impl<'t> Survey<'t> {
-    pub(crate) fn new(context: &'t Context<'t>, commits: Vec<Commits<'t>>) -> Self {
+    pub(crate) fn new(context: &'t Context<'t>, commits: &'t [Commits<'t>]) -> Self {
         let cited = parse_cited(context);
         let survey = Self { context, commits, placements: place(context) };
         cited.into_par_iter().for_each(|(source, file)| {
             // A file without an outline is dealt with entry by entry.
-            let _ = survey.commits_at(source).map(|it| it.new_tree.file(&file.path).and_then(SourceFile::outline));
+            let _ = survey
+                .commits_at(source)
+                .map(|commits| commits.new_tree.file(&file.path).and_then(SourceFile::outline));
         });
         survey
     }
 
-    fn commits_at(&self, source: &Source) -> Option<Commits<'t>> {
-        self.commits.iter().copied().find(|it| it.is_of(source))
+    fn commits_at(&self, source: &Source) -> Option<&'t Commits<'t>> {
+        self.commits.iter().find(|commits| commits.is_of(source))
     }
 
-    fn commits_of(&self, target: &Target<'t>) -> Option<Commits<'t>> {
+    fn commits_of(&self, target: &CitedFile<'t>) -> Option<&'t Commits<'t>> {
         match target {
-            Target::File(source, _) | Target::Unread(source, _) => self.commits_at(source),
-            Target::Escapes | Target::Unknown(_) => None,
+            CitedFile::File(source, _) | CitedFile::Unread(source, _) => self.commits_at(source),
+            CitedFile::Escapes | CitedFile::Unknown(_) => None,
         }
     }
 }
@@ -133,7 +141,7 @@ impl<'t> Drift<'t> {
             Finding {
                 entry_index: change.entry_index,
                 signatures: signatures.map(|(written, declared)| Signatures { written, declared }),
-                repeats: change.mentions.iter().map(|it| it.location.clone()).collect(),
+                repeats: change.mentions.iter().map(|mention| mention.location.clone()).collect(),
                 ..Finding::new(change.rule, skill, &map.document, claim, message).about(&change.export)
             }
         };
@@ -141,11 +149,11 @@ impl<'t> Drift<'t> {
     }
 
     /// For each entry, whether its export is still at the place that the map gives, as it is after a repin.
-    pub(crate) fn rulings(&self, skill: &'t Skill, is_repinned: bool) -> Vec<Ruling<'t>> {
+    pub(crate) fn checks(&self, skill: &'t Skill, is_repinned: bool) -> Vec<CheckRef<'t>> {
         let Some(map) = &skill.map else { return Vec::new() };
-        let spot = |place: &Option<Place>| place.as_ref().map(|it| (it.file.clone(), it.line));
-        let has_left = |it: &Change| it.kind == ChangeType::Renamed || spot(&it.old) != spot(&it.new);
-        let rulings = skill.entries().iter().zip(&self.fates).map(|(entry, fate)| Ruling {
+        let spot = |place: &Option<Place>| place.as_ref().map(|place| (place.file.clone(), place.line));
+        let has_left = |change: &Change| change.kind == ChangeType::Renamed || spot(&change.old) != spot(&change.new);
+        let checks = skill.entries().iter().zip(&self.fates).map(|(entry, fate)| CheckRef {
             kind: ClaimKind::Line,
             verdict: match fate {
                 Err(_) => Truth::Unverifiable,
@@ -158,6 +166,6 @@ impl<'t> Drift<'t> {
             place: (&map.document, entry.name_span.clone()),
             source: None,
         });
-        rulings.collect()
+        checks.collect()
     }
 }

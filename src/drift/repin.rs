@@ -11,10 +11,10 @@ use super::follow::Follower;
 use super::imports::Abandoned;
 use super::mentions::lines_naming;
 use super::{Commits, Drift, Survey, files};
-use crate::api::{Resolver, Symbol};
+use crate::api::Symbol;
 use crate::base::json::Json;
 use crate::base::text::{Document, Span};
-use crate::rules::context::Target;
+use crate::rules::context::CitedFile;
 use crate::rules::finding::{Edit, Location};
 use crate::rules::placement::Placement;
 use crate::rules::ties::Ties;
@@ -65,7 +65,7 @@ impl Plan {
         survey.placements.iter().for_each(|placement| planner.entry(map, placement));
         let mut inherited = None;
         skill.citations.iter().for_each(|citation| planner.citation(citation, &mut inherited));
-        for document in skill.metadata.iter().map(|it| &it.document).chain([&map.document]) {
+        for document in skill.metadata.iter().map(|metadata| &metadata.document).chain([&map.document]) {
             planner.pins(document);
         }
         Self { old_pins: old_pins(survey), ..planner.plan }
@@ -74,17 +74,23 @@ impl Plan {
 
 fn old_pins(survey: &Survey<'_>) -> Vec<Location> {
     let mut words = Vec::new();
-    for Commits { old, new, .. } in survey.commits.iter().filter(|it| it.old.reading.commit != it.new.reading.commit) {
+    for Commits { old, new, .. } in
+        survey.commits.iter().filter(|commits| commits.old.reading.commit != commits.new.reading.commit)
+    {
         let commit = old.reading.commit.as_deref().unwrap_or_default();
         words.extend(SHORT_IDS.iter().filter_map(|&digits| commit.get(..digits)).map(str::to_owned));
         words.extend(old.anchor.reference.clone().filter(|_| old.anchor.reference != new.anchor.reference));
     }
-    let lines = lines_naming(survey.context.skill, &words).into_values().flatten().map(|it| it.location);
-    lines.map(|it| ((it.file.clone(), it.line), it)).collect::<BTreeMap<_, _>>().into_values().collect()
+    let lines = lines_naming(survey.context.skill, &words).into_values().flatten().map(|mention| mention.location);
+    lines
+        .map(|location| ((location.file.clone(), location.line), location))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect()
 }
 
 /// The new file's path, behind whatever the skill wrote before the old one's.
-fn respelled(commits: Commits<'_>, written: &str, old: &SourceFile, new: &SourceFile) -> String {
+fn respelled(commits: &Commits<'_>, written: &str, old: &SourceFile, new: &SourceFile) -> String {
     let lead = written.strip_suffix(commits.old.cited_path(&old.path)).unwrap_or_default();
     format!("{lead}{}", commits.new.cited_path(&new.path))
 }
@@ -121,15 +127,15 @@ impl<'t> Planner<'_, 't> {
     fn abandoned_module(&self, index: usize) -> Option<Abandoned<'t>> {
         let placement = &self.survey.placements[index];
         let (commits, (_, _, old)) = (self.survey.commits_of(&placement.target)?, placement.file()?);
-        let name = placement.name.as_ref().map(|it| it.qualifier.first().copied().unwrap_or(it.last))?;
+        let name = placement.name.as_ref().map(|name| name.qualifier.first().copied().unwrap_or(name.last))?;
         let (new, _) = self.fates[index].as_ref().ok()?.destination?;
-        let supplies = |file| Resolver::new(commits.new_tree).export(file, name).is_found();
+        let supplies = |file| commits.new_model.export(file, name).is_bound();
         let file = files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path));
         let has_same_module =
-            |file: &SourceFile| file.path.starts_with(old.path.rsplit_once('.').map_or("", |it| it.0));
+            |file: &SourceFile| file.path.starts_with(old.path.rsplit_once('.').map_or("", |parts| parts.0));
         let module = file.ok().filter(|file| has_same_module(file));
         let is_passed_on = old.path == new.path || module.is_some_and(supplies);
-        let is_package = commits.new_tree.has(old.path.rsplit_once('.').map_or("", |it| it.0));
+        let is_package = commits.new_tree.has(old.path.rsplit_once('.').map_or("", |parts| parts.0));
         let is_gone = module.is_none() && !is_package;
         (!is_passed_on).then(|| Abandoned { module: path::stem(&old.path), name, is_gone })
     }
@@ -185,19 +191,19 @@ impl<'t> Planner<'_, 't> {
         inherited: &mut Option<String>,
     ) -> Result<Vec<(Span, String)>, &'static str> {
         let (cited, target) = self.ties.open(citation);
-        let (Some(commits), &Target::File(_, old)) = (self.survey.commits_of(&target), &target) else {
+        let (Some(commits), &CitedFile::File(_, old)) = (self.survey.commits_of(&target), &target) else {
             return Ok(Vec::new());
         };
         let (mut edits, mut home) = (Vec::new(), None::<&SourceFile>);
         // A line that the pin does not have is the skill's own mistake.
-        for lines in citation.lines.iter().filter(|it| (1..=old.text().line_count()).contains(&it.first.value)) {
+        for lines in citation.lines.iter().filter(|lines| (1..=old.text().line_count()).contains(&lines.first.value)) {
             let tied = self.of_entry(&cited, &target, citation, lines);
             let (file, first, last) = self.land(commits, old, lines, tied)?;
             if home.replace(file).is_some_and(|other| other.path != file.path) {
                 return Err("its lines are now in different files");
             }
             edits.push((lines.first.span.clone(), first.to_string()));
-            edits.extend(lines.last.iter().map(|it| (it.span.clone(), last.to_string())));
+            edits.extend(lines.last.iter().map(|end| (end.span.clone(), last.to_string())));
         }
         let new = home.map_or_else(|| self.successor(commits, old), Ok)?;
         match &citation.path_span {
@@ -217,14 +223,14 @@ impl<'t> Planner<'_, 't> {
     fn of_entry(
         &self,
         cited: &str,
-        target: &Target<'t>,
+        target: &CitedFile<'t>,
         citation: &Citation,
         lines: &Lines,
     ) -> Option<(&'t SourceFile, u32)> {
         let tie = self.ties.tie(cited, target, citation, Some(lines.first.value));
-        let destination = |it: &&Placement<'t>| {
-            let (file, line) = self.fates[it.entry.index].as_ref().ok()?.destination?;
-            let is_its_line = [it.entry.line_number(), it.true_line()].contains(&Some(lines.first.value));
+        let destination = |placement: &&Placement<'t>| {
+            let (file, line) = self.fates[placement.entry.index].as_ref().ok()?.destination?;
+            let is_its_line = [placement.entry.line_number(), placement.true_line()].contains(&Some(lines.first.value));
             Some((file, line.filter(|_| is_its_line)?))
         };
         tie.entries.iter().filter(|_| tie.by_line).find_map(destination)
@@ -232,14 +238,16 @@ impl<'t> Planner<'_, 't> {
 
     fn land(
         &mut self,
-        commits: Commits<'t>,
+        commits: &'t Commits<'t>,
         old: &'t SourceFile,
         lines: &Lines,
         tied: Option<(&'t SourceFile, u32)>,
     ) -> Result<Landing<'t>, &'static str> {
         let (first, last) = (lines.first.value, lines.end().min(old.text().line_count()));
         let means_file = (first, last) == (1, 1)
-            && !old.outline().is_ok_and(|it| it.on_line(1).iter().any(|it| it.kind.is_declaration()));
+            && !old
+                .outline()
+                .is_ok_and(|outline| outline.on_line(1).iter().any(|definition| definition.kind.is_declaration()));
         let new = match (tied, self.carrier(old, first)) {
             (Some((file, line)), _) if first == last => return Ok((file, line, line)),
             (None, _) if means_file => return Ok((self.successor(commits, old)?, 1, 1)),
@@ -254,8 +262,8 @@ impl<'t> Planner<'_, 't> {
     fn declarations_in(&self, old: &'t SourceFile) -> impl Iterator<Item = [Symbol<'t>; 2]> {
         self.fates
             .iter()
-            .filter_map(|it| it.as_ref().ok()?.declarations)
-            .filter(move |[it, _]| std::ptr::eq(it.file, old))
+            .filter_map(|fate| fate.as_ref().ok()?.declarations)
+            .filter(move |[before, _]| std::ptr::eq(before.file, old))
     }
 
     /// The file that now holds the export around this line.
@@ -263,17 +271,17 @@ impl<'t> Planner<'_, 't> {
         let span = old.text().line_span(line);
         let mut around = self
             .declarations_in(old)
-            .filter(|[it, _]| it.definition.span.start < span.end && span.start < it.definition.span.end);
+            .filter(|[before, _]| before.definition.span.start < span.end && span.start < before.definition.span.end);
         around.next().map(|[_, new]| new.file)
     }
 
     /// The file itself, or the one that it was renamed to, or the one that all its exports went to.
-    fn successor(&self, commits: Commits<'t>, old: &'t SourceFile) -> Result<&'t SourceFile, &'static str> {
+    fn successor(&self, commits: &'t Commits<'t>, old: &'t SourceFile) -> Result<&'t SourceFile, &'static str> {
         match files::successor(commits, &old.path).and_then(|path| commits.new_tree.file(&path)) {
             Ok(file) => Ok(file),
             Err(Unread::Missing) => {
                 let mut homes = self.declarations_in(old).map(|[_, new]| new.file);
-                homes.next().filter(|first| homes.all(|it| it.path == first.path)).ok_or("its file is gone")
+                homes.next().filter(|first| homes.all(|home| home.path == first.path)).ok_or("its file is gone")
             }
             Err(_) => Err("its file cannot be read at the later commit"),
         }
@@ -282,7 +290,7 @@ impl<'t> Planner<'_, 't> {
     /// Sets `source_commit` and `source_ref`, where the document has them.
     fn pins(&mut self, document: &Document) {
         let Ok(root) = document.json_object() else { return };
-        let has_moved = |it: &&Commits<'t>| it.old.reading.commit != it.new.reading.commit;
+        let has_moved = |commits: &&Commits<'t>| commits.old.reading.commit != commits.new.reading.commit;
         for commits in self.survey.commits.iter().filter(has_moved) {
             let anchor = &commits.new.anchor;
             for (key, value) in [("source_commit", &anchor.pin), ("source_ref", &anchor.reference)] {

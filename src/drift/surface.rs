@@ -5,27 +5,23 @@ use rustc_hash::FxHashSet;
 use super::change::{Change, ChangeCategory, ChangeType, Difference};
 use super::declarations::headline;
 use super::{Commits, Drift, Survey};
-use crate::api::surface::{Export, Package, Surface};
-use crate::api::{Name, Resolver};
+use crate::api::Name;
+use crate::api::surface::{Export, Library, Surface};
 use crate::rules::registry::Rule;
-use crate::source::Tree;
 use crate::syntax::Language;
 
 /// SKF takes more added exports than this for a grave change.
 const FEW: usize = 3;
 
-pub(super) fn surfaces<'t>(survey: &Survey<'t>, commits: Commits<'t>) -> [Surface<'t>; 2] {
+pub(super) fn surfaces<'t>(survey: &Survey<'t>, commits: &'t Commits<'t>) -> [Surface<'t>; 2] {
     let context = survey.context;
-    let files = survey.placements.iter().filter_map(|it| it.file()).filter(|(source, ..)| commits.is_of(source));
+    let files =
+        survey.placements.iter().filter_map(|placement| placement.file()).filter(|(source, ..)| commits.is_of(source));
     let cited: Vec<_> = files.map(|(.., file)| file.path.as_str()).collect();
-    let language = context.skill.metadata.as_ref().and_then(|it| Language::named(it.language.as_deref()?));
-    let package = Package { root: &commits.old.root, names: &context.libraries, language, cited: &cited };
-    [commits.old_tree, commits.new_tree].map(|tree| Surface::of_package(tree, &package))
-}
-
-/// Whether no entry point of `surface` can give the name, listed or not.
-fn lacks<'t>(tree: &'t Tree, surface: &Surface<'t>, name: &str) -> bool {
-    surface.entry_points.iter().all(|file| Resolver::new(tree).export(file, name).is_absent())
+    let language = context.skill.metadata.as_ref().and_then(|metadata| Language::named(metadata.language.as_deref()?));
+    let library = |tree| Library { tree, root: &commits.old.root, names: &context.libraries, language, cited: &cited };
+    let sides = [(&commits.old_model, commits.old_tree), (&commits.new_model, commits.new_tree)];
+    sides.map(|(model, tree)| Surface::of_library(model, &library(tree)))
 }
 
 impl<'t> Drift<'t> {
@@ -34,7 +30,7 @@ impl<'t> Drift<'t> {
         if survey.context.skill.is_stack() || survey.context.skill.map.is_none() {
             return;
         }
-        for &commits in survey.commits.iter().filter(|it| !std::ptr::eq(it.old_tree, it.new_tree)) {
+        for commits in survey.commits.iter().filter(|commits| !std::ptr::eq(commits.old_tree, commits.new_tree)) {
             let [old, new] = surfaces(survey, commits);
             if old.entry_points.is_empty() || new.entry_points.is_empty() {
                 self.left_out.push(("added exports".into(), "the package has no entry point at both commits".into()));
@@ -49,40 +45,40 @@ impl<'t> Drift<'t> {
     }
 
     /// A declaration that stays is still lost to users if the package no longer passes it on.
-    fn note_withdrawn(&mut self, survey: &Survey<'t>, commits: Commits<'t>, old: &Surface<'t>, new: &Surface<'t>) {
+    fn note_withdrawn(&mut self, survey: &Survey<'t>, commits: &'t Commits<'t>, old: &Surface<'t>, new: &Surface<'t>) {
         for (placement, fate) in survey.placements.iter().zip(&mut self.fates) {
             let (Some(name), Ok(fate)) = (&placement.name, fate) else { continue };
             let Some((export, [declared, _])) = old.get(name.last).zip(fate.declarations) else { continue };
-            let is_its_own = export.meaning.symbols.iter().any(|it| it.is(&declared));
-            if is_its_own
-                && new.is_complete()
-                && new.get(name.last).is_none()
-                && lacks(commits.new_tree, new, name.last)
-            {
+            let is_its_own = export.answer.holds(&declared);
+            if is_its_own && new.is_complete() && new.get(name.last).is_none() && new.lacks(name.last) {
                 let detail = format!("{} no longer exports it", commits.old.cited_path(&export.file.path));
                 let removed = Difference::new(ChangeType::Removed, ChangeCategory::Export, detail);
                 let old = Some(commits.place(declared.file, Some(declared.definition.line), Some(headline(&declared))));
                 let entry_index = Some(placement.entry.index);
-                fate.change =
-                    Change::of(&placement.entry.name, vec![removed]).map(|it| Change { old, entry_index, ..it });
+                fate.change = Change::of(&placement.entry.name, vec![removed]).map(|change| Change {
+                    old,
+                    entry_index,
+                    ..change
+                });
             }
         }
     }
 
-    fn note_added(&mut self, survey: &Survey<'t>, commits: Commits<'t>, old: &Surface<'t>, new: &Surface<'t>) {
+    fn note_added(&mut self, survey: &Survey<'t>, commits: &'t Commits<'t>, old: &Surface<'t>, new: &Surface<'t>) {
         let mapped: FxHashSet<_> =
-            survey.placements.iter().filter_map(|it| Some(Name::parse(&it.entry.name)?.last)).collect();
-        let changes = self.fates.iter().flatten().filter_map(|it| it.change.as_ref());
-        let renamed: Vec<_> =
-            changes.filter(|it| it.kind == ChangeType::Renamed).filter_map(|it| it.new.as_ref()).collect();
-        let is_new = |it: &&Export<'t>| {
-            let was_public =
-                old.get(&it.name).is_some() || !old.is_complete() && !lacks(commits.old_tree, old, &it.name);
-            !was_public && !mapped.contains(it.name.as_str())
+            survey.placements.iter().filter_map(|placement| Some(Name::parse(&placement.entry.name)?.last)).collect();
+        let changes = self.fates.iter().flatten().filter_map(|fate| fate.change.as_ref());
+        let renamed: Vec<_> = changes
+            .filter(|change| change.kind == ChangeType::Renamed)
+            .filter_map(|change| change.new.as_ref())
+            .collect();
+        let is_new = |export: &&Export<'t>| {
+            let was_public = old.get(&export.name).is_some() || !old.is_complete() && !old.lacks(&export.name);
+            !was_public && !mapped.contains(export.name.as_str())
         };
         let added = |export: &Export<'t>| {
             let (file, line) = export.place();
-            let place = commits.place(file, Some(line), export.meaning.symbols.first().map(headline));
+            let place = commits.place(file, Some(line), export.answer.declaration().as_ref().map(headline));
             let added = Difference::new(ChangeType::Added, ChangeCategory::Export, "it is newly public");
             let change = Change::of(&export.name, vec![added]).filter(|_| !renamed.contains(&&place))?;
             Some(Change { new: Some(place), ..change })
@@ -91,7 +87,8 @@ impl<'t> Drift<'t> {
         let rule = if added.len() > FEW { Rule::SurfaceGrown } else { Rule::ExportAdded };
         // No entry claims them, so they are reported at the pin.
         let pin = survey.context.skill.map.as_ref().and_then(|map| map.origin.commit.span.clone()).unwrap_or(0..0);
-        self.changes
-            .extend(added.into_iter().map(|it| (Change { rule, severity: rule.severity(), ..it }, pin.clone())));
+        self.changes.extend(
+            added.into_iter().map(|change| (Change { rule, severity: rule.severity(), ..change }, pin.clone())),
+        );
     }
 }

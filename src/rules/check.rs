@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::finding::{Excerpt, Location, SourceLine};
+use super::finding::{Excerpt, Finding, Location, SourceLine};
 use crate::base::text::{Document, Span};
 use crate::skill::Skill;
 use crate::source::{Source, SourceFile};
@@ -67,7 +67,7 @@ pub struct Check {
 }
 
 /// A [`Check`] that still borrows its texts. Most are only ever counted.
-pub(crate) struct Ruling<'a> {
+pub(crate) struct CheckRef<'a> {
     pub(crate) kind: ClaimKind,
     pub(crate) verdict: Truth,
     pub(crate) reason: Option<String>,
@@ -77,7 +77,13 @@ pub(crate) struct Ruling<'a> {
     pub(crate) source: Option<(&'a Source, &'a SourceFile, u32)>,
 }
 
-impl Ruling<'_> {
+/// A claim that has been checked, with the findings that it gives.
+pub(crate) struct Checked<'a> {
+    pub(crate) check: CheckRef<'a>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+impl CheckRef<'_> {
     pub(crate) fn to_check(&self, skill: &Skill) -> Check {
         let (document, span) = &self.place;
         Check {
@@ -125,15 +131,15 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub(crate) fn count(rulings: &[Ruling<'_>]) -> Self {
+    pub(crate) fn count(checks: &[CheckRef<'_>]) -> Self {
         let mut claims = Self::default();
-        for ruling in rulings {
-            let tally = match ruling.kind {
+        for check in checks {
+            let tally = match check.kind {
                 ClaimKind::Line => &mut claims.lines,
                 ClaimKind::Signature => &mut claims.signatures,
                 ClaimKind::Citation => &mut claims.citations,
             };
-            match ruling.verdict {
+            match check.verdict {
                 Truth::Verified => tally.verified += 1,
                 Truth::Refuted => tally.refuted += 1,
                 Truth::Unverifiable => tally.unverifiable += 1,
@@ -145,9 +151,9 @@ impl Claims {
     pub(crate) fn together(&self) -> Tally {
         let sum = |count: fn(Tally) -> usize| [self.lines, self.signatures, self.citations].map(count).iter().sum();
         Tally {
-            verified: sum(|it| it.verified),
-            refuted: sum(|it| it.refuted),
-            unverifiable: sum(|it| it.unverifiable),
+            verified: sum(|tally| tally.verified),
+            refuted: sum(|tally| tally.refuted),
+            unverifiable: sum(|tally| tally.unverifiable),
         }
     }
 

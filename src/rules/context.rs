@@ -4,14 +4,15 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::api::Model;
 use crate::skill::Skill;
-use crate::source::{Source, SourceFile, SourceOptions, Tree, Unread, path};
+use crate::source::{Environment, Source, SourceFile, SourceOptions, Tree, Unread, path};
 
 pub(crate) const NO_SOURCE: &str = "no source was read";
 
 /// A cited path, opened.
 #[derive(Clone)]
-pub(crate) enum Target<'a> {
+pub(crate) enum CitedFile<'a> {
     File(&'a Source, &'a SourceFile),
     Unread(&'a Source, Unread),
     /// It is absolute or climbs out.
@@ -20,7 +21,7 @@ pub(crate) enum Target<'a> {
     Unknown(&'static str),
 }
 
-impl Target<'_> {
+impl CitedFile<'_> {
     pub(crate) fn is_missing(&self) -> bool {
         matches!(self, Self::Unread(_, Unread::Missing))
     }
@@ -64,9 +65,10 @@ impl Paths {
     /// Every path that the skill cites, once.
     pub(crate) fn cited(&self, skill: &Skill) -> Vec<String> {
         let entries = skill.entries().iter().filter_map(|entry| entry.file.get());
-        let mut written: Vec<_> = entries.chain(skill.citations.iter().map(|it| it.path.as_str())).collect();
+        let mut written: Vec<_> =
+            entries.chain(skill.citations.iter().map(|citation| citation.path.as_str())).collect();
         written.dedup();
-        let mut cited: Vec<_> = written.into_iter().filter_map(|it| self.normalize(it)).collect();
+        let mut cited: Vec<_> = written.into_iter().filter_map(|path| self.normalize(path)).collect();
         cited.sort_unstable();
         cited.dedup();
         cited
@@ -82,15 +84,25 @@ pub(crate) struct Context<'a> {
     pub(crate) paths: Paths,
     /// The names that the library goes by.
     pub(crate) libraries: Vec<&'a str>,
+    /// What the sources mean, taken together.
+    pub(crate) model: Model<'a>,
     files_by_name: OnceLock<FilesByName<'a>>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(skill: &'a Skill, sources: &'a [Source], options: &'a SourceOptions) -> Self {
-        let repositories = sources.iter().filter_map(|it| it.anchor.repository.as_deref()).map(path::file_name);
+        let repositories = sources.iter().filter_map(|source| source.anchor.repository.as_deref()).map(path::file_name);
         let named = skill.entries().iter().filter_map(|entry| entry.library.as_deref()).take(1);
         let libraries = repositories.chain(named).chain([skill.layout.name.as_str()]).collect();
-        Self { skill, sources, options, paths: Paths::new(skill, options), libraries, files_by_name: OnceLock::new() }
+        let (paths, model) = (Paths::new(skill, options), Model::new(Environment::of(sources)));
+        Self { skill, sources, options, paths, libraries, model, files_by_name: OnceLock::new() }
+    }
+
+    /// The source that holds `file`. A lookup may lead from one repository of a stack into another.
+    pub(crate) fn source_of(&self, file: &SourceFile, likeliest: &'a Source) -> &'a Source {
+        let holds =
+            |source: &&Source| source.tree.as_deref().is_some_and(|tree| std::ptr::eq(tree, self.model.tree_of(file)));
+        std::iter::once(likeliest).chain(self.sources).find(holds).unwrap_or(likeliest)
     }
 
     pub(crate) fn trees(&self) -> impl Iterator<Item = (&'a Source, &'a Tree)> + use<'a> {
@@ -98,12 +110,12 @@ impl<'a> Context<'a> {
     }
 
     /// The file at a normalised path. In a stack, `library` tells which repository is meant.
-    pub(crate) fn open(&self, cited: &str, library: Option<&str>) -> Target<'a> {
+    pub(crate) fn open(&self, cited: &str, library: Option<&str>) -> CitedFile<'a> {
         if let [source] = self.sources {
             return open_in(source, cited);
         }
         let is_named = |source: &&Source| {
-            library.is_some_and(|it| source.anchor.answers_to(it)) || within_key(source, cited).is_some()
+            library.is_some_and(|label| source.anchor.answers_to(label)) || within_key(source, cited).is_some()
         };
         let named: Vec<_> = self.sources.iter().filter(is_named).collect();
         let candidates = if named.is_empty() { self.sources.iter().collect() } else { named };
@@ -111,13 +123,13 @@ impl<'a> Context<'a> {
         if targets.len() > 1 {
             targets.retain(|target| !target.is_missing());
         }
-        if targets.iter().any(|target| matches!(target, Target::File(..))) {
-            targets.retain(|target| matches!(target, Target::File(..)));
+        if targets.iter().any(|target| matches!(target, CitedFile::File(..))) {
+            targets.retain(|target| matches!(target, CitedFile::File(..)));
         }
         match targets.as_slice() {
             [only] => only.clone(),
-            _ if self.trees().next().is_none() => Target::Unknown(NO_SOURCE),
-            _ => Target::Unknown("it is unclear which repository of the stack holds the file"),
+            _ if self.trees().next().is_none() => CitedFile::Unknown(NO_SOURCE),
+            _ => CitedFile::Unknown("it is unclear which repository of the stack holds the file"),
         }
     }
 
@@ -142,12 +154,12 @@ fn within_key<'p>(source: &Source, cited: &'p str) -> Option<&'p str> {
     path::below(&key, cited).filter(|_| source.anchor.root.as_ref() == Some(&source.anchor.name))
 }
 
-fn open_in<'a>(source: &'a Source, cited: &str) -> Target<'a> {
-    let Some(tree) = source.tree.as_deref() else { return Target::Unknown(NO_SOURCE) };
+fn open_in<'a>(source: &'a Source, cited: &str) -> CitedFile<'a> {
+    let Some(tree) = source.tree.as_deref() else { return CitedFile::Unknown(NO_SOURCE) };
     let open = |cited: &str| tree.file(&path::join(&source.root, cited).ok_or(Unread::Escapes)?);
     match (open(cited), within_key(source, cited)) {
         (Err(Unread::Missing), Some(inside)) => open(inside),
         (found, _) => found,
     }
-    .map_or_else(|why| Target::Unread(source, why), |file| Target::File(source, file))
+    .map_or_else(|why| CitedFile::Unread(source, why), |file| CitedFile::File(source, file))
 }

@@ -187,10 +187,7 @@ fn documented_exports(skill: &Skill) -> Vec<Occasion<'_>> {
 /// `params: []` may be the whole truth, so only an entry that says nothing at all lapses.
 fn callable_entries(skill: &Skill) -> Vec<Occasion<'_>> {
     let Some(map) = &skill.map else { return Vec::new() };
-    let is_callable = |entry: &&Entry| {
-        let kind = entry.export_type.get().unwrap_or_default().to_lowercase();
-        entry.fault.is_none() && (kind.ends_with("function") || kind.ends_with("method"))
-    };
+    let is_callable = |entry: &&Entry| entry.fault.is_none() && entry.kind.is_function();
     let has_params =
         |entry: &Entry| entry.params_span.as_ref().is_some_and(|span| map.document.text.slice(span) != "null");
     (map.entries.iter().filter(is_callable))

@@ -127,12 +127,27 @@ impl Basis {
     }
 
     /// Why no edit may come from it.
-    pub(crate) fn objection(self) -> Option<&'static str> {
+    pub(crate) fn objection(self) -> Option<NoFix> {
         match self {
             Self::Sound => None,
-            Self::OtherCommit => Some("the commit that was read is not the pin"),
-            Self::UnprovenFolder => Some("the folder may hold another version; pass --assume-pinned if it does not"),
+            Self::OtherCommit => Some(NoFix::Because("the commit that was read is not the pin")),
+            Self::UnprovenFolder => Some(NoFix::UnprovenFolder),
         }
+    }
+}
+
+/// Why a finding comes without its edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum NoFix {
+    #[error("the folder may hold another version; pass --assume-pinned if it does not")]
+    UnprovenFolder,
+    #[error("{0}")]
+    Because(&'static str),
+}
+
+impl From<&'static str> for NoFix {
+    fn from(why: &'static str) -> Self {
+        Self::Because(why)
     }
 }
 
@@ -198,6 +213,8 @@ pub struct Finding {
     pub edits: Vec<Edit>,
     /// Why `--fix` leaves all or part of it, though its rule has a fix.
     pub not_fixed: Option<String>,
+    #[serde(skip)]
+    pub(crate) no_fix: Option<NoFix>,
     /// Why it does not fail the run.
     pub excuse: Option<Excuse>,
     #[serde(skip)]
@@ -238,6 +255,7 @@ impl Finding {
             repeats: Vec::new(),
             edits: Vec::new(),
             not_fixed: None,
+            no_fix: None,
             excuse: None,
             remedy: None,
             excerpt,
@@ -296,11 +314,15 @@ impl Finding {
         Self { source: Some(SourceLine::of(source, file, line)), ..self.resting_on(source) }
     }
 
+    pub(crate) fn withhold_fix(&mut self, why: NoFix) {
+        (self.not_fixed, self.no_fix) = (Some(why.to_string()), Some(why));
+    }
+
     /// Adds an edit, or the reason why there is none.
-    pub(crate) fn mended_by(mut self, edit: Result<Edit, &str>) -> Self {
+    pub(crate) fn mended_by(mut self, edit: Result<Edit, NoFix>) -> Self {
         match edit {
             Ok(edit) => self.edits.push(edit),
-            Err(why) => self.not_fixed = Some(why.to_owned()),
+            Err(why) => self.withhold_fix(why),
         }
         self
     }

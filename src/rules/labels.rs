@@ -1,7 +1,7 @@
 //! Labels follow the tool that read the entry, never what could be parsed here.
 
 use super::context::Context;
-use super::finding::{Basis, Edit, Finding};
+use super::finding::{Basis, Edit, Finding, NoFix};
 use super::placement::Placement;
 use super::registry::Rule;
 use crate::skill::map::Method;
@@ -14,14 +14,14 @@ fn overstates_signature(entry: &Entry) -> bool {
 }
 
 /// The kind that SKF's recipe records at the entry's true line.
-fn recipe_kind(placement: &Placement<'_>) -> Result<&'static str, &'static str> {
+fn recipe_kind(placement: &Placement<'_>) -> Result<&'static str, NoFix> {
     let (source, ..) = placement.file().ok_or("its file was not read")?;
     let (bindings, line) = placement.bindings.as_ref().zip(placement.true_line()).ok_or("its line is not known")?;
-    let mut kinds = bindings.at(line).filter_map(|it| it.recipe_kind);
+    let mut kinds = bindings.at(line).filter_map(|definition| definition.recipe_kind);
     let kind = kinds.next().ok_or("no ast-grep recipe matches that definition, so it was probably read by eye")?;
     Basis::of(source)
         .objection()
-        .or(kinds.any(|other| other != kind).then_some("several recipes match"))
+        .or(kinds.any(|other| other != kind).then_some("several recipes match".into()))
         .map_or(Ok(kind), Err)
 }
 
@@ -46,7 +46,7 @@ impl Labels<'_> {
         let entry = self.entry;
         let is_tiered = entry.confidence.is("T1") || entry.confidence.is("T1-low");
         let tier = if method.is_ast() { "T1" } else { "T1-low" };
-        let has_kind = entry.node_kind.span.as_ref().is_some_and(|it| self.map.document.text.slice(it) != "null");
+        let has_kind = entry.node_kind.span.as_ref().is_some_and(|span| self.map.document.text.slice(span) != "null");
         let mut faults = Vec::new();
         if is_tiered && method != Method::Derived && !entry.confidence.is(tier) {
             faults.push((
@@ -110,8 +110,8 @@ pub(super) fn recount(context: &Context<'_>, findings: &mut Vec<Finding>) -> Opt
     let (skill, entries) = (context.skill, context.skill.entries());
     let metadata = skill.metadata.as_ref().filter(|_| !skill.is_stack())?;
     let (t1, t1_low) = (metadata.count("t1")?, metadata.count("t1_low")?);
-    let count = |tier: &str| entries.iter().filter(|it| it.signature_source.is(tier)).count();
-    let relabelled = entries.iter().filter(|it| overstates_signature(it)).count();
+    let count = |tier: &str| entries.iter().filter(|entry| entry.signature_source.is(tier)).count();
+    let relabelled = entries.iter().filter(|entry| overstates_signature(entry)).count();
     let (stated, now) = ((t1.value, t1_low.value), (count("T1"), count("T1-low")));
     let after = (now.0 - relabelled, now.1 + relabelled);
     let edits = [(t1, after.0), (t1_low, after.1)].into_iter().filter(|(count, value)| count.value != *value);
@@ -127,7 +127,7 @@ pub(super) fn recount(context: &Context<'_>, findings: &mut Vec<Finding>) -> Opt
         findings.push(Finding { edits, ..finding.titled_after("confidence_distribution") });
     } else {
         let first = entries.iter().position(overstates_signature);
-        let relabels = |it: &&mut Finding| it.rule == Rule::LabelMismatch && it.entry_index == first;
+        let relabels = |finding: &&mut Finding| finding.rule == Rule::LabelMismatch && finding.entry_index == first;
         findings.iter_mut().find(relabels)?.edits.extend(edits);
     }
     Some(())

@@ -1,11 +1,11 @@
 //! What kind of source line an `[AST:]` citation lands on.
 
-use crate::api::Bindings;
+use crate::api::{Bindings, semantics};
 use crate::base::regex;
 use crate::base::text::mentions;
 use crate::skill::citation::Lines;
 use crate::source::SourceFile;
-use crate::syntax::{Language, Outline};
+use crate::syntax::Outline;
 
 pub(super) enum Landing {
     /// A definition, or the inside of its subject's.
@@ -27,18 +27,16 @@ pub(super) fn landing(
     let code = file.text().line(line).trim();
     let offset = file.text().span_of(code).start;
     let (next, around) = (outline.starting_at(line).first(), outline.around(line, offset));
-    let is_comment = match file.language {
-        Some(Language::Python) => code.starts_with('#'),
-        _ => ["//", "/*", "* ", "*/"].iter().any(|opener| code.starts_with(opener)) || code == "*",
-    };
+    let is_comment = file.language.is_some_and(|language| language.is_comment(code));
     // Bodies are not outlined, but they hold definitions too.
     let nested = regex!(
         r"^((export|default|async|pub|static) +)*(def|class|function\*?|const|let|var|interface|enum|fn|func|struct) +[^ =]"
     );
-    let is_invocation = file.language == Some(Language::Rust) && regex!(r"^[\w:]+!").is_match(code);
+    // The macro around an item counts among its decorators.
+    let is_invocation = regex!(r"^[\w:]+!").is_match(code);
     let opens_group = outline.implementations.iter().any(|block| file.text().line_of(block.span.start) == line)
-        || file.language == Some(Language::Go) && regex!(r"^(const|var|type) *\(").is_match(code);
-    if next.is_some_and(|it| it.line <= line.max(lines.end()))
+        || file.language.is_some_and(|language| semantics(language).opens_group(code));
+    if next.is_some_and(|definition| definition.line <= line.max(lines.end()))
         || outline.stars.iter().any(|star| star.line == line)
         || opens_group
     {
@@ -47,14 +45,15 @@ pub(super) fn landing(
         Landing::On("blank")
     } else if is_comment {
         Landing::On("a comment")
-    } else if next.is_some_and(|it| it.decorators.iter().any(|decorator| decorator.contains(&offset))) && !is_invocation
+    } else if next.is_some_and(|definition| definition.decorators.iter().any(|decorator| decorator.contains(&offset)))
+        && !is_invocation
     {
         Landing::On("a decorator")
     } else if subjects.iter().any(|subject| subject.encloses(line)) || around.is_some() && nested.is_match(code) {
         Landing::Fine
     } else if outline.damaged
         || outline.is_in_macro(&file.text().span_of(code))
-        || around.is_some_and(|it| subjects.is_empty() || mentions(sentence, &it.name))
+        || around.is_some_and(|definition| subjects.is_empty() || mentions(sentence, &definition.name))
     {
         Landing::Unclear
     } else {

@@ -24,8 +24,8 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use check::Ruling;
-use context::{Context, Target};
+use check::CheckRef;
+use context::{CitedFile, Context};
 use finding::Finding;
 use placement::Placement;
 
@@ -35,7 +35,7 @@ use crate::source::{Progress, Source, SourceFile};
 pub(crate) struct Examination<'a> {
     /// One for each map entry.
     pub(crate) placements: Vec<Placement<'a>>,
-    pub(crate) rulings: Vec<Ruling<'a>>,
+    pub(crate) checks: Vec<CheckRef<'a>>,
     /// Gravest first.
     pub(crate) findings: Vec<Finding>,
 }
@@ -43,27 +43,29 @@ pub(crate) struct Examination<'a> {
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     let files = parse_cited(context);
     let placements = placement::place(context);
-    let (mut rulings, mut findings) = (Vec::new(), Vec::new());
+    let (mut checks, mut findings) = (Vec::new(), Vec::new());
     let mut line_findings = Vec::new();
     if let Some(map) = &context.skill.map {
-        rulings.par_extend(placements.par_iter().map(|it| lines::ruling(map, it)));
-        line_findings.par_extend(placements.par_iter().map(|it| lines::finding(context, map, it).map(Box::new)));
-        findings.par_extend(placements.par_iter().flat_map_iter(|it| labels::findings(context, map, it)));
-        for judgement in placements.par_iter().filter_map(|it| signatures::judge(context, map, it)).collect::<Vec<_>>()
-        {
-            rulings.push(judgement.ruling);
-            findings.extend(judgement.findings);
+        checks.par_extend(placements.par_iter().map(|placement| lines::check(map, placement)));
+        line_findings
+            .par_extend(placements.par_iter().map(|placement| lines::finding(context, map, placement).map(Box::new)));
+        findings.par_extend(placements.par_iter().flat_map_iter(|placement| labels::findings(context, map, placement)));
+        let signatures: Vec<_> =
+            placements.par_iter().filter_map(|placement| signatures::check(context, map, placement)).collect();
+        for checked in signatures {
+            checks.push(checked.check);
+            findings.extend(checked.findings);
         }
     }
-    for judgement in citations::judge(context, &placements) {
-        rulings.push(judgement.ruling);
-        findings.extend(judgement.findings);
-        for repeat in judgement.repeats {
+    for (checked, repeats) in citations::check(context, &placements) {
+        checks.push(checked.check);
+        findings.extend(checked.findings);
+        for repeat in repeats {
             let Some(finding) = &mut line_findings[repeat.entry] else { continue };
             finding.repeats.push(repeat.location);
             match repeat.edits {
                 Ok(edits) => finding.edits.extend(edits),
-                Err(why) => finding.not_fixed = Some(why.to_owned()),
+                Err(why) => finding.withhold_fix(why),
             }
         }
     }
@@ -72,7 +74,7 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     findings.extend(records::findings(context));
     findings.extend(workspace::findings(context, &files));
     sort(&mut findings);
-    Examination { placements, rulings, findings }
+    Examination { placements, checks, findings }
 }
 
 /// Gravest first, then by rule and place.
@@ -84,7 +86,7 @@ pub(crate) fn sort(findings: &mut [Finding]) {
 /// Reads and parses the cited files in parallel, the largest first so that no thread is left alone with one.
 pub(crate) fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a SourceFile)> {
     let open = |path: &String| {
-        if let Target::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
+        if let CitedFile::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
     };
     let files: Vec<_> = context.paths.cited(context.skill).par_iter().filter_map(open).collect();
     let mut by_size: Vec<_> = files.iter().map(|(_, file)| *file).collect();

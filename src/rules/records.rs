@@ -3,7 +3,7 @@
 use gix::bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::{Context, Target};
+use super::context::{CitedFile, Context};
 use super::finding::Finding;
 use super::registry::Rule;
 use crate::api::Name;
@@ -61,7 +61,8 @@ fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
             .flatten()
     };
     let entries = || map.entries.iter().filter(|entry| !entry.name.is_empty());
-    let mapped: FxHashSet<_> = entries().flat_map(|it| forms(&it.name).chain(it.reexported_as.as_deref())).collect();
+    let mapped: FxHashSet<_> =
+        entries().flat_map(|entry| forms(&entry.name).chain(entry.reexported_as.as_deref())).collect();
     let listed: FxHashSet<_> = metadata.exports.iter().flat_map(|(name, _)| forms(name)).collect();
 
     let missing = metadata.exports.iter().filter(|(name, _)| !forms(name).any(|form| mapped.contains(form))).map(
@@ -76,8 +77,9 @@ fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
             .about(name)
         },
     );
-    let orphans = entries().filter(|it| {
-        !listed.is_empty() && !forms(&it.name).chain(it.reexported_as.as_deref()).any(|form| listed.contains(form))
+    let orphans = entries().filter(|entry| {
+        !listed.is_empty()
+            && !forms(&entry.name).chain(entry.reexported_as.as_deref()).any(|form| listed.contains(form))
     });
     let orphans = orphans.map(|entry| {
         let message = "it has an entry, but is not in the `exports` of metadata.json";
@@ -94,8 +96,8 @@ fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<F
     let origin = file
         .source_file
         .get()
-        .map(|it| context.paths.normalize(it).map_or(Target::Escapes, |it| context.open(&it, None)));
-    if origin.as_ref().is_some_and(Target::escapes) {
+        .map(|written| context.paths.normalize(written).map_or(CitedFile::Escapes, |path| context.open(&path, None)));
+    if origin.as_ref().is_some_and(CitedFile::escapes) {
         return finding(
             Rule::PathEscape,
             &file.source_file.span,
@@ -109,7 +111,7 @@ fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<F
     };
     let mut places =
         ["", "scripts", "assets"].into_iter().map(|folder| skill.layout.package.join(folder).join(&inside));
-    let Some(copy) = places.find_map(|it| it.canonicalize().ok()) else {
+    let Some(copy) = places.find_map(|place| place.canonicalize().ok()) else {
         return finding(Rule::FileHashMismatch, &file.name.span, format!("{name} is not in the package"));
     };
     // A link that leads out has its own finding.
@@ -117,12 +119,12 @@ fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<F
     // A checkout may have changed the line endings, of either.
     let unix = |bytes: &[u8]| bytes.replace("\r\n", "\n");
     let forms = [copy.clone(), unix(&copy), unix(&copy).replace("\n", "\r\n")];
-    if sha256_in(&file.hash).is_some_and(|hash| forms.iter().all(|it| sha256_hex(it) != hash)) {
+    if sha256_in(&file.hash).is_some_and(|hash| forms.iter().all(|content| sha256_hex(content) != hash)) {
         return finding(Rule::FileHashMismatch, &file.hash.span, format!("{name} does not have the recorded hash"));
     }
     let (source, original) = match origin? {
-        Target::File(source, original) => (source, source.tree.as_ref()?.bytes(&original.path)),
-        Target::Unread(source, _) => (
+        CitedFile::File(source, original) => (source, source.tree.as_ref()?.bytes(&original.path)),
+        CitedFile::Unread(source, _) => (
             source,
             source.tree.as_ref()?.bytes(&path::join(&source.root, &context.paths.normalize(file.source_file.get()?)?)?),
         ),
@@ -136,5 +138,5 @@ fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<F
         _ => return None,
     };
     let message = format!("{name} is said to copy {}, but {message}", file.source_file.get()?);
-    finding(Rule::FileHashMismatch, &file.source_file.span, message).map(|it| it.resting_on(source))
+    finding(Rule::FileHashMismatch, &file.source_file.span, message).map(|finding| finding.resting_on(source))
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, Target};
+use super::context::{CitedFile, Context};
 use super::finding::Finding;
 use super::registry::Rule;
 use crate::base::regex;
@@ -80,7 +80,7 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
         // `scripts/build.sh` may be a file of the source.
         let may_be_source = (is_link || !file.starts_with("references/"))
             && path::normalize(file).is_some_and(|normalized| {
-                matches!(context.open(&normalized, None), Target::File(..))
+                matches!(context.open(&normalized, None), CitedFile::File(..))
                     || !is_link && !layout.package.join(path::parent(&normalized)).exists()
             });
         return (!may_be_source).then_some((Rule::BrokenReference, "does not exist"));

@@ -137,11 +137,9 @@ fn unshown_functions(skill: &Skill, inventory: &Inventory<'_>) -> Vec<Finding> {
     }
     usage.extend(skill.pages[1..].iter().map(|page| page.text().as_str()));
     let mut seen: FxHashSet<_> = usage.into_iter().flat_map(|text| text.split(|c| !is_word_char(c))).collect();
-    let is_function = |kind: &&str| kind.contains("function") || *kind == "method";
-    let functions = skill
-        .entries()
-        .iter()
-        .filter_map(|it| Some((Name::parse(&it.name)?.last, it.export_type.get().filter(is_function)?)));
+    let functions = skill.entries().iter().filter_map(|entry| {
+        Some((Name::parse(&entry.name)?.last, entry.export_type.get().filter(|_| entry.kind.is_function())?))
+    });
     let functions: FxHashMap<_, _> = functions.collect();
     let unshown = inventory.names.iter().filter_map(|documented| {
         let (name, kind) =

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::check::Truth;
-use super::context::{Context, NO_SOURCE, Target};
-use super::placement::{Placement, Standing};
+use super::context::{CitedFile, Context, NO_SOURCE};
+use super::placement::{EntryStatus, Placement};
 use crate::base::limits;
 use crate::skill::Citation;
 use crate::skill::map::Method;
@@ -40,15 +40,15 @@ pub(crate) struct Tie<'p, 'a> {
 impl Tie<'_, '_> {
     /// The entries say it came from ast-grep, or from a read by eye; `None` if they disagree or do not say.
     pub(crate) fn is_ast(&self) -> Option<bool> {
-        let methods = || self.entries.iter().filter_map(|it| it.entry.method());
+        let methods = || self.entries.iter().filter_map(|placement| placement.entry.method());
         let (ast, by_eye) = (methods().any(Method::is_ast), methods().any(Method::is_by_eye));
         (self.by_line && ast != by_eye).then_some(ast)
     }
 }
 
 fn true_lines(placement: &Placement<'_>) -> Vec<u32> {
-    match (&placement.standing, placement.true_line(), &placement.bindings) {
-        (Standing::Verified, ..) | (.., None) => Vec::new(),
+    match (&placement.status, placement.true_line(), &placement.bindings) {
+        (EntryStatus::Verified, ..) | (.., None) => Vec::new(),
         (_, Some(line), _) => vec![line],
         (_, None, Some(bindings)) => bindings.lines(),
     }
@@ -89,42 +89,44 @@ impl<'p, 'a> Ties<'p, 'a> {
     }
 
     /// The normalised path that a citation means, and the file there.
-    pub(crate) fn open(&self, citation: &Citation) -> (String, Target<'a>) {
+    pub(crate) fn open(&self, citation: &Citation) -> (String, CitedFile<'a>) {
         let written = citation.path.as_str();
         if written.contains("://") || written.contains('*') || written.contains("...") && !written.contains("[...") {
-            return (written.to_owned(), Target::Unknown("its path is a URL or a pattern"));
+            return (written.to_owned(), CitedFile::Unknown("its path is a URL or a pattern"));
         }
-        let Some(cited) = self.context.paths.normalize(written) else { return (written.to_owned(), Target::Escapes) };
+        let Some(cited) = self.context.paths.normalize(written) else {
+            return (written.to_owned(), CitedFile::Escapes);
+        };
         let open = |path: &str| {
             let entries = self.of_subjects(path, citation);
-            self.context.open(path, entries.first().and_then(|it| it.entry.library.as_deref()))
+            self.context.open(path, entries.first().and_then(|placement| placement.entry.library.as_deref()))
         };
         let target = open(&cited);
-        if !matches!(target, Target::Unknown(_)) && !target.is_missing() {
+        if !matches!(target, CitedFile::Unknown(_)) && !target.is_missing() {
             return (cited, target);
         }
         let mut fitting = match self.mapped.ending_with(&cited) {
             [first, ..] if *first == cited => return (cited, target),
-            crowd if crowd.len() > limits::NAMESAKES => return (cited, Target::Unknown(AMBIGUOUS)),
+            crowd if crowd.len() > limits::NAMESAKES => return (cited, CitedFile::Unknown(AMBIGUOUS)),
             few => few.to_vec(),
         };
-        if fitting.len() > 1 && fitting.iter().any(|it| !self.of_subjects(it, citation).is_empty()) {
-            fitting.retain(|it| !self.of_subjects(it, citation).is_empty());
+        if fitting.len() > 1 && fitting.iter().any(|candidate| !self.of_subjects(candidate, citation).is_empty()) {
+            fitting.retain(|candidate| !self.of_subjects(candidate, citation).is_empty());
         }
         match fitting.as_slice() {
-            [only] => ((*only).to_owned(), Some(open(only)).filter(|it| !it.is_missing()).unwrap_or(target)),
+            [only] => ((*only).to_owned(), Some(open(only)).filter(|file| !file.is_missing()).unwrap_or(target)),
             [] => {
                 let doubt = self.may_mean_more(&cited);
-                (cited, doubt.map_or(target, Target::Unknown))
+                (cited, doubt.map_or(target, CitedFile::Unknown))
             }
-            _ => (cited, Target::Unknown(AMBIGUOUS)),
+            _ => (cited, CitedFile::Unknown(AMBIGUOUS)),
         }
     }
 
     /// Why a path that no file has may still be no mistake.
     fn may_mean_more(&self, cited: &str) -> Option<&'static str> {
         let first = cited.split('/').next().unwrap_or_default();
-        let is_capitals = first.len() > 1 && first.bytes().all(|it| it.is_ascii_uppercase());
+        let is_capitals = first.len() > 1 && first.bytes().all(|byte| byte.is_ascii_uppercase());
         let is_web_page = first.contains('.') && !path::file_name(cited).contains('.');
         if !cited.contains(['/', '.']) || first.starts_with(['@', '$']) || is_capitals {
             Some("its path may be an alias; map it with --alias FROM=TO")
@@ -152,7 +154,7 @@ impl<'p, 'a> Ties<'p, 'a> {
             tails(subject).find_map(|tail| {
                 let entries = self.by_path_and_name.get(&(path, tail))?;
                 // `Oven.heat` does not name `Kiln.heat`.
-                let exact: Vec<_> = entries.iter().copied().filter(|it| it.entry.name == tail).collect();
+                let exact: Vec<_> = entries.iter().copied().filter(|placement| placement.entry.name == tail).collect();
                 if exact.is_empty() { (tail == subject).then(|| entries.clone()) } else { Some(exact) }
             })
         };
@@ -162,26 +164,36 @@ impl<'p, 'a> Ties<'p, 'a> {
     /// With no source: the entries that `subject` names, wherever they are.
     pub(crate) fn named(&self, subject: &str) -> &[&'p Placement<'a>] {
         let libraries = &self.context.libraries;
-        let bare = subject.split_once('.').filter(|(library, _)| libraries.iter().any(|it| it.ends_with(library)));
+        let bare =
+            subject.split_once('.').filter(|(library, _)| libraries.iter().any(|known| known.ends_with(library)));
         let entries = self.by_name.get(subject).or_else(|| self.by_name.get(bare?.1));
         entries
-            .filter(|all| all.iter().all(|it| matches!(it.standing, Standing::Unchecked(NO_SOURCE))))
+            .filter(|all| all.iter().all(|placement| matches!(placement.status, EntryStatus::Unchecked(NO_SOURCE))))
             .map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn tie(&self, path: &str, target: &Target<'a>, citation: &Citation, line: Option<u32>) -> Tie<'p, 'a> {
+    pub(crate) fn tie(
+        &self,
+        path: &str,
+        target: &CitedFile<'a>,
+        citation: &Citation,
+        line: Option<u32>,
+    ) -> Tie<'p, 'a> {
         let named = self.of_subjects(path, citation);
         let Some(line) = line else { return Tie { entries: named, by_line: false } };
-        let is_here = |it: &&Placement<'a>| it.entry.line_number() == Some(line) || true_lines(it).contains(&line);
+        let is_here = |placement: &&Placement<'a>| {
+            placement.entry.line_number() == Some(line) || true_lines(placement).contains(&line)
+        };
         let mut entries: Vec<_> = named.iter().copied().filter(is_here).collect();
         if entries.is_empty() {
             entries = self.by_line.get(&(path, line)).cloned().unwrap_or_default();
             // Another entry's wrong line says nothing about a citation that has a reason of its own to be there.
-            let defines =
-                matches!(target, Target::File(_, file) if file.outline().is_ok_and(|it| !it.on_line(line).is_empty()));
+            let defines = matches!(target, CitedFile::File(_, file) if file.outline().is_ok_and(|outline| !outline.on_line(line).is_empty()));
             if !named.is_empty() || defines || line == 1 {
-                entries.retain(|it| {
-                    it.standing.truth() != Truth::Refuted || it.file().is_none() || true_lines(it).contains(&line)
+                entries.retain(|placement| {
+                    placement.status.truth() != Truth::Refuted
+                        || placement.file().is_none()
+                        || true_lines(placement).contains(&line)
                 });
             }
         }

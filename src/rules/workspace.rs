@@ -9,8 +9,8 @@ use crate::source::{ReadFrom, Source, SourceFile};
 
 pub(super) fn findings(context: &Context<'_>, cited: &[(&Source, &SourceFile)]) -> Vec<Finding> {
     let skill = context.skill;
-    let metadata = skill.metadata.as_ref().map(|it| (&it.document, it.origin.commit.span.clone()));
-    let map = skill.map.as_ref().map(|it| (&it.document, it.origin.commit.span.clone()));
+    let metadata = skill.metadata.as_ref().map(|metadata| (&metadata.document, metadata.origin.commit.span.clone()));
+    let map = skill.map.as_ref().map(|map| (&map.document, map.origin.commit.span.clone()));
     let (document, span) = metadata.or(map).unwrap_or((&skill.pages[0].document, None));
     let finding =
         |rule, message: String| Finding::new(rule, skill, document, span.as_ref().unwrap_or(&(0..0)), message);

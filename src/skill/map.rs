@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Field, Origin};
+use crate::api::ExportType;
 use crate::base::error::Result;
 use crate::base::json::{Json, Object};
 use crate::base::limits;
@@ -30,6 +31,8 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) name_span: Span,
     pub(crate) export_type: Field,
+    /// What `export_type` says.
+    pub(crate) kind: ExportType,
     pub(crate) library: Option<String>,
     /// `None` if they are not all strings.
     pub(crate) params: Option<Vec<String>>,
@@ -122,26 +125,30 @@ impl Map {
             return Err(document.invalid(document.text.span_of(first_extra.raw()).start, problem, "split the skill"));
         }
         let field = |object: &Object<'_>, key: &str| Field::read(&document, object, key);
-        let files = objects("file_entries")?.map(|it| FileEntry {
-            name: field(&it, "file_name"),
-            is_packaged: !field(&it, "file_type").is("doc"),
-            source_file: field(&it, "source_file"),
-            hash: field(&it, "content_hash"),
+        let files = objects("file_entries")?.map(|object| FileEntry {
+            name: field(&object, "file_name"),
+            is_packaged: !field(&object, "file_type").is("doc"),
+            source_file: field(&object, "source_file"),
+            hash: field(&object, "content_hash"),
         });
-        let constituents = objects("constituents")?.filter_map(|it| {
-            let (path, version) = (it.text("skill_path"), it.text("version"));
+        let constituents = objects("constituents")?.filter_map(|object| {
+            let (path, version) = (object.text("skill_path"), object.text("version"));
             Some(Constituent {
-                name: it.text("skill_name")?,
+                name: object.text("skill_name")?,
                 path,
                 version,
-                metadata_hash: field(&it, "metadata_hash"),
+                metadata_hash: field(&object, "metadata_hash"),
             })
         });
         let renames = root.get("reexport_map").and_then(Json::object).unwrap_or_default();
         Ok(Self {
             origin: Origin::read(&document, &root)?,
             is_stack: field(&root, "skill_type").is("stack") || root.get("libraries").is_some(),
-            entries: entries.into_par_iter().enumerate().map(|(index, it)| Entry::read(&document, index, it)).collect(),
+            entries: entries
+                .into_par_iter()
+                .enumerate()
+                .map(|(index, value)| Entry::read(&document, index, value))
+                .collect(),
             renames: renames.members().filter_map(|(from, to)| Some((from.to_owned(), to.trimmed()?))).collect(),
             files: files.collect(),
             constituents: constituents.collect(),
@@ -170,11 +177,12 @@ impl Entry {
             return Self { index, name_span: span.clone(), span, fault, ..Self::default() };
         };
         let field = |key: &str| Field::read(document, &object, key);
-        let span_at = |key: &str| object.slot(key).map(|it| document.text.span_of(it.raw()));
+        let span_at = |key: &str| object.slot(key).map(|value| document.text.span_of(value.raw()));
         let name = field("export_name");
-        let no_string = |key: &&str| object.get(key).is_some_and(|it| it.string().is_none());
+        let no_string = |key: &&str| object.get(key).is_some_and(|value| value.string().is_none());
         let fault =
             ["export_name", "source_file"].into_iter().find(no_string).map(|key| format!("its {key} is not a string"));
+        let export_type = field("export_type");
         let params = match object.get("params") {
             Some(params) => params.items().unwrap_or_else(|| vec![params]),
             None => Vec::new(),
@@ -185,9 +193,10 @@ impl Entry {
             name: name.value.unwrap_or_default(),
             name_span: name.span.unwrap_or_else(|| span.clone()),
             span,
-            export_type: field("export_type"),
+            kind: export_type.get().map(ExportType::parse).unwrap_or_default(),
+            export_type,
             library: object.text("source_library"),
-            params: params.into_iter().map(|it| Some(it.string()?.into_owned())).collect(),
+            params: params.into_iter().map(|value| Some(value.string()?.into_owned())).collect(),
             params_span: span_at("params"),
             return_type: field("return_type"),
             file: field("source_file"),
@@ -195,7 +204,7 @@ impl Entry {
             line_span: span_at("source_line"),
             has_null_line: object
                 .get("source_line")
-                .is_none_or(|it| it.string().is_some_and(|it| it.trim().is_empty())),
+                .is_none_or(|value| value.string().is_some_and(|text| text.trim().is_empty())),
             confidence: field("confidence"),
             signature_source: field("signature_source"),
             method: field("extraction_method"),
@@ -219,10 +228,7 @@ impl Entry {
     }
 
     pub(crate) fn is_module(&self) -> bool {
-        self.export_type.is("module")
-            || self.export_type.is("package")
-            || self.name.ends_with("(package)")
-            || self.name.ends_with("(module)")
+        self.kind == ExportType::Module || self.name.ends_with("(package)") || self.name.ends_with("(module)")
     }
 
     /// The recorded line, if a file can have such a line.

@@ -75,8 +75,8 @@ impl<'a> BySuffix<'a> {
 
     /// The paths whose last segments are `suffix`, starting with `suffix` itself if it is one.
     pub(crate) fn ending_with(&self, suffix: &str) -> &[&'a str] {
-        let rest = &self.0[self.0.partition_point(|it| from_the_end(it, suffix).is_lt())..];
-        &rest[..rest.partition_point(|it| ends_with(it, suffix))]
+        let rest = &self.0[self.0.partition_point(|path| from_the_end(path, suffix).is_lt())..];
+        &rest[..rest.partition_point(|path| ends_with(path, suffix))]
     }
 }
 

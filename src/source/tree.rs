@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use super::path;
 use super::repository::Repository;
 use crate::base::limits;
+use crate::base::memo::address;
 use crate::base::text::{Span, Text};
 use crate::syntax::{self, Language, Outline};
 
@@ -47,20 +48,12 @@ struct Content {
     outline: OnceLock<Option<Outline>>,
 }
 
-/// A file's star imports, by their number in its outline.
-#[derive(Default)]
-pub(crate) struct StarIndex {
-    pub(crate) by_name: FxHashMap<String, Vec<usize>>,
-    /// Those that may supply any name.
-    pub(crate) open: Vec<usize>,
-}
-
 pub(crate) struct SourceFile {
     /// From the top of the tree.
     pub(crate) path: String,
     pub(crate) language: Option<Language>,
-    /// Filled by whoever first follows its stars. Where they lead depends on the tree, so equal blobs do not share it.
-    pub(crate) star_index: OnceLock<StarIndex>,
+    /// The address of its tree.
+    pub(super) tree: usize,
     content: Arc<Content>,
 }
 
@@ -236,12 +229,17 @@ impl Tree {
             }
             _ => decode()?,
         };
-        Ok(SourceFile { path: node.path.clone(), language, star_index: OnceLock::new(), content })
+        Ok(SourceFile { path: node.path.clone(), language, tree: address(self), content })
     }
 
     pub(crate) fn file(&self, path: &str) -> Result<&SourceFile, Unread> {
         let node = self.find(path)?;
         node.file.get_or_init(|| self.load(node)).as_ref().map_err(|why| *why)
+    }
+
+    /// The file at `relative`, as seen from `folder`, if it can be read.
+    pub(crate) fn file_in(&self, folder: &str, relative: &str) -> Option<&SourceFile> {
+        self.file(&path::join(folder, relative)?).ok()
     }
 
     /// A file's bytes, which are not kept.
@@ -315,8 +313,8 @@ fn list_folder(folder: &Path) -> Option<Vec<(String, EntryKind, Option<ObjectId>
     let entries: Vec<_> = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().collect::<Result<_, _>>().ok()?;
     let entry = |entry: walkdir::DirEntry| {
         let kind = match entry.file_type() {
-            it if it.is_symlink() => EntryKind::Link,
-            it if it.is_dir() => EntryKind::Tree,
+            kind if kind.is_symlink() => EntryKind::Link,
+            kind if kind.is_dir() => EntryKind::Tree,
             _ => EntryKind::Blob,
         };
         (entry.file_name().to_string_lossy().into_owned(), kind, None)

@@ -73,7 +73,7 @@ fn statement_depths(text: &str, tokens: &[Token<'_>]) -> Vec<Option<usize>> {
             (TokenKind::Open, _) => brackets += 1,
             (TokenKind::Close, _) => brackets = brackets.saturating_sub(1),
             (_, ":") if brackets == 0 && in_head => (inline, in_head) = (Some(indents.len()), false),
-            (_, ";") => inline = depths.iter().rev().find_map(|it| *it),
+            (_, ";") => inline = depths.iter().rev().find_map(|depth| *depth),
             _ => {}
         }
         depths.push(depth);
@@ -172,7 +172,7 @@ fn spelling<'a>(token: &Token<'a>) -> Cow<'a, str> {
         jsx if jsx.starts_with('<') => jsx.split_whitespace().collect::<String>().replace('\'', "\"").into(),
         string => {
             let (prefix, quoted) = string.split_at(string.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(0));
-            let Some(quote) = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|it| quoted.starts_with(it)) else {
+            let Some(quote) = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| quoted.starts_with(quote)) else {
                 return string.replace("\r\n", "\n").into();
             };
             let inner = quoted[quote.len()..].strip_suffix(quote).unwrap_or(quoted);

@@ -3,7 +3,7 @@
 use crate::base::regex;
 use crate::base::text::is_identifier;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Language {
     Python,
     TypeScript,
@@ -14,10 +14,17 @@ pub(crate) enum Language {
 }
 
 fn extension(path: &str) -> String {
-    path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map(|(_, it)| it.to_lowercase()).unwrap_or_default()
+    path.rsplit('/')
+        .next()
+        .and_then(|name| name.rsplit_once('.'))
+        .map(|(_, end)| end.to_lowercase())
+        .unwrap_or_default()
 }
 
 impl Language {
+    /// One of each family.
+    pub(crate) const FAMILIES: [Self; 4] = [Self::Python, Self::TypeScript, Self::Rust, Self::Go];
+
     pub(crate) fn of(path: &str) -> Option<Self> {
         Some(match extension(path).as_str() {
             "py" | "pyi" => Self::Python,
@@ -62,14 +69,51 @@ impl Language {
         }
     }
 
-    /// TypeScript, TSX or JavaScript.
-    pub(crate) fn is_ecma(self) -> bool {
-        matches!(self, Self::TypeScript | Self::Tsx | Self::JavaScript)
+    /// One language for those whose files import each other.
+    pub(crate) fn family(self) -> Self {
+        match self {
+            Self::TypeScript | Self::Tsx | Self::JavaScript => Self::TypeScript,
+            Self::Python | Self::Rust | Self::Go => self,
+        }
     }
 
-    /// Rust or Go: every signature is fully typed, and a type's methods may lie in any file of its package.
-    pub(crate) fn is_compiled(self) -> bool {
-        matches!(self, Self::Rust | Self::Go)
+    /// TypeScript, TSX or JavaScript.
+    pub(super) fn is_ecma(self) -> bool {
+        self.family() == Self::TypeScript
+    }
+
+    /// Whether type arguments stand between `<` and `>`.
+    pub(super) fn has_angle_brackets(self) -> bool {
+        match self {
+            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Rust => true,
+            Self::Python | Self::Go => false,
+        }
+    }
+
+    /// Whether a block is a colon and an indent, rather than braces.
+    pub(crate) fn has_indented_blocks(self) -> bool {
+        match self {
+            Self::Python => true,
+            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Rust | Self::Go => false,
+        }
+    }
+
+    /// Whether a method is declared without a keyword, and so looks like a call.
+    pub(crate) fn has_bare_methods(self) -> bool {
+        match self {
+            Self::TypeScript | Self::Tsx | Self::JavaScript => true,
+            Self::Python | Self::Rust | Self::Go => false,
+        }
+    }
+
+    /// Whether a trimmed line starts with a comment, or goes on with one.
+    pub(crate) fn is_comment(self, line: &str) -> bool {
+        match self {
+            Self::Python => line.starts_with('#'),
+            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Rust | Self::Go => {
+                ["//", "/*", "* ", "*/"].iter().any(|opener| line.starts_with(opener)) || line == "*"
+            }
+        }
     }
 
     /// Whether the grammar that ast-grep uses for this language has a node of this kind.

@@ -4,6 +4,8 @@
 //! grammar cannot read are respelled. tree-sitter parses that, and the patterns in `queries/` find the definitions.
 //! Every span in the outline points into the original text, where [`tokens`] reads detail on demand.
 
+mod code;
+mod comments;
 mod cutter;
 pub(crate) mod fingerprint;
 pub(crate) mod go;
@@ -18,6 +20,7 @@ mod tests;
 pub(crate) mod tokens;
 mod typescript;
 
+pub(crate) use code::Code;
 pub(crate) use language::Language;
 pub(crate) use outline::{Definition, Implementation, Kind, ListEdit, Outline, Star, Target};
 

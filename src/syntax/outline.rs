@@ -1,10 +1,8 @@
 //! What a file defines, in terms that fit every language.
 
 use std::cmp::Ordering;
-use std::sync::OnceLock;
 
-use crate::base::regex;
-use crate::base::text::{Span, Text};
+use crate::base::text::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -81,6 +79,18 @@ pub(crate) struct Definition {
     pub(crate) is_async: bool,
     /// A signature without an implementation: an overload, or an abstract or ambient function.
     pub(crate) is_stub: bool,
+    /// A member that belongs to its type, and needs no instance.
+    pub(crate) is_static: bool,
+    /// A member that a value of its type may lack.
+    pub(crate) is_optional: bool,
+    /// A method that is read like a field.
+    pub(crate) is_property: bool,
+    /// Marked as deprecated as a whole, and not just in one of its options.
+    pub(crate) is_deprecated: bool,
+    /// Kept out of the library's documented API, whether or not it can be imported.
+    pub(crate) is_hidden: bool,
+    /// Its first parameter is given the instance or the class, whatever it is called.
+    pub(crate) takes_receiver: bool,
     pub(crate) decorators: Vec<Span>,
     /// The receiver of a Go method, with its brackets.
     pub(crate) receiver: Option<Span>,
@@ -102,6 +112,11 @@ impl Definition {
     /// The name behind its owner: the `owner` of this definition's members.
     pub(crate) fn path(&self) -> String {
         if self.owner.is_empty() { self.name.clone() } else { format!("{}.{}", self.owner, self.name) }
+    }
+
+    /// Whether it declares a module whose code is in another file, as `mod name;` does.
+    pub(crate) fn is_file_module(&self) -> bool {
+        self.kind == Kind::Namespace && matches!(self.target, Some(Target::Module(_)))
     }
 }
 
@@ -157,8 +172,6 @@ pub(crate) struct Outline {
     by_owner: Vec<u32>,
     /// By name, and then by the last part of the owner.
     by_member: Vec<u32>,
-    /// The offsets of code that gives a type members which it never spells.
-    member_makers: OnceLock<Vec<usize>>,
 }
 
 fn last_part(owner: &str) -> &str {
@@ -196,7 +209,7 @@ impl Outline {
 
     /// Every definition of `name`, whatever its owner, in source order.
     pub(crate) fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_name, &|it| it.name.as_str().cmp(name))
+        self.range(&self.by_name, &|definition| definition.name.as_str().cmp(name))
     }
 
     /// The definitions of `name` in any owner that is itself called `owner`, in source order.
@@ -205,26 +218,17 @@ impl Outline {
         owner: &str,
         name: &str,
     ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_member, &|it| member_key(it).cmp(&(name, owner)))
+        self.range(&self.by_member, &|definition| member_key(definition).cmp(&(name, owner)))
     }
 
     /// The definitions of `name` directly inside `owner`; at the top level for `""`.
     pub(crate) fn member<'a>(&'a self, owner: &str, name: &str) -> impl Iterator<Item = &'a Definition> + Clone {
-        self.named_in(last_part(owner), name).filter(move |it| it.owner == owner)
+        self.named_in(last_part(owner), name).filter(move |definition| definition.owner == owner)
     }
 
     /// The definitions directly inside `owner`; the top level for `""`.
     pub(crate) fn members<'a>(&'a self, owner: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_owner, &|it| it.owner.as_str().cmp(owner))
-    }
-
-    /// Whether `body`, in this outline's `text`, can give its type members that it never spells.
-    pub(crate) fn makes_members(&self, text: &Text, body: &Span) -> bool {
-        let makers = self.member_makers.get_or_init(|| {
-            let maker = regex!(r"__getattr(ibute)?__|setattr\(|Object\.assign\(this|\[[A-Za-z_]+ ?: ?string\]");
-            maker.find_iter(text.as_str()).map(|it| it.start()).collect()
-        });
-        makers.get(makers.partition_point(|&at| at < body.start)).is_some_and(|at| body.contains(at))
+        self.range(&self.by_owner, &|definition| definition.owner.as_str().cmp(owner))
     }
 
     /// The top-level definition that holds `line`, which starts at `offset`.
@@ -233,7 +237,10 @@ impl Outline {
         let top_level = &self.by_owner[..top_level];
         let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
         let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
-        around.iter().map(|&index| &self.definitions[index as usize]).find(|it| it.span.contains(&offset))
+        around
+            .iter()
+            .map(|&index| &self.definitions[index as usize])
+            .find(|definition| definition.span.contains(&offset))
     }
 
     pub(crate) fn implementation_at(&self, offset: usize) -> Option<&Implementation> {

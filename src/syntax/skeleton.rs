@@ -51,13 +51,14 @@ impl<'a> Skeleton<'a> {
     /// The original span. An end inside a replacement widens to all that it replaced.
     pub(super) fn original_span(&self, span: Span) -> Span {
         let last_from = |count: usize| count.checked_sub(1).map(|index| &self.replacements[index]);
-        let start = match last_from(self.replacements.partition_point(|it| it.new.start <= span.start)) {
-            Some(it) if span.start < it.new.end => it.old.start,
-            Some(it) => it.old.end + span.start - it.new.end,
-            None => span.start,
-        };
-        let end = match last_from(self.replacements.partition_point(|it| it.new.start < span.end)) {
-            Some(it) => it.old.end + span.end.saturating_sub(it.new.end),
+        let start =
+            match last_from(self.replacements.partition_point(|replacement| replacement.new.start <= span.start)) {
+                Some(last) if span.start < last.new.end => last.old.start,
+                Some(last) => last.old.end + span.start - last.new.end,
+                None => span.start,
+            };
+        let end = match last_from(self.replacements.partition_point(|replacement| replacement.new.start < span.end)) {
+            Some(last) => last.old.end + span.end.saturating_sub(last.new.end),
             None => span.end,
         };
         start..end.max(start)

@@ -11,7 +11,8 @@ fn outline(language: Language, source: &str) -> Outline {
 #[track_caller]
 fn check(language: Language, source: &str, expected: &str) {
     let outline = outline(language, source);
-    let mut found: Vec<_> = outline.definitions.iter().map(|it| format!("{}:{}", it.path(), it.line)).collect();
+    let mut found: Vec<_> =
+        outline.definitions.iter().map(|definition| format!("{}:{}", definition.path(), definition.line)).collect();
     let mut expected: Vec<_> = expected.split_whitespace().collect();
     found.sort_unstable();
     expected.sort_unstable();
@@ -42,7 +43,7 @@ fn python_bindings() {
 #[test]
 fn a_broken_use_binds_no_stray_text() {
     let outline = outline(Language::Rust, "use crate::base::R i str,\n  Interface-\"use client\";\n");
-    assert!(outline.definitions.iter().all(|it| is_identifier(&it.name)), "{:?}", outline.definitions);
+    assert!(outline.definitions.iter().all(|definition| is_identifier(&definition.name)), "{:?}", outline.definitions);
 }
 
 #[test]
@@ -176,7 +177,7 @@ fn a_broken_statement_costs_no_other() {
         outline(Language::TypeScript, "export const a: ? ? = ;\nexport type B<T> = = {;\nexport function c() {}\n");
     assert!(outline.damaged);
     for (name, line) in [("a", 1), ("B", 2), ("c", 3)] {
-        assert!(outline.named(name).any(|it| it.line == line && it.exported), "{name}");
+        assert!(outline.named(name).any(|definition| definition.line == line && definition.exported), "{name}");
     }
 }
 

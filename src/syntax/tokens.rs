@@ -51,8 +51,9 @@ pub(crate) fn one_line(language: Language, text: &str) -> String {
         let before = tokens.get(index.wrapping_sub(1));
         if token.starts_line && token.kind == TokenKind::Close {
             line.truncate(line.trim_end_matches(',').len());
-        } else if before.is_some_and(|it| it.end() < token.start && !(token.starts_line && it.kind == TokenKind::Open))
-        {
+        } else if before.is_some_and(|previous| {
+            previous.end() < token.start && !(token.starts_line && previous.kind == TokenKind::Open)
+        }) {
             line.push(' ');
         }
         line += &collapse(token.text);

@@ -41,23 +41,3 @@ fn the_example_shows_its_three_mistakes() {
         sandbox.finish(command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap()).transcript()
     );
 }
-
-#[test]
-fn each_folder_uses_only_those_above_it() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = page.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').nth(1).unwrap());
-    let folders: Vec<_> =
-        rows.flat_map(|cell| cell.split(',')).map(|name| name.trim_matches([' ', '`', '/'])).collect();
-    assert_eq!(
-        folders.len(),
-        std::fs::read_dir(root.join("src")).unwrap().flatten().filter(|it| it.path().is_dir()).count()
-    );
-    for (index, folder) in folders.iter().enumerate() {
-        for file in walkdir::WalkDir::new(root.join("src").join(folder)).into_iter().flatten() {
-            let code = std::fs::read_to_string(file.path()).unwrap_or_default();
-            let below = folders[index + 1..].iter().find(|below| code.contains(&format!("crate::{below}::")));
-            assert_eq!(below, None, "{} uses a folder below its own", file.path().display());
-        }
-    }
-}

@@ -3,9 +3,8 @@
 use super::callable::Callable;
 use crate::base::regex;
 use crate::base::text::mentions;
-use crate::syntax::rust::is_inert;
+use crate::syntax::Kind;
 use crate::syntax::tokens::{Token, TokenKind, tokenize};
-use crate::syntax::{Kind, Language};
 
 /// `T` in `Promise<T>`, `Awaitable[T]` or `Coroutine[Any, Any, T]`.
 pub(super) fn awaited(written: &str) -> Option<&str> {
@@ -19,17 +18,13 @@ pub(super) fn awaited(written: &str) -> Option<&str> {
 
 /// `None` where a decorator or an unknown result leaves it open.
 pub(crate) fn is_awaitable(callable: &Callable<'_>) -> Option<bool> {
-    let (signature, symbol) = (&callable.signature, callable.symbol);
+    let signature = &callable.signature;
     if signature.is_async || signature.returns.and_then(awaited).is_some() {
         return Some(true);
     }
-    let keeps_result =
-        regex!(r"^@([a-z_]+\.)*(staticmethod|classmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)");
-    let is_rust = symbol.file.language == Some(Language::Rust);
-    let keeps_result = |decorator| if is_rust { is_inert(decorator) } else { keeps_result.is_match(decorator) };
     let is_sync =
         signature.returns.map_or_else(|| returns_only_values(callable), |written| is_plain_type(callable, written));
-    (is_sync && symbol.definition.decorators.iter().all(|it| keeps_result(symbol.file.slice(it)))).then_some(false)
+    (is_sync && callable.keeps_result()).then_some(false)
 }
 
 /// A built-in type, or a class of the same file that nothing makes awaitable.
@@ -38,30 +33,28 @@ fn is_plain_type(callable: &Callable<'_>, written: &str) -> bool {
         r"^(None|void|str|string|int|number|float|bool|boolean|bytes|[Dd]ict|[Ll]ist|[Tt]uple|[Ss]et|Optional|Vec|Option|Result|String|[iuf][0-9]+|usize)([\[<].*)?$"
     );
     let file = callable.symbol.file;
-    let is_plain_class =
-        file.outline().is_ok_and(|it| {
-            it.named(written.trim_matches(['"', '\''])).any(|it| it.kind == Kind::Class && it.bases.is_empty())
-        }) && !["__await__", "then", "Future", "IntoFuture"].iter().any(|it| mentions(file.text().as_str(), it));
-    let may_hold_one = ["Future", "Task", "Awaitable", "Coroutine"].iter().any(|it| mentions(written, it));
+    let mut namesakes = file.outline().into_iter().flat_map(|outline| outline.named(written.trim_matches(['"', '\''])));
+    let is_plain_class = namesakes.any(|class| class.kind == Kind::Class && class.bases.is_empty())
+        && !["__await__", "then", "Future", "IntoFuture"].iter().any(|hook| mentions(file.text().as_str(), hook));
+    let may_hold_one = ["Future", "Task", "Awaitable", "Coroutine"].iter().any(|name| mentions(written, name));
     builtin.is_match(written) && !may_hold_one || is_plain_class
 }
 
 /// Whether every `return` in the body gives a literal or arithmetic. Any call or name could be a promise.
 fn returns_only_values(callable: &Callable<'_>) -> bool {
-    let (definition, Some(language)) = (callable.symbol.definition, callable.symbol.file.language) else {
-        return false;
-    };
-    // These two must write any result in the signature.
-    if matches!(language, Language::Rust | Language::Go) {
+    let (definition, language) = (callable.symbol.definition, callable.symbol.language());
+    // Any result would be written in the signature.
+    if callable.symbol.dialect().is_fully_typed() {
         return true;
     }
     let tokens = tokenize(language, callable.body());
     let is_value = |rest: &[Token<'_>]| {
-        let length = rest.iter().take(64).take_while(|it| !it.starts_line && !matches!(it.text, ";" | "}")).count();
-        let has = |words: &[&str]| rest[..length].iter().any(|it| words.contains(&it.text));
-        let is_constant = |it: &Token<'_>| {
-            it.kind != TokenKind::Word
-                || matches!(it.text, "None" | "True" | "False" | "true" | "false" | "null" | "undefined")
+        let length =
+            rest.iter().take(64).take_while(|token| !token.starts_line && !matches!(token.text, ";" | "}")).count();
+        let has = |words: &[&str]| rest[..length].iter().any(|token| words.contains(&token.text));
+        let is_constant = |token: &Token<'_>| {
+            token.kind != TokenKind::Word
+                || matches!(token.text, "None" | "True" | "False" | "true" | "false" | "null" | "undefined")
         };
         !has(&["(", "?", "if"])
             && (rest[..length].iter().all(is_constant) || has(&["+", "-", "*", "/", "==", "===", "<", ">"]))

@@ -1,13 +1,14 @@
 //! A written signature against the declared ones. Only what is written is compared, and any overload may match.
 
 use super::awaiting::{awaited, is_awaitable};
-use super::callable::Callable;
+use super::callable::{Callable, Effect, Wrapper};
 use super::parameters::Pairing;
 use super::parse::{self, Role};
+use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
+use crate::api::languages::Asynchrony;
+use crate::api::model::Model;
 use crate::base::text::{collapse, mentions, word_offsets};
-use crate::source::Tree;
-use crate::syntax::Language;
 
 /// More parameters than any real function has; pairing them takes quadratic time.
 const LONGEST_LIST: usize = 1024;
@@ -44,7 +45,7 @@ impl Claim<'_> {
 
     /// The claim on one line, for people.
     pub(crate) fn display(&self, name: &str) -> String {
-        let returns = self.returns.map(|it| format!(" -> {it}")).unwrap_or_default();
+        let returns = self.returns.map(|result| format!(" -> {result}")).unwrap_or_default();
         let modifier = if self.is_async == Some(true) { "async " } else { "" };
         collapse(&format!("{modifier}{name}({}){returns}", self.parameters.join(", ")))
     }
@@ -89,8 +90,12 @@ impl Comparison {
 
     /// Every difference of one kind, as one clause.
     pub(crate) fn explain(&self, wanted: Difference) -> Option<String> {
-        let parts: Vec<_> =
-            self.differences.iter().filter(|(it, _)| *it == wanted).map(|(_, why)| why.as_str()).collect();
+        let parts: Vec<_> = self
+            .differences
+            .iter()
+            .filter(|(difference, _)| *difference == wanted)
+            .map(|(_, why)| why.as_str())
+            .collect();
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 
@@ -102,92 +107,103 @@ impl Comparison {
 
 /// The overload that the claim fits best, and how it differs. `None` if there is none to compare with.
 pub(crate) fn compare<'c, 't>(
-    tree: &'t Tree,
+    model: &'t Model<'t>,
     claim: &Claim<'_>,
     overloads: &'c [Callable<'t>],
 ) -> Option<(&'c Callable<'t>, Comparison)> {
-    let compared = overloads.iter().map(|it| (it, compare_one(tree, claim, it)));
+    let compared = overloads.iter().map(|callable| (callable, compare_one(claim, callable, callable.site(model))));
     // An implementation that takes anything would leave every claim in doubt.
-    let is_specific = |it: &Callable<'_>| it.signature.parameters.iter().all(|it| it.role == Role::Plain);
+    let is_specific =
+        |callable: &Callable<'_>| callable.signature.parameters.iter().all(|parameter| parameter.role == Role::Plain);
     let counts = |(callable, result): &(&Callable<'_>, Comparison)| {
         !callable.is_hidden || !result.is_refuted() && (result.doubt.is_none() || is_specific(callable))
     };
     compared.filter(counts).min_by_key(|(_, result)| result.rank())
 }
 
-fn compare_one<'t>(tree: &'t Tree, claim: &Claim<'_>, callable: &Callable<'t>) -> Comparison {
-    let (site, declared) = (callable.site(tree), &callable.signature.parameters);
-    let language = site.language();
-    let mut result = Comparison::default();
-    let claimed = parse::parameters_in(language, &claim.parameters);
+fn compare_one<'t>(claim: &Claim<'_>, callable: &Callable<'t>, site: Site<'t>) -> Comparison {
+    let with_wrappers = |wrappers: &[Wrapper<'t>]| {
+        let mut result = Comparison::default();
+        compare_parameters(claim, callable, site, wrappers, &mut result);
+        compare_results(claim, callable, site, &mut result);
+        result
+    };
+    let plain = with_wrappers(&[]);
+    if !plain.is_refuted() {
+        return plain;
+    }
+    // Decorators are read only where they could excuse something.
+    let wrappers = site.semantics().wrappers(site.model, callable);
+    let dispatcher = wrappers.iter().find(|wrapper| matches!(wrapper.effect, Effect::Dispatch));
+    match callable.doubt.clone().or(dispatcher.map(Wrapper::reason)) {
+        Some(reason) => Comparison { doubt: Some(reason.to_string()), ..Comparison::default() },
+        None if wrappers.is_empty() => plain,
+        None => with_wrappers(&wrappers),
+    }
+}
+
+fn compare_parameters<'t>(
+    claim: &Claim<'_>,
+    callable: &Callable<'t>,
+    site: Site<'t>,
+    wrappers: &[Wrapper<'t>],
+    result: &mut Comparison,
+) {
+    let (claimed, declared) = (parse::parameters_in(site.language, &claim.parameters), &callable.signature.parameters);
     let has_receiver = claimed.first().is_some_and(|first| {
-        let is_conventional =
-            callable.symbol.definition.owner_kind.is_some() && matches!(first.name, Some("self" | "cls"));
-        let is_declared = declared.iter().any(|it| it.name == first.name && it.name.is_some());
+        let is_method = callable.symbol.definition.owner_kind.is_some() || callable.constructs.is_some();
+        let is_conventional = is_method && matches!(first.name, Some("self" | "cls"));
+        let is_declared = declared.iter().any(|parameter| parameter.name == first.name && first.name.is_some());
         first.role == Role::Receiver
             || !is_declared && (is_conventional || first.name.is_some() && first.name == callable.receiver)
     });
     result.is_proved = has_receiver;
-    if let Some(written) = claimed.first().filter(|it| it.role == Role::Receiver && language == Language::Rust) {
-        compare_rust_receivers(written.text, callable.receiver, &mut result);
+    if let Some(written) = claimed.first().filter(|first| first.role == Role::Receiver)
+        && let Some(contradiction) = site.semantics().contradicts_receiver(written.text, callable.receiver)
+    {
+        result.add(Difference::Mismatch, contradiction);
     }
-    if claimed.len().max(declared.len()) > LONGEST_LIST || declared.iter().any(|it| it.role == Role::Unreadable) {
+    let is_unreadable = declared.iter().any(|parameter| parameter.role == Role::Unreadable);
+    if claimed.len().max(declared.len()) > LONGEST_LIST || is_unreadable {
         result.doubt("its parameter list cannot be read".into());
-    } else if callable.symbol.has_decorator("singledispatch") || callable.symbol.has_decorator("singledispatchmethod") {
-        result.doubt("other signatures may be registered for it".into());
     } else if !claim.parameters.is_empty() {
-        let takes_more = language == Language::JavaScript && mentions(callable.body(), "arguments");
+        let takes_more = site.semantics().takes_more(callable);
         let says_none = declared.is_empty() && matches!(claim.parameters[..], ["none" | "None" | "void"]);
         let claimed = &claimed[usize::from(has_receiver || says_none)..];
-        let decorators =
-            callable.symbol.definition.decorators.iter().map(|it| callable.symbol.file.slice(it)).collect();
         result.is_proved |= claimed.is_empty() && declared.is_empty();
-        Pairing { claimed, declared, form: claim.form, site, takes_more, decorators, result: &mut result }.run();
+        Pairing { claimed, declared, form: claim.form, site, takes_more, wrappers, result }.run();
     }
-    // Where every type is written, to write none is to return nothing.
-    let returns = callable.signature.returns.or(language.is_compiled().then_some("()"));
-    if let Some((written, real)) = claim.returns.zip(returns) {
-        compare_returns(tree, claim, callable, (written, real), &mut result);
-    }
-    match (claim.is_async, is_awaitable(callable)) {
-        (Some(true), Some(false)) => result.add(Difference::Mismatch, "it is not async".into()),
-        (Some(false), Some(true))
-            if callable.signature.is_async
-                && language == Language::Python
-                && claim.returns.and_then(awaited).is_none() =>
-        {
-            result.add(Difference::Mismatch, "it is async".into());
-        }
-        (Some(true), None) => result.doubt("it may return something to await".into()),
-        (Some(true), Some(true)) => result.is_proved = true,
-        _ => {}
-    }
-    result
 }
 
-/// A bare `self` is also written for any receiver, so only a borrow can contradict.
-fn compare_rust_receivers(written: &str, real: Option<&str>, result: &mut Comparison) {
-    let borrow = |receiver: &str| receiver.starts_with('&').then(|| mentions(receiver, "mut"));
-    match real {
-        None => result.add(Difference::Mismatch, "it takes no `self`".into()),
-        Some(real) if !real.contains(':') && borrow(written).is_some() && borrow(written) != borrow(real) => {
-            result.add(Difference::Mismatch, format!("it takes `{}`, not `{}`", collapse(real), collapse(written)));
-        }
-        Some(_) => {}
+fn compare_results<'t>(claim: &Claim<'_>, callable: &Callable<'t>, site: Site<'t>, result: &mut Comparison) {
+    // Where every type is written, to write none is to return nothing.
+    let returns = callable.signature.returns.or(site.dialect().is_fully_typed().then_some("()"));
+    if let Some((written, real)) = claim.returns.zip(returns) {
+        compare_returns(claim, callable, site, (written, real), result);
+    }
+    let says_sync = site.dialect().asynchrony == Asynchrony::Keyword && claim.returns.and_then(awaited).is_none();
+    match claim.is_async.map(|is_async| (is_async, is_awaitable(callable))) {
+        Some((true, Some(false))) => result.add(Difference::Mismatch, "it is not async".into()),
+        Some((true, None)) => result.doubt("it may return something to await".into()),
+        Some((true, Some(true))) => result.is_proved = true,
+        Some((false, Some(true))) if callable.signature.is_async && says_sync => match callable.keeps_result() {
+            true => result.add(Difference::Mismatch, "it is async".into()),
+            false => result.doubt("it is async, but a decorator may run it".into()),
+        },
+        _ => {}
     }
 }
 
 fn compare_returns<'t>(
-    tree: &'t Tree,
     claim: &Claim<'_>,
     callable: &Callable<'t>,
+    site: Site<'t>,
     (written, real): (&str, &str),
     result: &mut Comparison,
 ) {
-    let site = callable.site(tree);
     // An async function's type is written both with and without its wrapper.
-    let unwrapped = match site.language() {
-        Language::Python if callable.signature.is_async => awaited(written).map(|inner| (inner, real)),
+    let unwrapped = match site.dialect().asynchrony {
+        Asynchrony::Keyword if callable.signature.is_async => awaited(written).map(|inner| (inner, real)),
         _ if claim.is_async == Some(true) || callable.signature.is_async => awaited(real).map(|inner| (written, inner)),
         _ => None,
     };
@@ -201,7 +217,7 @@ fn compare_returns<'t>(
     let (shown, real_shown) = (collapse(written), collapse(real));
     match readings.map(|(a, b)| compare_types(a, b, site, Position::Return)).min().unwrap_or(Likeness::Unknown) {
         Likeness::Same => result.is_proved = true,
-        _ if !site.language().is_compiled() && !mentions(real, written) && constructs() => {
+        _ if !site.dialect().is_fully_typed() && !mentions(real, written) && constructs() => {
             result.is_proved = true;
             let explanation =
                 format!("it is annotated `{real_shown}`, but its body returns a `{shown}` as the skill says");

@@ -2,13 +2,14 @@
 
 use super::callable::Callable;
 use super::literal::Literal;
+use super::object_type::Props;
 use super::parse::{Parameter, Role};
-use super::props::Props;
 use super::renaming::without_free_names;
-use super::type_match::{Likeness, Position, Site, compare_types};
-use crate::api::resolve::Resolver;
+use super::site::Site;
+use super::type_match::{Likeness, Position, compare_types};
+use crate::api::languages::{Arguments, Asynchrony, Dialect};
+use crate::api::model::Model;
 use crate::base::text::{collapse, is_identifier};
-use crate::source::Tree;
 use crate::syntax::tokens::one_line;
 use crate::syntax::{Language, fingerprint};
 
@@ -35,17 +36,20 @@ pub(crate) struct Evolution<'c, 't> {
 
 /// Pairs each old overload with the new one that is most like it, and gives the pair that changed most.
 pub(crate) fn evolution<'c, 't>(
-    trees: [&'t Tree; 2],
+    models: [&'t Model<'t>; 2],
     old: &'c [Callable<'t>],
     new: &'c [Callable<'t>],
 ) -> Option<Evolution<'c, 't>> {
     // Where overloads come or go as a whole, the implementation is what both commits have.
-    let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|it| it.symbol.definition.is_stub);
+    let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
     let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
-    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|it| it.is_hidden);
-    let candidates = || new.iter().filter(|it| !it.is_hidden || has_new_overloads);
-    let nearest = |old| candidates().map(|new| Evolution::of(trees, old, new)).min_by_key(Evolution::distance);
-    old.iter().filter(|it| it.is_hidden == has_lost_overloads).filter_map(nearest).max_by_key(Evolution::distance)
+    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|overload| overload.is_hidden);
+    let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
+    let nearest = |old| candidates().map(|new| Evolution::of(models, old, new)).min_by_key(Evolution::distance);
+    old.iter()
+        .filter(|overload| overload.is_hidden == has_lost_overloads)
+        .filter_map(nearest)
+        .max_by_key(Evolution::distance)
 }
 
 /// Whether two spellings, each read at its own site, mean one type.
@@ -63,7 +67,7 @@ fn is_same_type_at(position: Position, old: &str, new: &str, sites: [Site<'_>; 2
 fn is_equivalent(position: Position, old: &str, new: &str, [old_site, new_site]: [Site<'_>; 2]) -> bool {
     let fits = |claimed, declared, site| compare_types(claimed, declared, site, position) == Likeness::Same;
     old == new
-        || fingerprint::is_same_code(new_site.language(), old, new)
+        || fingerprint::is_same_code(new_site.language, old, new)
         || [old_site, new_site].into_iter().any(|site| fits(old, new, site) && fits(new, old, site))
 }
 
@@ -77,22 +81,23 @@ fn label<'a>(parameter: &'a Parameter<'_>) -> &'a str {
 
 /// The literal that a default is, or names as a constant.
 fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
-    let is_literal = |text: &&str| Literal::parse(site.language(), text).is_some();
-    let named = || match Resolver::new(site.tree).name(site.file, site.owner, default).symbols.as_slice() {
-        [only] if is_identifier(default) => only.text(only.definition.value.as_ref()),
+    let is_literal = |text: &&str| Literal::parse(site.language, text).is_some();
+    let named = || match site.name(default).values() {
+        [only] if is_identifier(default) => only.declaration()?.value(),
         _ => None,
     };
     Some(default).filter(is_literal).or_else(named).filter(is_literal)
 }
 
 impl<'c, 't> Evolution<'c, 't> {
-    fn of(trees: [&'t Tree; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
-        let mut this = Self { old, new, shifts: Vec::new(), sites: [old.site(trees[0]), new.site(trees[1])] };
+    fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
+        let mut this = Self { old, new, shifts: Vec::new(), sites: [old.site(models[0]), new.site(models[1])] };
         let (old, new) = (&old.signature, &new.signature);
         this.parameters(&old.parameters, &new.parameters);
         this.returns(old.returns, new.returns);
         // `async` and a declared promise are two ways to say the same.
-        let is_declared = this.language().is_ecma() && old.returns.is_some() && new.returns.is_some();
+        let is_declared =
+            this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
         if old.is_async != new.is_async && !is_declared {
             this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
         }
@@ -104,7 +109,11 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn language(&self) -> Language {
-        self.sites[1].language()
+        self.sites[1].language
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        self.sites[1].dialect()
     }
 
     fn note(&mut self, shift: Shift, what: impl AsRef<str>) {
@@ -113,7 +122,7 @@ impl<'c, 't> Evolution<'c, 't> {
 
     fn returns(&mut self, old: Option<&str>, new: Option<&str>) {
         // Where every result must be declared, no declaration means no result.
-        let unwritten = matches!(self.language(), Language::Rust | Language::Go).then_some("()");
+        let unwritten = self.dialect().is_fully_typed().then_some("()");
         if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
             && !is_same_type(old, new, self.sites)
             && !(self.is_own_type(old) && self.is_own_type(new))
@@ -129,7 +138,7 @@ impl<'c, 't> Evolution<'c, 't> {
 
     fn parameters(&mut self, old: &[Parameter<'t>], new: &[Parameter<'t>]) {
         // `*args, **kwargs` takes every call, and shows nothing of what it hands them to.
-        if new.iter().map(|it| it.role).eq([Role::Rest, Role::RestKeywords]) {
+        if new.iter().map(|parameter| parameter.role).eq([Role::Rest, Role::RestKeywords]) {
             return;
         }
         let mut is_paired = vec![false; new.len()];
@@ -143,17 +152,17 @@ impl<'c, 't> Evolution<'c, 't> {
                 None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
             }
         }
-        new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).for_each(|(it, _)| self.added(it));
+        new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).for_each(|(parameter, _)| self.added(parameter));
     }
 
-    /// Callers reach a Python parameter by its name, and any other by its position.
+    /// The new parameter that callers reach as they reached the old one.
     fn partner(&self, index: usize, old: &Parameter<'_>, new: &[Parameter<'_>]) -> Option<usize> {
         if matches!(old.role, Role::Rest | Role::RestKeywords) {
-            new.iter().position(|it| it.role == old.role)
-        } else if self.language() == Language::Python && !old.positional_only {
-            new.iter().position(|it| it.role == old.role && it.name == old.name)
+            new.iter().position(|parameter| parameter.role == old.role)
+        } else if self.dialect().arguments == Arguments::ByName && !old.positional_only {
+            new.iter().position(|parameter| parameter.role == old.role && parameter.name == old.name)
         } else {
-            new.get(index).filter(|it| it.role == old.role && !it.keyword_only).map(|_| index)
+            new.get(index).filter(|parameter| parameter.role == old.role && !parameter.keyword_only).map(|_| index)
         }
     }
 
@@ -184,8 +193,12 @@ impl<'c, 't> Evolution<'c, 't> {
             self.members(old, new);
         } else {
             self.annotation(old, new);
-            for before in old.fields.iter().flatten().filter(|it| it.default.is_some()) {
-                new.fields.iter().flatten().filter(|it| it.name == before.name).for_each(|it| self.default(before, it));
+            for before in old.fields.iter().flatten().filter(|parameter| parameter.default.is_some()) {
+                new.fields
+                    .iter()
+                    .flatten()
+                    .filter(|parameter| parameter.name == before.name)
+                    .for_each(|parameter| self.default(before, parameter));
             }
         }
         self.optionality(old, new);
@@ -194,12 +207,12 @@ impl<'c, 't> Evolution<'c, 't> {
     /// Whether the signature itself lists the keys of an options object.
     fn spells_members(&self, parameter: &Parameter<'_>) -> bool {
         let is_inline = |written: &str| written.starts_with('{') && written.ends_with('}');
-        self.language().is_ecma() && parameter.annotation.map_or(parameter.fields.is_some(), is_inline)
+        self.dialect().has_option_objects && parameter.annotation.map_or(parameter.fields.is_some(), is_inline)
     }
 
     fn members(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
         let (before, after) = (Props::of(old, self.sites[0]), Props::of(new, self.sites[1]));
-        if !before.complete || !after.complete {
+        if !before.is_complete || !after.is_complete {
             return self.annotation(old, new);
         }
         for (member, _) in &before.members {
@@ -211,18 +224,20 @@ impl<'c, 't> Evolution<'c, 't> {
                 None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
             }
         }
-        after.members.iter().filter(|(it, _)| before.get(it.name).is_none()).for_each(|(it, _)| self.added(it));
+        after
+            .members
+            .iter()
+            .filter(|(parameter, _)| before.get(parameter.name).is_none())
+            .for_each(|(parameter, _)| self.added(parameter));
     }
 
     fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
-        // `a: str = None` takes `None` whether or not its type says so, as `a?: string` takes `undefined`.
-        let takes_nothing = |it: &Parameter<'_>| it.default == Some("None") || it.optional && self.language().is_ecma();
-        let position =
-            if takes_nothing(old) && takes_nothing(new) { Position::OptionalParameter } else { Position::Return };
+        let take_nothing = old.takes_nothing(self.dialect()) && new.takes_nothing(self.dialect());
+        let position = if take_nothing { Position::OptionalParameter } else { Position::Return };
         if let (Some(before), Some(after)) = (old.annotation, new.annotation)
             && !is_same_type_at(position, before, after, self.sites)
         {
-            let [before, after] = [before, after].map(|it| one_line(self.language(), it));
+            let [before, after] = [before, after].map(|written| one_line(self.language(), written));
             self.note(Shift::ParameterType, format!("`{}` takes `{after}`, not `{before}`", old.label()));
         }
     }
@@ -236,10 +251,13 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn default(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
-        let (Some(before), Some(after)) = (old.default, new.default) else { return };
+        // A stub writes `...` for a default that it does not tell.
+        let [before, after] = [old.default, new.default].map(|default| default.filter(|&written| written != "..."));
+        let (Some(before), Some(after)) = (before, after) else { return };
         let values = constant(before, self.sites[0]).zip(constant(after, self.sites[1]));
         let (before, after) = values.unwrap_or((before, after));
-        let number = |text| Literal::parse(self.language(), text).filter(|it| matches!(it, Literal::Number(_)));
+        let number =
+            |text| Literal::parse(self.language(), text).filter(|literal| matches!(literal, Literal::Number(_)));
         let is_same_number = number(before).is_some() && number(before) == number(after);
         if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
             self.note(Shift::DefaultValue, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));

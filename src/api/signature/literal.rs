@@ -1,7 +1,6 @@
 //! Default values that are plain enough to compare.
 
-use super::parse::Code;
-use crate::syntax::Language;
+use crate::syntax::{Code, Language};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Literal<'a> {

@@ -1,28 +1,26 @@
-//! Signatures. What a skill writes and what the source declares are parsed by the same code into the same model.
+//! Signatures. What a skill writes and what the source declares are parsed by the same code into the same form.
 
 mod awaiting;
-mod builtins;
 mod callable;
 mod compare;
 mod contradiction;
 mod evolution;
-mod go;
-mod lineage;
+mod kinship;
 mod literal;
-mod nominal;
 mod object_type;
 mod parameters;
-mod parse;
-mod props;
+pub(in crate::api) mod parse;
 mod renaming;
+mod site;
 mod type_match;
-mod type_parse;
+pub(in crate::api) mod type_parse;
 
 pub(crate) use awaiting::is_awaitable;
-pub(crate) use callable::{Callable, callables};
+pub(crate) use callable::{Callable, Effect, Wrapper};
 pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
 pub(crate) use evolution::{Shift, evolution, is_same_type};
-pub(crate) use object_type::ObjectType;
-pub(crate) use parse::Parameter;
-pub(crate) use type_match::Site;
+pub(crate) use object_type::{ObjectType, Props};
+pub(crate) use parse::{Parameter, Role, Signature};
+pub(crate) use site::Site;
+pub(crate) use type_parse::Type;

@@ -1,10 +1,12 @@
-//! What an interface or an alias of an object type has besides its named members.
+//! Types that spell out their members, and the keys of a parameter that has such a type.
+
+use rustc_hash::FxHashMap;
 
 use super::callable::Callable;
-use super::parse::{self, Code};
-use crate::api::resolve::Symbol;
-use crate::syntax::Kind;
+use super::parse::Parameter;
+use super::site::Site;
 
+/// What an interface or an alias of an object type has besides its named members.
 #[derive(Default)]
 pub(crate) struct ObjectType<'t> {
     /// What it extends, or is intersected with.
@@ -14,43 +16,32 @@ pub(crate) struct ObjectType<'t> {
     pub(crate) indexes: Vec<&'t str>,
 }
 
-impl<'t> ObjectType<'t> {
-    /// `None` unless it is TypeScript that spells its members out.
-    pub(crate) fn of(symbol: Symbol<'t>) -> Option<Self> {
-        let (definition, language) = (symbol.definition, symbol.file.language.filter(|it| it.is_ecma())?);
-        let written = match definition.kind {
-            Kind::Interface => &definition.body,
-            Kind::TypeAlias => &definition.value,
-            _ => return None,
-        };
-        let bases = definition.bases.iter().map(|base| symbol.file.slice(base)).collect();
-        let mut this = Self { bases, ..Self::default() };
-        let has_members = Code::read(language, symbol.text(written.as_ref())?, |code| this.read(symbol, code));
-        has_members.then_some(this)
+/// The named members that a parameter takes: a component's props, or the keys of an options object.
+#[derive(Default)]
+pub(crate) struct Props<'t> {
+    /// Each with the place where its type is written.
+    pub(in crate::api) members: Vec<(Parameter<'t>, Site<'t>)>,
+    /// The first member of each name.
+    by_name: FxHashMap<&'t str, usize>,
+    /// There is no other.
+    pub(in crate::api) is_complete: bool,
+}
+
+impl<'t> Props<'t> {
+    pub(super) fn of(parameter: &Parameter<'t>, site: Site<'t>) -> Self {
+        site.semantics().props(parameter, site)
     }
 
-    fn read(&mut self, symbol: Symbol<'t>, code: Code<'t, '_>) -> bool {
-        let mut has_members = false;
-        for part in code.split("&") {
-            match part.inside("{") {
-                Some(body) => {
-                    has_members = true;
-                    parse::members(body).into_iter().for_each(|member| self.add(symbol, member));
-                }
-                None => self.bases.extend(part.text()),
-            }
-        }
-        has_members && ["|", "=>", "extends"].iter().all(|word| code.find(word).is_none())
+    pub(in crate::api) fn push(&mut self, member: Parameter<'t>, site: Site<'t>) {
+        self.by_name.entry(member.name.unwrap_or_default()).or_insert(self.members.len());
+        self.members.push((member, site));
     }
 
-    fn add(&mut self, symbol: Symbol<'t>, member: Code<'t, '_>) {
-        match (member.word(0), member.word(1)) {
-            ("(" | "<", _) => {
-                let callable = |signature| Callable { symbol, signature, receiver: None, is_hidden: false };
-                self.calls.extend(parse::function_type(member).map(callable));
-            }
-            ("[" | "-" | "+", _) | ("readonly", "[") => self.indexes.extend(member.text()),
-            _ => {}
-        }
+    pub(super) fn get(&self, name: Option<&str>) -> Option<&(Parameter<'t>, Site<'t>)> {
+        self.members.get(*self.by_name.get(name?)?)
+    }
+
+    pub(in crate::api) fn get_mut(&mut self, name: Option<&str>) -> Option<&mut Parameter<'t>> {
+        self.members.get_mut(*self.by_name.get(name?)?).map(|(member, _)| member)
     }
 }

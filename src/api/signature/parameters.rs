@@ -1,16 +1,18 @@
-//! Pairs claimed parameters with declared ones: by name in Python, and by name and position elsewhere.
+//! Pairs claimed parameters with declared ones: by name where callers use names, and else by name and position.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::callable::{Effect, Wrapper};
 use super::compare::{Comparison, Difference, Form};
 use super::literal::Literal;
+use super::object_type::Props;
 use super::parse::{Parameter, Role};
-use super::props::Props;
-use super::type_match::{Likeness, Position, Site, compare_types};
+use super::site::Site;
+use super::type_match::{Likeness, Position, compare_types};
+use crate::api::languages::{Arguments, Typing};
 use crate::base::text::{collapse, mentions};
-use crate::syntax::Language;
 
 pub(super) struct Pairing<'c, 'a, 't> {
     pub(super) claimed: &'c [Parameter<'a>],
@@ -19,56 +21,79 @@ pub(super) struct Pairing<'c, 'a, 't> {
     pub(super) site: Site<'t>,
     /// The function reads arguments that it does not declare.
     pub(super) takes_more: bool,
-    /// One that spells a name may add it, as a decorator for a deprecated keyword does.
-    pub(super) decorators: Vec<&'t str>,
+    pub(super) wrappers: &'c [Wrapper<'t>],
     pub(super) result: &'c mut Comparison,
 }
 
-impl<'t> Pairing<'_, '_, 't> {
+impl<'c, 't> Pairing<'c, '_, 't> {
     pub(super) fn run(mut self) {
         if self.repeats_a_name() {
             return self.result.doubt("it declares two parameters of one name".into());
         }
         let mut paired = vec![false; self.declared.len()];
-        match (self.form, self.site.language()) {
-            (Form::Call, Language::Python) => self.python_call(&mut paired),
-            (Form::Call, _) => self.positional_call(&mut paired),
-            (Form::Names, _) | (_, Language::Python) => self.by_name(&mut paired),
-            _ => self.by_position(&mut paired),
+        match (self.form, self.site.dialect().arguments) {
+            (Form::Call, Arguments::ByName) => self.keyword_call(&mut paired),
+            (Form::Call, Arguments::ByPosition) => self.positional_call(&mut paired),
+            (Form::Names, _) | (_, Arguments::ByName) => self.by_name(&mut paired),
+            (_, Arguments::ByPosition) => self.by_position(&mut paired),
         }
         self.omissions(&paired);
     }
 
-    /// Rust and Go may repeat `_`, which goes by position.
+    /// A fully typed language may repeat `_`, which goes by position.
     fn repeats_a_name(&self) -> bool {
-        let names = self.declared.iter().filter_map(|it| it.name);
+        let names = self.declared.iter().filter_map(|parameter| parameter.name);
         let mut seen = FxHashSet::default();
-        names.filter(|name| *name != "_" || !self.site.language().is_compiled()).any(|name| !seen.insert(name))
+        names.filter(|name| *name != "_" || !self.site.dialect().is_fully_typed()).any(|name| !seen.insert(name))
     }
 
     fn has(&self, role: Role) -> bool {
-        self.declared.iter().any(|it| it.role == role)
+        self.declared.iter().any(|parameter| parameter.role == role)
     }
 
     fn index_of(&self, claimed: &Parameter<'_>) -> Option<usize> {
-        self.declared.iter().position(|it| match claimed.role {
-            Role::Plain => it.name.is_some() && it.name == claimed.name || it.text == claimed.text,
-            role => it.role == role,
+        self.declared.iter().position(|parameter| match claimed.role {
+            Role::Plain => parameter.name.is_some() && parameter.name == claimed.name || parameter.text == claimed.text,
+            role => parameter.role == role,
         })
     }
 
-    /// The declared parameter that `claimed` names. `_` and Go's bare types can repeat, so they go by position.
+    /// The declared parameter that `claimed` names. `_` and bare types can repeat, so they go by position.
     fn anchor(&self, claimed: &Parameter<'_>) -> Option<usize> {
-        let is_nameless =
-            |it: &Parameter<'_>| self.site.language().is_compiled() && it.name.is_none_or(|name| name == "_");
+        let is_nameless = |parameter: &Parameter<'_>| {
+            self.site.dialect().is_fully_typed() && parameter.name.is_none_or(|name| name == "_")
+        };
         let index = self.index_of(claimed).filter(|_| claimed.role != Role::Unreadable)?;
         (!is_nameless(claimed) && !is_nameless(&self.declared[index])).then_some(index)
     }
 
     /// Whether a rest parameter may take an argument that is not declared.
     fn may_absorb(&self) -> bool {
-        let is_spoken_for = self.site.language().is_compiled() && self.claimed.iter().any(|it| it.role == Role::Rest);
+        let is_spoken_for =
+            self.site.dialect().is_fully_typed() && self.claimed.iter().any(|parameter| parameter.role == Role::Rest);
         self.has(Role::Rest) && !is_spoken_for || self.takes_more
+    }
+
+    /// The decorator that may take a parameter which the function lacks.
+    fn wrapper_that_may_take(&self, claimed: &Parameter<'_>, is_positional: bool) -> Option<&'c Wrapper<'t>> {
+        let is_spelled = |code: &&str| claimed.name.is_some_and(|name| mentions(code, name));
+        let is_listed = |declared: &Parameter<'_>| self.claimed.iter().any(|claimed| claimed.name == declared.name);
+        // A map copies the declaration, so there another name in the place of a declared one is a mistake.
+        let may_be_added = self.form != Form::Subset || self.declared.iter().all(is_listed);
+        let is_unnamed = is_positional && matches!(self.form, Form::Whole | Form::Call);
+        self.wrappers.iter().find(|wrapper| match &wrapper.effect {
+            _ if is_unnamed && wrapper.may_change_count() || is_spelled(&wrapper.text) => true,
+            Effect::Keywords(code) | Effect::Seen(code) => code.iter().any(is_spelled),
+            Effect::Unseen | Effect::Dispatch => may_be_added,
+        })
+    }
+
+    /// A fault in how many arguments are given, which a wrapper may make up for.
+    fn miscounted(&mut self, explanation: String) {
+        match self.wrappers.iter().find(|wrapper| wrapper.may_change_count()) {
+            Some(wrapper) => self.result.doubt(wrapper.reason().to_string()),
+            None => self.result.add(Difference::Mismatch, explanation),
+        }
     }
 
     fn no_such(&mut self, claimed: &Parameter<'_>) {
@@ -82,15 +107,14 @@ impl<'t> Pairing<'_, '_, 't> {
 
     fn by_name(&mut self, paired: &mut [bool]) {
         let mut furthest = None::<usize>;
-        for claimed in self.claimed.iter().filter(|it| it.role != Role::Unreadable) {
+        for claimed in self.claimed.iter().filter(|parameter| parameter.role != Role::Unreadable) {
             let Some(index) = self.index_of(claimed) else {
                 let is_positional = claimed.role == Role::Plain && !claimed.keyword_only && !claimed.optional;
                 // `**kwargs` after named parameters is also written for "and so on".
                 let is_shorthand = claimed.role != Role::Plain && self.declared.len() >= self.claimed.len();
-                let is_decorated = claimed.name.is_some_and(|name| self.decorators.iter().any(|it| mentions(it, name)));
-                let is_unnamed = self.site.language() != Language::Python;
-                if is_unnamed
-                    || is_decorated
+                if let Some(wrapper) = self.wrapper_that_may_take(claimed, is_positional) {
+                    self.result.doubt(wrapper.reason().to_string());
+                } else if self.site.dialect().arguments == Arguments::ByPosition
                     || self.has(Role::RestKeywords)
                     || is_positional && self.has(Role::Rest)
                     || is_shorthand
@@ -116,14 +140,15 @@ impl<'t> Pairing<'_, '_, 't> {
     }
 
     fn by_position(&mut self, paired: &mut [bool]) {
-        let anchors: Vec<_> = self.claimed.iter().map(|it| self.anchor(it)).collect();
+        let anchors: Vec<_> = self.claimed.iter().map(|parameter| self.anchor(parameter)).collect();
         let (mut next, mut spread_until) = (0, 0);
         for (at, claimed) in self.claimed.iter().enumerate() {
             if at < spread_until {
                 continue;
             }
-            let unanchored = &self.claimed[at..at + anchors[at..].iter().take_while(|it| it.is_none()).count()];
-            let limit = anchors[at..].iter().flatten().copied().find(|&it| it >= next).unwrap_or(self.declared.len());
+            let unanchored = &self.claimed[at..at + anchors[at..].iter().take_while(|anchor| anchor.is_none()).count()];
+            let limit =
+                anchors[at..].iter().flatten().copied().find(|&index| index >= next).unwrap_or(self.declared.len());
             let free = (next..limit).find(|index| !anchors.contains(&Some(*index)));
             let index = match (anchors[at], free) {
                 _ if claimed.role == Role::Unreadable => {
@@ -151,7 +176,10 @@ impl<'t> Pairing<'_, '_, 't> {
                 }
                 // An options object may be followed by its keys.
                 (None, _)
-                    if self.declared.last().is_some_and(|it| Props::of(it, self.site).get(claimed.name).is_some()) =>
+                    if self
+                        .declared
+                        .last()
+                        .is_some_and(|parameter| Props::of(parameter, self.site).get(claimed.name).is_some()) =>
                 {
                     continue;
                 }
@@ -173,7 +201,7 @@ impl<'t> Pairing<'_, '_, 't> {
         // A lone word may be the type.
         let is_lone = claimed.name == Some(claimed.text);
         let is_type = is_lone && claimed.name == self.declared[index].annotation;
-        let is_unclear = is_lone && !is_type && self.site.language().is_compiled();
+        let is_unclear = is_lone && !is_type && self.site.dialect().is_fully_typed();
         if is_unclear {
             self.result.doubt(format!("`{}` may be a name or a type", claimed.text));
         }
@@ -201,25 +229,27 @@ impl<'t> Pairing<'_, '_, 't> {
     /// Whether `claimed` are the keys of the first of the `free` parameters, written out.
     fn is_spread(&self, claimed: &[Parameter<'_>], free: Range<usize>) -> bool {
         let declared = &self.declared[free.start];
-        let is_the_whole =
-            |it: &Parameter<'_>| it.fields.is_some() || it.annotation.is_some() && it.annotation == declared.annotation;
-        if !self.site.language().is_ecma() || claimed.first().is_some_and(is_the_whole) {
+        let is_the_whole = |parameter: &Parameter<'_>| {
+            parameter.fields.is_some() || parameter.annotation.is_some() && parameter.annotation == declared.annotation
+        };
+        if !self.site.dialect().has_option_objects || claimed.first().is_some_and(is_the_whole) {
             return false;
         }
-        let is_scalar = |it: &str| matches!(it, "string" | "number" | "boolean") || it.ends_with("[]");
+        let is_scalar = |written: &str| self.site.dialect().is_scalar(written) || written.ends_with("[]");
         let is_named_like_one = matches!(declared.name, Some("props" | "options" | "opts" | "config"));
         let may_be_object =
-            declared.fields.is_some() || declared.annotation.map_or(is_named_like_one, |it| !is_scalar(it));
+            declared.fields.is_some() || declared.annotation.map_or(is_named_like_one, |written| !is_scalar(written));
         let props = Props::of(declared, self.site);
-        claimed.iter().any(|it| props.get(it.name).is_some()) || may_be_object && claimed.len() > free.len()
+        claimed.iter().any(|parameter| props.get(parameter.name).is_some())
+            || may_be_object && claimed.len() > free.len()
     }
 
     fn props(&mut self, claimed: &[Parameter<'_>], declared: &Parameter<'t>) {
         let props = Props::of(declared, self.site);
-        for claimed in claimed.iter().filter(|it| it.role == Role::Plain && it.name.is_some()) {
+        for claimed in claimed.iter().filter(|parameter| parameter.role == Role::Plain && parameter.name.is_some()) {
             match props.get(claimed.name) {
                 Some((member, site)) => self.details(claimed, member, *site),
-                None if props.complete && !matches!(claimed.name, Some("key" | "ref")) => {
+                None if props.is_complete && !matches!(claimed.name, Some("key" | "ref")) => {
                     self.result.add(Difference::Mismatch, format!("it takes no property `{}`", claimed.label()));
                 }
                 None => self.result.doubt(format!("the type that may hold `{}` is out of sight", claimed.label())),
@@ -227,23 +257,29 @@ impl<'t> Pairing<'_, '_, 't> {
         }
     }
 
-    fn python_call(&mut self, paired: &mut [bool]) {
+    fn keyword_call(&mut self, paired: &mut [bool]) {
         let mut positions = (0..self.declared.len())
-            .filter(|&it| self.declared[it].role == Role::Plain && !self.declared[it].keyword_only);
+            .filter(|&index| self.declared[index].role == Role::Plain && !self.declared[index].keyword_only);
         for argument in self.claimed {
             let index = match (argument.role, argument.default) {
                 (Role::Rest | Role::RestKeywords, _) => return paired.fill(true),
                 _ if is_ellipsis(argument) => continue,
-                (Role::Plain, Some(_)) => self.index_of(argument).filter(|&it| self.declared[it].role == Role::Plain),
+                (Role::Plain, Some(_)) => {
+                    self.index_of(argument).filter(|&index| self.declared[index].role == Role::Plain)
+                }
                 _ => positions.next(),
             };
             match (index, argument.default) {
                 (Some(index), _) => (paired[index], self.result.is_proved) = (true, true),
                 (None, Some(_)) if self.has(Role::RestKeywords) => {}
                 (None, None) if self.has(Role::Rest) => {}
-                (None, _) => self
-                    .result
-                    .add(Difference::Mismatch, format!("it takes no argument `{}`", collapse(argument.label()))),
+                (None, keyword) => match self.wrapper_that_may_take(argument, keyword.is_none()) {
+                    Some(wrapper) => self.result.doubt(wrapper.reason().to_string()),
+                    None => {
+                        let explanation = format!("it takes no argument `{}`", collapse(argument.label()));
+                        self.result.add(Difference::Mismatch, explanation);
+                    }
+                },
             }
         }
     }
@@ -266,23 +302,17 @@ impl<'t> Pairing<'_, '_, 't> {
         if claimed.text == declared.text {
             return;
         }
-        let (name, language) = (collapse(declared.label()), site.language());
+        let (name, language) = (collapse(declared.label()), site.language);
         if let Some((written, real)) =
             claimed.annotation.zip(declared.annotation).filter(|_| claimed.role == declared.role)
         {
-            let takes_nothing =
-                if language == Language::Python { declared.default == Some("None") } else { declared.optional };
+            let takes_nothing = declared.takes_nothing(site.dialect());
             let position = if takes_nothing { Position::OptionalParameter } else { Position::Parameter };
-            // Docs write Go's `ctx, name string` without meaning that `ctx` is a string.
+            // Docs write `ctx, name string` without meaning that `ctx` is a string.
             let is_shared = claimed.name == Some(claimed.text);
-            let is_exact = declared.role == Role::Plain
-                || match language {
-                    Language::Go => !written.starts_with('['),
-                    _ => !language.is_ecma() || written.ends_with("[]"),
-                };
+            let is_exact = declared.role == Role::Plain || site.semantics().is_rest_type(written);
             match compare_types(written, real, site, position) {
                 Likeness::Same => {}
-                // `...items: T` is also written for `...items: T[]`.
                 Likeness::Different if is_exact && !is_shared => {
                     self.result.add(
                         Difference::Mismatch,
@@ -307,21 +337,24 @@ impl<'t> Pairing<'_, '_, 't> {
                     && matches!(self.form, Form::Subset | Form::Whole)
                     && written != Some("...") =>
             {
-                self.result.add(Difference::Mismatch, format!("`{name}` is required, not optional"));
+                self.miscounted(format!("`{name}` is required, not optional"));
             }
             _ => {}
         }
     }
 
-    /// JavaScript marks nothing as optional, so only a type can show that an argument is needed.
+    /// Where types are structural, only a type can show that an argument is needed.
     fn is_required(&self, declared: &Parameter<'_>) -> bool {
-        let is_typed = declared.annotation.is_some_and(|it| !it.contains("undefined") && !it.contains("void"));
-        declared.is_required() && (is_typed || !self.site.language().is_ecma())
+        let is_typed =
+            declared.annotation.is_some_and(|written| !written.contains("undefined") && !written.contains("void"));
+        declared.is_required() && (is_typed || self.site.dialect().typing != Typing::Structural)
     }
 
     fn omissions(&mut self, paired: &[bool]) {
-        if let Some(unread) =
-            self.claimed.iter().find(|it| it.role == Role::Unreadable && (self.form != Form::Call || is_ellipsis(it)))
+        if let Some(unread) = self
+            .claimed
+            .iter()
+            .find(|parameter| parameter.role == Role::Unreadable && (self.form != Form::Call || is_ellipsis(parameter)))
         {
             if !is_ellipsis(unread) {
                 self.result.doubt(format!("`{}` is no parameter", collapse(unread.text)));
@@ -332,20 +365,20 @@ impl<'t> Pairing<'_, '_, 't> {
             .declared
             .iter()
             .zip(paired)
-            .filter(|(it, paired)| !**paired && it.role == Role::Plain)
-            .map(|(it, _)| it)
+            .filter(|(declared, paired)| !**paired && declared.role == Role::Plain)
+            .map(|(declared, _)| declared)
             .collect();
         let names = |list: &[&Parameter<'_>]| {
-            list.iter().map(|it| format!("`{}`", collapse(it.label()))).collect::<Vec<_>>().join(", ")
+            list.iter().map(|parameter| format!("`{}`", collapse(parameter.label()))).collect::<Vec<_>>().join(", ")
         };
-        let required: Vec<_> = omitted.iter().copied().filter(|it| self.is_required(it)).collect();
+        let required: Vec<_> = omitted.iter().copied().filter(|parameter| self.is_required(parameter)).collect();
         let must_be_whole = matches!(self.form, Form::Whole | Form::Call)
-            && self.claimed.iter().all(|it| !matches!(it.role, Role::Rest | Role::RestKeywords));
+            && self.claimed.iter().all(|parameter| !matches!(parameter.role, Role::Rest | Role::RestKeywords));
         if self.result.has(Difference::Mismatch) {
             return;
         }
         if must_be_whole && !required.is_empty() && self.result.doubt.is_none() {
-            self.result.add(Difference::Mismatch, format!("it also requires {}", names(&required)));
+            self.miscounted(format!("it also requires {}", names(&required)));
         } else if !omitted.is_empty() && self.form != Form::Call && self.result.doubt.is_none() {
             self.result.add(Difference::Partial, format!("it also takes {}", names(&omitted)));
         }

@@ -1,10 +1,8 @@
 //! The names in a type that mean nothing to its users: type variables, and the parameters of a callback.
 
-use super::type_match::Site;
-use crate::api::resolve::{Resolver, Symbol};
+use super::site::Site;
 use crate::base::regex;
 use crate::base::text::mentions;
-use crate::syntax::Language;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
 /// Two spellings of a type, with one placeholder for each name that may have been freely changed.
@@ -13,7 +11,7 @@ pub(super) fn without_free_names([old, new]: [&str; 2], [old_site, new_site]: [S
         // A variable that both sides have was not renamed, so it must stand in the same places.
         let is_renamed =
             |name: &str| !mentions(other, name) && !other_site.has_type_parameter(name) && is_variable(site, name);
-        let text = without_labels(site.language(), text);
+        let text = without_labels(site, text);
         let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
         let neutral = |piece: &str| match regex!(r"^[A-Za-z_][A-Za-z0-9_]*").find(piece) {
             Some(name) if is_renamed(name.as_str()) => format!("__Variable{}", &piece[name.end()..]),
@@ -24,34 +22,24 @@ pub(super) fn without_free_names([old, new]: [&str; 2], [old_site, new_site]: [S
 }
 
 fn is_variable(site: Site<'_>, name: &str) -> bool {
-    let declares_one = |it: &Symbol<'_>| {
-        let value = it.text(it.definition.value.as_ref()).unwrap_or_default();
-        regex!(r"^([a-z_]+\.)?(TypeVar|ParamSpec|TypeVarTuple)\(").is_match(value)
-    };
     site.has_type_parameter(name)
-        || Resolver::new(site.tree).name(site.file, site.owner, name).symbols.iter().any(declares_one)
+        || site.name(name).declarations().any(|symbol| site.semantics().is_type_variable(symbol))
 }
 
 /// `(_: A) => B` for `(value: A) => B`, and `func( A)` for `func(value A)`.
-fn without_labels(language: Language, text: &str) -> String {
-    let (tokens, mut brackets, mut plain, mut copied) = (tokenize(language, text), Vec::new(), String::new(), 0);
+fn without_labels(site: Site<'_>, text: &str) -> String {
+    let (tokens, mut brackets, mut plain, mut copied) = (tokenize(site.language, text), Vec::new(), String::new(), 0);
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             TokenKind::Open => brackets.push(token.text),
             TokenKind::Close => brackets.truncate(brackets.len().saturating_sub(1)),
             _ => {}
         }
-        let before = tokens.get(index.wrapping_sub(1)).map_or("", |it| it.text);
+        let before = tokens.get(index.wrapping_sub(1)).map_or("", |before| before.text);
         let starts_item = matches!(brackets.last(), Some(&("(" | "["))) && matches!(before, "(" | "[" | "," | "...");
-        let after = &text[token.end()..];
-        let placeholder = match token.text {
-            _ if token.kind != TokenKind::Word => continue,
-            "this" | "chan" | "func" => continue,
-            _ if language.is_ecma() && starts_item && regex!(r"^ *\?? *:").is_match(after) => "_",
-            _ if language.is_ecma() && after.starts_with(" is ") => "_",
-            _ if language == Language::Go && starts_item && regex!(r"^ +[A-Za-z_*\[.]").is_match(after) => "",
-            _ => continue,
-        };
+        let placeholder = (token.kind == TokenKind::Word)
+            .then(|| site.semantics().unlabelled(starts_item, token.text, &text[token.end()..]));
+        let Some(placeholder) = placeholder.flatten() else { continue };
         plain.extend([&text[copied..token.start], placeholder]);
         copied = token.end();
     }

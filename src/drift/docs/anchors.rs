@@ -15,7 +15,7 @@ pub(super) type Scalar = Option<Spanned<String>>;
 
 /// The value without stray spaces; a blank one says nothing.
 pub(super) fn text(scalar: &Scalar) -> Option<&str> {
-    Some(scalar.as_ref()?.value.trim()).filter(|it| !it.is_empty())
+    Some(scalar.as_ref()?.value.trim()).filter(|text| !text.is_empty())
 }
 
 #[derive(Deserialize)]
@@ -60,7 +60,8 @@ impl Anchors {
 
     /// A finding at a value of the file, or at its start.
     pub(super) fn finding(&self, code: DocsCode, value: Option<&Spanned<String>>, message: String) -> DocsFinding {
-        let (line, column) = value.map_or((1, 1), |it| (it.referenced.line() as u32, it.referenced.column() as u32));
+        let (line, column) =
+            value.map_or((1, 1), |scalar| (scalar.referenced.line() as u32, scalar.referenced.column() as u32));
         DocsFinding::new(code, &self.project, &self.file, Position { line, column }, message)
     }
 }

@@ -32,7 +32,9 @@ impl<'a> Libraries<'a> {
         let mut versions: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (skill, pin) in &anchors.keys.skills {
             let library = text(&pin.library);
-            if !library.is_some_and(|library| illustrative().any(|it| it.trim().eq_ignore_ascii_case(library))) {
+            if !library
+                .is_some_and(|library| illustrative().any(|example| example.trim().eq_ignore_ascii_case(library)))
+            {
                 for name in library.into_iter().chain([skill.as_str()]) {
                     let version = pin.version.value.trim().trim_start_matches('v');
                     versions.entry(name.to_ascii_lowercase()).or_default().insert(version);
@@ -49,7 +51,7 @@ impl<'a> Libraries<'a> {
         let mut findings = Vec::new();
         for (_, line) in page.text().lines() {
             for found in mention.captures_iter(line) {
-                let version = found.get(1).map(|it| page.text().span_of(it.as_str()));
+                let version = found.get(1).map(|number| page.text().span_of(number.as_str()));
                 findings.extend(version.and_then(|span| self.judge(page, &line[..found.get_match().start()], span)));
             }
         }
@@ -78,7 +80,8 @@ impl<'a> Libraries<'a> {
             return None;
         }
         // Build metadata belongs to the old number. Any other suffix may too, so a person must judge it.
-        let build = regex!(r"^\+[0-9A-Za-z]+([-.][0-9A-Za-z]+)*").find(&onward[found.len()..]).map_or(0, |it| it.end());
+        let build =
+            regex!(r"^\+[0-9A-Za-z]+([-.][0-9A-Za-z]+)*").find(&onward[found.len()..]).map_or(0, |suffix| suffix.end());
         let span = span.start..span.end + build;
         let has_suffix = regex!(r"^[-._~]?[0-9A-Za-z]|^:[0-9]").is_match(&onward[span.len()..]);
         let is_mendable = pinned.len() == 1 && !has_suffix && !page.is_manual(span.start);

@@ -13,8 +13,8 @@ const SHORT_ID: usize = 7;
 
 pub(crate) fn package_version(anchors: &Anchors) -> Option<DocsFinding> {
     let pinned = &anchors.keys.skf_version;
-    let declared =
-        Document::read(&anchors.project.join("package.json")).and_then(|it| Ok(it.json_object()?.text("version")));
+    let declared = Document::read(&anchors.project.join("package.json"))
+        .and_then(|manifest| Ok(manifest.json_object()?.text("version")));
     let (code, message) = match (text(pinned), declared) {
         (_, Err(error)) => (DocsCode::Critical, format!("{error}; {}", error.cure())),
         (None, _) => (DocsCode::MissingAnchor, "there is no skf_version; copy it from package.json".to_owned()),
@@ -64,7 +64,7 @@ fn differences(anchors: &Anchors, name: &str, pin: &Pin, metadata: &Document) ->
             DocsCode::CommitDrift => pinned.as_ref().zip(recorded.as_ref()).is_some_and(|(a, b)| is_same_commit(a, b)),
             _ => pinned.as_deref().map(str::to_lowercase) == recorded.as_deref().map(str::to_lowercase),
         };
-        let [pinned, recorded] = [pinned, recorded].map(|it| it.unwrap_or_else(|| "none".into()));
+        let [pinned, recorded] = [pinned, recorded].map(|value| value.unwrap_or_else(|| "none".into()));
         let message = format!("the {key} of {name} is {pinned} here, but {recorded} in its metadata.json");
         (!agrees).then(|| anchors.finding(code, scalar.as_ref().or(Some(&pin.version)), message))
     });

@@ -10,7 +10,7 @@ use crate::base::severity::Severity;
 use crate::base::text::counted;
 use crate::report::{facts, printable, review};
 use crate::rules::check::Truth;
-use crate::rules::finding::{Basis, Finding};
+use crate::rules::finding::{Finding, NoFix};
 use crate::source::{Guard, ReadFrom, Reading};
 
 /// The reasons for unverifiable claims that are shown without `--verbose`.
@@ -156,9 +156,7 @@ impl Text {
         let command = self.command_without(&["--diff", "--fix", "--record"]);
         let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
         let fixable = skill.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
-        let needs_trust = |finding: &Finding| {
-            finding.basis == Basis::UnprovenFolder && finding.not_fixed.as_deref() == finding.basis.objection()
-        };
+        let needs_trust = |finding: &Finding| finding.no_fix == Some(NoFix::UnprovenFolder);
         let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
         match unread {
             _ if self.command.is_empty() => None,

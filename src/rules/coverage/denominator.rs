@@ -86,16 +86,16 @@ impl<'a> Choice<'_, 'a> {
     }
 
     pub(super) fn has_type(&self, kind: &str) -> bool {
-        self.skill.metadata.as_ref().is_some_and(|it| it.has_scope(kind))
-            || self.brief.is_some_and(|it| it.has_type(kind))
+        self.skill.metadata.as_ref().is_some_and(|metadata| metadata.has_scope(kind))
+            || self.brief.is_some_and(|brief| brief.has_type(kind))
     }
 
     fn stored(&self) -> Option<&'a Count> {
-        self.skill.metadata.as_ref()?.count("effective_denominator").filter(|it| it.value > 0)
+        self.skill.metadata.as_ref()?.count("effective_denominator").filter(|count| count.value > 0)
     }
 
     fn folded(&self, names: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
-        let is_canonical = self.stored().is_some_and(|it| it.value == names.len());
+        let is_canonical = self.stored().is_some_and(|count| count.value == names.len());
         if is_canonical { names.clone() } else { listed::fold(names, |name| self.pages.spell(name)) }
     }
 
@@ -123,9 +123,10 @@ impl<'a> Choice<'_, 'a> {
             None => Confidence::MetadataOnly,
         };
         self.own_list(confidence, "a stack").unwrap_or_else(|| {
-            let constituents = self.skill.map.iter().flat_map(|map| &map.constituents).map(|it| it.name.as_str());
-            let libraries = self.skill.metadata.iter().flat_map(|it| &it.libraries).map(String::as_str);
-            let libraries = Some(libraries.collect::<BTreeSet<_>>()).filter(|it| !it.is_empty());
+            let constituents =
+                self.skill.map.iter().flat_map(|map| &map.constituents).map(|constituent| constituent.name.as_str());
+            let libraries = self.skill.metadata.iter().flat_map(|metadata| &metadata.libraries).map(String::as_str);
+            let libraries = Some(libraries.collect::<BTreeSet<_>>()).filter(|names| !names.is_empty());
             let names = libraries.unwrap_or_else(|| constituents.collect());
             Denominator::new(Names::Listed(names), confidence, "the libraries of the stack")
         })
@@ -171,7 +172,7 @@ impl<'a> Choice<'_, 'a> {
     }
 
     fn of_source(&self, library: &Library<'a>) -> Denominator<'a> {
-        let scope = self.brief.map(|brief| Scope::new(brief, library.source, library.tree));
+        let scope = self.brief.map(|brief| Scope::new(brief, library));
         let mut chosen = self.derived(library, scope.as_ref());
         if let Some(stored) = self.stored().filter(|_| chosen.confidence == Confidence::Full) {
             chosen = self.weigh_stored(chosen, stored, library);
@@ -183,7 +184,8 @@ impl<'a> Choice<'_, 'a> {
     fn derived(&self, library: &Library<'a>, scope: Option<&Scope<'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
         let is_monorepo = is_monorepo(library.tree, &library.source.root);
-        let names_a_subset = ["public-api", "specific-modules", "component-library"].iter().any(|it| self.has_type(it));
+        let names_a_subset =
+            ["public-api", "specific-modules", "component-library"].iter().any(|kind| self.has_type(kind));
         let is_pattern = self.has_type("reference-app")
             || self.brief.is_some_and(Brief::is_about_a_pattern)
             || barrel.entry_points.is_empty() && !is_monorepo && !names_a_subset;
@@ -202,7 +204,7 @@ impl<'a> Choice<'_, 'a> {
             tier_a("an empty barrel").or_else(|| include("an empty barrel"))
         } else if self.has_type("specific-modules") {
             let case = "specific modules";
-            let is_outside_barrel = barrel.exports().all(|it| self.is_scoped_out(scope, it));
+            let is_outside_barrel = barrel.exports().all(|export| self.is_scoped_out(scope, export));
             tier_a(case).or_else(|| is_outside_barrel.then(|| include(case))?)
         } else {
             None
@@ -226,15 +228,17 @@ impl<'a> Choice<'_, 'a> {
     fn is_scoped_out(&self, scope: Option<&Scope<'a>>, export: &Export<'_>) -> bool {
         let file = &export.place().0.path;
         scope.is_some_and(|scope| {
-            let is_subset = self.has_type("specific-modules") && scope.brief.include.iter().any(|it| it.is_usable());
+            let is_subset =
+                self.has_type("specific-modules") && scope.brief.include.iter().any(|glob| glob.is_usable());
             if is_subset { !scope.takes_in(&scope.brief.include, file) } else { scope.excludes(file) }
         })
     }
 
     fn of_barrel(&self, library: &Library<'a>, scope: Option<&Scope<'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
-        let scoped_out = barrel.exports().filter(|it| self.is_scoped_out(scope, it)).map(|it| it.name.clone());
-        let scoped_out = Some(scoped_out.collect::<BTreeSet<_>>()).filter(|it| it.len() < barrel.exports().len());
+        let scoped_out =
+            barrel.exports().filter(|export| self.is_scoped_out(scope, export)).map(|export| export.name.clone());
+        let scoped_out = Some(scoped_out.collect::<BTreeSet<_>>()).filter(|names| names.len() < barrel.exports().len());
         let main = barrel.entry_points.first().map_or("", |file| library.source.cited_path(&file.path));
         let basis = match barrel.entry_points.len() {
             ..=1 => format!("the barrel {main}"),
@@ -247,7 +251,7 @@ impl<'a> Choice<'_, 'a> {
     fn check_inflation(&self, mut chosen: Denominator<'a>, library: &Library<'a>) -> Denominator<'a> {
         let (Names::Union(union), Some(brief)) = (&chosen.names, self.brief) else { return chosen };
         let (swept, mapped) = (union.exports().len(), self.skill.entries().len());
-        let stored_stands = self.stored().is_some_and(|it| !exceeds(swept, it.value));
+        let stored_stands = self.stored().is_some_and(|count| !exceeds(swept, count.value));
         if mapped > 0 && exceeds(swept, mapped) && !stored_stands {
             let message = format!(
                 "the scope.include union has {swept} names and the provenance map {mapped}, so the coverage is low \
@@ -265,7 +269,7 @@ impl<'a> Choice<'_, 'a> {
 
     /// A stored count stands unless the source has over a quarter more names, or tier A over a quarter fewer.
     fn weigh_stored(&self, mut derived: Denominator<'a>, stored: &Count, library: &Library<'a>) -> Denominator<'a> {
-        let has_tier_a = self.brief.is_some_and(|it| !it.tier_a_include.is_empty());
+        let has_tier_a = self.brief.is_some_and(|brief| !brief.tier_a_include.is_empty());
         let (found, is_exact) = match &derived.names {
             Names::Barrel { scoped_out } => (library.surface.exports().len() - scoped_out.len(), false),
             Names::Union(union) => (union.exports().len(), has_tier_a && union.is_complete()),

@@ -21,12 +21,15 @@ pub(super) fn in_map(skill: &Skill) -> BTreeSet<&str> {
 }
 
 pub(super) fn in_metadata(skill: &Skill) -> BTreeSet<&str> {
-    without_members(skill, skill.metadata.iter().flat_map(|it| &it.exports).map(|(name, _)| name.as_str()).collect())
+    without_members(
+        skill,
+        skill.metadata.iter().flat_map(|metadata| &metadata.exports).map(|(name, _)| name.as_str()).collect(),
+    )
 }
 
 /// A method is counted with its type.
 fn without_members<'a>(skill: &Skill, names: BTreeSet<&'a str>) -> BTreeSet<&'a str> {
-    let methods = skill.entries().iter().filter(|it| it.export_type.is("method") && it.name.contains('.'));
+    let methods = skill.entries().iter().filter(|entry| entry.kind.is_method() && entry.name.contains('.'));
     let methods: BTreeSet<_> = methods.map(|entry| entry.name.as_str()).collect();
     let has_listed_owner = |name: &str| name.rsplit_once('.').is_some_and(|(owner, _)| names.contains(owner));
     let is_member = |name: &str| name.contains("::") || methods.contains(name) || has_listed_owner(name);
@@ -41,6 +44,6 @@ pub(super) fn twin_base(name: &str, exists: impl Fn(&str) -> bool) -> Option<&st
 
 /// `names` with each twin folded into its base, unless the skill documents the twin in its own right.
 pub(super) fn fold<'a>(names: &BTreeSet<&'a str>, is_documented: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
-    let base = |name: &'a str| twin_base(name, |it| names.contains(it)).filter(|_| !is_documented(name));
+    let base = |name: &'a str| twin_base(name, |other| names.contains(other)).filter(|_| !is_documented(name));
     names.iter().map(|name| base(name).unwrap_or(name)).collect()
 }

@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::finding::Finding;
-use crate::api::surface::{Export, Package, Surface};
-use crate::api::{Meaning, Resolver};
+use crate::api::surface::{self, Export, Surface};
+use crate::api::{Answer, Model};
 use crate::base::confidence::Confidence;
 use crate::skill::brief::Brief;
 use crate::skill::inventory::Inventory;
@@ -71,27 +71,29 @@ pub struct Coverage {
 struct Library<'a> {
     source: &'a Source,
     tree: &'a Tree,
+    model: &'a Model<'a>,
     surface: Surface<'a>,
 }
 
 impl<'a> Library<'a> {
-    fn of(context: &Context<'a>) -> Option<Self> {
+    fn of(context: &'a Context<'a>) -> Option<Self> {
         let skill = context.skill;
         let (source, tree) = context.trees().next().filter(|_| !skill.is_stack())?;
         let mapped = skill.entries().iter().filter_map(|entry| context.paths.normalize(entry.file.get()?));
-        let cited = mapped.chain(context.paths.cited(skill)).filter_map(|it| path::join(&source.root, &it));
-        let cited: Vec<_> = cited.filter(|it| tree.has(it)).collect();
+        let cited = mapped.chain(context.paths.cited(skill)).filter_map(|file| path::join(&source.root, &file));
+        let cited: Vec<_> = cited.filter(|file| tree.has(file)).collect();
         let cited: Vec<_> = cited.iter().map(String::as_str).collect();
         let metadata = skill.metadata.as_ref();
         // The repository's name is often that of another package in it, so the stated name stands alone.
-        let stated = Vec::from_iter(metadata.and_then(|it| it.package.as_deref()));
-        let package = Package {
+        let stated = Vec::from_iter(metadata.and_then(|metadata| metadata.package.as_deref()));
+        let library = surface::Library {
+            tree,
             root: &source.root,
             names: if stated.is_empty() { &context.libraries } else { &stated },
-            language: metadata.and_then(|it| Language::named(it.language.as_deref()?)),
+            language: metadata.and_then(|metadata| Language::named(metadata.language.as_deref()?)),
             cited: &cited,
         };
-        Some(Self { source, tree, surface: Surface::of_package(tree, &package) })
+        Some(Self { source, tree, model: &context.model, surface: Surface::of_library(&context.model, &library) })
     }
 }
 
@@ -116,7 +118,7 @@ pub(crate) struct Measurement {
 impl<'a> Survey<'a> {
     pub(crate) fn new(context: &'a Context<'a>, brief: Option<&'a Brief>, inventory: &'a Inventory<'a>) -> Self {
         let (skill, library) = (context.skill, Library::of(context));
-        let pages = Pages::new(skill, inventory, library.as_ref().map(|it| &it.surface));
+        let pages = Pages::new(skill, inventory, library.as_ref().map(|library| &library.surface));
         let choice = Choice { skill, brief, pages: &pages };
         let denominator = choice.make(library.as_ref(), context.trees().next().is_some());
         Self { is_reference_app: choice.has_type("reference-app"), context, library, pages, denominator }
@@ -127,14 +129,14 @@ impl<'a> Survey<'a> {
     }
 
     /// What a user gets who imports `name`, unless that depends on where from.
-    pub(crate) fn lookup(&self, name: &str) -> Option<(&'a Source, Meaning<'a>)> {
+    pub(crate) fn lookup(&self, name: &str) -> Option<(&'a Source, Answer<'a>)> {
         let library = self.library.as_ref()?;
-        let meaning = match library.surface.get(name).or_else(|| self.union()?.get(name)) {
-            Some(export) => Some(export.meaning.clone()).filter(|_| !export.is_ambiguous)?,
+        let answer = match library.surface.get(name).or_else(|| self.union()?.get(name)) {
+            Some(export) => Some(export.answer.clone()).filter(|_| !export.is_ambiguous)?,
             // A module, or a name that `__all__` leaves out.
-            None => Resolver::new(library.tree).export(library.surface.entry_points.first()?, name),
+            None => library.model.export(library.surface.entry_points.first()?, name),
         };
-        meaning.is_found().then_some((library.source, meaning))
+        answer.is_bound().then_some((library.source, answer))
     }
 
     /// `reported` are the findings so far, which are not repeated.
@@ -157,7 +159,9 @@ impl<'a> Survey<'a> {
         };
         let exports = match (&chosen.names, &self.library) {
             (Names::Barrel { scoped_out }, Some(library)) => {
-                self.measure_surface(&mut measured, library, &library.surface, |it| scoped_out.contains(&it.name))
+                self.measure_surface(&mut measured, library, &library.surface, |export| {
+                    scoped_out.contains(&export.name)
+                })
             }
             (Names::Union(union), Some(library)) => self.measure_surface(&mut measured, library, union, |_| false),
             (Names::Listed(names), _) => self.measure_list(&mut measured, names.iter().copied()),
@@ -188,13 +192,17 @@ impl<'a> Survey<'a> {
         };
         let (counted, left_out): (Vec<_>, Vec<_>) = surface.exports().partition(is_counted);
         let missing = Missing::new(self.context.skill);
-        measured
-            .findings
-            .extend(counted.iter().filter(|it| !is_documented(it)).map(|it| missing.exported(library.source, it)));
-        measured.coverage.types = Share::of(counted.iter().filter(|it| it.is_type()).map(|it| is_documented(it)));
+        measured.findings.extend(
+            counted
+                .iter()
+                .filter(|export| !is_documented(export))
+                .map(|export| missing.exported(library.source, export)),
+        );
+        measured.coverage.types =
+            Share::of(counted.iter().filter(|export| export.is_type()).map(|export| is_documented(export)));
         measured.coverage.incomplete.clone_from(&surface.doubts);
         if !left_out.is_empty() {
-            let names = some_of(left_out.iter().map(|it| it.name.as_str()));
+            let names = some_of(left_out.iter().map(|export| export.name.as_str()));
             measured
                 .coverage
                 .notes
@@ -211,8 +219,9 @@ impl<'a> Survey<'a> {
         let is_documented =
             |name: &str| if skill.is_stack() { self.pages.spell(name) } else { self.pages.document(name) };
         let missing = Missing::new(skill);
-        measured.findings.extend(names.clone().filter(|it| !is_documented(it)).map(|it| missing.listed(it)));
-        measured.coverage.types = Share::of(names.clone().filter(|it| missing.is_listed_type(it)).map(is_documented));
+        measured.findings.extend(names.clone().filter(|name| !is_documented(name)).map(|name| missing.listed(name)));
+        measured.coverage.types =
+            Share::of(names.clone().filter(|name| missing.is_listed_type(name)).map(is_documented));
         Share::of(names.map(is_documented))
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Pages};
 use crate::api::surface::{Export, Surface};
-use crate::api::{Name, Resolver, Sightings, search};
+use crate::api::{Name, Sightings, search, semantics};
 use crate::base::text::{Span, is_identifier};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
@@ -43,16 +43,15 @@ impl<'a> Missing<'a> {
 
     /// Whether the map calls it a type.
     pub(super) fn is_listed_type(&self, name: &str) -> bool {
-        let kind = self.entries.get(name).and_then(|it| it.export_type.get()).unwrap_or_default().to_lowercase();
-        ["class", "interface", "type", "enum", "struct", "trait"].iter().any(|it| kind.contains(it))
+        self.entries.get(name).is_some_and(|entry| entry.kind.is_type())
     }
 
     /// A name that only the skill's own map or metadata lists.
     pub(super) fn listed(&self, name: &str) -> Finding {
         let entry = self.entries.get(name);
         let finding =
-            Finding { entry_index: entry.map(|it| it.index), ..self.finding(name, self.is_listed_type(name)) };
-        match (entry.and_then(|it| Some(format!("{}:{}", it.file.get()?, it.line?))), &self.skill.metadata) {
+            Finding { entry_index: entry.map(|entry| entry.index), ..self.finding(name, self.is_listed_type(name)) };
+        match (entry.and_then(|entry| Some(format!("{}:{}", entry.file.get()?, entry.line?))), &self.skill.metadata) {
             (Some(place), _) => with_recipe(finding, name, place),
             (None, Some(metadata)) => finding.recorded_at(self.skill.shown(&metadata.document.path)),
             (None, None) => finding,
@@ -71,32 +70,34 @@ fn with_recipe(finding: Finding, name: &str, place: String) -> Finding {
 }
 
 /// The names that the skill presents as exports though the surface lacks them: extras, or stale.
-pub(super) fn off_surface(
+pub(super) fn off_surface<'a>(
     context: &Context<'_>,
-    library: &Library<'_>,
-    union: Option<&Surface<'_>>,
+    library: &Library<'a>,
+    union: Option<&Surface<'a>>,
     pages: &Pages<'_>,
     reported: &[Finding],
 ) -> Vec<Finding> {
     let surfaces = || std::iter::once(&library.surface).chain(union);
-    let fabricated = reported.iter().filter(|it| it.rule == Rule::ExportFabricated);
-    let mut seen: FxHashSet<_> = fabricated.filter_map(|it| it.export.as_deref()).collect();
+    let fabricated = reported.iter().filter(|finding| finding.rule == Rule::ExportFabricated);
+    let mut seen: FxHashSet<_> = fabricated.filter_map(|finding| finding.export.as_deref()).collect();
     let listed = pages.listed().into_iter().filter_map(|(name, places)| Some((library.unqualified(name)?, places[0])));
     let strays: Vec<_> =
-        listed.filter(|(name, _)| surfaces().all(|it| it.get(name).is_none()) && seen.insert(name)).collect();
+        listed.filter(|(name, _)| surfaces().all(|surface| surface.get(name).is_none()) && seen.insert(name)).collect();
     if strays.is_empty() {
         return Vec::new();
     }
     let sightings = search(library.tree, &strays.iter().map(|(name, _)| *name).collect::<Vec<_>>());
     let paths = library.tree.listing().paths;
-    let modules: FxHashSet<_> = paths.iter().flat_map(|it| it.split('/')).map(path::stem).collect();
+    let modules: FxHashSet<_> = paths.iter().flat_map(|file| file.split('/')).map(path::stem).collect();
     let is_complete = surfaces().all(Surface::is_complete);
     let judge = |(name, place): (&str, &Documented<'_>)| {
         let finding =
             |rule, message| Finding::new(rule, context.skill, &place.page.document, &place.span, message).about(name);
         let seen = sightings.get(name)?;
-        if let Some(symbol) =
-            seen.symbols.iter().find(|it| it.definition.kind.is_declaration() && it.definition.owner.is_empty())
+        if let Some(symbol) = seen
+            .symbols
+            .iter()
+            .find(|symbol| symbol.definition.kind.is_declaration() && symbol.definition.owner.is_empty())
         {
             let at = format!("{}:{}", library.source.cited_path(&symbol.file.path), symbol.definition.line);
             let message = format!("{name} is documented and defined, but not on the public surface");
@@ -113,14 +114,14 @@ pub(super) fn off_surface(
 
 /// No file binds it, and no entry point could supply it at run time.
 fn is_nowhere(library: &Library<'_>, name: &str, seen: &Sightings<'_>) -> bool {
-    let builtins =
-        "str int bool float bytes dict list set tuple None Any Path UUID string number boolean null any Array Promise";
-    let is_builtin = builtins.split(' ').any(|it| it == name);
+    let mut languages = library.surface.entry_points.iter().filter_map(|file| file.language);
+    let is_builtin = name.eq_ignore_ascii_case("any")
+        || languages.any(|language| semantics(language).dialect().builtin(name).is_some());
     seen.symbols.is_empty()
         && seen.doubt.is_none()
         && !is_builtin
         && Name::twin_base(name).is_none()
-        && library.surface.entry_points.iter().all(|file| Resolver::new(library.tree).export(file, name).is_absent())
+        && library.surface.lacks(name)
 }
 
 impl Library<'_> {
@@ -128,7 +129,7 @@ impl Library<'_> {
     fn unqualified<'n>(&self, name: &'n str) -> Option<&'n str> {
         let is_own = |qualifier: &str| {
             let mut folders = self.surface.entry_points.iter().take(1).flat_map(|file| file.path.split(['/', '.']));
-            self.surface.get(qualifier).is_none() && folders.any(|it| it == qualifier)
+            self.surface.get(qualifier).is_none() && folders.any(|folder| folder == qualifier)
         };
         let bare = name.split_once('.').filter(|(qualifier, _)| is_own(qualifier)).map_or(name, |(_, rest)| rest);
         is_identifier(bare).then_some(bare)

@@ -2,27 +2,30 @@
 
 use rayon::prelude::*;
 
+use super::Library;
+use crate::api::Model;
 use crate::api::surface::Surface;
-use crate::base::regex;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::skill::Skill;
 use crate::skill::brief::{Brief, Glob};
-use crate::source::{Source, Tree, path};
+use crate::source::{Source, Tree, is_workspace, path};
 use crate::syntax::Language;
 
 pub(super) struct Scope<'a> {
     pub(super) brief: &'a Brief,
     source: &'a Source,
     tree: &'a Tree,
+    model: &'a Model<'a>,
     files: Vec<&'a str>,
     sees_every_file: bool,
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(brief: &'a Brief, source: &'a Source, tree: &'a Tree) -> Self {
+    pub(super) fn new(brief: &'a Brief, library: &Library<'a>) -> Self {
+        let Library { source, tree, model, .. } = *library;
         let listing = tree.listing();
-        Self { brief, source, tree, files: listing.paths, sees_every_file: listing.complete }
+        Self { brief, source, tree, model, files: listing.paths, sees_every_file: listing.complete }
     }
 
     /// Globs start at the repository's top, or where the skill's cited paths do.
@@ -44,7 +47,7 @@ impl<'a> Scope<'a> {
         let files: Vec<_> = code.filter_map(|file| self.tree.file(file).ok()).collect();
         // Parsed here in parallel; the surface notes a file that has no outline.
         files.par_iter().for_each(|file| _ = file.outline());
-        Some(Surface::of_files(self.tree, files)).filter(|it| !it.is_empty())
+        Some(Surface::of_files(self.model, files)).filter(|union| !union.is_empty())
     }
 
     /// Whether `scope.include` leaves out some of the source's code.
@@ -58,7 +61,8 @@ impl<'a> Scope<'a> {
         let globs = self.brief.include.iter().chain(&self.brief.tier_a_include);
         let is_stale = |glob: &&Glob| {
             // The listing has no links, and no folders of other people's packages.
-            let exists = || path::normalize(glob.written.trim_end_matches("/**")).is_some_and(|it| self.tree.has(&it));
+            let exists =
+                || path::normalize(glob.written.trim_end_matches("/**")).is_some_and(|folder| self.tree.has(&folder));
             self.sees_every_file
                 && glob.is_usable()
                 && !self.files.iter().any(|file| self.matches(glob, file))
@@ -76,12 +80,5 @@ impl<'a> Scope<'a> {
 
 /// Whether the tree, or the folder `root` in it, holds a workspace of several packages.
 pub(super) fn is_monorepo(tree: &Tree, root: &str) -> bool {
-    let markers = ["packages", "lerna.json", "rush.json", "nx.json", "pnpm-workspace.yaml", "go.work"];
-    let manifests = ["package.json", "Cargo.toml", "pyproject.toml"];
-    let workspace = regex!(r#"(?m)"workspaces"\s*:|^\[(tool\.uv\.)?workspace\]"#);
-    ["", root].into_iter().any(|folder| {
-        let within = |name: &str| path::join(folder, name).unwrap_or_default();
-        markers.iter().any(|name| tree.has(&within(name)))
-            || manifests.iter().any(|it| tree.file(&within(it)).is_ok_and(|it| workspace.is_match(it.text().as_str())))
-    })
+    is_workspace(tree, "") || is_workspace(tree, root)
 }

@@ -79,10 +79,10 @@ impl<'a> Snippet<'a> {
         loop {
             has_parameters |= self.word(last) == "(";
             last = self.closing(last).unwrap_or(last);
-            let opens_body = match (self.language, self.word(last + 1)) {
-                (Language::Python, word) => word == ":",
-                (_, "{") => !matches!(self.word(last), ":" | "<" | "|" | "=>" | "interface"),
-                (_, word) => matches!(word, ";" | "where"),
+            let opens_body = match self.word(last + 1) {
+                word if self.language.has_indented_blocks() => word == ":",
+                "{" => !matches!(self.word(last), ":" | "<" | "|" | "=>" | "interface"),
+                word => matches!(word, ";" | "where"),
             };
             if has_parameters && opens_body {
                 let is_stub = matches!(self.word(last + 2), "" | "..." | "pass" | "}")
@@ -130,7 +130,7 @@ impl<'a> Snippet<'a> {
 impl<'a> Reader<'_, 'a> {
     pub(super) fn code(&mut self, language: Language, code: &'a str) {
         let snippet = Snippet::new(language, code);
-        self.scope.enter(language, &snippet.tokens);
+        self.scope.enter(&snippet.tokens);
         let mistake = regex!(
             r"(?im)(#|//) *((wrong|bad|don't|do not|incorrect|deprecated|avoid|raises|throws|[a-z]*error)\b|(before|old)( *$|[:,]| *\(| api| v?[0-9]))|❌|✗"
         );
@@ -161,7 +161,7 @@ impl<'a> Reader<'_, 'a> {
         let is_type = matches!(snippet.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
         let name = snippet.tokens.get(keyword + 1).filter(|token| token.kind == TokenKind::Word)?.text;
         if is_type || snippet.word(keyword) == "const" && keyword > first {
-            self.add_name(name, snippet.is_cited && (keyword > first || snippet.language == Language::Python));
+            self.add_name(name, snippet.is_cited && (keyword > first || snippet.language.has_indented_blocks()));
         }
         is_type.then_some(name)
     }
@@ -190,7 +190,7 @@ impl<'a> Reader<'_, 'a> {
             .find(|&index| !matches!(snippet.word(index + 1), "." | "::") || !is_word(index + 2))?;
         let close = snippet.closing(last + 1).filter(|_| snippet.word(last + 1) == "(")?;
         // `name(a) {` is a method of the user's own.
-        if matches!(snippet.word(close + 1), "{" | ":") && snippet.language.is_ecma() {
+        if matches!(snippet.word(close + 1), "{" | ":") && snippet.language.has_bare_methods() {
             return None;
         }
         let has_arguments = close > last + 2;

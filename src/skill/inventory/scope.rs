@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing};
 
 /// What the fences of one page have bound so far. An example may go on where the last one stopped.
@@ -16,14 +15,12 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn enter(&mut self, language: Language, tokens: &[Token<'a>]) {
+    pub(super) fn enter(&mut self, tokens: &[Token<'a>]) {
         self.locals.clear();
         let word = |index: usize| tokens.get(index).map_or("", |token| token.text);
         let (mut index, mut depth) = (0, 0_usize);
         while let Some(token) = tokens.get(index) {
-            if let Some(length) =
-                (index == 0 || token.starts_line).then(|| self.import(language, &tokens[index..])).flatten()
-            {
+            if let Some(length) = (index == 0 || token.starts_line).then(|| self.import(&tokens[index..])).flatten() {
                 index += length;
                 continue;
             }
@@ -42,7 +39,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Notes the import that `tokens` start with, and gives its length.
-    fn import(&mut self, language: Language, tokens: &[Token<'a>]) -> Option<usize> {
+    fn import(&mut self, tokens: &[Token<'a>]) -> Option<usize> {
         let keyword =
             Some(tokens.first()?.text).filter(|first| matches!(*first, "import" | "from" | "use" | "const"))?;
         let tokens = &tokens[..tokens.len().min(512)];
@@ -57,7 +54,7 @@ impl<'a> Scope<'a> {
             .map(|token| token.text.trim_matches(['"', '\'']));
         let module = match keyword {
             "const" => quoted.filter(|_| statement.iter().any(|token| token.text == "require"))?,
-            "import" if language != Language::Python => quoted?,
+            "import" => quoted.unwrap_or_default(),
             _ => "",
         };
         let words = statement.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);

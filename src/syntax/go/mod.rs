@@ -4,10 +4,10 @@ mod reduce;
 
 use tree_sitter::Node;
 
-use super::Language;
 use super::outline::{Definition, Kind, Outline, Star, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
 use super::tokens::{TokenKind, closing, tokenize};
+use super::{Language, comments};
 use crate::base::regex;
 use crate::base::text::{Span, Text, is_identifier};
 
@@ -18,6 +18,7 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     let skeleton = reduce::skeleton(text.as_str());
     let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
     reader.read_all(handle)?;
+    comments::mark_deprecated(&mut reader.outline, text);
     Some(reader.outline.indexed())
 }
 
@@ -99,7 +100,7 @@ fn declared_type<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) 
 
 /// The types whose members a struct or an interface takes on, without their `*`.
 fn embedded(walk: &Walk<'_, '_>, underlying: Node<'_>) -> Vec<Span> {
-    let list = underlying.named_child(0).filter(|it| it.kind() == "field_declaration_list").unwrap_or(underlying);
+    let list = underlying.named_child(0).filter(|child| child.kind() == "field_declaration_list").unwrap_or(underlying);
     let is_embedded = |member: &Node<'_>| {
         matches!(member.kind(), "field_declaration" | "type_elem") && member.child_by_field_name("name").is_none()
     };

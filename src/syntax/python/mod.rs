@@ -1,5 +1,6 @@
 //! The outline of a Python file.
 
+mod deprecation;
 mod reduce;
 
 use tree_sitter::Node;
@@ -7,7 +8,7 @@ use tree_sitter::Node;
 use super::outline::{Definition, Kind, ListEdit, Outline, Star, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
 use crate::base::regex;
-use crate::base::text::{Span, Text, is_identifier};
+use crate::base::text::{Span, Text, is_identifier, mentions};
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_python::LANGUAGE.into(), include_str!("../../../queries/python/outline.scm"));
@@ -19,6 +20,7 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     let mut outline = reader.outline.indexed();
     let lazy = outline.named("__getattr__").any(|definition| definition.owner.is_empty());
     outline.dynamic = lazy || writes_own_namespace(text);
+    deprecation::mark(&mut outline, text);
     Some(outline)
 }
 
@@ -46,7 +48,10 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
         "statement" => walk.enter(node, within(walk)),
         "decorated" => {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
-            walk.enter(node, Scope { decorators: decorators.map(|it| walk.span(it)).collect(), ..within(walk) });
+            walk.enter(
+                node,
+                Scope { decorators: decorators.map(|decorator| walk.span(decorator)).collect(), ..within(walk) },
+            );
         }
         "if" => {
             let condition = walk.field(node, "condition").map_or("", |span| walk.text.slice(&span));
@@ -77,7 +82,12 @@ fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> 
 
 fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     let is_overload = |decorator: &Span| walk.text.slice(decorator).trim_end().ends_with("overload");
+    let is_decorated = |name: &str| scope.decorators.iter().any(|decorator| mentions(walk.text.slice(decorator), name));
+    let (is_method, is_static_method) = (scope.owner_kind == Some(Kind::Class), is_decorated("staticmethod"));
     walk.add(Definition {
+        is_static: is_static_method || is_decorated("classmethod"),
+        is_property: ["property", "cached_property", "classproperty"].into_iter().any(is_decorated),
+        takes_receiver: is_method && !is_static_method,
         is_async: walk.source(found.node).starts_with("async"),
         is_stub: scope.decorators.iter().any(is_overload),
         parameters: walk.field(found.node, "parameters"),
@@ -134,6 +144,8 @@ fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
         let Some(name) = name else { continue };
         let mut variable = define(walk, Kind::Variable, &Match { name, ..*found }, scope);
         variable.body = None;
+        // A function that a class holds is a method.
+        variable.takes_receiver = scope.owner_kind == Some(Kind::Class);
         variable.owner = owner.map_or(variable.owner, |owner| walk.source(owner).to_owned());
         if target == found.name && found.role == "assignment" {
             variable.annotation = walk.field(found.node, "type");

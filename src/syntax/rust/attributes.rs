@@ -4,6 +4,17 @@ use crate::base::regex;
 use crate::syntax::Language;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
+/// Whether an attribute keeps its item from the docs, or keeps it for tests alone.
+pub(super) fn hides(attribute: &str) -> bool {
+    regex!(r"^#\[\s*(doc\s*\(\s*hidden|cfg\s*\(\s*(all\s*\(\s*)?test)\s*[,)]").is_match(attribute)
+}
+
+/// `Glaze` in `#[proc_macro_derive(Glaze, attributes(gloss))]`.
+pub(super) fn derived_name(attribute: &str) -> Option<&str> {
+    let derive = regex!(r"^#\[\s*proc_macro_derive\s*\(\s*([A-Za-z_][A-Za-z0-9_]*)").captures(attribute)?;
+    Some(derive.get(1)?.as_str())
+}
+
 /// Whether an attribute, or the head of a macro's invocation, adds no name to its module.
 pub(crate) fn adds_no_names(decorator: &str) -> bool {
     is_inert(decorator) || regex!(r"^([a-z_]*::)*(bitflags|lazy_static|thread_local)\s*!").is_match(decorator)

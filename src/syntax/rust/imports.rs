@@ -20,12 +20,18 @@ pub(super) fn declaration(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Sc
             "use_wildcard" => tree.named_child(0),
             _ => Some(tree),
         };
-        path.extend(own_path.into_iter().flat_map(|it| walk.source(it).split("::")).map(|it| identifier(it.trim())));
+        path.extend(
+            own_path
+                .into_iter()
+                .flat_map(|part| walk.source(part).split("::"))
+                .map(|segment| identifier(segment.trim())),
+        );
         match tree.kind() {
             _ if path.len() > LONGEST_PATH => walk.outline.damaged = true,
             "use_list" | "scoped_use_list" => {
                 let items = children(tree.child_by_field_name("list").unwrap_or(tree)).into_iter();
-                pending.extend(items.filter(|it| it.is_named() && !it.is_extra()).map(|it| (it, path.clone())));
+                pending
+                    .extend(items.filter(|item| item.is_named() && !item.is_extra()).map(|item| (item, path.clone())));
             }
             "use_wildcard" => {
                 let (line, owner, exported) = (walk.line(tree), scope.owner.clone(), template.exported);

@@ -7,10 +7,11 @@ mod reduce;
 use tree_sitter::Node;
 
 pub(crate) use self::attributes::{adds_no_names, is_inert};
-use super::Language;
+use self::attributes::{derived_name, hides};
 use super::outline::{Definition, Implementation, Kind, Outline, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
 use super::tokens::{Lexer, TokenKind};
+use super::{Language, comments};
 use crate::base::text::{Span, Text, collapse, mentions};
 
 static GRAMMAR: Grammar =
@@ -20,6 +21,7 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     let skeleton = reduce::skeleton(text.as_str());
     let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
     reader.read_all(handle)?;
+    comments::mark_deprecated(&mut reader.outline, text);
     Some(reader.outline.indexed())
 }
 
@@ -61,12 +63,15 @@ fn identifier(written: &str) -> &str {
 /// The decorators of an item are the macros around it, and then its attributes.
 fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
-    let before = std::iter::successors(found.node.prev_sibling(), Node::prev_sibling).filter(|it| !it.is_extra());
-    let attributes: Vec<_> = before.take_while(|it| it.kind() == "attribute_item").map(|it| walk.span(it)).collect();
+    let before =
+        std::iter::successors(found.node.prev_sibling(), Node::prev_sibling).filter(|sibling| !sibling.is_extra());
+    let attributes: Vec<_> =
+        before.take_while(|sibling| sibling.kind() == "attribute_item").map(|sibling| walk.span(sibling)).collect();
     definition.name = identifier(&definition.name).to_owned();
     definition.span.start = attributes.last().map_or(definition.span.start, |first| first.start);
     definition.decorators.extend(attributes.into_iter().rev());
     definition.exported |= is_public(walk.source(found.node));
+    definition.is_hidden = definition.decorators.iter().any(|attribute| hides(walk.text.slice(attribute)));
     definition.generics = walk.field(found.node, "type_parameters");
     definition.body = walk.field(found.node, "body");
     definition
@@ -77,7 +82,20 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     let modifiers = walk.text.slice(&(walk.span(found.node).start..walk.span(found.name).start));
     let is_free = scope.owner_kind.is_none_or(|kind| kind == Kind::Namespace) && !scope.private;
     let has_recipe = is_free && function.exported && function.body.is_some() && scope.decorators.is_empty();
+    let derive = function.decorators.iter().find_map(|attribute| derived_name(walk.text.slice(attribute)));
+    if let Some(name) = derive {
+        // Users know a derive macro by the name in its attribute, and cannot reach the function.
+        walk.add(Definition {
+            name: name.to_owned(),
+            kind: Kind::Reexport,
+            line: walk.text.line_of(walk.text.span_of(name).start),
+            target: Some(Target::Local(function.name.clone())),
+            body: None,
+            ..function.clone()
+        });
+    }
     walk.add(Definition {
+        is_hidden: function.is_hidden || derive.is_some(),
         is_async: mentions(modifiers, "async"),
         parameters: walk.field(found.node, "parameters"),
         annotation: walk.field(found.node, "return_type"),
@@ -90,7 +108,8 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
     let mut definition = define(walk, kind, found, scope);
     let bounds = found.node.child_by_field_name("bounds").map(children).unwrap_or_default();
     let is_trait = |bound: &Span| !walk.text.slice(bound).starts_with(['\'', '?']);
-    definition.bases = bounds.into_iter().filter(Node::is_named).map(|it| walk.span(it)).filter(is_trait).collect();
+    definition.bases =
+        bounds.into_iter().filter(Node::is_named).map(|bound| walk.span(bound)).filter(is_trait).collect();
     definition.annotation = walk.field(found.node, "type");
     definition.value = walk.field(found.node, "value");
     if let Some(body) = found.node.child_by_field_name("body") {
@@ -108,7 +127,8 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
 
 fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     let mut definition = define(walk, Kind::Macro, found, scope);
-    definition.exported |= definition.decorators.iter().any(|it| mentions(walk.text.slice(it), "macro_export"));
+    definition.exported |=
+        definition.decorators.iter().any(|attribute| mentions(walk.text.slice(attribute), "macro_export"));
     walk.outline.macro_code.push(walk.span(found.node));
     walk.add(definition);
 }

@@ -6,7 +6,8 @@ use crate::syntax::tokens::{Token, TokenKind, closing};
 
 /// Adds the exports that the query did not reach, and notes any use of `exports` that could add unnamed ones.
 pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>]) {
-    let mut known: Vec<_> = outline.definitions.iter().map(|it| (it.line, it.name.clone())).collect();
+    let mut known: Vec<_> =
+        outline.definitions.iter().map(|definition| (definition.line, definition.name.clone())).collect();
     known.sort_unstable();
     let word = |index: usize| tokens.get(index).map_or("", |token| token.text);
     for index in (0..tokens.len()).filter(|&index| word(index) == "exports") {
@@ -22,7 +23,8 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
             _ => vec![index + 1],
         };
         for key in keys {
-            let Some(token) = tokens.get(key).filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::Literal))
+            let Some(token) =
+                tokens.get(key).filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Literal))
             else {
                 outline.dynamic = true;
                 continue;
@@ -49,11 +51,11 @@ fn keys(tokens: &[Token<'_>], open: usize) -> Vec<usize> {
     let mut index = open + 1;
     while tokens.get(index).is_some_and(|token| token.kind != TokenKind::Close) {
         if matches!(tokens[index - 1].text, "{" | ",") {
-            let is_modifier = |it: &usize| {
-                let has_name = tokens.get(it + 1).is_some_and(|next| !matches!(next.text, "(" | ":" | "," | "}"));
-                matches!(tokens[*it].text, "async" | "get" | "set" | "*") && has_name
+            let is_modifier = |at: &usize| {
+                let has_name = tokens.get(at + 1).is_some_and(|next| !matches!(next.text, "(" | ":" | "," | "}"));
+                matches!(tokens[*at].text, "async" | "get" | "set" | "*") && has_name
             };
-            keys.extend((index..tokens.len()).find(|it| !is_modifier(it)));
+            keys.extend((index..tokens.len()).find(|at| !is_modifier(at)));
         }
         index = closing(tokens, index).unwrap_or(index) + 1;
     }

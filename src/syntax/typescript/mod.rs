@@ -6,12 +6,12 @@ mod reduce;
 
 use tree_sitter::Node;
 
-use super::Language;
 use super::outline::{Definition, Kind, Outline, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
 use super::tokens::Lexer;
+use super::{Language, comments};
 use crate::base::regex;
-use crate::base::text::{Span, Text};
+use crate::base::text::{Span, Text, mentions};
 
 const PATTERNS: &str = include_str!("../../../queries/typescript/outline.scm");
 static TYPESCRIPT: Grammar = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), PATTERNS);
@@ -34,14 +34,28 @@ pub(super) fn outline(language: Language, text: &Text) -> Option<Outline> {
             reader.read(&tree, &part, handle)?;
             let head =
                 declared_head(text, reduced.skeleton.original_span(part)).filter(|_| tree.root_node().has_error());
-            let is_lost = |head: &Definition| reader.outline.definitions[known..].iter().all(|it| it.name != head.name);
+            let is_lost = |head: &Definition| {
+                reader.outline.definitions[known..].iter().all(|definition| definition.name != head.name)
+            };
             reader.outline.definitions.extend(head.filter(is_lost));
         }
     } else {
         reader.read(&tree, &whole, handle)?;
     }
     commonjs::complete(&mut reader.outline, text, &tokens);
+    comments::mark_deprecated(&mut reader.outline, text);
+    mark_internal(&mut reader.outline, text);
     Some(reader.outline.indexed())
+}
+
+/// `@internal` takes a definition out of the published declarations.
+fn mark_internal(outline: &mut Outline, text: &Text) {
+    if mentions(text.as_str(), "@internal") {
+        for definition in &mut outline.definitions {
+            let comment = comments::block_before(text, definition);
+            definition.is_hidden = comment.is_some_and(|comment| mentions(comment, "@internal"));
+        }
+    }
 }
 
 /// The declaration that a statement starts with. An error further on is no reason to doubt that head.
@@ -121,9 +135,12 @@ fn annotated(walk: &Walk<'_, '_>, node: Node<'_>, field: &str) -> Option<Span> {
 
 fn declare(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
-    for part in children(found.node).into_iter().take_while(|part| *part != found.name) {
+    let parts = children(found.node);
+    definition.is_optional = parts.iter().any(|part| part.kind() == "?");
+    for part in parts.into_iter().take_while(|part| *part != found.name) {
         match part.kind() {
             "async" => definition.is_async = true,
+            "static" => definition.is_static = true,
             "decorator" => definition.decorators.push(walk.span(part)),
             "accessibility_modifier" => definition.exported &= walk.source(part) == "public",
             _ => {}
@@ -198,10 +215,12 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
     for clause in heritage {
         match clause.kind() {
             "extends_clause" => {
-                definition.bases.extend(clause.child(1).map(|it| walk.span(it).start..walk.span(clause).end))
+                definition.bases.extend(clause.child(1).map(|base| walk.span(base).start..walk.span(clause).end))
             }
             "extends_type_clause" => {
-                definition.bases.extend(children(clause).into_iter().filter(Node::is_named).map(|it| walk.span(it)));
+                definition
+                    .bases
+                    .extend(children(clause).into_iter().filter(Node::is_named).map(|base| walk.span(base)));
             }
             _ => {}
         }
@@ -242,13 +261,14 @@ fn destructure(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
                 walk.add(Definition { target, recipe_kind: None, ..definition });
             }
             "pair_pattern" => {
-                patterns
-                    .extend(pattern.child_by_field_name("value").map(|it| (it, pattern.child_by_field_name("key"))));
+                patterns.extend(
+                    pattern.child_by_field_name("value").map(|inner| (inner, pattern.child_by_field_name("key"))),
+                );
             }
             "assignment_pattern" | "object_assignment_pattern" => {
-                patterns.extend(pattern.child_by_field_name("left").map(|it| (it, key)));
+                patterns.extend(pattern.child_by_field_name("left").map(|inner| (inner, key)));
             }
-            _ => patterns.extend(children(pattern).into_iter().map(|it| (it, None))),
+            _ => patterns.extend(children(pattern).into_iter().map(|inner| (inner, None))),
         }
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Scope)
     walk.outline.dynamic |= part("=").is_some();
     if let Some(keyword) = part("default") {
         default_export(walk, &Match { role: "export", node, name: keyword }, &scope);
-        let is_function = node.child_by_field_name("declaration").is_some_and(|it| it.kind().contains("function"));
+        let is_function =
+            node.child_by_field_name("declaration").is_some_and(|declaration| declaration.kind().contains("function"));
         scope.recipe_kind = scope.recipe_kind.filter(|_| is_function);
         scope.exported = false;
     }
@@ -47,7 +48,8 @@ pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Scope)
 fn default_export<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
     let default = Definition { recipe_kind: None, ..walk.definition(Kind::Variable, found, scope) };
     let value = found.node.child_by_field_name("value");
-    let declared = found.node.child_by_field_name("declaration").and_then(|it| it.child_by_field_name("name"));
+    let declared =
+        found.node.child_by_field_name("declaration").and_then(|declaration| declaration.child_by_field_name("name"));
     let Some(name) = declared.or(value.filter(|value| value.kind() == "identifier")) else {
         let default = Definition { value: value.map(|value| walk.span(value)), ..default };
         members_of(walk, value, &default, scope);

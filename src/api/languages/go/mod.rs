@@ -1,0 +1,146 @@
+//! Go: a package's files share one scope, and a type takes on the members of those that it embeds.
+
+mod modules;
+mod signatures;
+mod surface;
+
+use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::model::{Answer, Base, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
+use crate::api::signature::{Callable, Parameter, Type};
+use crate::api::surface::{Library, Surface};
+use crate::base::regex;
+use crate::source::SourceFile;
+use crate::syntax::{Code, Kind};
+
+pub(super) struct Go;
+
+static DIALECT: Dialect = Dialect {
+    arguments: Arguments::ByPosition,
+    typing: Typing::Exact,
+    inheritance: Inheritance::NearestFirst,
+    asynchrony: Asynchrony::Modifier,
+    builtin_types: "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr \
+                    float32 float64 complex64 complex128 any map () tuple [] *",
+    scalar_types: "bool string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64 \
+                   complex64 complex128",
+    builtin_packages: &[],
+    nothing: None,
+    folder_module: None,
+    constructor: None,
+    spreads_over_files: true,
+    enforces_privacy: true,
+    instances_reach_statics: false,
+    types_are_values: false,
+    kinds_share_names: false,
+    has_result_lists: true,
+    has_option_objects: false,
+};
+
+impl Semantics for Go {
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
+        modules::find(model, importer, module).into_iter().collect()
+    }
+
+    /// Build tags may give a name several declarations.
+    fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        let peers = modules::package_files(lookup.model.tree_of(file), file);
+        let in_file = |peer: Result<&'t SourceFile, Reason>| match peer {
+            Ok(peer) => lookup.in_scope((peer, ""), name, Reach::Outside, |definition| definition.kind != Kind::Import),
+            Err(reason) => Answer::Unknown(reason),
+        };
+        peers.into_iter().map(in_file).collect()
+    }
+
+    fn name<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        file: &'t SourceFile,
+        _owner: &str,
+        first: &str,
+        rest: &[&str],
+    ) -> Answer<'t> {
+        let imported = |lookup: &mut Lookup<'t>| {
+            lookup.in_scope((file, ""), first, Reach::Inside, |definition| definition.kind == Kind::Import)
+        };
+        let head = self.export(lookup, file, first).or_else(|| imported(lookup));
+        lookup.descend(head, rest)
+    }
+
+    fn opens_group(&self, line: &str) -> bool {
+        regex!(r"^(const|var|type) *\(").is_match(line)
+    }
+
+    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+        let (mut members, mut opening) = (Vec::new(), None);
+        for peer in modules::package_files(model.tree_of(class.file), class.file) {
+            match peer {
+                Ok(file) => {
+                    let declared = file.outline().into_iter().flat_map(|outline| outline.members(class.name()));
+                    members.extend(declared.map(|definition| Symbol { file, definition }));
+                }
+                Err(reason) => opening = Some(reason),
+            }
+        }
+        let aliased = class.value().filter(|_| class.definition.kind == Kind::TypeAlias);
+        let bases = class.heritage().chain(aliased).flat_map(|written| {
+            let named = Code::read(class.language(), written, |code| Some(code.applied("[")?.0));
+            let embedded = named.map_or(Answer::Absent, |path| Lookup::shallow(model).name(class.file, "", path));
+            Base::all_of(&embedded, written)
+        });
+        Body::new(class, bases.collect(), members, opening)
+    }
+
+    fn may_supply<'t>(&self, model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
+        let hides =
+            |file: &&SourceFile| file.outline().is_ok_and(|outline| outline.damaged) && file.text().spells(name);
+        let peers = modules::package_files(model.tree_of(body.class.file), body.class.file);
+        peers.into_iter().flatten().find(hides).map(|file| Reason::Unreadable(file.path.clone()))
+    }
+
+    fn constructor<'t>(&self, _model: &'t Model<'t>, _shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
+        Ok(Vec::new())
+    }
+
+    fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
+        signatures::parameter(written)
+    }
+
+    fn complete_list(&self, list: &mut [Parameter<'_>]) {
+        signatures::share_types(list);
+    }
+
+    fn complete_declared_list(&self, list: &mut [Parameter<'_>]) {
+        signatures::settle_declared(list);
+    }
+
+    fn parse_type<'a>(&self, written: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
+        signatures::parse_type(written, depth)
+    }
+
+    /// `items []T` is also written for `items ...T`.
+    fn is_rest_type(&self, written: &str) -> bool {
+        !written.starts_with('[')
+    }
+
+    fn is_standard_type(&self, module: &str, name: &str) -> bool {
+        let packages = regex!("^(bufio|bytes|context|io|log|net|os|reflect|regexp|strings|sync|testing|time)(/|$)");
+        packages.is_match(module) && name.starts_with(char::is_uppercase) && !name.starts_with("Raw")
+    }
+
+    fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
+        let is_label = starts_item && !matches!(word, "chan" | "func") && regex!(r"^ +[A-Za-z_*\[.]").is_match(after);
+        is_label.then_some("")
+    }
+
+    fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {
+        surface::add_package(surface, library);
+    }
+
+    fn add_file<'t>(&self, surface: &mut Surface<'t>, file: &'t SourceFile) {
+        surface::add_file(surface, file);
+    }
+}

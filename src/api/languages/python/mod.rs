@@ -1,0 +1,198 @@
+//! Python: packages and stubs, the method resolution order, generated constructors and decorators.
+
+mod all_list;
+mod classes;
+mod constructors;
+mod decorators;
+mod fields;
+mod forwarding;
+mod known;
+mod modules;
+mod signatures;
+mod surface;
+
+use self::all_list::AllList;
+use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
+use crate::api::signature::{Callable, Parameter, Type, Wrapper};
+use crate::api::surface::{Library, Surface};
+use crate::base::regex;
+use crate::source::SourceFile;
+use crate::syntax::{Code, Kind, Star};
+
+pub(super) struct Python;
+
+static DIALECT: Dialect = Dialect {
+    arguments: Arguments::ByName,
+    typing: Typing::Subclasses,
+    inheritance: Inheritance::Linearised,
+    asynchrony: Asynchrony::Keyword,
+    builtin_types: "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet \
+                    tuple=Tuple UUID Decimal Path datetime timedelta",
+    scalar_types: "",
+    builtin_packages: &[
+        "typing",
+        "typing_extensions",
+        "builtins",
+        "collections",
+        "uuid",
+        "decimal",
+        "pathlib",
+        "datetime",
+    ],
+    nothing: Some("None"),
+    folder_module: Some("__init__"),
+    constructor: Some("__init__"),
+    spreads_over_files: false,
+    enforces_privacy: false,
+    instances_reach_statics: true,
+    types_are_values: true,
+    kinds_share_names: false,
+    has_result_lists: false,
+    has_option_objects: false,
+};
+
+impl Semantics for Python {
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
+        modules::find(model, importer, module)
+    }
+
+    /// Where there is both source and a stub, a name is absent only if both lack it.
+    fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        let mut own = lookup.in_scope((file, ""), name, Reach::Outside, |_| true);
+        if !own.is_bound() {
+            own = Answer::of_suppliers([modules::submodule(lookup.model, file, name), own]);
+        }
+        let Some(twin) = (!own.is_found()).then(|| modules::twin(lookup.model, file)).flatten() else { return own };
+        match lookup.in_scope((twin, ""), name, Reach::Outside, |_| true) {
+            Answer::Absent => own,
+            _ if own.is_absent() && modules::is_stub(twin) => Answer::Unknown(Reason::Stub(twin.path.clone())),
+            declared if declared.is_found() || own.is_absent() => declared,
+            _ => own,
+        }
+    }
+
+    /// A class is a scope only for what stands right in it.
+    fn name<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        file: &'t SourceFile,
+        owner: &str,
+        first: &str,
+        rest: &[&str],
+    ) -> Answer<'t> {
+        let is_alias = |member: &Symbol<'_>| {
+            member.definition.kind.is_type() || member.value().is_some() && member.annotation().is_none()
+        };
+        let is_in_class = !owner.is_empty() && Symbol::all_named(file, owner, first).iter().any(is_alias);
+        let head = lookup.in_scope((file, if is_in_class { owner } else { "" }), first, Reach::Inside, |_| true);
+        lookup.descend(head, rest)
+    }
+
+    /// A star brings the names in `__all__`, or else those without an underscore.
+    fn through_star<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        file: &'t SourceFile,
+        star: &'t Star,
+        name: &str,
+    ) -> Answer<'t> {
+        let source = lookup.model.import(file, &star.module);
+        let leaves_out = |module: &'t SourceFile| match &*AllList::of(lookup.model, module) {
+            Some(all) => all.is_complete && !all.has(name),
+            None => name.starts_with('_'),
+        };
+        if !lookup.is_shallow() && source.module().and_then(Module::file).is_some_and(leaves_out) {
+            return Answer::Absent;
+        }
+        lookup.starred(&source, star, name, Reach::Outside)
+    }
+
+    fn sole_source<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, star: &Star) -> Option<&'t SourceFile> {
+        let source = model.import(file, &star.module).module()?.file()?;
+        (!modules::is_package(source) && modules::twin(model, source).is_none()).then_some(source)
+    }
+
+    fn twins<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
+        let mut twins = modules::twins_of(model, symbol);
+        twins.retain(|twin| twin.definition.kind == Kind::Function);
+        twins
+    }
+
+    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+        classes::body(model, class)
+    }
+
+    fn may_supply<'t>(&self, model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
+        classes::may_supply(model, body.class, name)
+    }
+
+    fn constructor<'t>(&self, model: &'t Model<'t>, shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
+        constructors::constructor(model, shape)
+    }
+
+    fn makes_its_own_instances(&self, shape: &Shape<'_>) -> bool {
+        !shape.is_open() && shape.bodies().all(|body| body.named("__new__").is_empty())
+    }
+
+    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
+        class.heritage().filter(|base| !matches!(classes::last_name(base), "object" | "Generic")).collect()
+    }
+
+    fn plain_base(&self, name: &str) -> Option<&'static str> {
+        match classes::last_name(name) {
+            "Protocol" => Some("Protocol"),
+            last => last.ends_with("ABCMeta").then_some("ABC"),
+        }
+    }
+
+    fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
+        signatures::parameter(written)
+    }
+
+    fn parse_type<'a>(&self, written: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
+        signatures::parse_type(written, depth)
+    }
+
+    fn variable_signatures<'t>(&self, model: &'t Model<'t>, variable: Symbol<'t>) -> Vec<Callable<'t>> {
+        signatures::lambda(variable).map_or_else(|| signatures::method_alias(model, variable), |lambda| vec![lambda])
+    }
+
+    fn wrappers<'t>(&self, model: &'t Model<'t>, callable: &Callable<'t>) -> Vec<Wrapper<'t>> {
+        let class = callable.constructs.filter(|class| !class.is(&callable.symbol));
+        [callable.symbol].into_iter().chain(class).flat_map(|symbol| decorators::wrappers(model, symbol)).collect()
+    }
+
+    fn keeps_result(&self, decorator: &str) -> bool {
+        let plain = regex!(
+            r"^@([a-z_]+\.)*(staticmethod|classmethod|abstractmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)"
+        );
+        plain.is_match(decorator)
+    }
+
+    fn implementers(&self, interface: &str) -> Option<&'static str> {
+        match interface {
+            "Callable" | "Iterator" | "Generator" | "AsyncIterator" | "AsyncIterable" | "AsyncGenerator" => Some(""),
+            "Mapping" | "MutableMapping" => Some("dict"),
+            "Sequence" => Some("list tuple str bytes"),
+            "Iterable" | "Collection" => Some("list tuple str bytes dict set frozenset"),
+            _ => None,
+        }
+    }
+
+    fn is_type_variable(&self, symbol: Symbol<'_>) -> bool {
+        symbol.value().is_some_and(|value| regex!(r"^(\w+\.)?(TypeVar|ParamSpec|TypeVarTuple)\(").is_match(value))
+    }
+
+    fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {
+        surface::add_package(surface, library);
+    }
+
+    fn add_file<'t>(&self, surface: &mut Surface<'t>, file: &'t SourceFile) {
+        surface::add_file(surface, file);
+    }
+}

@@ -1,0 +1,159 @@
+//! The `exports` and `imports` of a `package.json`, chosen as Node and TypeScript choose them, and traced to source.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::files::{self, Prefer, is_declaration, is_source};
+use super::tsconfig::Tsconfig;
+use crate::api::model::Model;
+use crate::source::{SourceFile, Tree, path};
+use crate::syntax::Language;
+
+/// The conditions that are set for one who imports a package, or requires it, in Node.
+const CONDITIONS: [&str; 6] = ["node", "node-addons", "module-sync", "import", "require", "default"];
+
+pub(super) struct Manifest<'t> {
+    tree: &'t Tree,
+    pub(super) folder: &'t str,
+    pub(super) json: Arc<Value>,
+    /// Those that the package's `tsconfig.json` sets too.
+    custom_conditions: Vec<String>,
+}
+
+impl<'t> Manifest<'t> {
+    pub(super) fn read(model: &'t Model<'t>, tree: &'t Tree, folder: &str) -> Option<Self> {
+        let file = tree.file_in(folder, "package.json")?;
+        let json = model.note(file, || serde_json::from_str::<Value>(file.text().as_str()).unwrap_or_default());
+        let custom_conditions =
+            Tsconfig::around(model, file).map(|config| config.conditions.clone()).unwrap_or_default();
+        json.is_object().then(|| Self { tree, folder: path::parent(&file.path), json, custom_conditions })
+    }
+
+    /// `exports` by sub-path, unless it has only the main entry.
+    fn subpath_table(&self) -> Option<&serde_json::Map<String, Value>> {
+        self.json["exports"].as_object().filter(|table| table.keys().any(|key| key.starts_with('.')))
+    }
+
+    /// The paths of code that users may import, the main one first. A pattern such as `./*` opens the package's files
+    /// and declares no API, so it is left out.
+    pub(super) fn subpaths(&self) -> Vec<&str> {
+        let mut subpaths =
+            self.subpath_table().map_or_else(|| vec!["."], |table| table.keys().map(String::as_str).collect());
+        subpaths.retain(|subpath| !subpath.contains('*') && !self.exported(subpath).is_empty());
+        subpaths.sort_by_key(|subpath| *subpath != ".");
+        subpaths
+    }
+
+    /// What `.` or `./racks` leads to, the likeliest first.
+    fn exported(&self, subpath: &str) -> Vec<String> {
+        let mut targets = match (self.subpath_table(), &self.json["exports"]) {
+            (Some(table), _) => self.look_up(table, subpath),
+            (None, Value::Null) if subpath == "." => {
+                let fields = ["source", "types", "typings", "module", "main"];
+                fields.into_iter().filter_map(|field| self.json[field].as_str()).map(str::to_owned).collect()
+            }
+            (None, Value::Null) => vec![subpath.to_owned()],
+            (None, main) if subpath == "." => self.chosen(main, ""),
+            (None, _) => Vec::new(),
+        };
+        targets.retain(|target| {
+            Language::of(target).is_some() || self.json["exports"].is_null() || !path::file_name(target).contains('.')
+        });
+        targets
+    }
+
+    /// What `#name` leads to: paths in this package, or other packages.
+    pub(super) fn imported(&self, name: &str) -> Vec<String> {
+        self.json["imports"].as_object().map(|table| self.look_up(table, name)).unwrap_or_default()
+    }
+
+    fn look_up(&self, table: &serde_json::Map<String, Value>, key: &str) -> Vec<String> {
+        best_match(table.keys().map(String::as_str), key)
+            .map_or_else(Vec::new, |(pattern, star)| self.chosen(&table[pattern], star))
+    }
+
+    /// The targets under the conditions that are set. A package that offers none is meant for another platform.
+    fn chosen(&self, value: &Value, star: &str) -> Vec<String> {
+        let is_standard = |condition: &str| CONDITIONS.contains(&condition);
+        // A project sets a condition of its own in order to read a package's source, which may not be published.
+        let is_own = |condition: &str| {
+            condition.ends_with("source") || self.custom_conditions.iter().any(|own| own == condition)
+        };
+        let mut targets = strings(value, &|condition| is_standard(condition) || is_own(condition));
+        targets.extend(strings(value, &is_standard));
+        if targets.is_empty() {
+            targets = strings(value, &|_| true);
+        }
+        targets.into_iter().map(|target| target.replace('*', star)).collect()
+    }
+
+    /// The source of a sub-path of the package.
+    pub(super) fn source(&self, subpath: &str) -> Option<&'t SourceFile> {
+        let targets = self.exported(subpath);
+        let by_convention = || match subpath {
+            "." => files::barrel(self.tree, self.folder),
+            _ if targets.is_empty() => None,
+            _ => files::at(self.tree, self.folder, &format!("src/{subpath}"), Prefer::Declarations),
+        };
+        let is_unbuilt = || targets.iter().any(|target| self.shipped(target).is_none());
+        match self.source_among(&targets) {
+            // In a checkout, a file of JavaScript beside a bundle that is not built yet only loads that bundle.
+            Some(loader) if loader.language == Some(Language::JavaScript) && is_unbuilt() => {
+                by_convention().filter(|file| is_source(file)).or(Some(loader))
+            }
+            found => found.or_else(by_convention),
+        }
+    }
+
+    fn shipped(&self, target: &str) -> Option<&'t SourceFile> {
+        files::at(self.tree, self.folder, target, Prefer::Declarations)
+    }
+
+    /// Source before built files, and declarations before JavaScript, since only they have the types.
+    pub(super) fn source_among(&self, targets: &[String]) -> Option<&'t SourceFile> {
+        let shipped: Vec<_> = targets.iter().filter_map(|target| self.shipped(target)).collect();
+        (shipped.iter().copied().find(|file| is_source(file)))
+            .or_else(|| targets.iter().find_map(|target| files::source_of(self.tree, self.folder, target)))
+            .or_else(|| shipped.iter().copied().find(|file| is_declaration(file)))
+            .or_else(|| shipped.first().copied())
+    }
+}
+
+/// The strings under any nesting of conditions and fallback lists, for one who imports and then for one who requires.
+fn strings<'v>(value: &'v Value, is_set: &dyn Fn(&str) -> bool) -> Vec<&'v str> {
+    let mut found = Vec::new();
+    for unset in ["require", "import"] {
+        let for_node = |condition: &str| condition != unset && is_set(condition);
+        let for_types = |condition: &str| for_node(condition) || condition == "types";
+        // TypeScript goes on past JavaScript that has no declarations, to a `types` that comes later.
+        let declared = value.get("types").and_then(|types| first_string(types, &for_types));
+        let chosen = [first_string(value, &for_types), declared, first_string(value, &for_node)];
+        found.extend(chosen.into_iter().flatten().flatten());
+    }
+    found
+}
+
+/// The targets of the first condition that is set and has an answer. `null` answers with none.
+fn first_string<'v>(value: &'v Value, is_set: &dyn Fn(&str) -> bool) -> Option<Vec<&'v str>> {
+    match value {
+        Value::String(target) => Some(vec![target]),
+        Value::Array(fallbacks) => {
+            Some(fallbacks.iter().filter_map(|fallback| first_string(fallback, is_set)).flatten().collect())
+        }
+        Value::Object(conditions) => conditions
+            .iter()
+            .filter(|(condition, _)| is_set(condition))
+            .find_map(|(_, inner)| first_string(inner, is_set)),
+        _ => Some(Vec::new()),
+    }
+}
+
+/// The key that is `name`, or else the pattern with the longest start that fits it, and what its `*` stands for.
+pub(super) fn best_match<'k, 'n>(keys: impl Iterator<Item = &'k str>, name: &'n str) -> Option<(&'k str, &'n str)> {
+    let fit = |key: &'k str| match key.split_once('*') {
+        Some((start, end)) => Some(((start.len(), key.len()), key, name.strip_prefix(start)?.strip_suffix(end)?)),
+        None => (key == name).then_some(((usize::MAX, 0), key, "")),
+    };
+    keys.filter_map(fit).max_by_key(|(rank, ..)| *rank).map(|(_, key, star)| (key, star))
+}

@@ -1,0 +1,125 @@
+//! The one walk that finds a member of a value, or proves it absent.
+
+use super::Model;
+use super::answer::{Answer, Reason};
+use super::lookup::{Lookup, Reach};
+use super::shape::Ancestor;
+use super::value::{Instance, Module, Symbol, Value};
+use crate::syntax::Kind;
+
+impl<'t> Lookup<'t> {
+    pub(in crate::api) fn member(&mut self, owner: &Answer<'t>, name: &str, reach: Reach) -> Answer<'t> {
+        let members = Answer::of_suppliers(owner.values().iter().map(|value| self.member_of(value, name, reach)));
+        let of_unknown = owner.doubt().map(|reason| match reason {
+            Reason::Imported(origin) => Answer::imported(&origin.module, Some(name)),
+            other => Answer::Unknown(other.clone()),
+        });
+        let of_subclass = owner.values().iter().find_map(|value| match value {
+            Value::Instance(Instance::AtLeast(class)) => Some(Answer::Unknown(Reason::Subclass(class.name().into()))),
+            _ => None,
+        });
+        [members].into_iter().chain(of_unknown).chain(of_subclass).collect()
+    }
+
+    fn member_of(&mut self, owner: &Value<'t>, name: &str, reach: Reach) -> Answer<'t> {
+        match *owner {
+            Value::Module(Module::File(file)) if reach == Reach::Outside => self.export(file, name),
+            Value::Module(Module::File(file)) => self.in_scope((file, ""), name, reach, |_| true),
+            Value::Module(Module::Inline(module)) => {
+                self.in_scope((module.file, &module.definition.path()), name, reach, |_| true)
+            }
+            Value::Module(Module::Namespace { importer, ref prefix }) => {
+                match self.model.import(importer, &format!("{prefix}{name}")) {
+                    found @ Answer::Found(_) => found,
+                    _ => Answer::Unknown(Reason::Submodule(prefix.trim_end_matches('.').to_owned())),
+                }
+            }
+            Value::Class(class) => self.class_member(class, name),
+            Value::Function(function) => self.child(function, name),
+            Value::Variable(variable) => self.variable_member(variable, name),
+            Value::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) => self.class_member(class, name),
+            Value::Unknown(_) => Answer::Absent,
+        }
+    }
+
+    /// What is declared inside `owner` or assigned to it. Anything else may be put there at run time.
+    fn child(&mut self, owner: Symbol<'t>, name: &str) -> Answer<'t> {
+        self.follow_all(owner.children_named(name)).or_else(|| Answer::Unknown(Reason::Value(owner.name().to_owned())))
+    }
+
+    fn variable_member(&mut self, variable: Symbol<'t>, name: &str) -> Answer<'t> {
+        let own = self.child(variable, name);
+        if own.is_bound() || self.is_shallow() {
+            return own;
+        }
+        let held = self.step(variable.file, variable.definition, |this| this.contents(variable));
+        let member = self.member(&held, name, Reach::Outside);
+        if member.is_found() { member } else { own }
+    }
+
+    fn class_member(&mut self, class: Symbol<'t>, name: &str) -> Answer<'t> {
+        if self.is_shallow() {
+            return self.child(class, name);
+        }
+        let (model, shape) = (self.model, self.model.shape(class));
+        for ancestor in &shape.lineage {
+            match ancestor {
+                Ancestor::Declared(body) if !body.named(name).is_empty() => {
+                    let declared = self.follow_all(body.named(name).iter().copied()).preferring_functions();
+                    return declared.or_else(|| Answer::Unknown(Reason::Value(name.to_owned())));
+                }
+                Ancestor::Known(base, known) if known.has(name) => return Answer::Unknown(Reason::Base(base.clone())),
+                Ancestor::Unknown(reason) => return Answer::Unknown(reason.clone()),
+                Ancestor::Declared(_) | Ancestor::Known(..) => {}
+            }
+        }
+        let undeclared = shape.bodies().filter_map(|body| class.semantics().may_supply(model, body, name));
+        // A supplier that is out of sight says more than a decorator or the language's own members.
+        let reasons = shape.bodies().filter_map(|body| body.opening.clone()).chain(undeclared);
+        reasons.min_by_key(|reason| !reason.is_supplier()).map_or(Answer::Absent, Answer::Unknown)
+    }
+}
+
+impl<'t> Model<'t> {
+    /// Like [`Self::member`], for a variant. An enum's variants are its own, whatever it extends or derives.
+    pub(crate) fn variant(&'t self, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        let lacks = |class: Symbol<'t>| {
+            let is_whole = class.file.outline().is_ok_and(|outline| !outline.damaged);
+            let is_spelled = class.file.text().spells_in(name, class.definition.span.clone());
+            is_whole && !is_spelled && self.is_enum(class)
+        };
+        match self.member(owner, name) {
+            Answer::Unknown(_)
+                if owner.is_found() && owner.values().iter().all(|value| value.class().is_some_and(lacks)) =>
+            {
+                Answer::Absent
+            }
+            answer => answer,
+        }
+    }
+
+    pub(crate) fn is_variant(&'t self, member: Symbol<'t>) -> bool {
+        let (outer, name) = member.definition.owner.rsplit_once('.').unwrap_or(("", &member.definition.owner));
+        let is_its_enum = |owner: Symbol<'t>| {
+            owner.definition.kind.is_type()
+                && owner.definition.span.contains(&member.definition.span.start)
+                && self.is_enum(owner)
+        };
+        member.definition.kind == Kind::Variable
+            && Symbol::all_named(member.file, outer, name).into_iter().any(is_its_enum)
+    }
+
+    fn is_enum(&'t self, class: Symbol<'t>) -> bool {
+        self.shape(class).bodies().any(|body| body.is_enum)
+    }
+
+    /// The members that a type or namespace declares itself, in whichever file.
+    pub(crate) fn own_members(&'t self, owner: &Answer<'t>) -> Vec<Symbol<'t>> {
+        let of_value = |value: &Value<'t>| match *value {
+            Value::Class(class) => self.body(class).members.clone(),
+            Value::Module(Module::Inline(namespace)) => namespace.children().collect(),
+            _ => Vec::new(),
+        };
+        owner.values().iter().flat_map(of_value).collect()
+    }
+}

@@ -1,0 +1,89 @@
+//! The one model of a library, which every rule and all of drift ask.
+//!
+//! It answers three questions across packages: what an import gives, what a member is, and what a call takes and
+//! returns. It follows names and declared types, checks no assignability and solves no generics.
+
+mod answer;
+mod calls;
+mod lineage;
+mod lookup;
+mod members;
+mod shape;
+mod stars;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+pub(crate) use answer::{Answer, Reason};
+pub(in crate::api) use lookup::{Lookup, Reach};
+pub(in crate::api) use shape::{Ancestor, Base, Body, KnownClass, Shape};
+pub(in crate::api) use value::{Module, Value};
+pub(crate) use value::{Symbol, SymbolId};
+
+use super::languages::semantics;
+use crate::base::memo::{Memo, address};
+use crate::source::{Environment, SourceFile, Tree};
+use crate::syntax::Star;
+
+pub(crate) struct Model<'t> {
+    pub(in crate::api) environment: Environment<'t>,
+    /// By the importer's address and the module's name.
+    imports: Memo<(usize, String), Answer<'t>>,
+    bodies: Memo<SymbolId, Arc<Body<'t>>>,
+    shapes: Memo<SymbolId, Arc<Shape<'t>>>,
+    /// What a language has worked out about a file, by the file's address and the type of the result.
+    notes: Memo<(usize, TypeId), Arc<dyn Any + Send + Sync>>,
+}
+
+impl<'t> Model<'t> {
+    pub(crate) fn new(environment: Environment<'t>) -> Self {
+        let (imports, bodies, shapes, notes) = Default::default();
+        Self { environment, imports, bodies, shapes, notes }
+    }
+
+    pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {
+        self.environment.tree_of(file)
+    }
+
+    /// The module that `importer` means by `module`.
+    pub(in crate::api) fn import(&'t self, importer: &'t SourceFile, module: &str) -> Answer<'t> {
+        let Some(language) = importer.language else { return Answer::imported(module, None) };
+        self.imports.get_or((address(importer), module.to_owned()), || {
+            semantics(language).find_module(self, importer, module).or_else(|| Answer::imported(module, None))
+        })
+    }
+
+    /// What an importer of `file` gets for `name`.
+    pub(crate) fn export(&'t self, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        Lookup::new(self).export(file, name)
+    }
+
+    /// A possibly qualified name, as written in `file` inside the definition `owner`.
+    pub(crate) fn name(&'t self, file: &'t SourceFile, owner: &str, path: &str) -> Answer<'t> {
+        Lookup::new(self).name(file, owner, path)
+    }
+
+    /// The declarations behind some definitions of one name, with imports and aliases followed.
+    pub(crate) fn follow(&'t self, symbols: impl IntoIterator<Item = Symbol<'t>>) -> Answer<'t> {
+        Lookup::new(self).follow_all(symbols)
+    }
+
+    /// The member `name` of a module, type or instance, inherited too.
+    pub(crate) fn member(&'t self, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        Lookup::new(self).member(owner, name, Reach::Outside)
+    }
+
+    /// What one star import of `file` brings as `name`.
+    pub(in crate::api) fn through_star(&'t self, file: &'t SourceFile, star: &'t Star, name: &str) -> Answer<'t> {
+        Lookup::new(self).through_star(file, star, name)
+    }
+
+    /// Works something out about `file` once. Each type of result stands for one question.
+    pub(in crate::api) fn note<T: Any + Send + Sync>(&self, file: &SourceFile, work: impl FnOnce() -> T) -> Arc<T> {
+        let note = self.notes.get_or((address(file), TypeId::of::<T>()), || Arc::new(work()));
+        note.downcast().expect("a note is kept under its own type")
+    }
+}

@@ -1,0 +1,156 @@
+//! What a name can stand for.
+
+use super::answer::Reason;
+use crate::api::languages::{Dialect, Semantics, semantics};
+use crate::base::memo::address;
+use crate::base::text::Span;
+use crate::source::SourceFile;
+use crate::syntax::{Definition, Kind, Language};
+
+/// A definition in its file.
+#[derive(Clone, Copy)]
+pub(crate) struct Symbol<'t> {
+    pub(crate) file: &'t SourceFile,
+    pub(crate) definition: &'t Definition,
+}
+
+/// Files with the same content share their definitions, and may still mean other things by them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SymbolId(usize, usize);
+
+impl<'t> Symbol<'t> {
+    pub(crate) fn language(&self) -> Language {
+        self.file.language.expect("only a file with a language has definitions")
+    }
+
+    pub(crate) fn semantics(&self) -> &'static dyn Semantics {
+        semantics(self.language())
+    }
+
+    pub(crate) fn dialect(&self) -> &'static Dialect {
+        self.semantics().dialect()
+    }
+
+    pub(crate) fn name(&self) -> &'t str {
+        &self.definition.name
+    }
+
+    pub(crate) fn text(&self, span: Option<&Span>) -> Option<&'t str> {
+        span.map(|span| self.file.slice(span))
+    }
+
+    /// The whole statement.
+    pub(crate) fn code(&self) -> &'t str {
+        self.file.slice(&self.definition.span)
+    }
+
+    pub(crate) fn annotation(&self) -> Option<&'t str> {
+        self.text(self.definition.annotation.as_ref())
+    }
+
+    pub(crate) fn value(&self) -> Option<&'t str> {
+        self.text(self.definition.value.as_ref())
+    }
+
+    pub(crate) fn decorators(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        let file = self.file;
+        self.definition.decorators.iter().map(move |decorator| file.slice(decorator))
+    }
+
+    /// What stands between the brackets or after the `extends` of its head.
+    pub(crate) fn heritage(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        let file = self.file;
+        self.definition.bases.iter().map(move |base| file.slice(base))
+    }
+
+    /// What its own file declares inside it.
+    pub(in crate::api) fn children(&self) -> impl Iterator<Item = Self> + use<'t> {
+        let (file, path) = (self.file, self.definition.path());
+        let definitions = file.outline().ok().map(|outline| outline.members(&path));
+        definitions.into_iter().flatten().map(move |definition| Self { file, definition })
+    }
+
+    pub(in crate::api) fn children_named(&self, name: &str) -> Vec<Self> {
+        Self::all_named(self.file, &self.definition.path(), name)
+    }
+
+    /// The definitions of `name` that `file` has directly inside `owner`.
+    pub(crate) fn all_named(file: &'t SourceFile, owner: &str, name: &str) -> Vec<Self> {
+        let definitions = file.outline().into_iter().flat_map(|outline| outline.member(owner, name));
+        definitions.map(|definition| Self { file, definition }).collect()
+    }
+
+    pub(crate) fn id(&self) -> SymbolId {
+        SymbolId(address(self.file), address(self.definition))
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Module<'t> {
+    File(&'t SourceFile),
+    /// A namespace, or a module inside another's file.
+    Inline(Symbol<'t>),
+    /// A package whose modules may lie in several distributions. `importer` reaches each as `prefix` and its name.
+    Namespace {
+        importer: &'t SourceFile,
+        prefix: String,
+    },
+}
+
+impl<'t> Module<'t> {
+    pub(crate) fn file(&self) -> Option<&'t SourceFile> {
+        if let Self::File(file) = self { Some(file) } else { None }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Instance<'t> {
+    /// It was made by this class's constructor.
+    Exactly(Symbol<'t>),
+    /// It is declared as this class, and may be of a subclass.
+    AtLeast(Symbol<'t>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Value<'t> {
+    Module(Module<'t>),
+    /// A class or any other type.
+    Class(Symbol<'t>),
+    /// A function, a method or a macro.
+    Function(Symbol<'t>),
+    /// A variable, constant or field. What it holds is worked out when a member of it is asked for.
+    Variable(Symbol<'t>),
+    Instance(Instance<'t>),
+    Unknown(Reason),
+}
+
+impl<'t> Value<'t> {
+    pub(super) fn of(symbol: Symbol<'t>) -> Self {
+        match symbol.definition.kind {
+            Kind::Class | Kind::Interface | Kind::TypeAlias | Kind::Enum => Self::Class(symbol),
+            Kind::Function | Kind::Macro => Self::Function(symbol),
+            Kind::Namespace => Self::Module(Module::Inline(symbol)),
+            Kind::Variable | Kind::Import | Kind::Reexport => Self::Variable(symbol),
+        }
+    }
+
+    pub(crate) fn declaration(&self) -> Option<Symbol<'t>> {
+        match *self {
+            Self::Class(symbol) | Self::Function(symbol) | Self::Variable(symbol) => Some(symbol),
+            Self::Module(Module::Inline(symbol)) => Some(symbol),
+            Self::Module(_) | Self::Instance(_) | Self::Unknown(_) => None,
+        }
+    }
+
+    pub(crate) fn class(&self) -> Option<Symbol<'t>> {
+        if let Self::Class(class) = self { Some(*class) } else { None }
+    }
+
+    pub(super) fn reason(&self) -> Option<&Reason> {
+        if let Self::Unknown(reason) = self { Some(reason) } else { None }
+    }
+}

@@ -1,0 +1,135 @@
+//! The packages that are at hand: from a package's name to its folder in a tree.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::guard::Source;
+use super::manifest::{Ecosystem, Manifest, Requirement};
+use super::path;
+use super::tree::{SourceFile, Tree};
+use crate::base::memo::{Memo, address};
+
+/// A folder with a manifest.
+pub(crate) struct Package<'t> {
+    pub(crate) tree: &'t Tree,
+    pub(crate) folder: String,
+    manifest: Manifest,
+}
+
+impl Package<'_> {
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.manifest.name.as_deref()
+    }
+
+    /// The name by which code imports it, where its manifest gives one.
+    pub(crate) fn import_name(&self) -> Option<&str> {
+        self.manifest.import_name.as_deref().or(self.name())
+    }
+
+    /// The file at which its code starts, from its folder, where its manifest gives one.
+    pub(crate) fn entry(&self) -> Option<&str> {
+        self.manifest.entry.as_deref()
+    }
+}
+
+/// A package, under the name that one importer has for it.
+pub(crate) struct Dependency<'t> {
+    pub(crate) name: String,
+    pub(crate) package: Arc<Package<'t>>,
+}
+
+/// A folder of a tree, as one ecosystem sees it.
+type Place = (Ecosystem, usize, String);
+
+/// The trees that a skill's sources were read as. Manifests are read when a lookup first leaves its own package.
+pub(crate) struct Environment<'t> {
+    /// Each with the folder at which the skill's paths start.
+    roots: Vec<(&'t Tree, &'t str)>,
+    trees: FxHashMap<usize, &'t Tree>,
+    packages: Memo<Place, Option<Arc<Package<'t>>>>,
+    members: Memo<Place, Arc<[Arc<Package<'t>>]>>,
+    dependencies: Memo<Place, Arc<[Dependency<'t>]>>,
+}
+
+impl<'t> Environment<'t> {
+    pub(crate) fn new(roots: Vec<(&'t Tree, &'t str)>) -> Self {
+        let trees = roots.iter().map(|&(tree, _)| (address(tree), tree)).collect();
+        Self { roots, trees, packages: Memo::default(), members: Memo::default(), dependencies: Memo::default() }
+    }
+
+    pub(crate) fn of(sources: &'t [Source]) -> Self {
+        Self::new(sources.iter().filter_map(|source| Some((source.tree.as_deref()?, source.root.as_str()))).collect())
+    }
+
+    pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {
+        self.trees.get(&file.tree).expect("a file is asked about in the environment that it came from")
+    }
+
+    /// The package whose manifest is in `folder`.
+    pub(crate) fn package_at(&self, ecosystem: Ecosystem, tree: &'t Tree, folder: &str) -> Option<Arc<Package<'t>>> {
+        self.packages.get_or((ecosystem, address(tree), folder.to_owned()), || {
+            let manifest = Manifest::read(ecosystem, tree, folder)?;
+            Some(Arc::new(Package { tree, folder: folder.to_owned(), manifest }))
+        })
+    }
+
+    /// The packages and workspaces that `file` lies in, the innermost first.
+    pub(crate) fn packages_around(&self, ecosystem: Ecosystem, file: &SourceFile) -> Vec<Arc<Package<'t>>> {
+        let tree = self.tree_of(file);
+        path::ancestors(&file.path).filter_map(|folder| self.package_at(ecosystem, tree, folder)).collect()
+    }
+
+    /// The package that `importer` means by `name`.
+    pub(crate) fn package(&self, ecosystem: Ecosystem, importer: &SourceFile, name: &str) -> Option<Arc<Package<'t>>> {
+        let dependencies = self.dependencies(ecosystem, importer);
+        dependencies.iter().find(|dependency| dependency.name == name).map(|found| Arc::clone(&found.package))
+    }
+
+    /// The packages that `importer` can import, the likeliest first: those that a manifest gives the path of, its own,
+    /// those of its workspace, those beside its own, and those of the skill's other repositories.
+    pub(crate) fn dependencies(&self, ecosystem: Ecosystem, importer: &SourceFile) -> Arc<[Dependency<'t>]> {
+        let (tree, around) = (self.tree_of(importer), self.packages_around(ecosystem, importer));
+        let home = around.first().map_or("", |package| package.folder.as_str());
+        self.dependencies.get_or((ecosystem, address(tree), home.to_owned()), || {
+            let mut found: Vec<_> = around.iter().flat_map(|package| self.linked(ecosystem, package)).collect();
+            let mut nearby: Vec<_> = around.iter().flat_map(|package| self.with_members(ecosystem, package)).collect();
+            if let Some(own) = around.iter().find(|package| package.name().is_some() && !package.folder.is_empty()) {
+                let beside = tree.entries(path::parent(&own.folder));
+                nearby.extend(beside.filter_map(|folder| self.package_at(ecosystem, tree, folder)));
+            }
+            for &(other, root) in self.roots.iter().filter(|(other, _)| !std::ptr::eq(*other, tree)) {
+                let tops = [root, ""].into_iter().filter_map(|folder| self.package_at(ecosystem, other, folder));
+                nearby.extend(tops.flat_map(|top| self.with_members(ecosystem, &top)));
+            }
+            // A package that asks for a release with another version gets that from the registry.
+            let is_meant = |package: &Package<'_>| around.iter().all(|own| own.manifest.accepts(&package.manifest));
+            let mut seen = FxHashSet::default();
+            for package in nearby.into_iter().filter(|package| seen.insert(address(&**package)) && is_meant(package)) {
+                found.push(Dependency { name: package.import_name().unwrap_or_default().to_owned(), package });
+            }
+            found.into()
+        })
+    }
+
+    /// The dependencies that a manifest gives the path of.
+    fn linked(&self, ecosystem: Ecosystem, owner: &Package<'t>) -> Vec<Dependency<'t>> {
+        let link = |(name, requirement): &(String, Requirement)| {
+            let Requirement::Path(relative) = requirement else { return None };
+            let package = self.package_at(ecosystem, owner.tree, &path::join(&owner.folder, relative)?)?;
+            let own_name = package.import_name().filter(|_| package.name() == Some(name));
+            Some(Dependency { name: own_name.unwrap_or(name).to_owned(), package })
+        };
+        owner.manifest.requirements.iter().filter_map(link).collect()
+    }
+
+    /// A package, and the members of the workspace that it is the root of.
+    fn with_members(&self, ecosystem: Ecosystem, root: &Arc<Package<'t>>) -> Vec<Arc<Package<'t>>> {
+        let members = self.members.get_or((ecosystem, address(root.tree), root.folder.clone()), || {
+            let folders = root.manifest.member_folders(root.tree, &root.folder);
+            folders.iter().filter_map(|folder| self.package_at(ecosystem, root.tree, folder)).collect()
+        });
+        // The root of a workspace is often named after its main member, and holds no code.
+        members.iter().chain([root]).cloned().collect()
+    }
+}

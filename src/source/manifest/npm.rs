@@ -1,0 +1,36 @@
+//! `package.json`, with the workspaces of npm, Yarn, pnpm and Lerna.
+
+use serde_json::Value;
+
+use super::{Manifest, Requirement};
+use crate::source::Tree;
+
+pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
+    let text = |name: &str| Some(tree.file_in(folder, name)?.text().as_str());
+    let json = |name: &str| serde_json::from_str::<Value>(text(name)?).ok();
+    let pnpm = text("pnpm-workspace.yaml").and_then(|yaml| serde_saphyr::from_str::<Value>(yaml).ok());
+    let package = json("package.json").or_else(|| pnpm.is_some().then_some(Value::Null))?;
+    let (pnpm, lerna) = (pnpm.unwrap_or_default(), json("lerna.json").unwrap_or_default());
+    let lists = [&package["workspaces"], &package["workspaces"]["packages"], &pnpm["packages"], &lerna["packages"]];
+    let members = lists.into_iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+    // The root of a workspace may try out an old release of a member, which binds none of the others.
+    let tables = ["dependencies", "optionalDependencies", "peerDependencies"].map(|table| package[table].as_object());
+    let requirement = |(name, wanted): (&String, &Value)| Some((name.clone(), requirement(wanted.as_str()?)?));
+    Some(Manifest {
+        name: package["name"].as_str().map(str::to_owned),
+        version: package["version"].as_str().and_then(|version| version.parse().ok()),
+        members: members.map(str::to_owned).collect(),
+        requirements: tables.into_iter().flatten().flatten().filter_map(requirement).collect(),
+        ..Manifest::default()
+    })
+}
+
+/// `None` for `workspace:*`, and for a range that `semver` cannot read, which is taken to allow any version.
+fn requirement(wanted: &str) -> Option<Requirement> {
+    match wanted.split_once(':') {
+        Some(("file" | "link" | "portal", path)) => Some(Requirement::Path(path.to_owned())),
+        Some(("workspace", path)) if path.starts_with('.') => Some(Requirement::Path(path.to_owned())),
+        Some(("npm", _)) => Some(Requirement::Renamed),
+        _ => wanted.parse().ok().map(Requirement::Release),
+    }
+}

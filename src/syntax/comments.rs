@@ -1,0 +1,44 @@
+//! What the decorators of a definition and the comments before it say, in every language with C's comments.
+
+use super::outline::{Definition, Outline};
+use crate::base::regex;
+use crate::base::text::Text;
+
+/// Where `text` may speak of deprecation, in order. Most files never do, and cost no more than this search.
+pub(super) fn deprecation_hints(text: &Text) -> Vec<usize> {
+    let offsets = |hint| memchr::memmem::find_iter(text.as_str().as_bytes(), hint);
+    let mut hints: Vec<_> = ["eprecat", "EPRECAT", "RemovedIn"].into_iter().flat_map(offsets).collect();
+    hints.sort_unstable();
+    hints
+}
+
+pub(super) fn has_deprecating_decorator(text: &Text, definition: &Definition) -> bool {
+    let marker = regex!(r"^[@#\[ ]*([A-Za-z_]+\.)*(?i-u:deprecated?)(\(|\]| =|$)");
+    definition.decorators.iter().any(|decorator| marker.is_match(text.slice(decorator)))
+}
+
+pub(super) fn mark_deprecated(outline: &mut Outline, text: &Text) {
+    if deprecation_hints(text).is_empty() {
+        return;
+    }
+    let notice = regex!(r"^/?\*.*@deprecated|^//+ *(@deprecated|Deprecated:)|^#\[deprecated");
+    for definition in &mut outline.definitions {
+        definition.is_deprecated = has_deprecating_decorator(text, definition)
+            || leading_comments(text, definition).any(|line| notice.is_match(line));
+    }
+}
+
+/// The block comment that ends just before `definition`.
+pub(super) fn block_before<'a>(text: &'a Text, definition: &Definition) -> Option<&'a str> {
+    let before = text.slice(&(0..definition.span.start)).trim_end();
+    Some(&before[before.strip_suffix("*/")?.rfind("/*")?..])
+}
+
+/// The comment before `definition` on its own line, and those on the lines just above it.
+fn leading_comments<'a>(text: &'a Text, definition: &Definition) -> impl Iterator<Item = &'a str> + use<'a> {
+    let first = text.line_of(definition.span.start);
+    let beside = block_before(text, definition).filter(|comment| text.line_of(text.span_of(comment).start) == first);
+    // A comment with code after it is that code's.
+    let is_comment = |line: &&str| line.starts_with(['/', '*', '#']) && (line.ends_with("*/") || !line.contains("*/"));
+    beside.into_iter().chain((1..first).rev().map(|line| text.line(line).trim()).take_while(is_comment))
+}

@@ -1,0 +1,61 @@
+//! Python's ways to deprecate: a decorator, a notice in the docstring, or a warning on every call.
+
+use rustc_hash::FxHashSet;
+
+use crate::base::regex;
+use crate::base::text::Text;
+use crate::syntax::comments::{deprecation_hints, has_deprecating_decorator};
+use crate::syntax::fingerprint::fingerprint;
+use crate::syntax::{Definition, Kind, Language, Outline};
+
+pub(super) fn mark(outline: &mut Outline, text: &Text) {
+    let hints = deprecation_hints(text);
+    let holds_hint = |definition: &Definition| {
+        let next = hints.get(hints.partition_point(|&hint| hint < definition.span.start));
+        next.is_some_and(|hint| definition.span.contains(hint))
+    };
+    let mut warn_when_made = FxHashSet::default();
+    // Backwards, so that a constructor comes before its class.
+    for definition in outline.definitions.iter_mut().rev().filter(|definition| holds_hint(definition)) {
+        let warns = always_warns(text, definition);
+        if warns && definition.name == "__init__" {
+            warn_when_made.insert(definition.owner.clone());
+        }
+        definition.is_deprecated = warns
+            || has_deprecating_decorator(text, definition)
+            || has_deprecating_docstring(text, definition)
+            || warn_when_made.contains(&definition.path());
+    }
+}
+
+fn has_deprecating_docstring(text: &Text, definition: &Definition) -> bool {
+    let body = definition.body.as_ref().map_or("", |body| text.slice(body)).trim_start().trim_start_matches('r');
+    let docstring = ["\"\"\"", "'''"].iter().find_map(|quotes| body.strip_prefix(quotes)?.split(quotes).next());
+    let Some(docstring) = docstring else { return false };
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let margin = indent(text.line(text.line_of(text.span_of(docstring).start)));
+    // After a section's title, an indented notice is a parameter's.
+    let head = docstring.lines().take_while(|line| !opens_section(line.trim()));
+    let notice = regex!(r"^(\.\. deprecated::|\**(Deprecated|DEPRECATED)\**([:.,]| since| in |$))");
+    head.chain(docstring.lines().filter(|line| indent(line) == margin)).any(|line| notice.is_match(line.trim()))
+}
+
+fn opens_section(line: &str) -> bool {
+    matches!(line, "Args:" | "Arguments:" | "Parameters" | "Parameters:" | "Attributes:") || line.starts_with(":param")
+}
+
+/// A function whose body, outside any condition, gives a deprecation warning.
+fn always_warns(text: &Text, definition: &Definition) -> bool {
+    if definition.kind != Kind::Function || !text.slice(&definition.span).contains("warn") {
+        return false;
+    }
+    let marks = fingerprint(Language::Python, text.as_str(), &definition.span);
+    let statements = marks.chunk_by(|_, next| next.depth.is_none());
+    let reached = statements.take_while(|statement| statement[0].text != "return");
+    reached.filter(|statement| statement[0].depth == Some(1)).any(|statement| {
+        let has = |is_wanted: fn(&str) -> bool| statement.iter().any(|mark| is_wanted(&mark.text));
+        matches!(&*statement[0].text, "warn" | "warnings")
+            && (has(|word| regex!(r"^[A-Za-z]*Deprecat[A-Za-z0-9]*$|^RemovedIn").is_match(word))
+                || has(|word| word == "FutureWarning") && has(|word| word.contains("deprecated")))
+    })
+}
