@@ -1,6 +1,7 @@
 //! Outlines to meaning: what a name stands for, where else it is defined, and whether a signature is its own.
 
 mod bindings;
+pub(crate) mod examples;
 mod export_type;
 mod languages;
 mod model;

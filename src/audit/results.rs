@@ -36,6 +36,16 @@ impl Exclusion {
     }
 }
 
+/// An installed package that examples were checked against.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct InstalledPackage {
+    /// Its name in its registry.
+    pub name: String,
+    /// The version that its own metadata gives.
+    pub version: Option<String>,
+}
+
 /// The audit of one or more skills.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -75,6 +85,8 @@ pub struct SkillReport {
     pub error: Option<Error>,
     /// What was read, for each of its repositories.
     pub sources: Vec<Reading>,
+    /// The installed packages that its examples use.
+    pub packages: Vec<InstalledPackage>,
     /// Its claims, counted by verdict.
     pub claims: Claims,
     /// Gravest first. After a fix, those that are left.
@@ -102,6 +114,9 @@ pub struct SkillReport {
     /// `test` found it true of its source in some way that `claims` may not count.
     #[serde(skip)]
     pub(super) is_borne_out: bool,
+    /// Skill Forge did not write it.
+    #[serde(skip)]
+    pub(crate) is_plain: bool,
     /// It is a stack with a part that could not be audited.
     #[serde(skip)]
     pub(super) lacks_a_constituent: bool,
@@ -125,6 +140,7 @@ impl SkillReport {
             halt_reason: None,
             error: None,
             sources: Vec::new(),
+            packages: Vec::new(),
             claims: Claims::default(),
             findings: Vec::new(),
             checks: Vec::new(),
@@ -137,6 +153,7 @@ impl SkillReport {
             recorded: None,
             envelope: None,
             is_borne_out: false,
+            is_plain: false,
             lacks_a_constituent: false,
             fix: None,
             ledger: None,

@@ -15,7 +15,7 @@ use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
 use crate::skill::{Layout, Skill, discover};
-use crate::source::{Anchor, FolderServes, Forest, Request, Source, SourceOptions};
+use crate::source::{Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions};
 
 /// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
@@ -83,6 +83,8 @@ struct Surroundings {
 pub(super) struct Opened {
     pub(super) skill: Skill,
     pub(super) sources: Vec<Source>,
+    /// The packages that its examples may import besides.
+    pub(super) installed: Vec<Installed>,
     /// The skills that it is composed of, at any depth.
     pub(super) constituents: Vec<Layout>,
 }
@@ -205,11 +207,16 @@ impl<'o> Session<'o> {
             };
             report.excluded.push(Exclusion::new(format!("the source of {}", source.anchor.name), reason));
         }
-        if skill.map.is_none() && !is_docs_only {
+        report.is_plain = skill.is_plain();
+        if skill.map.is_none() && !is_docs_only && !skill.is_plain() {
             let reason = "none was found, so only citations are checked; pass --map FILE if there is one";
             report.excluded.push(Exclusion::new("the provenance map", reason));
         }
-        Ok(Opened { skill, sources, constituents })
+        let mut installed = Vec::new();
+        for folder in &self.options.environments {
+            installed.extend(Installed::open(folder, &self.forest)?);
+        }
+        Ok(Opened { skill, sources, installed, constituents })
     }
 }
 

@@ -83,9 +83,10 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let skill = &opened.skill;
     let brief = Brief::load(&skill.layout)?;
     let external = external::validate(skill, options)?;
-    let context = Context::new(skill, &opened.sources, &options.source);
+    let context = Context::new(skill, &opened.sources, &options.source).with(&opened.installed);
     let inventory = Inventory::read(skill);
     let provenance = examine(&context);
+    report.note_reach(&provenance.reach);
     let survey = Survey::new(&context, brief.as_ref(), &inventory);
     let documentation = documented::check(&context, &provenance.placements, &inventory, &|name| survey.lookup(name));
     let structure = structure::findings(&context, &inventory);

@@ -28,9 +28,7 @@ impl SkillReport {
     }
 
     fn claim_criteria(&self) -> impl Iterator<Item = (&'static str, Option<UnitScore>)> {
-        let claims = self.claims;
-        let kinds = [("lines", claims.lines), ("signatures", claims.signatures), ("citations", claims.citations)];
-        kinds.into_iter().filter(|(_, tally)| tally.total() > 0).map(|(name, tally)| (name, accuracy(tally)))
+        self.claims.by_kind().map(|(name, tally)| (name, accuracy(tally)))
     }
 }
 

@@ -7,6 +7,7 @@ use super::session::{Selection, Session};
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
+use crate::base::text::Document;
 use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{CheckRef, Claims, Truth};
 use crate::rules::context::Context;
@@ -86,12 +87,18 @@ pub(super) fn verify_one(
     report: &mut SkillReport,
 ) -> Result<Vec<Layout>> {
     let mender = options.fix.map(|fix| Mender::start(fix, layout)).transpose()?;
-    let opened = session.open(Skill::load(layout)?, report)?;
-    report.conventions = session.conventions(layout, &opened.constituents);
+    // Installed packages give even a skill without citations something to be checked against.
+    let takes_any = !options.source.environments.is_empty();
+    let skill = if takes_any { Skill::load_with(layout, &Document::read) } else { Skill::load(layout) };
+    let opened = session.open(skill?, report)?;
+    if !opened.skill.is_plain() {
+        report.conventions = session.conventions(layout, &opened.constituents);
+    }
     let fail_on = options.fail_on.or(report.policy.thresholds().verify).unwrap_or(Severity::Low);
     let audit = |skill: &Skill, report: &mut SkillReport| {
-        let context = Context::new(skill, &opened.sources, &options.source);
+        let context = Context::new(skill, &opened.sources, &options.source).with(&opened.installed);
         let examination = examine(&context);
+        report.note_reach(&examination.reach);
         report.conclude(skill, &examination.checks, examination.findings, options.all_checks);
         report.judge(fail_on);
     };

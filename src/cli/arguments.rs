@@ -39,6 +39,10 @@ pub(crate) struct Source {
     /// Like --fetch, from this address or local path instead
     #[arg(long, value_name = "URL")]
     fetch_from: Option<String>,
+    /// Check examples against the packages installed here: a virtual environment, a site-packages folder or a folder
+    /// with node_modules; repeatable
+    #[arg(long, value_name = "DIR")]
+    environment: Vec<PathBuf>,
     /// Read the cited path or prefix FROM as TO; repeatable
     #[arg(long, value_name = "FROM=TO", value_parser = pair)]
     alias: Vec<(String, String)>,
@@ -74,6 +78,7 @@ impl Source {
         options.assume_pinned = self.assume_pinned;
         options.fetch = self.fetch || self.fetch_from.is_some();
         options.fetch_from.clone_from(&self.fetch_from);
+        options.environments.clone_from(&self.environment);
         options.aliases.clone_from(&self.alias);
         selection.map.clone_from(&self.map);
         selection.configuration = match &self.config {

@@ -19,6 +19,8 @@ pub enum ClaimKind {
     Signature,
     /// An inline citation.
     Citation,
+    /// An import, an attribute or a call in a code example.
+    Example,
 }
 
 /// How a claim ends. The worse compares greater.
@@ -128,6 +130,8 @@ pub struct Claims {
     pub signatures: Tally,
     /// Each inline citation.
     pub citations: Tally,
+    /// Each use of a library at hand in a code example.
+    pub examples: Tally,
 }
 
 impl Claims {
@@ -138,6 +142,7 @@ impl Claims {
                 ClaimKind::Line => &mut claims.lines,
                 ClaimKind::Signature => &mut claims.signatures,
                 ClaimKind::Citation => &mut claims.citations,
+                ClaimKind::Example => &mut claims.examples,
             };
             match check.verdict {
                 Truth::Verified => tally.verified += 1,
@@ -148,8 +153,19 @@ impl Claims {
         claims
     }
 
+    /// Each kind that the skill has claims of, under its name in reports.
+    pub(crate) fn by_kind(self) -> impl Iterator<Item = (&'static str, Tally)> {
+        let kinds = [
+            ("lines", self.lines),
+            ("signatures", self.signatures),
+            ("citations", self.citations),
+            ("examples", self.examples),
+        ];
+        kinds.into_iter().filter(|(_, tally)| tally.total() > 0)
+    }
+
     pub(crate) fn together(&self) -> Tally {
-        let sum = |count: fn(Tally) -> usize| [self.lines, self.signatures, self.citations].map(count).iter().sum();
+        let sum = |count: fn(Tally) -> usize| self.by_kind().map(|(_, tally)| count(tally)).sum();
         Tally {
             verified: sum(|tally| tally.verified),
             refuted: sum(|tally| tally.refuted),
@@ -162,7 +178,7 @@ impl Claims {
         if self.lines.total() > 0 {
             self.lines.verified > 0
         } else {
-            self.citations.verified + self.signatures.verified > 0
+            self.citations.verified + self.signatures.verified + self.examples.verified > 0
         }
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::api::Model;
 use crate::skill::Skill;
-use crate::source::{Environment, Source, SourceFile, SourceOptions, Tree, Unread, path};
+use crate::source::{Environment, Installed, Source, SourceFile, SourceOptions, Tree, Unread, path};
 
 pub(crate) const NO_SOURCE: &str = "no source was read";
 
@@ -86,6 +86,8 @@ pub(crate) struct Context<'a> {
     pub(crate) libraries: Vec<&'a str>,
     /// What the sources mean, taken together.
     pub(crate) model: Model<'a>,
+    /// The same with installed packages, if there are any. A map and its citations go by the sources alone.
+    with_installed: Option<Model<'a>>,
     files_by_name: OnceLock<FilesByName<'a>>,
 }
 
@@ -95,7 +97,16 @@ impl<'a> Context<'a> {
         let named = skill.entries().iter().filter_map(|entry| entry.library.as_deref()).take(1);
         let libraries = repositories.chain(named).chain([skill.layout.name.as_str()]).collect();
         let (paths, model) = (Paths::new(skill, options), Model::new(Environment::of(sources)));
-        Self { skill, sources, options, paths, libraries, model, files_by_name: OnceLock::new() }
+        Self { skill, sources, options, paths, libraries, model, with_installed: None, files_by_name: OnceLock::new() }
+    }
+
+    pub(crate) fn with(self, installed: &'a [Installed]) -> Self {
+        let model = || Model::new(Environment::of(self.sources).with(installed));
+        Self { with_installed: (!installed.is_empty()).then(model), ..self }
+    }
+
+    pub(crate) fn model_for_examples(&self) -> &Model<'a> {
+        self.with_installed.as_ref().unwrap_or(&self.model)
     }
 
     /// The source that holds `file`. A lookup may lead from one repository of a stack into another.

@@ -48,9 +48,13 @@ pub struct SourceLine {
 
 impl SourceLine {
     pub(crate) fn of(source: &Source, file: &SourceFile, line: u32) -> Self {
+        Self::in_file(source.cited_path(&file.path), file, line)
+    }
+
+    pub(crate) fn in_file(shown: &str, file: &SourceFile, line: u32) -> Self {
         let text = file.text().line(line);
         let text = text[..text.floor_char_boundary(2 * MARGIN)].to_owned();
-        Self { file: source.cited_path(&file.path).to_owned(), line, text }
+        Self { file: shown.to_owned(), line, text }
     }
 }
 
@@ -207,7 +211,7 @@ pub struct Finding {
     pub signatures: Option<Signatures>,
     /// Other places that may be meant, as `file` or `file:line`.
     pub candidates: Vec<String>,
-    /// The citations that repeat the same mistake.
+    /// The citations, or the places in examples, that repeat the same mistake.
     pub repeats: Vec<Location>,
     /// What `--fix` would change.
     pub edits: Vec<Edit>,

@@ -6,6 +6,7 @@ pub(crate) mod context;
 pub(crate) mod conventions;
 pub(crate) mod coverage;
 pub(crate) mod documented;
+pub(crate) mod examples;
 pub(crate) mod finding;
 mod frontmatter;
 mod labels;
@@ -38,6 +39,7 @@ pub(crate) struct Examination<'a> {
     pub(crate) checks: Vec<CheckRef<'a>>,
     /// Gravest first.
     pub(crate) findings: Vec<Finding>,
+    pub(crate) reach: examples::ExampleReach,
 }
 
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
@@ -73,8 +75,11 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     labels::recount(context, &mut findings);
     findings.extend(records::findings(context));
     findings.extend(workspace::findings(context, &files));
+    let examples = examples::check(context, &files);
+    checks.extend(examples.checks);
+    findings.extend(examples.findings);
     sort(&mut findings);
-    Examination { placements, checks, findings }
+    Examination { placements, checks, findings, reach: examples.reach }
 }
 
 /// Gravest first, then by rule and place.

@@ -421,6 +421,20 @@ rules! {
         fires: "`drift`: an export is on another line, and nothing else about it has changed.",
         cure: "Run `drift --repin`.",
     }
+
+    [Verify]
+    ImportMissing "import-missing": Critical, FabricatedSignature if "code examples" {
+        fires: "An example imports a module, a sub-path or a name that the package does not have.",
+        cure: "Import the name from where the package has it, or mark the example as wrong on purpose.",
+    }
+    MemberMissing "member-missing": Critical, FabricatedSignature if "code examples" {
+        fires: "An example uses a member that the module, class, enum or instance does not have.",
+        cure: "Use the name that the package has, or mark the example as wrong on purpose.",
+    }
+    DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
+        fires: "An example uses something that works, and is marked as deprecated.",
+        cure: "Use what replaces it.",
+    }
 }
 
 impl Rule {

@@ -3,6 +3,7 @@
 pub(crate) mod brief;
 pub(crate) mod citation;
 mod discover;
+pub(crate) mod examples;
 pub(crate) mod inventory;
 mod layout;
 pub(crate) mod map;
@@ -113,8 +114,20 @@ pub(crate) struct Skill {
 }
 
 impl Skill {
+    /// Loads a skill that Skill Forge wrote, and refuses any other.
     pub(crate) fn load(layout: &Layout) -> Result<Self> {
-        Self::load_with(layout, &Document::read)
+        let skill = Self::load_with(layout, &Document::read)?;
+        if skill.is_plain() {
+            let problem = "has no metadata.json, no provenance map and no citation, so Skill Forge did not write it";
+            let cure = "name a skill that SKF compiled, or check its examples with `verify --environment DIR`";
+            return Err(Error::new(ErrorKind::NotSkfOutput, problem, cure).in_file(&layout.package));
+        }
+        Ok(skill)
+    }
+
+    /// Whether its pages are all that it has.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.metadata.is_none() && self.map.is_none() && self.citations.is_empty()
     }
 
     /// Loads the skill with `read` in the place of the disk, so that edits can be checked before they are written.
@@ -139,12 +152,6 @@ impl Skill {
             || layout.map.as_deref().map(|file| Map::parse(read(file)?)).transpose(),
         );
         let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
-        if metadata.is_none() && map.is_none() && citations.is_empty() {
-            let problem = "has no metadata.json, no provenance map and no citation, so Skill Forge did not write it";
-            return Err(
-                Error::new(ErrorKind::NotSkfOutput, problem, "name a skill that SKF compiled").in_file(&layout.package)
-            );
-        }
         Ok(Self { layout: layout.clone(), metadata, map, pages, citations, escapes })
     }
 
@@ -172,7 +179,7 @@ impl Skill {
         if let Some(origin) = origins().find(|origin| !origin.stack.is_empty()) {
             return origin.stack.clone();
         }
-        if self.map.as_ref().is_some_and(|map| !map.constituents.is_empty()) {
+        if self.is_plain() || self.map.as_ref().is_some_and(|map| !map.constituents.is_empty()) {
             return Vec::new();
         }
         vec![Anchor {

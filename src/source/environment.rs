@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guard::Source;
+use super::installed::Installed;
 use super::manifest::{Ecosystem, Manifest, Requirement};
 use super::path;
 use super::tree::{SourceFile, Tree};
@@ -20,6 +21,10 @@ pub(crate) struct Package<'t> {
 impl Package<'_> {
     pub(crate) fn name(&self) -> Option<&str> {
         self.manifest.name.as_deref()
+    }
+
+    pub(crate) fn version(&self) -> Option<String> {
+        self.manifest.version.as_ref().map(ToString::to_string)
     }
 
     /// The name by which code imports it, where its manifest gives one.
@@ -46,6 +51,7 @@ type Place = (Ecosystem, usize, String);
 pub(crate) struct Environment<'t> {
     /// Each with the folder at which the skill's paths start.
     roots: Vec<(&'t Tree, &'t str)>,
+    installed: &'t [Installed],
     trees: FxHashMap<usize, &'t Tree>,
     packages: Memo<Place, Option<Arc<Package<'t>>>>,
     members: Memo<Place, Arc<[Arc<Package<'t>>]>>,
@@ -55,7 +61,37 @@ pub(crate) struct Environment<'t> {
 impl<'t> Environment<'t> {
     pub(crate) fn new(roots: Vec<(&'t Tree, &'t str)>) -> Self {
         let trees = roots.iter().map(|&(tree, _)| (address(tree), tree)).collect();
-        Self { roots, trees, packages: Memo::default(), members: Memo::default(), dependencies: Memo::default() }
+        let (packages, members, dependencies) = Default::default();
+        Self { roots, installed: &[], trees, packages, members, dependencies }
+    }
+
+    /// With installed packages behind the sources.
+    pub(crate) fn with(mut self, installed: &'t [Installed]) -> Self {
+        self.trees.extend(installed.iter().map(|place| (address(&*place.tree), &*place.tree)));
+        Self { installed, ..self }
+    }
+
+    pub(crate) fn roots(&self) -> impl Iterator<Item = (&'t Tree, &'t str)> {
+        self.roots.iter().copied()
+    }
+
+    pub(crate) fn installed(&self, ecosystem: Ecosystem) -> impl Iterator<Item = &'t Tree> + use<'t> {
+        self.installed.iter().filter(move |place| place.ecosystem == ecosystem).map(|place| &*place.tree)
+    }
+
+    pub(crate) fn is_installed(&self, tree: &Tree) -> bool {
+        self.installed.iter().any(|place| std::ptr::eq(&*place.tree, tree))
+    }
+
+    /// The packages at the top of each source, and the members of their workspaces.
+    pub(crate) fn own_packages(&self, ecosystem: Ecosystem) -> Vec<Arc<Package<'t>>> {
+        let folders = |(tree, root): (&'t Tree, &'t str)| {
+            [root]
+                .into_iter()
+                .chain(path::ancestors(root))
+                .filter_map(move |folder| self.package_at(ecosystem, tree, folder))
+        };
+        self.roots().flat_map(folders).flat_map(|top| self.with_members(ecosystem, &top)).collect()
     }
 
     pub(crate) fn of(sources: &'t [Source]) -> Self {

@@ -50,6 +50,9 @@ pub struct SourceOptions {
     pub fetch: bool,
     /// Fetch from this URL or local path rather than from the skill's `source_repo`.
     pub fetch_from: Option<String>,
+    /// Where the packages that examples import are installed: virtual environments, `site-packages` folders, or
+    /// folders with `node_modules`. The skill's own source comes before them.
+    pub environments: Vec<PathBuf>,
     /// Folders that the user's own configuration gives. They yield to the two above, and to a fetch.
     pub(crate) configured: Vec<(String, PathBuf)>,
     /// Paths that an audited project's configuration gives. They are trusted as far as a `source_root`.

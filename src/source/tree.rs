@@ -263,12 +263,17 @@ impl Tree {
 
     /// Every file, without links and without the folders that hold other people's packages.
     pub(crate) fn listing(&self) -> Listing<'_> {
-        self.list(|_| true)
+        self.list(&self.root, |_| true)
     }
 
-    fn list(&self, is_wanted: impl Fn(&Node) -> bool) -> Listing<'_> {
+    /// The part of [`Self::listing`] in `folder`, which may itself hold someone else's package.
+    pub(crate) fn listing_below(&self, folder: &str) -> Listing<'_> {
+        self.find(folder).map_or(Listing { paths: Vec::new(), complete: false }, |top| self.list(top, |_| true))
+    }
+
+    fn list<'a>(&'a self, top: &'a Node, is_wanted: impl Fn(&Node) -> bool) -> Listing<'a> {
         let mut listing = Listing { paths: Vec::new(), complete: true };
-        let (mut pending, mut seen) = (vec![&self.root], 0);
+        let (mut pending, mut seen) = (vec![top], 0);
         while let Some(node) = pending.pop() {
             seen += 1;
             match node.kind {
@@ -294,7 +299,7 @@ impl Tree {
 
     /// The part of [`Self::listing`] that `earlier` lacks, or has with another content.
     pub(crate) fn changed_since(&self, earlier: &Self) -> Listing<'_> {
-        self.list(|node| match earlier.find(&node.path) {
+        self.list(&self.root, |node| match earlier.find(&node.path) {
             Ok(was) => was.id != node.id && (was.kind, node.kind) != (EntryKind::Commit, EntryKind::Commit),
             Err(_) => true,
         })

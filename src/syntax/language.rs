@@ -116,9 +116,8 @@ impl Language {
         }
     }
 
-    /// Whether the grammar that ast-grep uses for this language has a node of this kind.
-    pub(crate) fn has_node_kind(self, kind: &str) -> bool {
-        let grammar: tree_sitter::Language = match self {
+    pub(super) fn grammar(self) -> tree_sitter::Language {
+        match self {
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
             Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
@@ -126,8 +125,12 @@ impl Language {
             Self::Rust => tree_sitter_rust::LANGUAGE,
             Self::Go => tree_sitter_go::LANGUAGE,
         }
-        .into();
+        .into()
+    }
+
+    /// Whether the grammar that ast-grep uses for this language has a node of this kind.
+    pub(crate) fn has_node_kind(self, kind: &str) -> bool {
         // 0 is an unknown kind and the largest id is `ERROR`.
-        is_identifier(kind) && !matches!(grammar.id_for_node_kind(kind, true), 0 | u16::MAX)
+        is_identifier(kind) && !matches!(self.grammar().id_for_node_kind(kind, true), 0 | u16::MAX)
     }
 }

@@ -7,6 +7,7 @@
 mod code;
 mod comments;
 mod cutter;
+pub(crate) mod example;
 pub(crate) mod fingerprint;
 pub(crate) mod go;
 mod language;

@@ -61,6 +61,23 @@ fn go_on_until(deadline: Instant) -> ControlFlow<()> {
     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
+fn parser_for(grammar: &tree_sitter::Language) -> Parser {
+    let mut parser = Parser::new();
+    parser.set_language(grammar).expect("the bundled grammar fits this tree-sitter");
+    parser
+}
+
+fn parse_until(parser: &mut Parser, bytes: &[u8], deadline: Instant) -> Option<Tree> {
+    let mut in_time = |_: &_| go_on_until(deadline);
+    let options = ParseOptions::new().progress_callback(&mut in_time);
+    parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
+}
+
+/// `None` if it takes longer than the limit.
+pub(super) fn parse_text(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
+    parse_until(&mut parser_for(grammar), text.as_bytes(), Instant::now() + limits::PARSE_TIME)
+}
+
 /// One match of a pattern.
 pub(super) struct Match<'t> {
     pub(super) role: &'static str,
@@ -84,18 +101,14 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(grammar: &'static Grammar, text: &'a Text, skeleton: &'a Skeleton<'a>) -> Self {
-        let mut parser = Parser::new();
-        parser.set_language(&(grammar.language)()).expect("the bundled grammar fits this tree-sitter");
+        let parser = parser_for(&(grammar.language)());
         let deadline = Instant::now() + limits::PARSE_TIME;
         Self { grammar, text, skeleton, parser, deadline, outline: Outline::default() }
     }
 
     /// `None` once the time is up.
     pub(super) fn parse(&mut self, part: &Span) -> Option<Tree> {
-        let bytes = &self.skeleton.text().as_bytes()[part.clone()];
-        let mut in_time = |_: &_| go_on_until(self.deadline);
-        let options = ParseOptions::new().progress_callback(&mut in_time);
-        self.parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
+        parse_until(&mut self.parser, &self.skeleton.text().as_bytes()[part.clone()], self.deadline)
     }
 
     /// Adds the definitions in `tree`, which was parsed from `part`, to the outline.

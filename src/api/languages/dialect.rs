@@ -55,6 +55,8 @@ pub(crate) struct Dialect {
     pub(crate) folder_module: Option<&'static str>,
     /// The method that makes an instance.
     pub(crate) constructor: Option<&'static str>,
+    /// The methods that give a `with` block its value.
+    pub(crate) entry_methods: &'static [&'static str],
     /// A type's methods, or a package's names, may lie in any file of the package.
     pub(crate) spreads_over_files: bool,
     /// What is not exported cannot be reached from outside.

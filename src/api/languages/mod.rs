@@ -8,11 +8,12 @@ mod typescript;
 
 pub(crate) use dialect::{Arguments, Asynchrony, Dialect, Inheritance, Typing};
 
+use super::examples::{Imported, Libraries, Release};
 use super::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use super::name::Name;
-use super::signature::{Callable, ObjectType, Parameter, Props, Site, Type, Wrapper};
+use super::signature::{Callable, Key, ObjectType, Parameter, Props, Site, Type, Wrapper};
 use super::surface::{Library, Surface};
-use crate::source::SourceFile;
+use crate::source::{SourceFile, path};
 use crate::syntax::{Code, Language, Star};
 
 pub(crate) fn semantics(language: Language) -> &'static dyn Semantics {
@@ -195,6 +196,54 @@ pub(crate) trait Semantics: Sync {
 
     /// What a word of a type becomes, if it only labels a callback's parameter. `after` is the rest of the type.
     fn unlabelled(&self, _starts_item: bool, _word: &str, _after: &str) -> Option<&'static str> {
+        None
+    }
+
+    // Examples, which see a library from outside.
+
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t>;
+
+    /// The member `name` of `owner`, as far as the reader's code can reach it.
+    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        model.member(owner, name)
+    }
+
+    /// Whether examples name this package without importing it.
+    fn needs_no_import(&self, _release: &Release) -> bool {
+        false
+    }
+
+    /// Whether an import of all that `module` has brings its member `name`.
+    fn is_given_by_star<'t>(&self, _model: &'t Model<'t>, _module: &Answer<'t>, _name: &str) -> bool {
+        false
+    }
+
+    /// The folder of the package that `file` is in.
+    fn package_folder<'t>(&self, _model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+        path::parent(&file.path)
+    }
+
+    /// Whether a value that is declared with this type is an instance of it, or of a type that names it as a base.
+    fn describes_instances(&self, _shape: &Shape<'_>) -> bool {
+        true
+    }
+
+    /// Whether a call gives what the function's own head and body say.
+    fn declares_result<'t>(&self, _model: &'t Model<'t>, callable: &Callable<'t>) -> bool {
+        callable.keeps_result()
+    }
+
+    fn returns_its_receiver(&self, _callable: &Callable<'_>) -> bool {
+        false
+    }
+
+    /// The overloads with which an instance of `class` is itself called.
+    fn instance_signatures<'t>(&self, _model: &'t Model<'t>, _class: Symbol<'t>) -> Vec<Callable<'t>> {
+        Vec::new()
+    }
+
+    /// The keys that an object literal of any of these types may have; `None` if it may have others.
+    fn keys<'t>(&self, _types: &[(Site<'t>, &'t str)]) -> Option<Vec<Key<'t>>> {
         None
     }
 

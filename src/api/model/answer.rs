@@ -39,6 +39,10 @@ pub(crate) enum Reason {
     Subclass(String),
     #[error("`{0}` may take other arguments than it declares")]
     Arguments(String),
+    #[error("the type of an object that it is given may have any keys")]
+    Keys,
+    #[error("`{0}` may be a plugin that adds it")]
+    Plugin(String),
     #[error("it declares no constructor")]
     NoConstructor,
     #[error("the bases of `{0}` form a circle, or have no order")]

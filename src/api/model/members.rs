@@ -52,7 +52,7 @@ impl<'t> Lookup<'t> {
         if own.is_bound() || self.is_shallow() {
             return own;
         }
-        let held = self.step(variable.file, variable.definition, |this| this.contents(variable));
+        let held = self.step(variable.file, variable.definition, |this| this.contents(variable, &Answer::Absent));
         let member = self.member(&held, name, Reach::Outside);
         if member.is_found() { member } else { own }
     }

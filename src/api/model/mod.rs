@@ -8,8 +8,10 @@ mod calls;
 mod lineage;
 mod lookup;
 mod members;
+mod results;
 mod shape;
 mod stars;
+mod subclasses;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -19,8 +21,9 @@ use std::sync::Arc;
 
 pub(crate) use answer::{Answer, Reason};
 pub(in crate::api) use lookup::{Lookup, Reach};
+pub(in crate::api) use results::Returned;
 pub(in crate::api) use shape::{Ancestor, Base, Body, KnownClass, Shape};
-pub(in crate::api) use value::{Module, Value};
+pub(in crate::api) use value::{Instance, Module, Value};
 pub(crate) use value::{Symbol, SymbolId};
 
 use super::languages::semantics;
@@ -34,14 +37,16 @@ pub(crate) struct Model<'t> {
     imports: Memo<(usize, String), Answer<'t>>,
     bodies: Memo<SymbolId, Arc<Body<'t>>>,
     shapes: Memo<SymbolId, Arc<Shape<'t>>>,
+    /// By a tree's address, a package's folder in it, and the extension of the files that count.
+    heirs: Memo<(usize, String, &'t str), Arc<subclasses::Heirs<'t>>>,
     /// What a language has worked out about a file, by the file's address and the type of the result.
     notes: Memo<(usize, TypeId), Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'t> Model<'t> {
     pub(crate) fn new(environment: Environment<'t>) -> Self {
-        let (imports, bodies, shapes, notes) = Default::default();
-        Self { environment, imports, bodies, shapes, notes }
+        let (imports, bodies, shapes, heirs, notes) = Default::default();
+        Self { environment, imports, bodies, shapes, heirs, notes }
     }
 
     pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {

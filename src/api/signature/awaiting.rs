@@ -7,7 +7,7 @@ use crate::syntax::Kind;
 use crate::syntax::tokens::{Token, TokenKind, tokenize};
 
 /// `T` in `Promise<T>`, `Awaitable[T]` or `Coroutine[Any, Any, T]`.
-pub(super) fn awaited(written: &str) -> Option<&str> {
+pub(crate) fn awaited(written: &str) -> Option<&str> {
     let wrapper = regex!(
         r"(?s)^(?:[a-z_.]+\.)?(?:Promise<(.*)>|Awaitable\[(.*)\]|Coroutine\[[^,]*,[^,]*,(.*)\]|(Promise|Awaitable|Coroutine))$"
     );

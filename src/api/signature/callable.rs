@@ -39,11 +39,11 @@ pub(crate) enum Effect<'t> {
 }
 
 impl Wrapper<'_> {
-    pub(super) fn may_change_count(&self) -> bool {
+    pub(in crate::api) fn may_change_count(&self) -> bool {
         !matches!(self.effect, Effect::Keywords(_))
     }
 
-    pub(super) fn reason(&self) -> Reason {
+    pub(in crate::api) fn reason(&self) -> Reason {
         Reason::Decorator(self.text.split('(').next().unwrap_or_default().to_owned())
     }
 }
@@ -93,7 +93,7 @@ impl<'t> Callable<'t> {
         Self { constructs: Some(class), signature: Signature { returns: None, ..self.signature }, ..self }
     }
 
-    pub(super) fn site(&self, model: &'t Model<'t>) -> Site<'t> {
+    pub(in crate::api) fn site(&self, model: &'t Model<'t>) -> Site<'t> {
         let site = Site::of(model, self.symbol);
         // The fields of a class are written inside it, where its own type parameters count.
         Site { generics: self.signature.generics.or(site.generics.filter(|_| self.constructs.is_some())), ..site }

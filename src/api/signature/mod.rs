@@ -15,12 +15,12 @@ mod site;
 mod type_match;
 pub(in crate::api) mod type_parse;
 
-pub(crate) use awaiting::is_awaitable;
+pub(crate) use awaiting::{awaited, is_awaitable};
 pub(crate) use callable::{Callable, Effect, Wrapper};
 pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
 pub(crate) use evolution::{Shift, evolution, is_same_type};
-pub(crate) use object_type::{ObjectType, Props};
+pub(crate) use object_type::{Key, ObjectType, Props};
 pub(crate) use parse::{Parameter, Role, Signature};
 pub(crate) use site::Site;
 pub(crate) use type_parse::Type;

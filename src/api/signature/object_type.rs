@@ -16,6 +16,14 @@ pub(crate) struct ObjectType<'t> {
     pub(crate) indexes: Vec<&'t str>,
 }
 
+/// A key that an object literal may have.
+pub(crate) struct Key<'t> {
+    pub(in crate::api) name: &'t str,
+    /// Its type, and where that is written.
+    pub(in crate::api) written: Option<&'t str>,
+    pub(in crate::api) site: Site<'t>,
+}
+
 /// The named members that a parameter takes: a component's props, or the keys of an options object.
 #[derive(Default)]
 pub(crate) struct Props<'t> {

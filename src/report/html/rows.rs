@@ -42,6 +42,7 @@ pub(super) fn claim(root: &Path, skill: &SkillReport, check: &Check) -> String {
         ClaimKind::Line => "line",
         ClaimKind::Signature => "signature",
         ClaimKind::Citation => "citation",
+        ClaimKind::Example => "example",
     };
     format!(
         "<article class=\"{verdict} {kind}\"><p><b>{verdict}</b> {kind} <code>{}</code> {}</p>{}{}</article>\n",

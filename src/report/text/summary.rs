@@ -9,7 +9,7 @@ use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
 use crate::report::{facts, printable, review};
-use crate::rules::check::Truth;
+use crate::rules::check::{Tally, Truth};
 use crate::rules::finding::{Finding, NoFix};
 use crate::source::{Guard, ReadFrom, Reading};
 
@@ -28,23 +28,20 @@ impl Text {
         out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(skill));
         out += &row("review", skill.recommendation);
-        let claims = skill.claims;
-        for (label, tally) in
-            [("lines", claims.lines), ("signatures", claims.signatures), ("citations", claims.citations)]
-        {
-            if tally.total() > 0 {
-                out += &row(
-                    label,
-                    format!(
-                        "{} verified, {} refuted, {} unverifiable",
-                        tally.verified, tally.refuted, tally.unverifiable
-                    ),
-                );
-            }
+        for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind() {
+            out += &row(label, format!("{verified} verified, {refuted} refuted, {unverifiable} unverifiable"));
         }
         out += &rows("unproved", self.unverifiable(skill));
         out += &self.grading(skill);
         out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
+        let releases = skill
+            .packages
+            .iter()
+            .map(|package| format!("{} {}", package.name, package.version.as_deref().unwrap_or("(no version)")));
+        out += &rows(
+            "installed",
+            (!skill.packages.is_empty()).then(|| printable(&Vec::from_iter(releases).join(", ")).into_owned()),
+        );
         out += &rows(
             "left out",
             skill
@@ -178,7 +175,8 @@ impl Text {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
                 }
-                None => (is_verify && skill.result == Outcome::Pass).then(|| command.replacen(" verify", " test", 1)),
+                None => (is_verify && skill.result == Outcome::Pass && !skill.is_plain)
+                    .then(|| command.replacen(" verify", " test", 1)),
             },
         }
     }

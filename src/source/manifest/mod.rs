@@ -36,7 +36,7 @@ pub(super) struct Manifest {
     pub(super) name: Option<String>,
     pub(super) import_name: Option<String>,
     pub(super) entry: Option<String>,
-    version: Option<Version>,
+    pub(super) version: Option<Version>,
     /// Globs for the folders of its workspace. One that starts with `!` takes folders out.
     members: Vec<String>,
     /// By the name of the dependency. Those that any version meets are left out.

@@ -1,10 +1,12 @@
 //! Go: a package's files share one scope, and a type takes on the members of those that it embeds.
 
 mod modules;
+mod readers;
 mod signatures;
 mod surface;
 
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Base, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use crate::api::signature::{Callable, Parameter, Type};
 use crate::api::surface::{Library, Surface};
@@ -27,6 +29,7 @@ static DIALECT: Dialect = Dialect {
     nothing: None,
     folder_module: None,
     constructor: None,
+    entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,
     instances_reach_statics: false,
@@ -134,6 +137,10 @@ impl Semantics for Go {
     fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
         let is_label = starts_item && !matches!(word, "chan" | "func") && regex!(r"^ +[A-Za-z_*\[.]").is_match(after);
         is_label.then_some("")
+    }
+
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+        readers::import(libraries, module)
     }
 
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {

@@ -6,18 +6,21 @@ mod constructors;
 mod decorators;
 mod fields;
 mod forwarding;
+mod instances;
 mod known;
 mod modules;
+mod readers;
 mod signatures;
 mod surface;
 
 use self::all_list::AllList;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::signature::{Callable, Parameter, Type, Wrapper};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
-use crate::source::SourceFile;
+use crate::source::{SourceFile, path};
 use crate::syntax::{Code, Kind, Star};
 
 pub(super) struct Python;
@@ -43,6 +46,7 @@ static DIALECT: Dialect = Dialect {
     nothing: Some("None"),
     folder_module: Some("__init__"),
     constructor: Some("__init__"),
+    entry_methods: &["__enter__", "__aenter__"],
     spreads_over_files: false,
     enforces_privacy: false,
     instances_reach_statics: true,
@@ -186,6 +190,54 @@ impl Semantics for Python {
 
     fn is_type_variable(&self, symbol: Symbol<'_>) -> bool {
         symbol.value().is_some_and(|value| regex!(r"^(\w+\.)?(TypeVar|ParamSpec|TypeVarTuple)\(").is_match(value))
+    }
+
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+        readers::import(libraries, module)
+    }
+
+    /// Every module has `__name__` and its like.
+    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        let is_implicit = name.starts_with("__") && name != "__version__";
+        model
+            .member(owner, name)
+            .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
+    }
+
+    /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named
+    /// like a package.
+    fn needs_no_import(&self, release: &Release) -> bool {
+        !release.is_installed
+    }
+
+    fn is_given_by_star<'t>(&self, model: &'t Model<'t>, module: &Answer<'t>, name: &str) -> bool {
+        let lists_it = |file: &'t SourceFile| match &*AllList::of(model, file) {
+            Some(all) => all.has(name),
+            None => !name.starts_with('_') && !Symbol::all_named(file, "", name).is_empty(),
+        };
+        module.module().and_then(Module::file).is_some_and(lists_it)
+    }
+
+    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+        let packages =
+            path::ancestors(&file.path).filter(|folder| modules::package_at(model.tree_of(file), folder).is_some());
+        packages.last().unwrap_or(&file.path)
+    }
+
+    fn describes_instances(&self, shape: &Shape<'_>) -> bool {
+        instances::describes_instances(shape)
+    }
+
+    fn declares_result<'t>(&self, model: &'t Model<'t>, callable: &Callable<'t>) -> bool {
+        instances::declares_result(model, callable)
+    }
+
+    fn returns_its_receiver(&self, callable: &Callable<'_>) -> bool {
+        instances::returns_its_receiver(callable)
+    }
+
+    fn instance_signatures<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Callable<'t>> {
+        model.signatures(&model.member(&class.into(), "__call__"))
     }
 
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {

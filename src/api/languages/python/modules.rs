@@ -79,6 +79,8 @@ fn other_places<'t>(model: &Model<'t>, importer: &SourceFile, module: &str) -> V
             }
         }
     }
+    let sites = model.environment.installed(Ecosystem::Pypi).filter(|_| !top.is_empty());
+    places.extend(sites.flat_map(|site| with_stubs("", &relative).map(move |stem| (site, stem))));
     places
 }
 

@@ -3,10 +3,12 @@
 mod members;
 mod modules;
 mod paths;
+mod readers;
 mod signatures;
 mod surface;
 
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::name::Name;
 use crate::api::signature::{Callable, Parameter, Type};
@@ -32,6 +34,7 @@ static DIALECT: Dialect = Dialect {
     nothing: None,
     folder_module: Some("mod"),
     constructor: None,
+    entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,
     instances_reach_statics: false,
@@ -141,6 +144,18 @@ impl Semantics for Rust {
         regex!("^(std|core|alloc)(::|$)").is_match(module)
             && name.starts_with(char::is_uppercase)
             && !name.starts_with("Raw")
+    }
+
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+        readers::import(libraries, module)
+    }
+
+    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        readers::member(model, owner, name)
+    }
+
+    fn needs_no_import(&self, _release: &Release) -> bool {
+        true
     }
 
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {

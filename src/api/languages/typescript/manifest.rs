@@ -14,7 +14,9 @@ use crate::syntax::Language;
 const CONDITIONS: [&str; 6] = ["node", "node-addons", "module-sync", "import", "require", "default"];
 
 pub(super) struct Manifest<'t> {
-    tree: &'t Tree,
+    pub(super) tree: &'t Tree,
+    /// It is a release, and no checkout: all that it has is built, and any source in it is only for reading.
+    pub(super) is_installed: bool,
     pub(super) folder: &'t str,
     pub(super) json: Arc<Value>,
     /// Those that the package's `tsconfig.json` sets too.
@@ -25,9 +27,10 @@ impl<'t> Manifest<'t> {
     pub(super) fn read(model: &'t Model<'t>, tree: &'t Tree, folder: &str) -> Option<Self> {
         let file = tree.file_in(folder, "package.json")?;
         let json = model.note(file, || serde_json::from_str::<Value>(file.text().as_str()).unwrap_or_default());
-        let custom_conditions =
-            Tsconfig::around(model, file).map(|config| config.conditions.clone()).unwrap_or_default();
-        json.is_object().then(|| Self { tree, folder: path::parent(&file.path), json, custom_conditions })
+        let is_installed = model.environment.is_installed(tree);
+        let config = (!is_installed).then(|| Tsconfig::around(model, file)).flatten();
+        let custom_conditions = config.map(|config| config.conditions.clone()).unwrap_or_default();
+        json.is_object().then(|| Self { tree, is_installed, folder: path::parent(&file.path), json, custom_conditions })
     }
 
     /// `exports` by sub-path, unless it has only the main entry.
@@ -91,6 +94,11 @@ impl<'t> Manifest<'t> {
     /// The source of a sub-path of the package.
     pub(super) fn source(&self, subpath: &str) -> Option<&'t SourceFile> {
         let targets = self.exported(subpath);
+        if self.is_installed {
+            let index = (subpath == "." && self.json["exports"].is_null()).then_some("index");
+            let shipped = targets.iter().map(String::as_str).chain(index).filter_map(|target| self.shipped(target));
+            return shipped.min_by_key(|file| (!is_declaration(file), !is_source(file)));
+        }
         let by_convention = || match subpath {
             "." => files::barrel(self.tree, self.folder),
             _ if targets.is_empty() => None,
@@ -104,6 +112,30 @@ impl<'t> Manifest<'t> {
             }
             found => found.or_else(by_convention),
         }
+    }
+
+    /// Whether no one, on any platform, can import this sub-path.
+    pub(super) fn lacks(&self, subpath: &str) -> bool {
+        let is_there = |target: &str| {
+            let Some(place) = path::join(self.folder, target) else { return false };
+            self.tree.has(&place)
+                || self.tree.entries(path::parent(&place)).any(|entry| entry.starts_with(&format!("{place}.")))
+        };
+        let is_rewritten = !self.is_installed
+            && self.json["publishConfig"].as_object().is_some_and(|config| config.keys().any(|key| key != "access"));
+        let targets = match self.subpath_table() {
+            _ if subpath == "." || subpath.contains(['?', '!', '*', '<', '{', '[']) || is_rewritten => return false,
+            // An old key that ends in a slash opens a folder.
+            Some(table) if table.keys().any(|key| key.ends_with('/') && subpath.starts_with(key)) => return false,
+            Some(table) => self.look_up(table, subpath),
+            None if self.json["exports"].is_null() => {
+                return self.is_installed && self.json["typesVersions"].is_null() && !is_there(subpath);
+            }
+            None => Vec::new(),
+        };
+        // In a checkout only source is sure to be there.
+        let is_lacking = |target: &String| (self.is_installed || target.starts_with("./src/")) && !is_there(target);
+        targets.iter().all(is_lacking)
     }
 
     fn shipped(&self, target: &str) -> Option<&'t SourceFile> {

@@ -3,21 +3,24 @@
 mod classes;
 mod files;
 mod functions;
+mod keys;
 mod manifest;
 mod modules;
 mod object_type;
 mod props;
+mod readers;
 mod signatures;
 mod surface;
 mod tsconfig;
 
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, ObjectType, Parameter, Props, Site, Type};
+use crate::api::signature::{Callable, Key, ObjectType, Parameter, Props, Site, Type};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
-use crate::source::SourceFile;
+use crate::source::{SourceFile, path};
 use crate::syntax::{Code, Definition, Kind, Language, Star};
 
 pub(super) struct TypeScript;
@@ -34,6 +37,7 @@ static DIALECT: Dialect = Dialect {
     nothing: Some("undefined"),
     folder_module: Some("index"),
     constructor: Some("constructor"),
+    entry_methods: &[],
     spreads_over_files: false,
     enforces_privacy: true,
     instances_reach_statics: false,
@@ -158,6 +162,36 @@ impl Semantics for TypeScript {
     fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
         let is_label = starts_item && regex!(r"^ *\?? *:").is_match(after) || after.starts_with(" is ");
         (is_label && word != "this").then_some("_")
+    }
+
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+        readers::import(libraries, module)
+    }
+
+    /// Classes and callable objects have what every function has.
+    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+        let is_implicit = matches!(name, "apply" | "bind" | "call" | "default" | "length" | "name" | "prototype");
+        model
+            .member(owner, name)
+            .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
+    }
+
+    /// A `package.json` without a name only says how the files around it are loaded.
+    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+        let is_package = |folder: &&str| {
+            manifest::Manifest::read(model, model.tree_of(file), folder).is_some_and(|own| own.json["name"].is_string())
+        };
+        path::ancestors(&file.path).find(is_package).unwrap_or_default()
+    }
+
+    fn instance_signatures<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Callable<'t>> {
+        let shape = model.shape(class);
+        let calls = shape.bodies().filter_map(|body| object_type::of(body.class)).flat_map(|object| object.calls);
+        calls.map(|call| Callable { doubt: shape.gap().cloned(), ..call }).collect()
+    }
+
+    fn keys<'t>(&self, types: &[(Site<'t>, &'t str)]) -> Option<Vec<Key<'t>>> {
+        keys::of(types)
     }
 
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {

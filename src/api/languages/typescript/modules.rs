@@ -6,14 +6,16 @@ use super::tsconfig::Tsconfig;
 use crate::api::model::Model;
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile, Tree, path};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Language};
 
 pub(super) fn find<'t>(model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Option<&'t SourceFile> {
     let (tree, prefer) = (model.tree_of(importer), Prefer::like(importer));
     if matches!(module.split('/').next(), Some("." | "..")) {
         return in_tree(model, tree, path::parent(&importer.path), module, prefer);
     }
-    let places = Tsconfig::around(model, importer).map(|config| config.places(module)).unwrap_or_default();
+    // The user's own `tsconfig.json` says nothing of the packages that are installed beside it.
+    let config = (!model.environment.is_installed(tree)).then(|| Tsconfig::around(model, importer)).flatten();
+    let places = config.map(|config| config.places(module)).unwrap_or_default();
     // `import "react"` in `react.ts` is not that file, whatever `baseUrl` is.
     let configured = places
         .iter()
@@ -52,8 +54,36 @@ fn in_own_package<'t>(model: &'t Model<'t>, importer: &'t SourceFile, name: &str
 
 fn in_package<'t>(model: &'t Model<'t>, importer: &SourceFile, module: &str) -> Option<&'t SourceFile> {
     let (name, subpath) = split_package(module);
-    let package = model.environment.package(Ecosystem::Npm, importer, name).filter(|_| !name.is_empty())?;
-    Manifest::read(model, package.tree, &package.folder)?.source(&subpath)
+    let (environment, tree) = (&model.environment, model.tree_of(importer));
+    let manifest = if environment.is_installed(tree) {
+        installed(model, tree, path::parent(&importer.path), name)
+    } else {
+        let own = environment.package(Ecosystem::Npm, importer, name);
+        let own = own.and_then(|package| Manifest::read(model, package.tree, &package.folder));
+        own.or_else(|| environment.installed(Ecosystem::Npm).find_map(|site| installed(model, site, "", name)))
+    };
+    entry(model, &manifest.filter(|_| !name.is_empty())?, name, &subpath)
+}
+
+/// The package `name` in the nearest `node_modules` from `folder`.
+pub(super) fn installed<'t>(model: &'t Model<'t>, tree: &'t Tree, folder: &str, name: &str) -> Option<Manifest<'t>> {
+    let mut folders = [folder].into_iter().chain(path::ancestors(folder));
+    folders.find_map(|folder| Manifest::read(model, tree, &path::join(folder, &format!("node_modules/{name}"))?))
+}
+
+/// The file behind a sub-path. For installed JavaScript without declarations it is the one in `@types`.
+pub(super) fn entry<'t>(
+    model: &'t Model<'t>,
+    package: &Manifest<'t>,
+    name: &str,
+    subpath: &str,
+) -> Option<&'t SourceFile> {
+    let own = package.source(subpath);
+    if !package.is_installed || own.is_some_and(|file| file.language != Some(Language::JavaScript)) {
+        return own;
+    }
+    let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
+    installed(model, package.tree, package.folder, &types).and_then(|types| types.source(subpath)).or(own)
 }
 
 /// `@kiln/core` and `./racks` in `@kiln/core/racks`.

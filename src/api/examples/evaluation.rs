@@ -1,0 +1,256 @@
+//! One fence, from its first statement to its last.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::libraries::{Imported, Libraries, Release};
+use super::members::Access;
+use super::variables::{Imports, Variable, Variables, assigned_in};
+use super::{Ending, Fault, FaultKind, Held, Use};
+use crate::api::languages::{Semantics, semantics};
+use crate::api::model::{Answer, Model, Symbol};
+use crate::syntax::Language;
+use crate::syntax::example::{Binding, Import, Node};
+
+/// What all the examples of a skill say together.
+#[derive(Default)]
+pub(crate) struct Surroundings<'a> {
+    /// The members that some example makes, or tests for.
+    pub(super) supplied: FxHashSet<&'a str>,
+    /// The names that some example defines or assigns.
+    assigned: FxHashSet<&'a str>,
+    modules: BTreeSet<&'a str>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(crate) fn add(&mut self, example: &Node<'a>) {
+        example.walk(&mut |node| {
+            match node {
+                Node::Supplies(name) => drop(self.supplied.insert(name)),
+                Node::Import(import) => drop(self.modules.insert(import.module)),
+                other => self.assigned.extend(other.bindings()),
+            }
+            true
+        });
+    }
+
+    /// An imported module that is named after `package` and is not part of it, as plugins are.
+    pub(super) fn plugin_of(&self, package: &str) -> Option<&'a str> {
+        let is_part =
+            |module: &str| module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        self.modules.iter().copied().find(|module| module.contains(package) && !is_part(module))
+    }
+}
+
+/// Whether some code is not meant to work with a release.
+type Disclaims<'e> = &'e dyn Fn(&str, Option<&Release>) -> bool;
+
+pub(crate) struct Evaluation<'e, 'a, 't> {
+    pub(super) libraries: &'e Libraries<'t>,
+    pub(super) surroundings: &'e Surroundings<'a>,
+    pub(super) language: Language,
+    disclaims: Disclaims<'e>,
+    variables: Variables<'e, 'a, 't>,
+    /// How many guards stand around the present node.
+    guards: usize,
+    /// Where imports have been judged. The names of one list share their module.
+    judged: FxHashSet<usize>,
+    uses: Vec<Use<'a, 't>>,
+    not_at_hand: Vec<String>,
+}
+
+impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
+    /// The uses in `example`, and the packages that it imports and that are not at hand.
+    pub(crate) fn run(
+        (libraries, surroundings): (&'e Libraries<'t>, &'e Surroundings<'a>),
+        (language, example): (Language, &Node<'a>),
+        imports: &'e mut Imports<'a, 't>,
+        disclaims: Disclaims<'e>,
+    ) -> (Vec<Use<'a, 't>>, Vec<String>) {
+        let (variables, judged, uses, not_at_hand) =
+            (Variables::new(imports, example), FxHashSet::default(), Vec::new(), Vec::new());
+        let mut this =
+            Self { libraries, surroundings, language, disclaims, variables, guards: 0, judged, uses, not_at_hand };
+        this.value(example);
+        this.variables.finish();
+        (this.uses, this.not_at_hand)
+    }
+
+    pub(super) fn model(&self) -> &'t Model<'t> {
+        self.libraries.model
+    }
+
+    pub(super) fn semantics(&self) -> &'static dyn Semantics {
+        semantics(self.language)
+    }
+
+    /// Whether `code` is meant to work with the library that `held` is from.
+    pub(super) fn is_claim(&self, code: &str, held: &Held<'t>) -> bool {
+        self.guards == 0 && !(self.disclaims)(code, Some(&held.release))
+    }
+
+    pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending) {
+        if self.is_claim(at, held) {
+            self.uses.push(Use { at, release: Arc::clone(&held.release), declaration, ending });
+        }
+    }
+
+    /// Whether the word of an import at `at` is met for the first time.
+    pub(super) fn is_new(&mut self, at: &str) -> bool {
+        self.judged.insert(at.as_ptr().addr())
+    }
+
+    /// What `node` stands for, if that is a library's.
+    pub(super) fn value(&mut self, node: &Node<'a>) -> Option<Held<'t>> {
+        match node {
+            Node::Name(name) => return self.name(name),
+            Node::Member(owner, name) => {
+                let owner = self.value(owner).or_else(|| self.unimported_package(owner))?;
+                return self.member(&owner, name, Access::Attribute);
+            }
+            Node::Call(call) => return self.call(call),
+            Node::Await(inner) => {
+                return self.value(inner).filter(|held| held.is_pending).map(|held| Held { is_pending: false, ..held });
+            }
+            Node::Enter(inner) => return self.value(inner).and_then(|manager| self.entered(&manager)),
+            Node::InstanceOf(class) => {
+                return self.value(class).map(|class| class.giving(self.model().declared_as(&class.values)));
+            }
+            Node::Import(import) => return self.import(import),
+            Node::Bind(name, value) => {
+                let held = self.value(value).filter(|held| !(self.disclaims)(name, Some(&held.release)));
+                self.variables.set(name, Variable { held: held.clone(), import: None });
+                return held;
+            }
+            Node::Unpack(value, names) => {
+                let owner = self.value(value);
+                for (member, local) in names {
+                    let held = owner.as_ref().and_then(|owner| self.member(owner, member, Access::Attribute));
+                    self.variables.set(local, Variable { held, import: None });
+                }
+            }
+            Node::Literal(class, fields) => {
+                let class = self.value(class);
+                class.iter().for_each(|class| self.fields(class, fields));
+                fields.iter().for_each(|field| drop(self.value(&field.value)));
+            }
+            Node::Object(entries) => entries.iter().for_each(|entry| drop(self.value(&entry.value))),
+            Node::Narrow(name) if self.variables.get(name).is_some_and(|variable| variable.import.is_none()) => {
+                self.variables.forget(&[name]);
+            }
+            Node::Narrow(_) | Node::Supplies(_) => {}
+            Node::Scope(parts) => {
+                self.variables.enter(parts);
+                self.run_all(parts);
+                self.variables.leave();
+            }
+            Node::Branch(parts) | Node::Loop(parts) => {
+                let assigned = assigned_in(parts);
+                if matches!(node, Node::Loop(_)) {
+                    self.variables.forget(&assigned);
+                }
+                self.run_all(parts);
+                self.variables.forget(&assigned);
+            }
+            Node::Guarded(parts) => {
+                self.guards += 1;
+                self.run_all(parts);
+                self.guards -= 1;
+            }
+            Node::Other(parts) => self.run_all(parts),
+        }
+        None
+    }
+
+    fn run_all(&mut self, parts: &[Node<'a>]) {
+        parts.iter().for_each(|part| drop(self.value(part)));
+    }
+
+    fn name(&self, name: &str) -> Option<Held<'t>> {
+        if let Some(variable) = self.variables.get(name) {
+            return variable.held;
+        } else if self.surroundings.assigned.contains(name) {
+            return None;
+        }
+        let from_star = |module: &Held<'t>| {
+            let values = self.model().member(&module.values, name);
+            let is_given = values.is_found() && self.semantics().is_given_by_star(self.model(), &module.values, name);
+            is_given.then(|| Held { label: name.to_owned(), ..module.giving(values) })
+        };
+        self.variables.stars().find_map(from_star)
+    }
+
+    /// A package that is named without an import, where nothing else in the skill has that name.
+    fn unimported_package(&self, node: &Node<'a>) -> Option<Held<'t>> {
+        let Node::Name(name) = *node else { return None };
+        if self.variables.get(name).is_some() || self.surroundings.assigned.contains(name) {
+            return None;
+        }
+        let Imported::Library(release, values) = self.libraries.import(self.language, name) else { return None };
+        let is_meant = values.is_found() && self.semantics().needs_no_import(&release);
+        is_meant.then(|| Held { values, owner: Answer::Absent, is_pending: false, label: name.to_owned(), release })
+    }
+
+    fn module(&mut self, name: &'a str) -> Option<Held<'t>> {
+        match self.libraries.import(self.language, name) {
+            Imported::Library(release, values) => {
+                Some(Held { values, owner: Answer::Absent, is_pending: false, label: name.to_owned(), release })
+            }
+            Imported::NotAtHand(package) => {
+                self.not_at_hand.extend((!(self.disclaims)(name, None)).then_some(package));
+                None
+            }
+            Imported::NoLibrary => None,
+        }
+    }
+
+    fn import(&mut self, import: &Import<'a>) -> Option<Held<'t>> {
+        let mut held = self.module(import.module);
+        if let Some(module) = held.as_ref().filter(|_| self.is_new(import.module)) {
+            let ending = match &module.values {
+                Answer::Found(_) => Ending::Holds,
+                Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
+                Answer::Absent => Ending::Fails(Fault {
+                    kind: FaultKind::Import,
+                    subject: import.module.to_owned(),
+                    explanation: format!("there is no module `{}`", import.module),
+                    candidates: Vec::new(),
+                }),
+            };
+            self.record(import.module, module, None, ending);
+        }
+        held = held.filter(|module| module.values.is_found());
+        for name in &import.names {
+            held = held.and_then(|owner| self.member(&owner, name, Access::Import));
+        }
+        let mut path = [import.module].iter().chain(&import.names).copied().collect::<Vec<_>>().join(" ");
+        let bound = match import.binding {
+            Binding::Package(package) => {
+                package.clone_into(&mut path);
+                self.module(package)
+            }
+            // Without a default export, some loaders give the whole module.
+            Binding::Default(local) => held.as_ref().and_then(|module| {
+                let values = self.model().member(&module.values, "default");
+                values.is_found().then(|| Held { label: local.to_owned(), ..module.giving(values) })
+            }),
+            Binding::As(_) | Binding::All | Binding::Nothing => held.clone(),
+        };
+        // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.
+        let bound = bound.filter(|held| self.is_claim(import.module, held));
+        match (import.binding, import.binding.name()) {
+            (Binding::All, _) => bound.into_iter().for_each(|module| self.variables.add_star(path.clone(), module)),
+            (_, Some(name)) => {
+                let is_repeated =
+                    self.variables.get(name).is_some_and(|earlier| earlier.import.as_ref() == Some(&path));
+                if bound.is_some() || !is_repeated {
+                    self.variables.set(name, Variable { held: bound, import: Some(path) });
+                }
+            }
+            (_, None) => {}
+        }
+        held
+    }
+}

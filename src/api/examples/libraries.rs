@@ -1,0 +1,58 @@
+//! Where an example's imports lead: to the skill's own source, to an installed package, or out of sight.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::api::languages::semantics;
+use crate::api::model::{Answer, Model};
+use crate::base::memo::Memo;
+use crate::source::SourceFile;
+use crate::syntax::Language;
+
+/// A package, as it was read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Release {
+    pub(crate) name: String,
+    pub(crate) version: Option<String>,
+    /// It comes from an environment, and not from the skill's own source.
+    pub(crate) is_installed: bool,
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.version {
+            Some(version) => write!(f, "{} {version}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// What the module in an example's import is.
+#[derive(Clone)]
+pub(crate) enum Imported<'t> {
+    /// The reader's own, or the language's.
+    NoLibrary,
+    /// It belongs to this package, if it is not the reader's own.
+    NotAtHand(String),
+    Library(Arc<Release>, Answer<'t>),
+}
+
+pub(crate) struct Libraries<'t> {
+    pub(in crate::api) model: &'t Model<'t>,
+    /// The files that the skill cites, which show where its library lies in a repository.
+    pub(in crate::api) cited: Vec<&'t SourceFile>,
+    /// The names that the skill's library goes by.
+    pub(in crate::api) names: &'t [&'t str],
+    imports: Memo<(Language, String), Imported<'t>>,
+}
+
+impl<'t> Libraries<'t> {
+    pub(crate) fn new(model: &'t Model<'t>, cited: Vec<&'t SourceFile>, names: &'t [&'t str]) -> Self {
+        Self { model, cited, names, imports: Memo::default() }
+    }
+
+    pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {
+        self.imports
+            .get_or((language.family(), module.to_owned()), || semantics(language).import_for_reader(self, module))
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs a skill's examples over the model, and says of each use of a library whether it holds.
+
+mod arguments;
+mod calls;
+mod evaluation;
+mod libraries;
+mod members;
+mod variables;
+
+use std::sync::Arc;
+
+pub(crate) use self::evaluation::{Evaluation, Surroundings};
+pub(in crate::api) use self::libraries::Imported;
+pub(crate) use self::libraries::{Libraries, Release};
+pub(crate) use self::variables::Imports;
+use super::model::{Answer, Symbol};
+
+/// An import, an attribute or a call that leads into a library at hand. `'a` is the life of the example's code.
+pub(crate) struct Use<'a, 't> {
+    /// The word that it stands at.
+    pub(crate) at: &'a str,
+    pub(crate) release: Arc<Release>,
+    /// What it was checked against.
+    pub(crate) declaration: Option<Symbol<'t>>,
+    pub(crate) ending: Ending,
+}
+
+pub(crate) enum Ending {
+    Holds,
+    /// It holds, but what it uses is marked as deprecated.
+    Deprecated,
+    Unverifiable(String),
+    Fails(Fault),
+}
+
+pub(crate) struct Fault {
+    pub(crate) kind: FaultKind,
+    /// The module, or the qualified name, that the fault is about.
+    pub(crate) subject: String,
+    pub(crate) explanation: String,
+    /// What may be meant.
+    pub(crate) candidates: Vec<String>,
+}
+
+pub(crate) enum FaultKind {
+    Import,
+    Member,
+    /// With the signature that the library declares.
+    Arguments(Option<String>),
+}
+
+/// Something of a library that an expression stands for.
+#[derive(Clone)]
+struct Held<'t> {
+    values: Answer<'t>,
+    /// What it is a member of; absent if it is none.
+    owner: Answer<'t>,
+    /// It gives `values` only when it is awaited.
+    is_pending: bool,
+    /// How a message names it.
+    label: String,
+    release: Arc<Release>,
+}
+
+impl<'t> Held<'t> {
+    /// Other values that come from the same library.
+    fn giving(&self, values: Answer<'t>) -> Self {
+        let (label, release) = (self.label.clone(), Arc::clone(&self.release));
+        Self { values, owner: Answer::Absent, is_pending: false, label, release }
+    }
+}

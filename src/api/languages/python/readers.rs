@@ -1,0 +1,137 @@
+//! Python as one sees it who imports a library: its top-level packages, and the modules below them.
+
+use std::sync::Arc;
+
+use super::modules::{self, HOMES};
+use crate::api::examples::{Imported, Libraries, Release};
+use crate::api::model::{Answer, Model, Module, Reason};
+use crate::base::regex;
+use crate::source::{Ecosystem, SourceFile, Tree, distribution_of, path};
+
+const STANDARD: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar \
+    cmath cmd codecs collections colorsys concurrent configparser contextlib contextvars copy copyreg cProfile csv ctypes \
+    curses dataclasses datetime dbm decimal difflib dis doctest email enum errno faulthandler fcntl filecmp fileinput \
+    fnmatch fractions ftplib functools gc getopt getpass gettext glob graphlib gzip hashlib heapq hmac html http imaplib \
+    importlib inspect io ipaddress itertools json keyword linecache locale logging lzma marshal math mimetypes mmap \
+    multiprocessing numbers operator optparse os pathlib pdb pickle pkgutil platform plistlib pprint profile pstats pty \
+    pwd queue random re readline resource runpy sched secrets select selectors shelve shlex shutil signal site smtplib \
+    socket socketserver sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile tempfile textwrap \
+    threading time timeit tkinter token tokenize tomllib traceback tracemalloc types typing unicodedata unittest urllib \
+    uuid venv warnings wave weakref webbrowser wsgiref xml xmlrpc zipfile zlib zoneinfo";
+
+/// What readers call their own modules. A stray folder of such a name in a library is not what they mean.
+const USUAL: &str = "app apps config conftest core docs example examples helpers lib main models myapp scripts settings \
+    src test tests tools utils";
+
+/// The folders of a namespace package that are searched for a module.
+const NAMESPACE_FOLDERS: usize = 64;
+
+pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+    let (model, segments) = (libraries.model, module.split('.').map(str::trim).collect::<Vec<_>>());
+    let top = segments[0];
+    let is_among = |names: &str| names.split_whitespace().any(|name| name == top);
+    let is_named = libraries.names.iter().any(|name| is_spelling_of(name, top));
+    if top.is_empty() || (is_among(STANDARD) || is_among(USUAL)) && !is_named {
+        return Imported::NoLibrary;
+    }
+    let sites = model.environment.installed(Ecosystem::Pypi).filter(|_| !is_among(STANDARD));
+    let places = own_places(libraries, top, is_named).into_iter().chain(sites.map(|site| (site, top.to_owned())));
+    let mut found = places.filter_map(|(tree, stem)| Some((tree, enter(model, tree, &stem, &segments)?)));
+    let Some((tree, (file, answer))) = found.next() else { return Imported::NotAtHand(top.to_owned()) };
+    let is_installed = model.environment.is_installed(tree);
+    let distribution = is_installed.then(|| distribution_of(tree, &file.path)).flatten();
+    let name = distribution.map_or(top, |(name, _)| name).replace('_', "-");
+    let version = distribution.map(|(_, version)| version.to_owned());
+    Imported::Library(Arc::new(Release { name, version, is_installed }), answer)
+}
+
+fn is_spelling_of(distribution: &str, module: &str) -> bool {
+    distribution.replace('-', "_").eq_ignore_ascii_case(module)
+}
+
+/// Where the skill's own source may have the package `top`: on the way to a cited file, or under a manifest's name.
+fn own_places<'t>(libraries: &Libraries<'t>, top: &str, is_named: bool) -> Vec<(&'t Tree, String)> {
+    let (environment, mut places) = (&libraries.model.environment, Vec::new());
+    for file in &libraries.cited {
+        let tree = environment.tree_of(file);
+        let is_top =
+            |stem: &&str| path::file_name(stem) == top && modules::package_at(tree, path::parent(stem)).is_none();
+        let stems = path::ancestors(&file.path).chain(file.path.strip_suffix(".py")).filter(is_top);
+        places.extend(stems.map(|stem| (tree, stem.to_owned())));
+    }
+    let packages = environment.own_packages(Ecosystem::Pypi);
+    let namesakes = packages.iter().filter(|package| package.name().is_some_and(|name| is_spelling_of(name, top)));
+    let roots = environment.roots().flat_map(|(tree, root)| [(tree, root), (tree, "")]).filter(|_| is_named);
+    for (tree, folder) in namesakes.map(|package| (package.tree, package.folder.as_str())).chain(roots) {
+        let stems = HOMES.iter().filter_map(|home| path::join(&path::join(folder, home)?, top));
+        places.extend(stems.map(|stem| (tree, stem)));
+    }
+    // A plain folder may itself be the package.
+    let trees = environment.roots().map(|(tree, _)| tree);
+    places.extend(trees.filter(|tree| tree.folder_name() == Some(top)).map(|tree| (tree, String::new())));
+    places.dedup_by(|a, b| std::ptr::eq(a.0, b.0) && a.1 == b.1);
+    // The folder of a distribution is often named like the package inside it.
+    places.sort_by_key(|(tree, stem)| file_at(tree, stem).is_none());
+    places
+}
+
+fn file_at<'t>(tree: &'t Tree, stem: &str) -> Option<&'t SourceFile> {
+    let module = || ["py", "pyi"].into_iter().find_map(|extension| tree.file(&format!("{stem}.{extension}")).ok());
+    modules::package_at(tree, stem).or_else(module)
+}
+
+/// The module `segments`, whose first is at `stem`, with a file of its distribution. `None` if that is not here.
+fn enter<'t>(
+    model: &'t Model<'t>,
+    tree: &'t Tree,
+    stem: &str,
+    segments: &[&str],
+) -> Option<(&'t SourceFile, Answer<'t>)> {
+    let mut stem = stem.to_owned();
+    for (depth, next) in (1..).zip(segments[1..].iter().map(Some).chain([None])) {
+        match (file_at(tree, &stem), next) {
+            (Some(package), _) if !modules::is_shared(package) || next.is_none() => {
+                let below = |owner: Answer<'t>, name: &&str| match owner.module() {
+                    Some(Module::File(file)) => submodule(model, file, name),
+                    Some(_) => model.member(&owner, name),
+                    None => owner,
+                };
+                return Some((package, segments[depth..].iter().fold(Module::File(package).into(), below)));
+            }
+            (_, Some(name)) => stem = path::join(&stem, name)?,
+            (_, None) => {}
+        }
+    }
+    let importer = some_module(tree, &stem)?;
+    Some((importer, Module::Namespace { importer, prefix: format!("{}.", segments.join(".")) }.into()))
+}
+
+fn some_module<'t>(tree: &'t Tree, namespace: &str) -> Option<&'t SourceFile> {
+    let mut entries: Vec<_> = tree.entries(namespace).collect();
+    for next in 0..NAMESPACE_FOLDERS {
+        let entry = *entries.get(next)?;
+        match file_at(tree, entry.trim_end_matches(".py")) {
+            Some(module) => return Some(module),
+            None => entries.extend(tree.entries(entry)),
+        }
+    }
+    None
+}
+
+fn submodule<'t>(model: &'t Model<'t>, package: &'t SourceFile, name: &str) -> Answer<'t> {
+    let installs_modules = || {
+        regex!(r"sys\.modules\[[^\]]+\] *=|sys\.modules\.(update|setdefault)|meta_path|__path__ *(=|\+=|\.)")
+            .is_match(package.text().as_str())
+    };
+    // A checkout lacks what its build compiles or generates.
+    let may_be_built =
+        !model.environment.is_installed(model.tree_of(package)) && (name.starts_with('_') || name.contains("_pb2"));
+    modules::submodule(model, package, name).or_else(|| {
+        let attribute = model.export(package, name);
+        let may_be_module = attribute.module().is_some() || attribute.origin().is_some();
+        if may_be_module || may_be_built || installs_modules() {
+            return Answer::Unknown(Reason::Computed(package.path.clone()));
+        }
+        Answer::Absent
+    })
+}

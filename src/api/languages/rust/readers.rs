@@ -1,0 +1,40 @@
+//! A crate as one sees it who depends on it: only what is public.
+
+use std::sync::Arc;
+
+use super::modules;
+use crate::api::examples::{Imported, Libraries, Release};
+use crate::api::model::{Answer, Model, Module, Reason, Symbol};
+use crate::source::Ecosystem;
+
+pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> {
+    // A capital starts the name of a type, whose variants may be imported.
+    if matches!(name, "std" | "core" | "alloc" | "crate" | "self" | "super") || name.starts_with(char::is_uppercase) {
+        return Imported::NoLibrary;
+    }
+    let packages = libraries.model.environment.own_packages(Ecosystem::Cargo);
+    let named = packages.iter().filter(|package| package.import_name() == Some(name));
+    let mut roots =
+        named.filter_map(|package| Some((package, modules::library(libraries.model, package.tree, &package.folder)?)));
+    let Some((package, root)) = roots.next() else { return Imported::NotAtHand(name.to_owned()) };
+    let release =
+        Release { name: package.name().unwrap_or(name).to_owned(), version: package.version(), is_installed: false };
+    Imported::Library(Arc::new(release), Module::File(root).into())
+}
+
+pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+    let Some(file) = owner.module().and_then(Module::file) else {
+        let is_variant = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        return if is_variant { model.variant(owner, name) } else { model.member(owner, name) };
+    };
+    let own = Symbol::all_named(file, "", name);
+    let has_no_other =
+        file.outline().is_ok_and(|outline| !outline.dynamic && outline.stars.iter().all(|star| !star.exported));
+    let is_private = !own.is_empty() && own.iter().all(|symbol| !symbol.definition.exported) && has_no_other;
+    let found = if is_private && owner.values().len() == 1 { Answer::Absent } else { model.member(owner, name) };
+    // `#[macro_export]` puts a macro from any file at the root.
+    found.or_else(|| match modules::crate_files_with(model, file, &format!("macro_rules! {name}")).first() {
+        Some(definer) => Answer::Unknown(Reason::Spelled(definer.path.clone())),
+        None => Answer::Absent,
+    })
+}

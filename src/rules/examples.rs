@@ -1,0 +1,166 @@
+//! The rules for code examples: each import, attribute and call that leads into a library at hand is a claim.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::check::{CheckRef, ClaimKind, Truth};
+use super::context::Context;
+use super::finding::{Finding, Location, Signatures, SourceLine};
+use super::registry::Rule;
+use crate::api::Model;
+use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Surroundings, Use};
+use crate::base::text::collapse;
+use crate::skill::examples::{self, ExampleFence};
+use crate::source::{Source, SourceFile};
+use crate::syntax::Language;
+use crate::syntax::example::Example;
+
+/// All that the examples of one skill come to.
+#[derive(Default)]
+pub(crate) struct Examined<'a> {
+    pub(crate) checks: Vec<CheckRef<'a>>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) reach: ExampleReach,
+}
+
+/// What the examples were checked against, and what of them was not looked at.
+#[derive(Default)]
+pub(crate) struct ExampleReach {
+    pub(crate) installed: BTreeSet<Arc<Release>>,
+    pub(crate) not_at_hand: BTreeSet<String>,
+    /// The fences in languages that are not read, by their tags.
+    pub(crate) unread: BTreeMap<String, usize>,
+    /// The examples that reach a limit, and are read in part or not at all.
+    pub(crate) past_limit: Vec<Location>,
+}
+
+type Parsed<'a> = Vec<(ExampleFence<'a>, Option<Example<'a>>)>;
+type ImportsByLanguage<'a> = FxHashMap<Language, Imports<'a, 'a>>;
+
+/// The uses in one fence, and the packages that it lacks.
+type Evaluated<'f, 'a> = (&'f ExampleFence<'a>, Vec<Use<'a, 'a>>, Vec<String>);
+
+pub(crate) fn check<'a>(context: &'a Context<'a>, cited: &[(&'a Source, &'a SourceFile)]) -> Examined<'a> {
+    let mut examined = Examined::default();
+    let fences: Vec<_> =
+        context.skill.pages.iter().map(|page| examples::of(page, &mut examined.reach.unread)).collect();
+    let parse = |example: ExampleFence<'a>| {
+        let parsed = Example::parse(example.language, example.framing, example.fence.code());
+        (example, parsed)
+    };
+    let pages: Vec<Parsed<'a>> = fences.into_par_iter().map(|page| page.into_par_iter().map(parse).collect()).collect();
+    let mut surroundings = Surroundings::default();
+    for (example, parsed) in pages.iter().flatten() {
+        parsed.iter().for_each(|parsed| surroundings.add(&parsed.root));
+        if parsed.as_ref().is_none_or(|parsed| parsed.is_cut) {
+            let start = example.fence.span_of(&example.fence.code()[..0]).start;
+            examined.reach.past_limit.push(Location::of(context.skill, &example.page.document, start));
+        }
+    }
+
+    let model = context.model_for_examples();
+    let libraries = Libraries::new(model, cited.iter().map(|(_, file)| *file).collect(), &context.libraries);
+    let Some((first, others)) = pages.split_first() else { return examined };
+    let mut imports = ImportsByLanguage::default();
+    let mut evaluated = evaluate(first, (&libraries, &surroundings), &mut imports);
+    let shared: Vec<_> = imports.into_iter().map(|(language, imports)| (language, imports.shared())).collect();
+    evaluated.par_extend(others.par_iter().flat_map_iter(|page| {
+        let inherited = shared.iter().map(|(language, imports)| (*language, Imports::after(Arc::clone(imports))));
+        evaluate(page, (&libraries, &surroundings), &mut inherited.collect())
+    }));
+
+    let mut first_of = FxHashMap::default();
+    for (example, uses, not_at_hand) in evaluated {
+        examined.reach.not_at_hand.extend(not_at_hand);
+        for used in uses {
+            examined.reach.installed.extend(used.release.is_installed.then(|| Arc::clone(&used.release)));
+            examined.checks.push(claim(context, model, example, &used));
+            let Some(finding) = finding(context, model, example, &used) else { continue };
+            let index = *first_of.entry((finding.rule, finding.message.clone())).or_insert(examined.findings.len());
+            match examined.findings.get_mut(index) {
+                Some(first) => first.repeats.push(finding.location),
+                None => examined.findings.push(finding),
+            }
+        }
+    }
+    examined
+}
+
+fn evaluate<'f, 'a>(
+    page: &'f Parsed<'a>,
+    shared: (&Libraries<'a>, &Surroundings<'a>),
+    imports: &mut ImportsByLanguage<'a>,
+) -> Vec<Evaluated<'f, 'a>> {
+    let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
+        let disclaims = |code: &str, release: Option<&Release>| {
+            example.disclaims(code, release.and_then(|release| release.version.as_deref()))
+        };
+        let imports = imports.entry(example.language.family()).or_default();
+        let (uses, lacking) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &disclaims);
+        Some((example, uses, lacking))
+    };
+    page.iter().filter_map(run).collect()
+}
+
+/// The source of the skill that `file` lies in; `None` for a file of an installed package.
+fn source_of<'a>(context: &Context<'a>, model: &Model<'a>, file: &SourceFile) -> Option<&'a Source> {
+    context.trees().find(|(_, tree)| std::ptr::eq(*tree, model.tree_of(file))).map(|(source, _)| source)
+}
+
+fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a>, used: &Use<'a, 'a>) -> CheckRef<'a> {
+    let (verdict, reason) = match &used.ending {
+        Ending::Holds | Ending::Deprecated => (Truth::Verified, None),
+        Ending::Unverifiable(reason) => (Truth::Unverifiable, Some(reason.clone())),
+        Ending::Fails(_) => (Truth::Refuted, None),
+    };
+    let source = used
+        .declaration
+        .and_then(|symbol| Some((source_of(context, model, symbol.file)?, symbol.file, symbol.definition.line)));
+    let (place, subject) =
+        ((&example.page.document, example.fence.span_of(used.at)), used.at.lines().next().unwrap_or_default());
+    CheckRef { kind: ClaimKind::Example, verdict, reason, subject, entry: None, place, source }
+}
+
+fn finding<'a>(
+    context: &Context<'a>,
+    model: &Model<'a>,
+    example: &ExampleFence<'a>,
+    used: &Use<'a, 'a>,
+) -> Option<Finding> {
+    let new = |rule, message: String| {
+        Finding::new(rule, context.skill, &example.page.document, &example.fence.span_of(used.at), message)
+    };
+    let mut finding = match &used.ending {
+        Ending::Holds | Ending::Unverifiable(_) => return None,
+        Ending::Deprecated => {
+            new(Rule::DeprecatedUse, format!("`{}` is deprecated in {}", used.at, used.release)).about(used.at)
+        }
+        Ending::Fails(fault) => {
+            let (rule, declared) = match &fault.kind {
+                FaultKind::Import => (Rule::ImportMissing, None),
+                FaultKind::Member => (Rule::MemberMissing, None),
+                FaultKind::Arguments(declared) => (Rule::SignatureMismatch, declared.clone()),
+            };
+            let hint = match &fault.candidates[..] {
+                [] => String::new(),
+                near => format!("; did you mean `{}`?", near.join("`, `")),
+            };
+            let finding = new(rule, format!("{} in {}{hint}", fault.explanation, used.release)).about(&fault.subject);
+            let written = collapse(&finding.excerpt.text);
+            Finding { signatures: declared.map(|declared| Signatures { written, declared }), ..finding }
+        }
+    };
+    if let Some(symbol) = used.declaration {
+        let (file, line) = (symbol.file, symbol.definition.line);
+        finding = match source_of(context, model, file) {
+            Some(source) => finding.showing(source, file, line),
+            None => Finding { source: Some(SourceLine::in_file(&file.path, file, line)), ..finding },
+        };
+    } else if let Some((source, _)) = context.trees().next().filter(|_| !used.release.is_installed) {
+        finding = finding.resting_on(source);
+    }
+    Some(finding)
+}

@@ -1,0 +1,80 @@
+//! Rust's examples: paths, calls and struct literals. A trait may give a value any method, so none is followed.
+
+use tree_sitter::Node as Syntax;
+
+use super::lowering::{Lowering, parts};
+use super::{Binding, Import, Node};
+
+pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
+    let field = |name: &str| syntax.child_by_field_name(name);
+    Some(match syntax.kind() {
+        "identifier" | "type_identifier" => Node::Name(code.text(syntax)),
+        "scoped_identifier" | "scoped_type_identifier" => code.member(syntax, "path", "name")?,
+        "call_expression" => {
+            let function = field("function")?;
+            let generic = function.child_by_field_name("function").filter(|_| function.kind() == "generic_function");
+            let callee = code.node(generic.unwrap_or(function));
+            code.call(syntax, callee, &["range_expression"])
+        }
+        "struct_expression" => {
+            let class = Box::new(code.field(syntax, "name"));
+            let lower = |entry: Syntax<'_>| {
+                let is_shorthand = entry.kind() == "shorthand_field_initializer";
+                let name = if is_shorthand { Some(code.text(entry)) } else { code.field_text(entry, "field") };
+                code.argument(entry, name, entry.child_by_field_name("value").unwrap_or(entry))
+            };
+            Node::Literal(class, parts(field("body")?).into_iter().map(lower).collect())
+        }
+        "expression_statement" => code.statement(syntax),
+        "use_declaration" if !syntax.has_error() => Node::Other(imports(code, field("argument")?)),
+        "use_declaration" => code.hide(syntax),
+        "let_declaration" | "parameter" => {
+            let parts = [code.field(syntax, "type"), code.field(syntax, "value")];
+            let pattern = field("pattern")?;
+            // Most other patterns name types and variants.
+            let binds = if pattern.kind() == "identifier" { code.hide(pattern) } else { code.node(pattern) };
+            Node::Other(parts.into_iter().chain([binds]).collect())
+        }
+        "closure_parameters" => code.hide(syntax),
+        "closure_expression" | "impl_item" | "block" => Node::Scope(code.parts(syntax)),
+        "function_item" | "struct_item" | "enum_item" | "trait_item" | "type_item" | "mod_item" | "const_item"
+        | "static_item" => {
+            let name = code.text(field("name")?);
+            Node::Other(vec![Node::Scope(code.parts(syntax)).bound_to(name), Node::Supplies(name)])
+        }
+        "function_signature_item" => Node::Supplies(code.text(field("name")?)),
+        "type_parameter" => Node::UNKNOWN.bound_to(code.text(field("name")?)),
+        "macro_invocation" | "macro_definition" | "attribute_item" | "inner_attribute_item" => Node::UNKNOWN,
+        _ => return None,
+    })
+}
+
+/// Each leaf of a `use` tree.
+fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Vec<Node<'a>> {
+    let extended = |prefix: &[&'a str], path: Option<Syntax<'_>>| -> Vec<&'a str> {
+        let segments = path.into_iter().flat_map(|path| code.text(path).split("::")).map(str::trim);
+        prefix.iter().copied().chain(segments.filter(|segment| !matches!(*segment, "" | "self"))).collect()
+    };
+    let (mut pending, mut imports) = (vec![(tree, Vec::new())], Vec::new());
+    while let Some((item, prefix)) = pending.pop() {
+        let path = item.child_by_field_name("path");
+        let (segments, binding) = match (item.kind(), item.child_by_field_name("list")) {
+            (_, Some(list)) => {
+                pending.push((list, extended(&prefix, path)));
+                continue;
+            }
+            ("use_list", _) => {
+                pending.extend(parts(item).into_iter().rev().map(|part| (part, prefix.clone())));
+                continue;
+            }
+            ("use_wildcard", _) => (extended(&prefix, item.named_child(0)), Some(Binding::All)),
+            ("use_as_clause", _) => (extended(&prefix, path), code.field_text(item, "alias").map(Binding::As)),
+            _ => (extended(&prefix, Some(item)), None),
+        };
+        if let (Some((&module, names)), Some(&last)) = (segments.split_first(), segments.last()) {
+            let binding = binding.unwrap_or(Binding::As(last));
+            imports.push(Node::Import(Import { module, names: names.to_vec(), binding }));
+        }
+    }
+    imports
+}
