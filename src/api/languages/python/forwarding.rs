@@ -18,6 +18,7 @@ pub(super) enum Treatment {
 }
 
 /// Whether it is declared to return what it takes: `(f: F) -> F`, or `-> Callable[[F], F]` where it takes options.
+/// The function that it returns may say so in its place.
 pub(super) fn is_typed_to_keep_signature(decorator: Symbol<'_>) -> bool {
     let plain = |written: &str| collapse(written).replace([' ', '"', '\''], "");
     let is_specific =
@@ -28,7 +29,11 @@ pub(super) fn is_typed_to_keep_signature(decorator: Symbol<'_>) -> bool {
         parameters(decorator.language(), list).into_iter().find_map(|parameter| parameter.annotation.map(plain));
     let inner = regex!(r"^(?:\w+\.)*Callable\[\[(.+)\]$").captures(&result).and_then(|inner| inner.get(1));
     let halves = inner.and_then(|inner| inner.as_str().split_at_checked(inner.len().checked_sub(2)? / 2));
+    let mut nested = regex!(r"\sdef (\w+)\(\s*\w+ *:([^()=]+?),?\s*\) *->([^:]+):").captures_iter(decorator.code());
+    let is_returned = |name: &str| decorator.code().trim_end().ends_with(&format!("return {name}"));
     takes.is_some_and(|taken| taken == result && is_specific(&taken))
+        || nested
+            .any(|head| is_returned(&head[1]) && plain(&head[2]) == plain(&head[3]) && is_specific(&plain(&head[2])))
         || halves.is_some_and(|(taken, rest)| rest.strip_prefix("],") == Some(taken) && is_specific(taken))
 }
 
@@ -176,6 +181,14 @@ impl Function<'_> {
             ([variable, "=", assigned @ ..], [returned]) if variable == returned => Some(assigned),
             _ => None,
         });
-        assigned.unwrap_or(value).iter().copied().take_while(|word| *word != "(").collect()
+        let value = match assigned.unwrap_or(value) {
+            ["lambda", _, ":", result @ ..] => result,
+            other => other,
+        };
+        let value = match value {
+            ["partial", "(", function, ",", ..] | ["functools", ".", "partial", "(", function, ",", ..] => &[*function],
+            other => other,
+        };
+        value.iter().copied().take_while(|word| *word != "(").collect()
     }
 }
