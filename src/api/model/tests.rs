@@ -1,5 +1,7 @@
 //! The model's answers on small libraries.
 
+mod python;
+
 use std::sync::Arc;
 
 use tempfile::TempDir;

@@ -1,13 +1,17 @@
 //! The outline of a Python file.
 
+mod attributes;
+mod block;
 mod deprecation;
+mod fallback;
+mod keys;
+mod namespace;
 mod reduce;
 
 use tree_sitter::Node;
 
 use super::outline::{Definition, Kind, ListEdit, Outline, Star, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
-use crate::base::regex;
 use crate::base::text::{Span, Text, is_identifier, mentions};
 
 static GRAMMAR: Grammar =
@@ -18,21 +22,9 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
     reader.read_all(handle)?;
     let mut outline = reader.outline.indexed();
-    let lazy = outline.named("__getattr__").any(|definition| definition.owner.is_empty());
-    outline.dynamic = lazy || writes_own_namespace(text);
+    outline.dynamic = outline.run_time_names(text).is_none();
     deprecation::mark(&mut outline, text);
     Some(outline)
-}
-
-fn writes_own_namespace(text: &Text) -> bool {
-    let anywhere = regex!(
-        r"globals\(\)|setattr\(sys\.modules\[__name__\]|modules\[__name__\](\.__class__)? *=[^=]|= *sys\.modules\[__name__\]"
-    );
-    let at_top_level = regex!(r"(?m)^( {4})?(locals|vars)\(\)(\.update|\[.*\] *=[^=])|^exec\(");
-    let source = text.as_str();
-    let spells = |word: &str| memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some();
-    (spells("globals()") || spells("modules[")) && anywhere.is_match(source)
-        || (spells("locals()") || spells("vars()") || spells("exec(")) && at_top_level.is_match(source)
 }
 
 fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {

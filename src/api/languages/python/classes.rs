@@ -1,7 +1,6 @@
 //! What a Python class says itself: its bases, its members, and whether it may have others.
 
-use super::decorators::Decorator;
-use super::{known, modules};
+use super::{known, modules, openness, patches};
 use crate::api::model::{Answer, Base, Body, Lookup, Model, Reason, Symbol};
 use crate::base::regex;
 use crate::base::text::{is_identifier, mentions};
@@ -89,23 +88,12 @@ pub(super) fn allows_extra(class: Symbol<'_>) -> bool {
 }
 
 fn opening<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Option<Reason> {
-    let text = class.file.text();
-    let makes_members =
-        regex!(r"__getattr(ibute)?__|setattr(__)?\(|(__dict__|vars\(self\)) *(\.update|\[[^\]\n]*\] *=[^=]|=[^=])");
-    let is_patched =
-        || text.find_word(class.name(), 0..text.as_str().len()).any(|at| text.as_str()[..at].ends_with("setattr("));
     if class.file.outline().is_ok_and(|outline| outline.damaged) {
         Some(Reason::Unreadable(class.file.path.clone()))
     } else if class.definition.kind != Kind::Class {
         Some(Reason::Value(class.name().to_owned()))
-    } else if makes_members.is_match(class.code())
-        || allows_extra(class)
-        || is_patched()
-        || metaclass(model, class).is_some()
-    {
-        Some(Reason::Open(class.name().to_owned()))
     } else {
-        Decorator::all(model, class).find(|decorator| !decorator.adds_no_members()).map(|decorator| decorator.reason())
+        openness::undeclared(model, class).as_ref().clone().err()
     }
 }
 
@@ -118,15 +106,27 @@ pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str
         let is_quoted = before.ends_with(['"', '\'']) && code[at + name.len()..].starts_with(['"', '\'']);
         before.strip_suffix('.').map_or(is_inside && is_quoted, |object| is_inside || object.ends_with(class.name()))
     };
+    // A hook also spells the names that it refuses. Those that it serves are among the undeclared ones.
+    let hooks = class.children_named("__getattr__");
+    let is_outside_hooks =
+        |at: &usize| code[..*at].ends_with('.') || !hooks.iter().any(|hook| hook.definition.span.contains(at));
+    let undeclared = openness::undeclared(model, class);
+    let is_made = undeclared.iter().flatten().any(|pattern| openness::fits(pattern, name));
     let is_in_slots = || class.children_named("__slots__").iter().any(|slots| mentions(slots.code(), name));
     let twins = modules::twins_of(model, class);
     let twin = twins.iter().find(|twin| twin.file.text().spells_in(name, twin.definition.span.clone()));
-    if name.starts_with("__") || name == "mro" {
+    // `_Kiln__heat` is how `__heat` is kept.
+    let is_mangled = name.starts_with('_') && name.contains("__");
+    // A stub leaves out what is private.
+    let is_unlisted = name.starts_with('_') && modules::is_stub(class.file);
+    if is_mangled || is_unlisted || matches!(name, "mro" | "_abc_impl" | "_is_protocol" | "_is_runtime_protocol") {
         Some(Reason::Implicit)
-    } else if text.find_word(name, 0..code.len()).any(may_bind) || is_in_slots() {
+    } else if is_made || text.find_word(name, 0..code.len()).filter(is_outside_hooks).any(may_bind) || is_in_slots() {
         Some(Reason::Spelled(class.file.path.clone()))
-    } else {
-        let path = twin?.file.path.clone();
+    } else if let Some(twin) = twin {
+        let path = twin.file.path.clone();
         Some(if modules::is_stub(class.file) { Reason::Spelled(path) } else { Reason::Stub(path) })
+    } else {
+        patches::may_assign(model, class.file, class.name(), name)
     }
 }

@@ -1,11 +1,12 @@
 //! What a call of a Python class takes: the `__init__` or `__new__` that comes first, or else its fields.
 
-use super::classes::{allows_extra, metaclass};
+use super::classes::{allows_extra, keyword, last_name, metaclass};
 use super::decorators::{Decorator, Generator, transform_mark};
 use super::fields::{self, Recipe};
 use crate::api::model::{Ancestor, Body, Model, Reason, Shape, Symbol};
 use crate::api::signature::{Callable, Parameter, Role, Signature};
 use crate::base::regex;
+use crate::syntax::Kind;
 
 pub(super) fn constructor<'t>(model: &'t Model<'t>, shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
     // A call of an enum looks a variant up, whatever makes the variants.
@@ -30,6 +31,33 @@ pub(super) fn constructor<'t>(model: &'t Model<'t>, shape: &Shape<'t>) -> Result
         Callable { doubt: overload.doubt.clone().or(doubt.clone()), ..overload }.constructing(shape.class)
     };
     Ok(overloads.into_iter().map(finish).collect())
+}
+
+/// Whether nothing in the lineage can make a call give anything but an instance of the class.
+pub(super) fn makes_its_own_instances(shape: &Shape<'_>) -> bool {
+    let is_plain = |body: &Body<'_>| {
+        // A decorator that is not understood may put anything in the class's place.
+        let is_itself = match body.opening {
+            Some(Reason::Open(_)) => body.class.decorators().next().is_none(),
+            Some(_) => false,
+            None => true,
+        };
+        is_itself
+            && keyword(body.class, "metaclass").is_none_or(|written| leaves_calls_alone(body.class, written, 4))
+            && body.named("__new__").iter().all(|new| new.definition.block(new.file.text()).creates_plainly())
+    };
+    shape.gap().is_none() && shape.bodies().all(is_plain)
+}
+
+/// Whether a metaclass is the standard one, or is declared beside `class` without a `__call__`.
+fn leaves_calls_alone(class: Symbol<'_>, metaclass: &str, depth: usize) -> bool {
+    let is_plain = |meta: Symbol<'_>| {
+        meta.definition.kind == Kind::Class
+            && meta.children_named("__call__").is_empty()
+            && meta.heritage().all(|base| depth > 0 && leaves_calls_alone(meta, base, depth - 1))
+    };
+    matches!(last_name(metaclass), "type" | "ABCMeta")
+        || matches!(Symbol::all_named(class.file, "", metaclass)[..], [meta] if is_plain(meta))
 }
 
 fn arguments_of(class: Symbol<'_>) -> Reason {

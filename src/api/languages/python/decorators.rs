@@ -14,7 +14,7 @@ pub(super) struct Decorator<'t> {
     /// With its `@` and its arguments.
     pub(super) text: &'t str,
     path: &'t str,
-    answer: Answer<'t>,
+    pub(super) answer: Answer<'t>,
 }
 
 /// A library that makes a constructor from annotations.
@@ -91,8 +91,16 @@ impl<'t> Decorator<'t> {
             Some((_, "singledispatch" | "singledispatchmethod")) => Some(Effect::Dispatch),
             Some((_, name)) if transparent.is_match(name) => None,
             Some(_) => Some(Effect::Unseen),
+            None if self.is_backported_deprecation() => None,
             None => self.effect_of_definition(model),
         }
+    }
+
+    /// Whether it is the standard `deprecated`, with a stand-in for older versions of Python.
+    fn is_backported_deprecation(&self) -> bool {
+        self.answer.origin().is_some_and(|origin| {
+            matches!((origin.package(), origin.name.as_deref()), ("warnings" | "typing_extensions", Some("deprecated")))
+        })
     }
 
     fn effect_of_definition(&self, model: &'t Model<'t>) -> Option<Effect<'t>> {

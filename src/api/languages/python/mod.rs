@@ -8,6 +8,9 @@ mod fields;
 mod forwarding;
 mod known;
 mod modules;
+mod openness;
+mod patches;
+mod run_time;
 mod signatures;
 mod surface;
 
@@ -117,6 +120,10 @@ impl Semantics for Python {
         (!modules::is_package(source) && modules::twin(model, source).is_none()).then_some(source)
     }
 
+    fn may_make(&self, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+        owner.is_empty().then(|| run_time::may_make(file, name))?
+    }
+
     fn twins<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
         let mut twins = modules::twins_of(model, symbol);
         twins.retain(|twin| twin.definition.kind == Kind::Function);
@@ -136,7 +143,7 @@ impl Semantics for Python {
     }
 
     fn makes_its_own_instances(&self, shape: &Shape<'_>) -> bool {
-        !shape.is_open() && shape.bodies().all(|body| body.named("__new__").is_empty())
+        constructors::makes_its_own_instances(shape)
     }
 
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {

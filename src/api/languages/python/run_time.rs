@@ -1,0 +1,21 @@
+//! The names that a module spells, and only gets when it runs.
+
+use crate::api::model::Reason;
+use crate::source::SourceFile;
+
+/// Why `file` may have `name`: `global` or `:=` binds it, or its `__getattr__` or `globals()` is given it.
+pub(super) fn may_make(file: &SourceFile, name: &str) -> Option<Reason> {
+    let (text, outline) = (file.text(), file.outline().ok()?);
+    let code = text.as_str();
+    let places = || text.find_word(name, 0..code.len());
+    let is_global = |at: usize| text.line(text.line_of(at)).trim_start().starts_with("global ");
+    let is_bound = |at: usize| is_global(at) || code[at + name.len()..].trim_start().starts_with(":=");
+    let is_quoted = |at: &usize| code[..*at].ends_with(['"', '\'']) && code[at + name.len()..].starts_with(['"', '\'']);
+    // A hook that refuses a name may be waiting for another module to put it there.
+    let is_in_hook = |at: usize| outline.member("", "__getattr__").any(|hook| hook.span.contains(&at));
+    let is_made = || outline.run_time_names(text).is_none_or(|names| names.iter().any(|made| made == name));
+    let is_spelled = places().any(is_bound)
+        || places().filter(is_quoted).any(is_in_hook)
+        || places().any(|at| is_quoted(&at)) && is_made();
+    is_spelled.then(|| Reason::Spelled(file.path.clone()))
+}
