@@ -9,7 +9,10 @@ mod forwarding;
 mod instances;
 mod known;
 mod modules;
+mod openness;
+mod patches;
 mod readers;
+mod run_time;
 mod signatures;
 mod surface;
 
@@ -71,6 +74,10 @@ impl Semantics for Python {
         if !own.is_bound() {
             own = Answer::of_suppliers([modules::submodule(lookup.model, file, name), own]);
         }
+        if own.is_absent() && !lookup.is_shallow() {
+            let module = if modules::is_package(file) { path::parent(&file.path) } else { &file.path };
+            own = patches::may_assign(lookup.model, file, path::stem(module), name).map_or(own, Answer::Unknown);
+        }
         let Some(twin) = (!own.is_found()).then(|| modules::twin(lookup.model, file)).flatten() else { return own };
         match lookup.in_scope((twin, ""), name, Reach::Outside, |_| true) {
             Answer::Absent => own,
@@ -118,7 +125,12 @@ impl Semantics for Python {
 
     fn sole_source<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, star: &Star) -> Option<&'t SourceFile> {
         let source = model.import(file, &star.module).module()?.file()?;
-        (!modules::is_package(source) && modules::twin(model, source).is_none()).then_some(source)
+        let is_sole = !modules::is_package(source) && modules::twin(model, source).is_none();
+        (is_sole && !run_time::makes_names(source)).then_some(source)
+    }
+
+    fn may_make(&self, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+        owner.is_empty().then(|| run_time::may_make(file, name))?
     }
 
     fn twins<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
@@ -140,7 +152,7 @@ impl Semantics for Python {
     }
 
     fn makes_its_own_instances(&self, shape: &Shape<'_>) -> bool {
-        !shape.is_open() && shape.bodies().all(|body| body.named("__new__").is_empty())
+        constructors::makes_its_own_instances(shape)
     }
 
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
