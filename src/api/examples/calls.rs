@@ -95,11 +95,11 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
     /// Why a call that fits no overload may work all the same.
     fn excuse(&self, call: &Call<'a>, name: &str, callee: &Held<'t>, misfits: &[Misfit<'a>]) -> Option<Reason> {
         let model = self.model();
-        if self.semantics().dialect().has_option_objects && misfits.iter().any(|misfit| misfit.key.is_some()) {
-            if let Some(plugin) = self.surroundings.plugin_of(&callee.release.name) {
+        let has_options = self.semantics().dialect().has_option_objects;
+        for key in misfits.iter().filter_map(|misfit| misfit.key).filter(|_| has_options) {
+            if let Some(plugin) = self.surroundings.plugin_of(&callee.release.name, key) {
                 return Some(Reason::Plugin(plugin.to_owned()));
-            } else if misfits.iter().filter_map(|misfit| misfit.key).any(|key| self.surroundings.supplied.contains(key))
-            {
+            } else if self.surroundings.supplied.contains(key) {
                 return Some(Reason::Spelled("an example".into()));
             }
         }

@@ -36,11 +36,18 @@ impl<'a> Surroundings<'a> {
         });
     }
 
-    /// An imported module that is named after `package` and is not part of it, as plugins are.
-    pub(super) fn plugin_of(&self, package: &str) -> Option<&'a str> {
-        let is_part =
-            |module: &str| module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        self.modules.iter().copied().find(|module| module.contains(package) && !is_part(module))
+    /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that
+    /// they are plugins, and others that extend it are named after what they add.
+    pub(super) fn plugin_of(&self, package: &str, member: &str) -> Option<&'a str> {
+        let (short, member) = (package.rsplit('/').next().unwrap_or(package), member.to_lowercase());
+        let may_add = |module: &&str| {
+            let parts: Vec<_> = module.split(['@', '/', '-', '.']).collect();
+            let is_own = module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            let is_like_member = |part: &&str| part.len() > 2 && (member.contains(*part) || part.contains(&member));
+            let is_plugin = module.starts_with(&format!("@{short}/")) || module.contains("plugin");
+            !is_own && parts.contains(&short) && (is_plugin || parts.iter().any(is_like_member))
+        };
+        self.modules.iter().copied().find(may_add)
     }
 }
 

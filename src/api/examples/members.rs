@@ -70,7 +70,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         }
         let is_interface = |class: Symbol<'t>| class.definition.kind == Kind::Interface;
         if owner.values().iter().filter_map(class_of).any(is_interface)
-            && let Some(plugin) = self.surroundings.plugin_of(&held.release.name)
+            && let Some(plugin) = self.surroundings.plugin_of(&held.release.name, name)
         {
             return Answer::Unknown(Reason::Plugin(plugin.to_owned()));
         }

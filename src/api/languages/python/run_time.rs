@@ -19,3 +19,8 @@ pub(super) fn may_make(file: &SourceFile, name: &str) -> Option<Reason> {
         || places().any(|at| is_quoted(&at)) && is_made();
     is_spelled.then(|| Reason::Spelled(file.path.clone()))
 }
+
+/// Whether its `__getattr__` or `globals()` may give `file` any name at all.
+pub(super) fn makes_names(file: &SourceFile) -> bool {
+    file.outline().is_ok_and(|outline| outline.run_time_names(file.text()).is_none_or(|names| !names.is_empty()))
+}

@@ -64,7 +64,7 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, file: &'t SourceFile) {
     // A package that loads its names lazily, or takes them from compiled code, spells them out in its stub.
     let is_opaque = file.outline().is_ok_and(|outline| {
         let is_unseen = |module: &str| !surface.model.import(file, module).is_found();
-        outline.dynamic || outline.stars.iter().any(|star| is_unseen(&star.module))
+        super::run_time::makes_names(file) || outline.stars.iter().any(|star| is_unseen(&star.module))
     });
     let entry = modules::twin(surface.model, file).filter(|twin| is_opaque && modules::is_stub(twin)).unwrap_or(file);
     let mut seen = FxHashSet::from_iter([address(entry)]);
@@ -107,7 +107,7 @@ impl<'t> Module<'t> {
                 return Vec::new();
             }
         }
-        if outline.dynamic {
+        if super::run_time::makes_names(self.file) {
             surface.doubt(format!("{} makes names at run time", self.file.path));
         }
         let called = called_on_import(self.file);

@@ -13,6 +13,8 @@ static ERROR: KnownClass = KnownClass {
     is_nominal: false,
 };
 
+static ITERABLE: KnownClass = KnownClass { members: "", is_nominal: false };
+
 pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
     let object = object_type::read(class).map(|(object, _)| object);
     let open = || Reason::Open(class.name().to_owned());
@@ -23,7 +25,7 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
         _ if class.file.outline().is_ok_and(|outline| outline.damaged) => {
             Some(Reason::Unreadable(class.file.path.clone()))
         }
-        (_, Some(object)) => (!object.indexes.is_empty()).then(open),
+        (_, Some(object)) => object.indexes.iter().any(|index| takes_any_key(index)).then(open),
         (Kind::Class, _) if makes_members.is_match(class.code()) || is_patched(class.file, class.name()) => {
             Some(open())
         }
@@ -37,6 +39,11 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
     Body::new(class, bases.collect(), class.children().collect(), opening)
 }
 
+/// Whether a member in square brackets is an index signature or a mapped key, and not one symbol.
+fn takes_any_key(member: &str) -> bool {
+    regex!(r"^[^\[]*\[\s*[\w$]+\s*(:|in\s)").is_match(member)
+}
+
 fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t str) -> Vec<Base<'t>> {
     let path = Code::read(class.language(), written, |code| Some(code.applied("<")?.0));
     let Some(path) = path.filter(|path| !Site::of(model, class).has_type_parameter(path)) else {
@@ -44,6 +51,7 @@ fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t str) -> Vec<B
     };
     match Lookup::shallow(model).name(class.file, &class.definition.owner, path) {
         Answer::Absent if path == "Error" => vec![Base::Known(path.to_owned(), &ERROR)],
+        Answer::Absent if matches!(path, "Iterable" | "AsyncIterable") => vec![Base::Known(path.to_owned(), &ITERABLE)],
         // A class extends a value, which an interface of the same name need not describe.
         answer
             if class.definition.kind == Kind::Class
@@ -72,9 +80,9 @@ pub(super) fn may_supply(class: Symbol<'_>, name: &str) -> Option<Reason> {
     if of_any_object.is_match(name) {
         return Some(Reason::Implicit);
     }
-    // A constructor's parameter or an assignment to `this` may be a member.
-    let is_spelled =
-        class.definition.kind == Kind::Class && class.file.text().spells_in(name, class.definition.span.clone());
+    // A constructor's parameter or an assignment to `this` may be a member. Declarations have neither.
+    let has_code = class.definition.kind == Kind::Class && !super::files::is_declaration(class.file);
+    let is_spelled = has_code && class.file.text().spells_in(name, class.definition.span.clone());
     is_spelled.then(|| Reason::Spelled(class.file.path.clone()))
 }
 

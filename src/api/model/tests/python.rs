@@ -198,3 +198,13 @@ fn a_decorator_is_as_precise_as_its_code_allows() {
         assert_eq!(effect, expected, "{decorator}");
     }
 }
+
+#[test]
+fn a_module_gets_names_from_many_stars_and_from_outside() {
+    let stars = format!("{}from .lazy import *\n", "from .plain import *\n".repeat(20));
+    let lazy = "__all__ = ['heat']\ndef __getattr__(n):\n if n == 'heat': return 1\n raise E\n";
+    assert_answers(
+        &[("k/__init__.py", &stars), ("k/plain.py", "import k\nk.vent = 1\n"), ("k/lazy.py", lazy)],
+        &[("heat", "?spelled"), ("vent", "?spelled"), ("cool", "absent")],
+    );
+}
