@@ -1,7 +1,7 @@
 //! `Cargo.toml`.
 
-use super::{Manifest, Requirement, members_at, pairs_at, read_toml, text_at};
-use crate::source::Tree;
+use super::{Manifest, Requirement, at, members_at, pairs_at, read_toml, text_at};
+use crate::source::{Tree, path};
 
 pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let manifest = read_toml(tree, folder, "Cargo.toml")?;
@@ -13,10 +13,23 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
         name: text_at(&manifest, "package.name").map(|name| crate_name(&name)),
         import_name: text_at(&manifest, "lib.name"),
         entry: text_at(&manifest, "lib.path"),
-        version: text_at(&manifest, "package.version").and_then(|version| version.parse().ok()),
+        version: version(tree, folder, &manifest).and_then(|version| version.parse().ok()),
         members: members_at(&manifest, "workspace"),
         requirements: dependencies.filter_map(requirement).collect(),
     })
+}
+
+/// Its own, or the one that it inherits from its workspace.
+fn version(tree: &Tree, folder: &str, manifest: &toml::Value) -> Option<String> {
+    if at(manifest, "package.version.workspace").is_none() {
+        return text_at(manifest, "package.version");
+    }
+    let read = |root: &str| read_toml(tree, root, "Cargo.toml").filter(|root| root.get("workspace").is_some());
+    let workspace = match text_at(manifest, "package.workspace") {
+        Some(root) => read(&path::join(folder, &root)?),
+        None => path::ancestors(&path::join(folder, "Cargo.toml")?).find_map(read),
+    };
+    text_at(&workspace?, "workspace.package.version")
 }
 
 fn crate_name(package: &str) -> String {
@@ -26,9 +39,9 @@ fn crate_name(package: &str) -> String {
 fn requirement(details: &toml::Value) -> Option<Requirement> {
     if let Some(path) = text_at(details, "path") {
         Some(Requirement::Path(path))
-    } else if details.get("package").is_some() {
-        Some(Requirement::Renamed)
+    } else if ["package", "git"].iter().any(|key| details.get(key).is_some()) {
+        Some(Requirement::Elsewhere)
     } else {
-        details.get("version").unwrap_or(details).as_str()?.parse().ok().map(Requirement::Release)
+        Some(Requirement::release([details.get("version").unwrap_or(details).as_str()?.to_owned()]))
     }
 }

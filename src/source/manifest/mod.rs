@@ -6,7 +6,7 @@ mod npm;
 mod pypi;
 
 use globset::Glob;
-use semver::{Version, VersionReq};
+use semver::{Op, Version, VersionReq};
 
 use super::path;
 use super::tree::Tree;
@@ -25,10 +25,30 @@ pub(crate) enum Ecosystem {
 pub(super) enum Requirement {
     /// A folder, from that of the manifest.
     Path(String),
-    /// A registry, unless a package at hand has such a version.
-    Release(VersionReq),
-    /// A registry, where it has another name.
-    Renamed,
+    /// A registry, unless a package at hand has a version in one of these ranges.
+    Release(Vec<VersionReq>),
+    /// Nothing that can be shown to be at hand: another name in a registry, a URL, or a range that cannot be read.
+    Elsewhere,
+}
+
+impl Requirement {
+    /// Any of some ranges, as `semver` spells them.
+    fn release(ranges: impl IntoIterator<Item = String>) -> Self {
+        ranges.into_iter().map(|range| range.parse()).collect::<Result<_, _>>().map_or(Self::Elsewhere, Self::Release)
+    }
+
+    /// A package whose version is not written is taken for the latest, which meets any lower bound.
+    fn is_met_by(&self, version: Option<&Version>) -> bool {
+        let is_met = |range: &VersionReq| match version {
+            Some(version) => *range == VersionReq::STAR || range.matches(version),
+            None => range.comparators.iter().all(|bound| matches!(bound.op, Op::Greater | Op::GreaterEq)),
+        };
+        match self {
+            Self::Path(_) => true,
+            Self::Release(ranges) => ranges.iter().any(is_met),
+            Self::Elsewhere => false,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -39,7 +59,7 @@ pub(super) struct Manifest {
     version: Option<Version>,
     /// Globs for the folders of its workspace. One that starts with `!` takes folders out.
     members: Vec<String>,
-    /// By the name of the dependency. Those that any version meets are left out.
+    /// By the name of the dependency. Each must be met.
     pub(super) requirements: Vec<(String, Requirement)>,
 }
 
@@ -57,11 +77,7 @@ impl Manifest {
     /// Whether `other` may be the package that this one means by its name.
     pub(super) fn accepts(&self, other: &Self) -> bool {
         let mut about_other = self.requirements.iter().filter(|(name, _)| Some(name) == other.name.as_ref());
-        about_other.all(|(_, requirement)| match (requirement, &other.version) {
-            (Requirement::Release(wanted), Some(version)) => *wanted == VersionReq::STAR || wanted.matches(version),
-            (Requirement::Renamed, _) => false,
-            (Requirement::Release(_), None) | (Requirement::Path(_), _) => true,
-        })
+        about_other.all(|(_, requirement)| requirement.is_met_by(other.version.as_ref()))
     }
 
     /// The folders that the workspace at `root` takes in.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Manifest, Requirement};
+use crate::base::regex;
 use crate::source::Tree;
 
 pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
@@ -25,12 +26,26 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     })
 }
 
-/// `None` for `workspace:*`, and for a range that `semver` cannot read, which is taken to allow any version.
+/// `None` for `workspace:`, which takes the member whatever its version.
 fn requirement(wanted: &str) -> Option<Requirement> {
     match wanted.split_once(':') {
         Some(("file" | "link" | "portal", path)) => Some(Requirement::Path(path.to_owned())),
-        Some(("workspace", path)) if path.starts_with('.') => Some(Requirement::Path(path.to_owned())),
-        Some(("npm", _)) => Some(Requirement::Renamed),
-        _ => wanted.parse().ok().map(Requirement::Release),
+        Some(("workspace", path)) => path.starts_with('.').then(|| Requirement::Path(path.to_owned())),
+        Some(_) => Some(Requirement::Elsewhere),
+        None if wanted.starts_with('.') => Some(Requirement::Path(wanted.to_owned())),
+        None => Some(Requirement::release(wanted.split("||").map(range))),
+    }
+}
+
+/// One of npm's ranges as `semver` spells it: with commas, and with `=` before a bare version, which is exact.
+fn range(written: &str) -> String {
+    match (written.trim(), written.split_once(" - ")) {
+        ("" | "*" | "x" | "X", _) => "*".to_owned(),
+        (_, Some((lowest, highest))) => format!(">={}, <={}", lowest.trim(), highest.trim()),
+        (written, None) => {
+            let bounds = regex!(r"\s*([<>]=?|[=^~])?\s*v?(\S+)").captures_iter(written);
+            let bounds = bounds.map(|bound| format!("{}{}", bound.get(1).map_or("=", |sign| sign.as_str()), &bound[2]));
+            bounds.collect::<Vec<_>>().join(", ")
+        }
     }
 }
