@@ -25,6 +25,8 @@ pub(crate) enum Inheritance {
     /// By the C3 linearisation.
     Linearised,
     NearestFirst,
+    /// Every branch of the bases gives what the nearest type on it declares.
+    EveryBranch,
 }
 
 /// How a signature shows that a call must be awaited.

@@ -1,7 +1,5 @@
 //! The order in which a member is looked for among a type's ancestors.
 
-use std::collections::VecDeque;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
@@ -18,7 +16,7 @@ pub(super) fn of<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Ancestor<'t
             let mut linearisation = Linearisation { model, path: Vec::new(), known: FxHashMap::default() };
             linearisation.of(class).unwrap_or_else(|reason| vec![Base::Declared(class), Base::Unknown(reason)])
         }
-        Inheritance::NearestFirst => nearest_first(model, class),
+        Inheritance::NearestFirst | Inheritance::EveryBranch => nearest_first(model, class),
     };
     let ancestor = |base| match base {
         Base::Declared(class) => Ancestor::Declared(model.body(class)),
@@ -28,26 +26,27 @@ pub(super) fn of<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Ancestor<'t
     order.into_iter().map(ancestor).collect()
 }
 
-/// Generation by generation. What is out of sight goes last, since it cannot take a declared member's place unnoticed.
+/// Generation by generation. What is out of sight goes last in its own: it can hide a member of a later generation, but
+/// cannot take the place of one beside it unnoticed.
 fn nearest_first<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Base<'t>> {
-    let (mut order, mut unknown, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    let mut pending = VecDeque::from([Base::Declared(class)]);
-    while let Some(base) = pending.pop_front() {
-        match base {
-            _ if order.len() > limits::ANCESTORS => {
-                unknown.push(Base::Unknown(Reason::Limit));
-                break;
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut generation = vec![Base::Declared(class)];
+    while !generation.is_empty() {
+        generation.sort_by_key(|base| matches!(base, Base::Unknown(_)));
+        for base in std::mem::take(&mut generation) {
+            match base {
+                _ if order.len() > limits::ANCESTORS => {
+                    order.push(Base::Unknown(Reason::Limit));
+                    return order;
+                }
+                Base::Declared(class) if !seen.insert(class.id()) => continue,
+                Base::Declared(class) => generation.extend(model.body(class).bases.iter().cloned()),
+                Base::Known(..) | Base::Unknown(_) => {}
             }
-            Base::Declared(class) if !seen.insert(class.id()) => {}
-            Base::Declared(class) => {
-                pending.extend(model.body(class).bases.iter().cloned());
-                order.push(base);
-            }
-            Base::Known(..) => order.push(base),
-            Base::Unknown(_) => unknown.push(base),
+            order.push(base);
         }
     }
-    order.into_iter().chain(unknown).collect()
+    order
 }
 
 /// The C3 linearisation: each class before its bases, and bases in the order that every subclass writes them.

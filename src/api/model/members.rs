@@ -1,11 +1,33 @@
 //! The one walk that finds a member of a value, or proves it absent.
 
+use rustc_hash::FxHashSet;
+
 use super::Model;
 use super::answer::{Answer, Reason};
 use super::lookup::{Lookup, Reach};
-use super::shape::Ancestor;
+use super::shape::{Ancestor, Base, Body, Shape};
 use super::value::{Instance, Module, Symbol, Value};
+use crate::api::languages::Inheritance;
+use crate::base::limits;
 use crate::syntax::Kind;
+
+/// What a member is asked of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    /// Docs put the type's name before the members of its instances too.
+    Type,
+    Instance,
+}
+
+impl Access {
+    /// What `body` itself declares as `name`, and lets be reached in this way.
+    fn members<'t>(self, body: &Body<'t>, name: &str) -> Vec<Symbol<'t>> {
+        let reaches_statics = self == Self::Type || body.class.dialect().instances_reach_statics;
+        let is_static =
+            |member: &Symbol<'t>| member.definition.is_static || member.definition.owner_kind == Some(Kind::Namespace);
+        body.named(name).iter().copied().filter(|member| reaches_statics || !is_static(member)).collect()
+    }
+}
 
 impl<'t> Lookup<'t> {
     pub(in crate::api) fn member(&mut self, owner: &Answer<'t>, name: &str, reach: Reach) -> Answer<'t> {
@@ -34,10 +56,12 @@ impl<'t> Lookup<'t> {
                     _ => Answer::Unknown(Reason::Submodule(prefix.trim_end_matches('.').to_owned())),
                 }
             }
-            Value::Class(class) => self.class_member(class, name),
+            Value::Class(class) => self.class_member(class, name, Access::Type),
             Value::Function(function) => self.child(function, name),
             Value::Variable(variable) => self.variable_member(variable, name),
-            Value::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) => self.class_member(class, name),
+            Value::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) => {
+                self.class_member(class, name, Access::Instance)
+            }
             Value::Unknown(_) => Answer::Absent,
         }
     }
@@ -57,26 +81,72 @@ impl<'t> Lookup<'t> {
         if member.is_found() { member } else { own }
     }
 
-    fn class_member(&mut self, class: Symbol<'t>, name: &str) -> Answer<'t> {
+    fn class_member(&mut self, class: Symbol<'t>, name: &str, access: Access) -> Answer<'t> {
         if self.is_shallow() {
             return self.child(class, name);
         }
         let (model, shape) = (self.model, self.model.shape(class));
-        for ancestor in &shape.lineage {
-            match ancestor {
-                Ancestor::Declared(body) if !body.named(name).is_empty() => {
-                    let declared = self.follow_all(body.named(name).iter().copied()).preferring_functions();
-                    return declared.or_else(|| Answer::Unknown(Reason::Value(name.to_owned())));
+        let inherited = match class.dialect().inheritance {
+            Inheritance::Linearised | Inheritance::NearestFirst => self.first_in_lineage(&shape, name, access),
+            Inheritance::EveryBranch => self.on_every_branch(class, name, access),
+        };
+        inherited.or_else(|| {
+            let undeclared = shape.bodies().filter_map(|body| class.semantics().may_supply(model, body, name));
+            // A supplier that is out of sight says more than a decorator or the language's own members.
+            let reasons = shape.bodies().filter_map(|body| body.opening.clone()).chain(undeclared);
+            reasons.min_by_key(|reason| !reason.is_supplier()).map_or(Answer::Absent, Answer::Unknown)
+        })
+    }
+
+    /// Absent only if `body` has no such definition.
+    fn declared_in(&mut self, body: &Body<'t>, name: &str, access: Access) -> Answer<'t> {
+        let members = access.members(body, name);
+        if members.is_empty() {
+            return Answer::Absent;
+        }
+        self.follow_all(members).preferring_functions().or_else(|| Answer::Unknown(Reason::Value(name.to_owned())))
+    }
+
+    fn first_in_lineage(&mut self, shape: &Shape<'t>, name: &str, access: Access) -> Answer<'t> {
+        let mut answers = shape.lineage.iter().map(|ancestor| match ancestor {
+            Ancestor::Declared(body) => self.declared_in(body, name, access),
+            Ancestor::Known(base, known) if known.has(name) => Answer::Unknown(Reason::Base(base.clone())),
+            Ancestor::Known(..) => Answer::Absent,
+            Ancestor::Unknown(reason) => Answer::Unknown(reason.clone()),
+        });
+        answers.find(|answer| !answer.is_absent()).unwrap_or(Answer::Absent)
+    }
+
+    /// A type overrides what it inherits. The parts of an intersection stand side by side, its own braces among them.
+    fn on_every_branch(&mut self, class: Symbol<'t>, name: &str, access: Access) -> Answer<'t> {
+        let (mut pending, mut seen) = (vec![Base::Declared(class)], FxHashSet::default());
+        let (mut answers, mut unread_alias) = (Vec::new(), None);
+        while let Some(base) = pending.pop() {
+            match base {
+                _ if seen.len() > limits::ANCESTORS => {
+                    answers.push(Answer::Unknown(Reason::Limit));
+                    break;
                 }
-                Ancestor::Known(base, known) if known.has(name) => return Answer::Unknown(Reason::Base(base.clone())),
-                Ancestor::Unknown(reason) => return Answer::Unknown(reason.clone()),
-                Ancestor::Declared(_) | Ancestor::Known(..) => {}
+                Base::Declared(class) if seen.insert(class.id()) => {
+                    let body = self.model.body(class);
+                    let (own, is_alias) =
+                        (self.declared_in(&body, name, access), class.definition.kind == Kind::TypeAlias);
+                    if own.is_absent() || is_alias {
+                        pending.extend(body.bases.iter().rev().cloned());
+                    }
+                    if own.is_absent() && is_alias {
+                        unread_alias = unread_alias.or_else(|| body.opening.clone());
+                    }
+                    answers.push(own);
+                }
+                Base::Known(base, known) if known.has(name) => answers.push(Answer::Unknown(Reason::Base(base))),
+                Base::Unknown(reason) => answers.push(Answer::Unknown(reason)),
+                Base::Declared(_) | Base::Known(..) => {}
             }
         }
-        let undeclared = shape.bodies().filter_map(|body| class.semantics().may_supply(model, body, name));
-        // A supplier that is out of sight says more than a decorator or the language's own members.
-        let reasons = shape.bodies().filter_map(|body| body.opening.clone()).chain(undeclared);
-        reasons.min_by_key(|reason| !reason.is_supplier()).map_or(Answer::Absent, Answer::Unknown)
+        // A union or a mapped type among the parts may add overloads.
+        let doubt = unread_alias.filter(|_| answers.iter().any(Answer::is_found)).map(Answer::Unknown);
+        answers.into_iter().chain(doubt).collect()
     }
 }
 

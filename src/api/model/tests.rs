@@ -269,7 +269,7 @@ fn typescript_types_gather_bases_intersections_and_merged_declarations() {
     assert_answers(
         &[("k.ts", source)],
         &[
-            ("B.a", "k.ts:2"),
+            ("B.a", "?base k.ts:2"),
             ("B.z", "?base"),
             ("C.a", "k.ts:2"),
             ("C.z", "absent"),

@@ -1,11 +1,12 @@
 //! Go: a package's files share one scope, and a type takes on the members of those that it embeds.
 
+mod members;
 mod modules;
 mod signatures;
 mod surface;
 
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
-use crate::api::model::{Answer, Base, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
+use crate::api::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use crate::api::signature::{Callable, Parameter, Type};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
@@ -47,7 +48,7 @@ impl Semantics for Go {
 
     /// Build tags may give a name several declarations.
     fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
-        let peers = modules::package_files(lookup.model.tree_of(file), file);
+        let peers = modules::files_with(lookup.model, file, name);
         let in_file = |peer: Result<&'t SourceFile, Reason>| match peer {
             Ok(peer) => lookup.in_scope((peer, ""), name, Reach::Outside, |definition| definition.kind != Kind::Import),
             Err(reason) => Answer::Unknown(reason),
@@ -75,29 +76,13 @@ impl Semantics for Go {
     }
 
     fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
-        let (mut members, mut opening) = (Vec::new(), None);
-        for peer in modules::package_files(model.tree_of(class.file), class.file) {
-            match peer {
-                Ok(file) => {
-                    let declared = file.outline().into_iter().flat_map(|outline| outline.members(class.name()));
-                    members.extend(declared.map(|definition| Symbol { file, definition }));
-                }
-                Err(reason) => opening = Some(reason),
-            }
-        }
-        let aliased = class.value().filter(|_| class.definition.kind == Kind::TypeAlias);
-        let bases = class.heritage().chain(aliased).flat_map(|written| {
-            let named = Code::read(class.language(), written, |code| Some(code.applied("[")?.0));
-            let embedded = named.map_or(Answer::Absent, |path| Lookup::shallow(model).name(class.file, "", path));
-            Base::all_of(&embedded, written)
-        });
-        Body::new(class, bases.collect(), members, opening)
+        members::body(model, class)
     }
 
     fn may_supply<'t>(&self, model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
         let hides =
             |file: &&SourceFile| file.outline().is_ok_and(|outline| outline.damaged) && file.text().spells(name);
-        let peers = modules::package_files(model.tree_of(body.class.file), body.class.file);
+        let peers = modules::files_with(model, body.class.file, name);
         peers.into_iter().flatten().find(hides).map(|file| Reason::Unreadable(file.path.clone()))
     }
 

@@ -25,7 +25,7 @@ pub(super) struct TypeScript;
 static DIALECT: Dialect = Dialect {
     arguments: Arguments::ByPosition,
     typing: Typing::Structural,
-    inheritance: Inheritance::NearestFirst,
+    inheritance: Inheritance::EveryBranch,
     asynchrony: Asynchrony::ResultType,
     builtin_types: "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set \
                     Date RegExp",
