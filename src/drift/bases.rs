@@ -3,19 +3,19 @@
 use super::change::{ChangeCategory, Difference};
 use crate::api::signature::{Site, is_same_type};
 use crate::api::{Model, Symbol};
-use crate::base::text::collapse;
-use crate::syntax::{Definition, Kind, Target};
+use crate::base::text::{collapse, is_identifier};
+use crate::syntax::Kind;
 
-/// A base under the name that its own module gives it.
-fn unaliased(symbol: Symbol<'_>, base: &str) -> String {
-    let (name, arguments) = base.split_at(base.find(['[', '<', '(']).unwrap_or(base.len()));
-    let original = |import: &Definition| match &import.target {
-        Some(Target::Item { name, .. }) if import.kind == Kind::Import && name != "default" => Some(name.clone()),
-        _ => None,
-    };
-    let imported = symbol.file.outline().ok().and_then(|outline| outline.named(name.trim()).find_map(original));
-    let name = imported.unwrap_or_else(|| name.to_owned());
-    symbol.semantics().plain_base(&name).map_or(name + arguments, str::to_owned)
+/// A base under the name that its own module gives it. One that is written with its module keeps that.
+fn unaliased<'t>(model: &'t Model<'t>, class: Symbol<'t>, base: &str) -> String {
+    let (written, arguments) = base.split_at(base.find(['[', '<', '(']).unwrap_or(base.len()));
+    let meant = is_identifier(written.trim()).then(|| model.name(class.file, &class.definition.owner, written));
+    let original = meant.as_ref().and_then(|meant| match meant.declaration() {
+        Some(declared) => Some(declared.name()),
+        None => meant.origin()?.name.as_deref(),
+    });
+    let name = original.filter(|&name| name != "default").unwrap_or(written);
+    class.semantics().plain_base(name).map_or_else(|| format!("{name}{arguments}"), str::to_owned)
 }
 
 pub(super) fn difference<'t>(models: [&'t Model<'t>; 2], [old, new]: [Symbol<'t>; 2]) -> Option<Difference> {
@@ -25,8 +25,9 @@ pub(super) fn difference<'t>(models: [&'t Model<'t>; 2], [old, new]: [Symbol<'t>
     };
     let [before, after] = [old, new].map(|class| class.semantics().written_bases(class));
     let sites = [Site::of(models[0], old), Site::of(models[1], new)];
-    let is_same =
-        |a: &str, b: &str| is_same_type(a, b, sites) || is_same_type(&unaliased(old, a), &unaliased(new, b), sites);
+    let is_same = |a: &str, b: &str| {
+        is_same_type(a, b, sites) || is_same_type(&unaliased(models[0], old, a), &unaliased(models[1], new, b), sites)
+    };
     // Only a class looks its members up in the order of its bases.
     let keeps_all = match new.definition.kind {
         Kind::Class => before.iter().zip(&after).all(|(a, b)| is_same(a, b)),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::bases;
 use super::change::{ChangeCategory, ChangeType, Difference};
-use crate::api::signature::{Callable, Shift, Site, evolution, is_same_type};
+use crate::api::signature::{Callable, Shift, Site, evolution, is_same_type, without_twins};
 use crate::api::{Answer, Model, Symbol, SymbolId};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::{Mark, fingerprint};
@@ -28,6 +28,8 @@ pub(super) struct Contrast {
     pub(super) differences: Vec<Difference>,
     /// Old and new.
     pub(super) signatures: [Option<String>; 2],
+    /// Why a change of the signature may or may not break callers.
+    doubt: Option<String>,
 }
 
 /// The code of a declaration without its name and `export`, so that it can be recognised under another name.
@@ -87,6 +89,10 @@ fn modifiers(old: &Symbol<'_>, new: &Symbol<'_>) -> Option<Difference> {
     Some(Difference::changed(category, detail))
 }
 
+fn overloads<'t>(model: &'t Model<'t>, callee: &Answer<'t>) -> Vec<Callable<'t>> {
+    without_twins(model, model.call(callee).unwrap_or_default())
+}
+
 /// What `owner` now has in the place of `old`, which was its member.
 pub(super) fn member_now<'t>(models: [&'t Model<'t>; 2], old: Symbol<'t>, owner: &Answer<'t>) -> Answer<'t> {
     if models[0].is_variant(old) { models[1].variant(owner, old.name()) } else { models[1].member(owner, old.name()) }
@@ -106,6 +112,10 @@ impl<'t> Declarations<'_, 't> {
             let deprecated = Difference::new(ChangeType::Deprecated, ChangeCategory::Export, "it is now deprecated");
             contrast.differences.push(deprecated);
         }
+        let is_harmless = |difference: &Difference| difference.category == ChangeCategory::OptionalParameter;
+        if let Some(doubt) = contrast.doubt.take().filter(|_| contrast.differences.iter().all(is_harmless)) {
+            return Err(format!("its signature has changed, but {doubt}"));
+        }
         if !has_same_code && contrast.differences.is_empty() {
             contrast.differences.push(Difference::changed(ChangeCategory::Implementation, "its code has changed"));
         }
@@ -124,10 +134,13 @@ impl<'t> Declarations<'_, 't> {
     /// What callers see: the kind of thing, and its signature or type.
     fn contract(&self, name: &str) -> Result<Contrast, String> {
         let [old, new] = self.leaders()?;
-        let mut contrast =
-            Contrast { differences: Vec::new(), signatures: [old, new].map(|symbol| Some(headline(&symbol))) };
-        let (before, after) = (self.old_overloads(), self.models[1].call(self.new).unwrap_or_default());
+        let (before, after) = (self.old_overloads(), overloads(self.models[1], self.new));
         let evolution = evolution(self.models, &before, &after);
+        let mut contrast = Contrast {
+            differences: Vec::new(),
+            signatures: [old, new].map(|symbol| Some(headline(&symbol))),
+            doubt: evolution.as_ref().and_then(|changed| changed.doubt).map(ToString::to_string),
+        };
         let is_attribute =
             |symbol: &Symbol<'_>| symbol.definition.is_property || symbol.definition.kind == Kind::Variable;
         contrast.differences.extend(modifiers(&old, &new));
@@ -154,7 +167,7 @@ impl<'t> Declarations<'_, 't> {
                 note(ChangeCategory::Interface, "its type has changed".into());
             }
             (Kind::Interface, Kind::TypeAlias) | (Kind::TypeAlias, Kind::Interface) => {}
-            (from, to) if from != to => {
+            (from, to) if from != to && !(old.is_macro() && new.is_macro()) => {
                 note(ChangeCategory::Signature, format!("its kind is {}, not {}", to.name(), from.name()));
             }
             _ => {}
@@ -172,7 +185,7 @@ impl<'t> Declarations<'_, 't> {
 
     /// A field that is gone is reported as a member, and not again as a keyword of the constructor that is made from it.
     fn old_overloads(&self) -> Vec<Callable<'t>> {
-        let mut overloads = self.models[0].call(self.old).unwrap_or_default();
+        let mut overloads = overloads(self.models[0], self.old);
         for generated in overloads.iter_mut().filter(|overload| overload.symbol.definition.kind.is_type()) {
             let own: FxHashSet<_> = self.models[0].own_members(self.old).iter().map(Symbol::name).collect();
             let is_gone = |name: &str| own.contains(name) && self.models[1].member(self.new, name).is_absent();

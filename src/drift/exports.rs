@@ -104,7 +104,7 @@ fn survivor<'t>(
     mapped: &Mapped,
 ) -> Result<Fate<'t>, String> {
     let declarations = old.answer.declaration().zip(new.answer.declaration()).map(|(old, new)| [old, new]);
-    let Contrast { mut differences, signatures: [before, after] } = match declarations {
+    let Contrast { mut differences, signatures: [before, after], .. } = match declarations {
         Some(_) => {
             Declarations { models: commits.models(), old: &old.answer, new: &new.answer }.contrast(name, mapped)?
         }

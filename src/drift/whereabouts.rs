@@ -63,8 +63,9 @@ impl<'t> Newcomers<'t> {
 
 /// What `file` gives for the name: its own, or one that it imports or inherits.
 fn look_up<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, name: &str) -> Answer<'t> {
-    match Symbol::all_named(file, owner, name) {
-        own if !own.is_empty() => model.follow(own),
+    let own = Symbol::all_named(file, owner, name);
+    match (!own.is_empty()).then(|| model.follow(own)) {
+        Some(own) if !own.has_only_macros() => own,
         _ if owner.is_empty() => model.export(file, name),
         _ => model.member(&owner_in(model, file, owner), name),
     }
@@ -93,7 +94,8 @@ impl<'t> Binding<'t> {
         // An export may be cited at the declaration that it renames.
         let is_bound_here = !definitions(file, &definition.owner, name.last).is_empty();
         let name = if is_bound_here { name.last } else { &definition.name };
-        let answer = look_up(&commits.old_model, file, &definition.owner, name);
+        let meant = commits.old_model.follow([Symbol { file, definition }]);
+        let answer = look_up(&commits.old_model, file, &definition.owner, name).in_namespace_of(&meant);
         Some(Self { file, owner: &definition.owner, name, line, definition: Some(definition), answer })
     }
 
@@ -101,6 +103,17 @@ impl<'t> Binding<'t> {
         let Symbol { file, definition } = symbol;
         let (owner, name, line) = (&*definition.owner, &*definition.name, definition.line);
         Self { file, owner, name, line, definition: Some(definition), answer }
+    }
+
+    /// What `file` gives at the later commit for `name`, less the namesakes that cannot stand for this.
+    fn now_in(&self, commits: &'t Commits<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        look_up(&commits.new_model, file, self.owner, name).in_namespace_of(&self.answer)
+    }
+
+    /// Whether `new` leads to nothing but such namesakes.
+    fn is_mere_namesake(&self, commits: &'t Commits<'t>, new: Symbol<'t>) -> bool {
+        let followed = commits.new_model.follow([new]);
+        followed.is_found() && !followed.in_namespace_of(&self.answer).is_bound()
     }
 
     /// Looks in the file that held it. `None` if the other files must be searched.
@@ -111,8 +124,9 @@ impl<'t> Binding<'t> {
             Err(Unread::Missing) => return None,
             Err(why) => return unread(why),
         };
-        let answer = look_up(&commits.new_model, file, self.owner, self.name);
-        let own = definitions(file, self.owner, self.name);
+        let answer = self.now_in(commits, file, self.name);
+        let mut own = definitions(file, self.owner, self.name);
+        own.retain(|&definition| !self.is_mere_namesake(commits, Symbol { file, definition }));
         if own.is_empty() && !answer.is_bound() {
             return None;
         } else if self.is_withheld_in(file, &own) {
@@ -201,13 +215,13 @@ impl<'t> Binding<'t> {
         };
         let mut barrels =
             entry_points.iter().copied().chain(sightings.symbols.iter().filter(is_barrel).map(|symbol| symbol.file));
-        if let Some(found) = barrels.find_map(|barrel| self.behind(commits, barrel)) {
+        if let Some(found) = barrels.clone().find_map(|barrel| self.behind(commits, barrel)) {
             return found;
         }
         match self.arrivals(commits, sightings).as_slice() {
             [] => {}
             [only] => {
-                let answer = look_up(&commits.new_model, only.file, self.owner, &only.definition.name);
+                let answer = self.now_in(commits, only.file, &only.definition.name);
                 return Whereabouts::Found(Self::at(self.counterpart(&answer).unwrap_or(*only), answer));
             }
             [first, second, ..] => {
@@ -225,6 +239,8 @@ impl<'t> Binding<'t> {
             Whereabouts::Unknown("its file no longer declares it, but may still supply it".into())
         } else if let Some(renamed) = newcomers.twin_of(self) {
             self.still_default(&commits.new_model, renamed).map_or(Whereabouts::Renamed(renamed), Whereabouts::Found)
+        } else if let Some(barrel) = barrels.find(|barrel| self.may_be_made_by(commits, barrel)) {
+            Whereabouts::Unknown(format!("it has left its file, but {} may still supply it", barrel.path))
         } else if let Some(blind_spot) = &sightings.blind_spot {
             Whereabouts::Unknown(format!("it has left its file, but {blind_spot}"))
         } else {
@@ -233,17 +249,28 @@ impl<'t> Binding<'t> {
     }
 
     /// What `barrel` now gives for the name, if it gave this declaration at the pin.
-    fn behind(&self, commits: &'t Commits<'t>, barrel: &'t SourceFile) -> Option<Whereabouts<'t>> {
+    fn given_by(&self, commits: &'t Commits<'t>, barrel: &'t SourceFile) -> Option<Answer<'t>> {
         let given = |model: &'t Model<'t>, file| match self.owner {
             "" => model.export(file, self.name),
             owner => look_up(model, file, owner, self.name),
         };
         let before = given(&commits.old_model, commits.old_tree.file(&barrel.path).ok()?);
         let was_ours = before.declarations().any(|symbol| self.answer.holds(&symbol));
-        if !was_ours || barrel.path == self.file.path {
-            return None;
-        }
-        let answer = given(&commits.new_model, barrel);
+        (was_ours && barrel.path != self.file.path)
+            .then(|| given(&commits.new_model, barrel).in_namespace_of(&self.answer))
+    }
+
+    /// Whether `barrel` passed it on, and may now make it: it makes names, and is new to that or spells this one.
+    fn may_be_made_by(&self, commits: &'t Commits<'t>, barrel: &'t SourceFile) -> bool {
+        let makes_names = |file: &SourceFile| file.outline().is_ok_and(|outline| outline.dynamic);
+        makes_names(barrel)
+            && (barrel.text().spells(self.name) || !commits.old_tree.file(&barrel.path).is_ok_and(makes_names))
+            && self.given_by(commits, barrel).is_some_and(|answer| answer.doubt().is_some())
+    }
+
+    /// Where `barrel` now leads for the name.
+    fn behind(&self, commits: &'t Commits<'t>, barrel: &'t SourceFile) -> Option<Whereabouts<'t>> {
+        let answer = self.given_by(commits, barrel)?;
         let Some(symbol) = self.counterpart(&answer) else {
             let is_foreign = self.owner.is_empty() && answer.origin().is_some();
             return is_foreign.then(|| Whereabouts::Unknown("it now comes from outside the source".into()));
@@ -294,6 +321,7 @@ impl<'t> Binding<'t> {
             candidate.definition.owner == self.owner
                 && (candidate.definition.exported || !was_exported)
                 && self.may_become(candidate)
+                && !self.is_mere_namesake(commits, **candidate)
                 && (is_test(&self.file.path) || !is_test(&candidate.file.path))
                 && !is_ours(candidate.file)
                 && !was_there(candidate)
@@ -319,7 +347,7 @@ impl<'t> Binding<'t> {
                 let owner = owner_in(&commits.new_model, file, self.owner);
                 member_now(commits.models(), Symbol { file: self.file, definition }, &owner)
             }
-            None => look_up(&commits.new_model, file, self.owner, self.name),
+            None => self.now_in(commits, file, self.name),
         };
         // What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
         let is_spelled = file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some();

@@ -84,6 +84,11 @@ pub(crate) trait Semantics: Sync {
         Vec::new()
     }
 
+    /// Whether `symbol` is a macro, whose name neither hides another item's nor stands for it.
+    fn is_macro(&self, _symbol: Symbol<'_>) -> bool {
+        false
+    }
+
     /// Whether docs use `name` for `symbol`, though it does not spell the owner.
     fn goes_by(&self, _symbol: Symbol<'_>, _name: &Name<'_>) -> bool {
         false

@@ -87,6 +87,7 @@ impl<'t> Lookup<'t> {
     }
 
     /// What the scope `owner` of `file` has as `name`: the definitions that `counts` takes, or else what its stars bring.
+    /// A macro hides only other macros.
     pub(in crate::api) fn in_scope(
         &mut self,
         (file, owner): (&'t SourceFile, &str),
@@ -97,22 +98,31 @@ impl<'t> Lookup<'t> {
         let (Some(language), Ok(outline)) = (file.language, file.outline()) else { return unreadable(file) };
         let definitions = outline.member(owner, name).filter(|definition| counts(definition));
         let own = self.follow_all(definitions.map(|definition| Symbol { file, definition }));
-        if own.is_bound() {
+        // A crate that declares a procedural macro exports nothing else.
+        let is_procedural =
+            |symbol: Symbol<'t>| symbol.definition.kind == Kind::Function && std::ptr::eq(symbol.file, file);
+        let leaves_room = own.has_only_macros() && !own.declarations().any(is_procedural);
+        if own.is_bound() && !leaves_room {
             return own;
         }
         let stars = self.model.stars_for(file, outline, name).into_iter();
         let stars = stars.filter(|star| star.owner == owner && (star.exported || reach == Reach::Inside));
         let brought = stars.map(|star| self.through_star(file, star, name));
-        Answer::of_suppliers(std::iter::once(own).chain(brought)).or_else(|| {
-            let unseen = if outline.damaged && file.text().spells(name) {
+        let unseen = || {
+            let reason = if outline.damaged && file.text().spells(name) {
                 Some(Reason::Unreadable(file.path.clone()))
             } else if outline.dynamic {
                 Some(Reason::Computed(file.path.clone()))
             } else {
                 semantics(language).may_make(file, owner, name)
             };
-            unseen.map_or(Answer::Absent, Answer::Unknown)
-        })
+            reason.map_or(Answer::Absent, Answer::Unknown)
+        };
+        if leaves_room {
+            let items = brought.map(|answer| answer.filter(|value| value.is_macro() != Some(true)));
+            return [Answer::of_suppliers(items).or_else(unseen), own].into_iter().collect();
+        }
+        Answer::of_suppliers(std::iter::once(own).chain(brought)).or_else(unseen)
     }
 
     pub(super) fn through_star(&mut self, file: &'t SourceFile, star: &'t Star, name: &str) -> Answer<'t> {

@@ -8,6 +8,7 @@ mod calls;
 mod lineage;
 mod lookup;
 mod members;
+mod namespaces;
 mod shape;
 mod stars;
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! How a callable's declaration changed from one commit to another.
 
+use rustc_hash::FxHashSet;
+
 use super::callable::Callable;
 use super::literal::Literal;
 use super::object_type::Props;
@@ -8,7 +10,7 @@ use super::renaming::without_free_names;
 use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
 use crate::api::languages::{Arguments, Asynchrony, Dialect};
-use crate::api::model::Model;
+use crate::api::model::{Model, Reason, Symbol};
 use crate::base::text::{collapse, is_identifier};
 use crate::syntax::tokens::one_line;
 use crate::syntax::{Language, fingerprint};
@@ -26,12 +28,37 @@ pub(crate) enum Shift {
     ParameterGone,
 }
 
+impl Shift {
+    /// Whether it says that a call which worked no longer fits.
+    fn rejects_calls(self) -> bool {
+        matches!(self, Self::RequiredParameter | Self::Shape | Self::ParameterType | Self::ParameterGone)
+    }
+}
+
 /// One overload before and after, and what differs.
 pub(crate) struct Evolution<'c, 't> {
     pub(crate) old: &'c Callable<'t>,
     pub(crate) new: &'c Callable<'t>,
     pub(crate) shifts: Vec<(Shift, String)>,
+    /// Why it cannot be told whether the old calls still fit. The shifts that say they do not are left out.
+    pub(crate) doubt: Option<&'c Reason>,
     sites: [Site<'t>; 2],
+}
+
+/// The overloads less those that only declare an earlier one again. A stub that lags would hide a change of its source.
+pub(crate) fn without_twins<'t>(model: &'t Model<'t>, overloads: Vec<Callable<'t>>) -> Vec<Callable<'t>> {
+    let has_stubs = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
+    let (had_stubs, mut twins, mut kept) = (has_stubs(&overloads), FxHashSet::default(), Vec::new());
+    for overload in overloads {
+        if !twins.contains(&overload.symbol.id()) {
+            twins.extend(overload.symbol.semantics().twins(model, overload.symbol).iter().map(Symbol::id));
+            kept.push(overload);
+        }
+    }
+    if had_stubs && !has_stubs(&kept) {
+        kept.iter_mut().for_each(|overload| overload.is_hidden = false);
+    }
+    kept
 }
 
 /// Pairs each old overload with the new one that is most like it, and gives the pair that changed most.
@@ -91,7 +118,8 @@ fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
 
 impl<'c, 't> Evolution<'c, 't> {
     fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
-        let mut this = Self { old, new, shifts: Vec::new(), sites: [old.site(models[0]), new.site(models[1])] };
+        let sites = [old.site(models[0]), new.site(models[1])];
+        let mut this = Self { old, new, shifts: Vec::new(), doubt: None, sites };
         let (old, new) = (&old.signature, &new.signature);
         this.parameters(&old.parameters, &new.parameters);
         this.returns(old.returns, new.returns);
@@ -101,11 +129,19 @@ impl<'c, 't> Evolution<'c, 't> {
         if old.is_async != new.is_async && !is_declared {
             this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
         }
+        // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
+        let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
+        if let Some(doubt) = doubts.find(|doubt| **doubt != Reason::NoConstructor) {
+            this.doubt = this.shifts.iter().any(|(shift, _)| shift.rejects_calls()).then_some(doubt);
+            this.shifts.retain(|(shift, _)| !shift.rejects_calls());
+        }
         this
     }
 
-    fn distance(&self) -> (Option<Shift>, usize) {
-        (self.shifts.iter().map(|(shift, _)| *shift).max(), self.shifts.len())
+    /// A doubt counts for more than a harmless shift, and for less than any other.
+    fn distance(&self) -> (Option<Shift>, bool, usize) {
+        let shifts = self.shifts.iter().map(|(shift, _)| *shift);
+        (shifts.filter(|&shift| shift != Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.len())
     }
 
     fn language(&self) -> Language {

@@ -19,7 +19,7 @@ pub(crate) use awaiting::is_awaitable;
 pub(crate) use callable::{Callable, Effect, Wrapper};
 pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
-pub(crate) use evolution::{Shift, evolution, is_same_type};
+pub(crate) use evolution::{Shift, evolution, is_same_type, without_twins};
 pub(crate) use object_type::{ObjectType, Props};
 pub(crate) use parse::{Parameter, Role, Signature};
 pub(crate) use site::Site;

@@ -96,6 +96,11 @@ impl Semantics for Rust {
         paths::deriving_attribute(file, owner, name).map(|attribute| Reason::Decorator(attribute.to_owned()))
     }
 
+    fn is_macro(&self, symbol: Symbol<'_>) -> bool {
+        let is_procedural = |attribute| regex!(r"^#\[\s*proc_macro(_derive|_attribute)?\s*[(\]]").is_match(attribute);
+        symbol.definition.kind == Kind::Macro || symbol.decorators().any(is_procedural)
+    }
+
     /// An item of a public inline module goes by its bare name, and a trait's method by the trait's.
     fn goes_by(&self, Symbol { file, definition }: Symbol<'_>, name: &Name<'_>) -> bool {
         let Ok(outline) = file.outline() else { return false };
