@@ -30,6 +30,7 @@ mod markdown;
 mod model;
 mod output;
 mod repin;
+mod resolution;
 mod rust;
 mod score;
 mod signatures;

@@ -6,7 +6,7 @@ use crate::forge::{Forge, accusations, documenting, entry, flagged, tally};
 
 /// Each case is a signature in a table of `SKILL.md`, and its verdict.
 #[track_caller]
-fn assert_verdicts(files: &[(&str, &str)], cases: &[(&str, &str)]) {
+pub(crate) fn assert_verdicts(files: &[(&str, &str)], cases: &[(&str, &str)]) {
     let forge = Forge::new(files);
     for (written, expected) in cases {
         let report = forge.skill(&[], &documenting(&[written])).report("test", &[]);
