@@ -167,12 +167,19 @@ fn metaclass_mark<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Option<&'t str
     metaclass(model, class)?.values().iter().find_map(|value| mark(value.class()?))
 }
 
+/// Whether a model takes some of its `model_config` from elsewhere.
+fn hides_its_config(body: &Body<'_>) -> bool {
+    let is_literal =
+        |value: &str| regex!(r"^(\{|dict\(|[A-Za-z_.]*ConfigDict\()").is_match(value) && !value.contains("**");
+    body.named("model_config").iter().filter_map(Symbol::value).any(|value| !is_literal(value))
+}
+
 /// The constructor that takes the fields of a class, those of its bases first.
 fn generated<'t>(model: &'t Model<'t>, shape: &Shape<'t>, generator: Generator) -> Result<Callable<'t>, Reason> {
     if let Some(gap) = shape.gap() {
         return Err(gap.clone());
     }
-    let mut fields = fields::Fields::default();
+    let (mut fields, mut is_sure) = (fields::Fields::default(), true);
     for body in shape.bodies().rev() {
         let mixin = || {
             (generator == Generator::Pydantic).then(|| Recipe {
@@ -182,17 +189,23 @@ fn generated<'t>(model: &'t Model<'t>, shape: &Shape<'t>, generator: Generator) 
                 is_inherited: true,
             })
         };
-        if let Some(recipe) = recipe(model, &model.shape(body.class)).or_else(mixin) {
-            fields.add(body, &recipe);
+        match recipe(model, &model.shape(body.class)).or_else(mixin) {
+            Some(recipe) => fields.add(model, body, &recipe),
+            None => {
+                fields.inherit_defaults(body);
+                // The older decorator of attrs makes fields without annotations.
+                is_sure &= !Decorator::all(model, body.class).any(|decorator| decorator.is_attrs());
+            }
         }
     }
-    let (mut parameters, mut is_sure) = fields.finish();
+    let (mut parameters, has_own_names) = fields.finish();
+    is_sure &= has_own_names;
     if matches!(generator, Generator::Pydantic | Generator::Transform | Generator::Dataclass) {
         // A validator that runs first, an alias or settings from elsewhere let a model take other keywords.
         let reshapes = regex!(
-            r#"alias_generator|(model|root)_validator\([^)]*(before|wrap|pre *= *True)|model_config *(:[^=\n]*)?= *[A-Za-z_.]+\s*\n|class Config\("#
+            r#"alias_generator|(model|root)_validator\([^)]*(before|wrap|pre *= *True)|class Config\(|class Config:(?s:.*)\sfields *="#
         );
-        is_sure &= !shape.bodies().any(|body| reshapes.is_match(body.class.code()));
+        is_sure &= !shape.bodies().any(|body| reshapes.is_match(body.class.code()) || hides_its_config(body));
         if shape.bodies().any(|body| allows_extra(body.class)) {
             parameters.push(Parameter {
                 text: "**extra",

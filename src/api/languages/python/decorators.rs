@@ -46,6 +46,17 @@ impl<'t> Decorator<'t> {
         outside(&self.answer, self.path).or_else(|| (!self.answer.is_found()).then(|| ("", last_name(self.path))))
     }
 
+    /// Its name, if it is the standard library's. Another package's `deprecated` or `cache` may do anything.
+    fn standard(&self) -> Option<&str> {
+        let standard =
+            regex!("^(|abc|builtins|contextlib|dataclasses|enum|functools|typing|typing_extensions|warnings)$");
+        self.outside().filter(|(package, _)| standard.is_match(package)).map(|(_, name)| name)
+    }
+
+    pub(super) fn is_attrs(&self) -> bool {
+        self.outside().is_some_and(|(package, _)| matches!(package, "attr" | "attrs"))
+    }
+
     /// Whether it is `dataclass_transform` itself, which libraries also define for older versions of Python.
     pub(super) fn is_transform_mark(&self) -> bool {
         self.outside().map_or(self.path, |(_, name)| name).contains("dataclass_transform")
@@ -54,8 +65,8 @@ impl<'t> Decorator<'t> {
     /// The library that makes the class's constructor, and the `dataclass_transform(…)` that says so.
     pub(super) fn generator(&self, model: &'t Model<'t>) -> Option<(Generator, &'t str)> {
         match self.outside() {
+            Some(("attr" | "attrs", "dataclass" | "define" | "frozen" | "mutable")) => Some((Generator::Attrs, "")),
             Some((_, "dataclass")) => Some((Generator::Dataclass, "")),
-            Some(("attr" | "attrs", "define" | "frozen" | "mutable")) => Some((Generator::Attrs, "")),
             Some(("attr", "s" | "attrs")) if self.text.contains("auto_attribs=True") => Some((Generator::Attrs, "")),
             Some(_) => None,
             None => Some((
@@ -69,15 +80,16 @@ impl<'t> Decorator<'t> {
     pub(super) fn adds_no_members(&self) -> bool {
         let plain = regex!("^(dataclass|deprecated|final|runtime_checkable|total_ordering|unique|type_check_only)$");
         self.is_transform_mark()
-            || self.outside().is_some_and(|(package, name)| plain.is_match(name) || matches!(package, "attr" | "attrs"))
+            || self.is_attrs()
+            || self.standard().is_some_and(|name| plain.is_match(name))
+            || self.outside().is_some_and(|(_, name)| name == "dataclass")
     }
 
     /// Whether it leaves a class the constructor that it inherits.
     pub(super) fn keeps_constructor(&self, model: &'t Model<'t>) -> bool {
-        let is_attrs = self.outside().is_some_and(|(package, _)| matches!(package, "attr" | "attrs"));
         let may_set_init =
             |symbol: Symbol<'_>| symbol.code().contains("dataclass") || symbol.code().contains("setattr");
-        !is_attrs && self.effect(model).is_none() && !self.answer.declarations().any(may_set_init)
+        !self.is_attrs() && self.effect(model).is_none() && !self.answer.declarations().any(may_set_init)
     }
 
     /// `None` if callers pass what the function below it declares.
@@ -89,7 +101,7 @@ impl<'t> Decorator<'t> {
         match self.outside() {
             _ if self.adds_no_members() || self.generator(model).is_some() => None,
             Some((_, "singledispatch" | "singledispatchmethod")) => Some(Effect::Dispatch),
-            Some((_, name)) if transparent.is_match(name) => None,
+            Some(_) if self.standard().is_some_and(|name| transparent.is_match(name)) => None,
             Some(_) => Some(Effect::Unseen),
             None if self.is_backported_deprecation() => None,
             None => self.effect_of_definition(model),

@@ -1,13 +1,13 @@
 //! The annotations of a dataclass or a model, as the parameters of its constructor.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::classes::last_name;
+use super::classes::{last_name, resolve};
 use super::decorators::Generator;
-use crate::api::model::{Body, Symbol};
-use crate::api::signature::Parameter;
+use crate::api::model::{Body, Model, Symbol};
+use crate::api::signature::{Parameter, Type};
 use crate::base::regex;
-use crate::base::text::mentions;
+use crate::base::text::{mentions, words};
 use crate::syntax::{Code, Kind};
 
 /// How one class's annotations become parameters.
@@ -66,18 +66,48 @@ fn specifier<'t>(field: Symbol<'t>, value: &'t str, recipe: &Recipe<'_>) -> Opti
     })
 }
 
-/// The fields of a class and its bases. One that is declared again keeps its place.
+/// Whether a helper that is called, or a type that is named, may give a model's field an alias or a default.
+fn is_specified_elsewhere<'t>(model: &'t Model<'t>, field: Symbol<'t>, recipe: &Recipe<'_>) -> bool {
+    let written = field.annotation().unwrap_or_default();
+    let is_made_by_helper = |value: &'t str| {
+        let callee = regex!(r"^[\w.]+\(").find(value).map(|call| last_name(call.as_str()));
+        callee.is_some_and(|callee| !mentions(written, callee)) && specifier(field, value, recipe).is_none()
+    };
+    let specifies = |name: &str| {
+        let mut values = Vec::from_iter(resolve(model, field, name).declarations().filter_map(|alias| alias.value()));
+        values.retain(|value| mentions(value, "Annotated"));
+        values.iter().any(|value| value.contains("alias") || value.contains("default"))
+    };
+    field.value().is_some_and(is_made_by_helper) || words(written).next().is_some_and(specifies)
+}
+
+/// Whether `written` as a whole takes `None`.
+fn takes_none(written: &Type<'_>) -> bool {
+    match written {
+        Type::Named(name, _) => matches!(last_name(name), "None" | "Any" | "object"),
+        Type::Union(parts) => parts.iter().any(takes_none),
+        Type::Literal(_) | Type::Shape(_) | Type::Opaque(_) => false,
+    }
+}
+
+/// The fields of a class and its bases. One that is declared again keeps its place, except in attrs.
 #[derive(Default)]
 pub(super) struct Fields<'t> {
     /// `None` for one that is no parameter.
     list: Vec<Option<Parameter<'t>>>,
     places: FxHashMap<&'t str, usize>,
+    /// The attributes that bases without fields have given a value.
+    defaults: FxHashSet<&'t str>,
     /// Some field may go by another name.
     has_aliases: bool,
 }
 
 impl<'t> Fields<'t> {
-    pub(super) fn add(&mut self, body: &Body<'t>, recipe: &Recipe<'t>) {
+    pub(super) fn inherit_defaults(&mut self, plain: &Body<'t>) {
+        self.defaults.extend(plain.members.iter().filter(|member| member.value().is_some()).map(Symbol::name));
+    }
+
+    pub(super) fn add(&mut self, model: &'t Model<'t>, body: &Body<'t>, recipe: &Recipe<'t>) {
         let mut keyword_only = recipe.is_keyword_only();
         let is_own = |member: &&Symbol<'t>| body.class.definition.span.contains(&member.definition.span.start);
         for &field in body.members.iter().filter(is_own).filter(|member| member.definition.kind == Kind::Variable) {
@@ -93,6 +123,11 @@ impl<'t> Fields<'t> {
                 None => self.has_aliases |= self.may_be_field(field, recipe),
                 Some(_) => {
                     let parameter = self.parameter(field, body.class, recipe, keyword_only);
+                    self.has_aliases |= recipe.is_model() && is_specified_elsewhere(model, field, recipe);
+                    if recipe.generator == Generator::Attrs {
+                        self.set(field.name(), None);
+                        self.places.remove(field.name());
+                    }
                     self.set(field.name(), parameter);
                 }
             }
@@ -140,6 +175,8 @@ impl<'t> Fields<'t> {
                 .keys()
                 .any(|keyword| keyword.contains("factory") || keyword.ends_with("_default") || *keyword == "**");
             parameter.optional = parameter.default.is_some() || is_made;
+            // A converter takes another type than the field has.
+            parameter.annotation = parameter.annotation.filter(|_| !arguments.contains_key("converter"));
             parameter.keyword_only = arguments.get("kw_only").map_or(keyword_only, |flag| *flag == "True");
             self.has_aliases |= arguments.keys().any(|keyword| matches!(*keyword, "alias" | "validation_alias" | "**"));
         }
@@ -159,12 +196,13 @@ impl<'t> Fields<'t> {
             }
             // pydantic 1 lets a field that takes `None` be left out, and an annotation may hold the default.
             Generator::Pydantic | Generator::Transform => {
-                ["Optional", "None", "Any", "default", "default_factory"].iter().any(|word| mentions(written, word))
+                takes_none(&Type::parse(field.language(), written)) || written.contains("default")
             }
             Generator::Attrs => class.code().contains(&format!("@{}.default", field.name())),
             // The class still has the attribute that its base gave a default.
             Generator::Dataclass => {
-                field.value().is_none() && inherited.is_some_and(|before| before.optional)
+                field.value().is_none()
+                    && (inherited.is_some_and(|before| before.optional) || self.defaults.contains(field.name()))
                     || mentions(written, "default")
             }
             Generator::NamedTuple => false,

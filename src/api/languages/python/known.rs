@@ -30,8 +30,10 @@ static NUMBER: KnownClass = container(
 static ENUM: KnownClass = KnownClass { members: "name value _*", is_nominal: true };
 static EXCEPTION: KnownClass = KnownClass { members: "add_note args with_traceback", is_nominal: true };
 static MODEL: KnownClass = KnownClass {
-    members: "Config construct copy dict from_orm json model_* parse_file parse_obj parse_raw schema schema_json \
-              update_forward_refs validate _*",
+    members: "Config construct copy dict from_orm json model_computed_fields model_config model_construct model_copy \
+              model_dump model_dump_json model_extra model_fields model_fields_set model_json_schema \
+              model_parametrized_name model_post_init model_rebuild model_validate* parse_file parse_obj parse_raw \
+              schema schema_json update_forward_refs validate _*",
     is_nominal: true,
 };
 

@@ -95,11 +95,18 @@ pub(super) fn is_own(model: &Model<'_>, importer: &SourceFile, module: &str) -> 
 }
 
 pub(super) fn find<'t>(model: &Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
+    let top = module.split('.').next().unwrap_or_default();
+    // What these make is known, and their source would only show that they make it at run time.
+    let is_known = matches!(top, "attr" | "attrs" | "pydantic" | "typing_extensions")
+        && !importer.path.starts_with(&format!("{top}/"));
     let mut places = own_places(model.tree_of(importer), importer, module);
     let file = file_among(&places, importer).or_else(|| {
         places.extend(other_places(model, importer, module));
         file_among(&places, importer)
     });
+    if is_known && file.is_some_and(|file| model.environment.is_installed(model.tree_of(file))) {
+        return Answer::Absent;
+    }
     let is_namespace = file.map_or_else(|| places.iter().any(|(tree, folder)| holds_code(tree, folder)), is_shared);
     let prefix = if module.ends_with('.') { module.to_owned() } else { format!("{module}.") };
     let namespace = is_namespace.then_some(Module::Namespace { importer, prefix });
