@@ -1,6 +1,6 @@
-//! `test`: `verify`, then coverage, documented signatures and structure; then the hard gate and the score.
+//! `test`: `verify`, then coverage and structure; then the hard gate and the score.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::external;
 use super::grading::{self, Evidence};
@@ -11,15 +11,12 @@ use super::verify::{VerifyOptions, verify_one};
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::rules::check::Truth;
 use crate::rules::context::Context;
 use crate::rules::coverage::{Share, Survey};
-use crate::rules::documented::{self, Documentation};
+use crate::rules::documented;
 use crate::rules::finding::Basis;
-use crate::rules::registry::Rule;
 use crate::rules::{examine, structure};
 use crate::skill::brief::Brief;
-use crate::skill::inventory::Inventory;
 use crate::skill::{Layout, Skill};
 
 /// Gives each skill the verdict of SKF's Test Skill, with no model.
@@ -84,13 +81,12 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let brief = Brief::load(&skill.layout)?;
     let external = external::validate(skill, options)?;
     let context = Context::new(skill, &opened.sources, &options.source);
-    let inventory = Inventory::read(skill);
     let provenance = examine(&context);
-    let survey = Survey::new(&context, brief.as_ref(), &inventory);
-    let documentation = documented::check(&context, &provenance.placements, &inventory, &|name| survey.lookup(name));
-    let structure = structure::findings(&context, &inventory);
+    let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
+    let documentation = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
+    let structure = structure::findings(&context, &provenance.inventory);
     let mut measured = survey.measure(&provenance.findings);
-    measured.coverage.signatures = signature_accuracy(&documentation);
+    measured.coverage.signatures = signature_accuracy(provenance.compared.iter().chain(&documentation.compared));
 
     let checks: Vec<_> = provenance.checks.into_iter().chain(documentation.checks).collect();
     let findings =
@@ -112,10 +108,10 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
 }
 
 /// Of the names whose written signatures were compared, those without a mismatch.
-fn signature_accuracy(documentation: &Documentation<'_>) -> Share {
-    let mismatches = documentation.findings.iter().filter(|finding| finding.rule == Rule::SignatureMismatch);
-    let wrong: FxHashSet<_> = mismatches.filter_map(|finding| finding.export.as_deref()).collect();
-    let compared = documentation.checks.iter().filter(|check| check.verdict != Truth::Unverifiable);
-    let compared: FxHashSet<_> = compared.map(|check| check.subject).collect();
-    Share::of(compared.into_iter().map(|name| !wrong.contains(name)))
+fn signature_accuracy<'n>(compared: impl Iterator<Item = &'n (&'n str, bool)>) -> Share {
+    let mut is_right = FxHashMap::default();
+    for (name, is_mismatch) in compared {
+        *is_right.entry(name).or_insert(true) &= !is_mismatch;
+    }
+    Share::of(is_right.into_values())
 }

@@ -83,7 +83,7 @@ pub struct TracedEntry {
     pub line: Option<i64>,
     /// Its type and labels, by key.
     pub labels: BTreeMap<&'static str, String>,
-    /// The worst verdict on its line and its signature.
+    /// The worst verdict on its line and its signatures.
     pub verdict: Truth,
     /// The verdict on each of its claims, and on each citation that is tied to it.
     pub checks: Vec<Check>,
@@ -145,7 +145,7 @@ fn trace_one(
     for check in &examination.checks {
         checks.entry(check.entry).or_default().push(check.to_check(&opened.skill));
     }
-    let mut documented = documented_signatures(&context, &examination.placements);
+    let mut documented = documented_signatures(&opened.skill, &examination.inventory, &examination.placements);
     let traced = |&index: &usize| {
         let entry = traced(&context, &examination.placements[index], checks.remove(&Some(index))?)?;
         Some(TracedEntry { documented_signatures: documented.remove(&index).unwrap_or_default(), ..entry })
@@ -154,24 +154,25 @@ fn trace_one(
 }
 
 /// The signatures that the Markdown writes, by the index of their entry.
-fn documented_signatures<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> FxHashMap<usize, Vec<Mention>> {
+fn documented_signatures(
+    skill: &Skill,
+    inventory: &Inventory<'_>,
+    placements: &[Placement<'_>],
+) -> FxHashMap<usize, Vec<Mention>> {
     let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
     placements
         .iter()
         .for_each(|placement| by_name.entry(placement.entry.name.as_str()).or_default().push(placement.entry.index));
     let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for written in Inventory::read(context.skill)
+    for written in inventory
         .signatures
         .iter()
-        .filter(|signature| signature.form != Form::Call && !signature.is_member)
+        .filter(|signature| !matches!(signature.form, Form::Call | Form::Parameter) && !signature.is_member)
     {
-        let location = Location::of(context.skill, &written.page.document, written.span.start);
+        let location = Location::of(skill, &written.page.document, written.span.start);
         let entries = by_name.get(written.name).or_else(|| by_name.get(written.name.split_once('.')?.1));
         for &index in entries.into_iter().flatten().take(16) {
-            found
-                .entry(index)
-                .or_default()
-                .push(Mention { location: location.clone(), text: written.claim().display(written.name) });
+            found.entry(index).or_default().push(Mention { location: location.clone(), text: written.quote() });
         }
     }
     found
@@ -241,6 +242,7 @@ fn traced<'a>(context: &'a Context<'a>, placement: &Placement<'a>, checks: Vec<C
         (None, [source], Some(path)) if source.tree.is_none() => source.permalink(path, line),
         _ => None,
     };
+    let map_file = context.skill.shown(&map.document.path);
     let own_checks = checks.iter().filter(|check| check.kind != ClaimKind::Citation);
     Some(TracedEntry {
         export: entry.name.clone(),
@@ -252,7 +254,7 @@ fn traced<'a>(context: &'a Context<'a>, placement: &Placement<'a>, checks: Vec<C
         verdict: own_checks.map(|check| check.verdict).max()?,
         recorded_signature: checks
             .iter()
-            .any(|check| check.kind == ClaimKind::Signature)
+            .any(|check| check.kind == ClaimKind::Signature && check.location.file == map_file)
             .then(|| claim.display(&entry.name)),
         documented_signatures: Vec::new(),
         source_signature: best.or(overloads.first()).map(|overload| overload.display(&entry.name)),

@@ -39,7 +39,7 @@ pub(crate) struct Output {
     /// Write the report to this file, and its summary to standard error
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Show every finding in full, and every unverifiable claim
+    /// Show every finding in full, and every unverifiable claim; in JSON, every claim
     #[arg(long, short)]
     verbose: bool,
     /// Fail only on findings that this baseline does not hold [default file: skf-audit-baseline.json]
@@ -55,6 +55,7 @@ pub(crate) struct Output {
 pub(crate) fn text(verbose: bool) -> Text {
     let mut text = Text::default();
     (text.color, text.verbose) = (true, verbose);
+    text.width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
     text.folder = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
     let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     text.command = std::iter::once("skf-audit".to_owned()).chain(arguments).collect();
@@ -69,7 +70,7 @@ impl Output {
 
     /// Whether the format shows the verified claims too.
     pub(crate) fn lists_every_claim(&self) -> bool {
-        self.format == Format::Html
+        self.format == Format::Html || self.format == Format::Json && self.verbose
     }
 
     /// Whether more lines may follow the report on standard output without spoiling it.

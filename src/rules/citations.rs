@@ -1,25 +1,35 @@
 //! The findings about inline citations. One that no entry backs is normal, and is still opened.
 
+use std::cell::OnceCell;
+
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check::{CheckRef, Checked, ClaimKind, Truth};
+use super::citation_subject::{Bearing, Subject};
 use super::context::{CitedFile, Context, NO_SOURCE};
 use super::finding::{Basis, Edit, Finding, Location, NoFix};
-use super::landing::{Landing, landing};
+use super::landing::landing;
 use super::lines::destination;
 use super::placement::{EntryStatus, Placement};
 use super::registry::Rule;
 use super::ties::{Tie, Ties};
-use crate::api::{Bindings, Name};
+use crate::api::{Bindings, Name, Sightings, search};
 use crate::base::text::{Span, counted};
-use crate::skill::citation::Lines;
+use crate::skill::citation::{Lines, Purpose};
 use crate::skill::map::Method;
+use crate::skill::markdown::Block;
+use crate::skill::sentence::Sentences;
 use crate::skill::{Citation, Page, Prefix};
 use crate::source::{Source, SourceFile, Unread};
 
 /// The bytes before a citation in which the name that it is about may stand.
 const SENTENCE: usize = 400;
+/// The lines above a citation that are read as its section.
+const PASSAGE: usize = 100;
+
+const LINE_EXISTS: &str = "the line exists, but nothing ties it to what the skill says";
+const FILE_EXISTS: &str = "the file exists, but nothing ties it to what the skill says";
 
 /// A citation that repeats a wrong entry's place, and so hangs on that entry's finding.
 pub(super) struct Repeat {
@@ -36,6 +46,10 @@ struct Citations<'p, 'a> {
     nothing_matched: bool,
     /// Each path and line that some citation gives, while a source is missing.
     cited: FxHashSet<(String, u32)>,
+    /// The names of the map's entries.
+    exports: FxHashSet<&'a str>,
+    /// For each source, what it binds to the declared names that their cited files do not bind.
+    strays: Vec<FxHashMap<&'a str, Sightings<'a>>>,
 }
 
 pub(super) fn check<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> Vec<(Checked<'a>, Vec<Repeat>)> {
@@ -50,12 +64,35 @@ pub(super) fn check<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) 
         let path = ties.open(citation).0;
         citation.lines.iter().map(move |lines| (path.clone(), lines.first.value))
     });
-    let all = Citations { context, nothing_matched, cited: cited.collect(), ties };
+    let exports = skill.entries().iter().map(|entry| entry.name.as_str()).collect();
+    let strays = stray_subjects(context, &ties);
+    let strays = context.trees().map(|(_, tree)| search(tree, &strays)).collect();
+    let all = Citations { context, nothing_matched, cited: cited.collect(), exports, strays, ties };
     skill
         .citations
         .par_chunk_by(|a, b| (a.page, a.line) == (b.page, b.line))
         .flat_map_iter(|row| all.row(row))
         .collect()
+}
+
+/// The names that are cited at a definition in a file that does not bind them. Another file may rename it to them.
+fn stray_subjects<'a>(context: &'a Context<'a>, ties: &Ties<'_, 'a>) -> Vec<&'a str> {
+    let entries = context.skill.entries().iter();
+    let mapped: FxHashSet<_> = entries.map(|entry| (entry.name.as_str(), entry.line_number())).collect();
+    let stray = |citation: &'a Citation| {
+        let ([subject], [lines]) = (citation.about(), citation.lines.as_slice()) else { return None };
+        if mapped.contains(&(subject.as_str(), Some(lines.first.value))) {
+            return None;
+        }
+        let CitedFile::File(_, file) = ties.open(citation).1 else { return None };
+        let (name, outline) = (Name::parse(subject)?.last, file.outline().ok()?);
+        (!outline.on_line(lines.first.value).is_empty() && outline.named(name).next().is_none()).then_some(name)
+    };
+    let declarations = context.skill.citations.par_iter().filter(|citation| citation.purpose != Purpose::Behaviour);
+    let mut names: Vec<_> = declarations.filter_map(stray).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
 }
 
 impl<'p, 'a> Citations<'p, 'a> {
@@ -67,14 +104,44 @@ impl<'p, 'a> Citations<'p, 'a> {
             .zip(&opened)
             .flat_map(|(citation, (path, _))| citation.lines.iter().map(|lines| (path.as_str(), lines.first.value)));
         let mut row_cites: FxHashSet<_> = places.collect();
-        let mut results = Vec::new();
+        let (mut results, sentences) = (Vec::new(), OnceCell::new());
         for (citation, (path, target)) in row.iter().zip(&opened) {
-            let mut one = CitationCheck::new(self, citation, path, target);
+            let mut one = CitationCheck::new(self, citation, path, target, &sentences);
             one.run(row.len() == 1, &mut row_cites);
             results.push((one.checked, one.repeats));
         }
         results
     }
+}
+
+/// What a line is that refutes its citation.
+#[derive(thiserror::Error, Debug)]
+enum Fault {
+    #[error("is {0}")]
+    NoMatch(&'static str),
+    #[error("defines {0}")]
+    Rival(String),
+}
+
+struct WrongLine<'l, 'a> {
+    source: &'a Source,
+    file: &'a SourceFile,
+    lines: &'l Lines,
+    fault: Fault,
+}
+
+/// Where the cited file declares what the citation's own row, heading or sentence names.
+fn declared_subjects<'s, 'a>(
+    citation: &Citation,
+    named: &[&'s Placement<'a>],
+    subject: &'s Subject<'_, 'a>,
+) -> Vec<&'s Bindings<'a>> {
+    if !named.is_empty() {
+        return named.iter().filter_map(|placement| placement.bindings.as_ref()).collect();
+    }
+    let declares =
+        |bindings: &&Bindings<'_>| bindings.definitions.iter().any(|definition| definition.kind.is_declaration());
+    subject.bindings.iter().filter(declares).filter(|_| !citation.subjects.is_empty()).collect()
 }
 
 /// One citation while it is checked.
@@ -84,12 +151,20 @@ struct CitationCheck<'c, 'p, 'a> {
     page: &'a Page,
     path: &'c str,
     target: &'c CitedFile<'a>,
+    /// Those of its line, which are read when a citation there first needs them.
+    sentences: &'c OnceCell<Option<Sentences<'a>>>,
     checked: Checked<'a>,
     repeats: Vec<Repeat>,
 }
 
 impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
-    fn new(all: &'c Citations<'p, 'a>, citation: &'a Citation, path: &'c str, target: &'c CitedFile<'a>) -> Self {
+    fn new(
+        all: &'c Citations<'p, 'a>,
+        citation: &'a Citation,
+        path: &'c str,
+        target: &'c CitedFile<'a>,
+        sentences: &'c OnceCell<Option<Sentences<'a>>>,
+    ) -> Self {
         let page = &all.context.skill.pages[citation.page];
         let line = citation.lines.first().map_or(1, |lines| lines.first.value);
         let check = CheckRef {
@@ -107,6 +182,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
             page,
             path,
             target,
+            sentences,
             checked: Checked { check, findings: Vec::new() },
             repeats: Vec::new(),
         }
@@ -129,6 +205,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         for (lines, tie) in lines.into_iter().zip(&ties) {
             self.place(lines, tie, row_cites);
         }
+        self.keep_prefix_of_wrong_line();
         if matches!(self.target, CitedFile::Unknown(NO_SOURCE)) && is_alone && citation.in_row {
             self.conflict();
         }
@@ -144,8 +221,37 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
             .fold(finding, |finding, index| finding.about_entry(&skill.entries()[index]))
     }
 
+    /// Another prefix would hide a wrong line. So the prefix is judged once the line is right, or about to be.
+    fn keep_prefix_of_wrong_line(&mut self) {
+        let findings = &mut self.checked.findings;
+        let Some(wrong_line) = findings.iter().find(|finding| finding.rule == Rule::CitationLine) else { return };
+        if wrong_line.edits.is_empty() || !self.all.nothing_matched || self.citation.lines.len() > 1 {
+            findings.retain(|finding| finding.rule != Rule::CitationPrefix);
+        }
+    }
+
+    fn sentences(&self) -> Option<&'c Sentences<'a>> {
+        self.sentences.get_or_init(|| Some(Sentences::of(&self.page.lines_from(self.citation.line).next()?))).as_ref()
+    }
+
+    fn code_words(&self) -> &'c [&'a str] {
+        let written = self.page.text().slice(&self.citation.span);
+        self.sentences().map_or(&[], |sentences| &sentences.around(written).code_words)
+    }
+
+    /// Whether the row, item or section that the citation ends writes `name`, whose line may then be evidence.
+    fn speaks_of(&self, name: &str) -> bool {
+        let own_line = self.page.lines_from(self.citation.line).next();
+        let ends_section = own_line.is_some_and(|line| line.block == Block::Prose && !line.starts_item());
+        let above = (1..self.citation.line).rev().take(if ends_section { PASSAGE } else { 0 });
+        let above = above.filter_map(|number| self.page.lines_from(number).next());
+        let mut passage = above.take_while(|line| line.block != Block::Heading);
+        self.sentences().is_some_and(|sentences| sentences.spell(name))
+            || passage.any(|line| Sentences::of(&line).spell(name))
+    }
+
     /// The text just before the citation, where no table row says what it is about.
-    fn sentence(&self) -> &'a str {
+    fn lead_in(&self) -> &'a str {
         let (text, end) = (self.page.text(), self.citation.span.start);
         let start = text
             .as_str()
@@ -233,11 +339,17 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
                 let finding = self.finding(Rule::CitationTarget, format!("{written} does not exist"));
                 self.refute(Finding { candidates, ..finding.resting_on(source) });
             }
-            (CitedFile::Unread(_, Unread::Folder | Unread::Binary | Unread::TooLarge), None) => {}
+            (CitedFile::Unread(_, Unread::Folder | Unread::Binary | Unread::TooLarge), None) => self.doubt(FILE_EXISTS),
             (CitedFile::Unread(_, why), _) => self.doubt(format!("its file cannot be read: {why}")),
             (CitedFile::Unknown(reason), _) => self.doubt(reason),
             (CitedFile::File(source, file), Some(lines)) => self.line(source, file, lines, tie, row_cites),
-            (CitedFile::File(..) | CitedFile::Escapes, _) => {}
+            (CitedFile::File(_, file), None) => {
+                let subject = Subject::new(self.all.context, self.citation, file, &tie.entries, self.code_words());
+                if !matches!(subject.bearing(None, false, &[]), Bearing::BearsOut) {
+                    self.doubt(FILE_EXISTS);
+                }
+            }
+            (CitedFile::Escapes, _) => {}
         }
     }
 
@@ -271,62 +383,94 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
                 if line == 0 { 0 } else { line.max(lines.end()) }
             );
             return self.refute(self.finding(Rule::CitationTarget, message).resting_on(source));
-        } else if tie.by_line {
-            let is_borne_out =
-                |placement: &&Placement<'a>| placement.status == EntryStatus::Verified || placement.bindings.is_some();
-            if !tie.entries.iter().any(is_borne_out) {
-                self.doubt("its entry is unverifiable");
-            }
-            return;
-        } else if self.citation.prefix == Prefix::Src
-            && line > 1
-            && lines.last.is_none()
-            && file.text().line(line).trim().is_empty()
-        {
-            return self.doubt("it lands on a blank line, which shows nothing");
-        } else if self.citation.prefix == Prefix::Src || line == 1 {
+        }
+        let is_borne_out =
+            |placement: &&Placement<'a>| placement.status == EntryStatus::Verified || placement.bindings.is_some();
+        if tie.by_line && !tie.entries.iter().any(is_borne_out) {
+            return self.doubt("its entry is unverifiable");
+        } else if tie.by_line && tie.by_subject {
             return;
         }
-        let outline = match file.outline() {
-            Ok(outline) => outline,
-            Err(why) => return self.doubt(format!("its file cannot be outlined: {why}")),
-        };
-        let untied = |subject: &String| {
-            let name = Name::parse(subject)?.in_library(&self.all.context.libraries);
-            let declared: Vec<_> = name
-                .definitions(file, outline)
-                .into_iter()
-                .filter(|definition| definition.kind.is_declaration())
-                .collect();
-            (!declared.is_empty()).then(|| Bindings::of(file, declared, &name))
-        };
-        let untied: Vec<_> =
-            self.citation.subjects.iter().filter(|_| tie.entries.is_empty()).filter_map(untied).collect();
-        let subjects: Vec<_> =
-            tie.entries.iter().filter_map(|placement| placement.bindings.as_ref()).chain(&untied).collect();
-        let fault = match landing(file, outline, lines, &subjects, self.sentence()) {
-            Landing::Fine => return,
-            Landing::Unclear => return self.doubt("it lands inside a definition, and its subject is not known"),
-            Landing::On(fault) => fault,
-        };
-        let answer: Result<u32, NoFix> = match (tie.entries.as_slice(), untied.as_slice()) {
-            _ if self.citation.subjects.len() > 1 => Err("its row has several subjects".into()),
+        let named = self.all.ties.of_subjects(self.path, self.citation);
+        let subject = Subject::new(self.all.context, self.citation, file, &named, self.code_words());
+        if let Some(fault) = self.fault(file, lines, tie, &named, &subject) {
+            let wrong = WrongLine { source, file, lines, fault };
+            self.refute_line(&wrong, &named, &subject, row_cites);
+        }
+    }
+
+    /// What the line is, if that refutes the citation. A line that proves nothing is noted as a doubt.
+    fn fault(
+        &mut self,
+        file: &'a SourceFile,
+        lines: &Lines,
+        tie: &Tie<'p, 'a>,
+        named: &[&Placement<'a>],
+        subject: &Subject<'_, 'a>,
+    ) -> Option<Fault> {
+        let (citation, line) = (self.citation, lines.first.value);
+        if citation.prefix == Prefix::Ast && line > 1 && !tie.by_line {
+            match file.outline() {
+                Ok(outline) => {
+                    let declared = declared_subjects(citation, named, subject);
+                    if let Some(fault) = landing(file, outline, lines, &declared, self.lead_in()) {
+                        return Some(Fault::NoMatch(fault));
+                    }
+                }
+                Err(why) => self.doubt(format!("its file cannot be outlined: {why}")),
+            }
+        } else if line > 1 && lines.last.is_none() && file.text().line(line).trim().is_empty() {
+            self.doubt("it lands on a blank line, which shows nothing");
+        }
+        let name = citation.about().first().and_then(|name| Name::parse(name)).map_or("", |name| name.last);
+        let elsewhere: Vec<_> = self.all.strays.iter().filter_map(|strays| strays.get(name)).collect();
+        let is_export = citation.about().iter().any(|name| self.all.exports.contains(name.as_str()));
+        match subject.bearing(Some(lines), is_export, &elsewhere) {
+            Bearing::BearsOut => {}
+            Bearing::Defines(other) if self.speaks_of(&other.name) => self.doubt(LINE_EXISTS),
+            Bearing::Defines(other) => return Some(Fault::Rival(other.path())),
+            Bearing::Exists => self.doubt(if line.max(lines.end()) == 1 { FILE_EXISTS } else { LINE_EXISTS }),
+        }
+        None
+    }
+
+    fn refute_line(
+        &mut self,
+        &WrongLine { source, file, lines, ref fault }: &WrongLine<'_, 'a>,
+        named: &[&Placement<'a>],
+        subject: &Subject<'_, 'a>,
+        row_cites: &mut FxHashSet<(&'c str, u32)>,
+    ) {
+        let (citation, line) = (self.citation, lines.first.value);
+        let declared = declared_subjects(citation, named, subject);
+        let answer: Result<u32, NoFix> = match (named, declared.as_slice()) {
+            _ if citation.subjects.len() > 1 => Err("its row has several subjects".into()),
             ([only], _) => {
                 only.true_line().filter(|_| only.bindings.is_some()).ok_or("its subject's line is not known".into())
             }
             ([], [only]) => only.best_line().ok_or("several lines define its subject".into()),
             _ => Err("its subject is not known".into()),
         };
-        let truth =
-            answer.map(|line| format!("; {} is defined on line {line}", self.citation.subjects[0])).unwrap_or_default();
-        let message = format!("line {line} of {} is {fault}{truth}", self.citation.path);
+        let name = citation.about().first().map_or("", String::as_str);
+        let is_rival = matches!(fault, Fault::Rival(_));
+        let truth = match answer {
+            Ok(line) => format!("; {name} is defined on line {line}"),
+            Err(_) if is_rival => format!(", not {name}"),
+            Err(_) => String::new(),
+        };
+        let message = format!("line {line} of {} {fault}{truth}", citation.path);
+        // The line may be another entry's, which the finding is not about.
+        self.checked.check.entry = named.first().map(|placement| placement.entry.index);
         let mut finding = self.finding(Rule::CitationLine, message).showing(source, file, answer.unwrap_or(line));
-        finding.definition_lines = if let [only] = subjects.as_slice() { only.lines() } else { Vec::new() };
-        if let (None, [subject], false) = (&finding.export, &*self.citation.subjects, untied.is_empty()) {
-            finding = finding.about(subject);
+        finding.definition_lines = if let [only] = declared.as_slice() { only.lines() } else { Vec::new() };
+        if finding.export.is_none() && citation.about().len() == 1 && (!declared.is_empty() || is_rival) {
+            finding = finding.about(name);
         }
         let edits = answer.and_then(|line| match Basis::of(source).objection() {
             Some(objection) => Err(objection),
+            None if subject.says_more_than_its_definition() => {
+                Err("its subject's definition would not show what the sentence says".into())
+            }
             None if !row_cites.insert((self.path, line)) => Err("its row already cites the definition".into()),
             None => self.shift(lines, line, file),
         });

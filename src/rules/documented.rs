@@ -1,33 +1,49 @@
 //! The signatures and examples that the Markdown writes, against the source and against each other.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::check::{CheckRef, Checked, Truth};
 use super::context::{CitedFile, Context, NO_SOURCE};
+use super::coverage::Survey;
 use super::finding::Finding;
 use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures::{Written, declared};
-use crate::api::signature::{Callable, Form, contradiction, is_awaitable};
+use crate::api::signature::{Callable, Claim, Form, compare, contradiction, is_awaitable};
 use crate::api::{Answer, Bindings, Name, Symbol};
-use crate::skill::inventory::{Inventory, Usage, WrittenSignature};
+use crate::base::text::mentions;
+use crate::skill::brief::Brief;
+use crate::skill::inventory::{Author, Inventory, Usage, WrittenSignature};
+use crate::skill::{Citation, Page};
 use crate::source::Source;
-use crate::syntax::Language;
+use crate::syntax::{Definition, Language};
 
 /// The forms of one export that are compared with each other.
 const FORMS: usize = 16;
 
 type Found<'a> = (&'a Source, Answer<'a>);
 
-/// What a public name of the library stands for.
-pub(crate) type Lookup<'l, 'a> = &'l (dyn Fn(&str) -> Option<Found<'a>> + Sync);
-
 #[derive(Default)]
 pub(crate) struct Documentation<'a> {
     /// One for each signature that claims something.
     pub(crate) checks: Vec<CheckRef<'a>>,
     pub(crate) findings: Vec<Finding>,
+    /// Each name whose signature was compared, and whether that gave a mismatch.
+    pub(crate) compared: Vec<(&'a str, bool)>,
+}
+
+impl<'a> Documentation<'a> {
+    fn add(&mut self, checked: Checked<'a>) {
+        if checked.check.verdict != Truth::Unverifiable {
+            let is_mismatch = checked.findings.iter().any(|finding| finding.rule == Rule::SignatureMismatch);
+            self.compared.push((checked.check.subject, is_mismatch));
+        }
+        self.checks.push(checked.check);
+        self.findings.extend(checked.findings);
+    }
 }
 
 struct Names<'p, 'a> {
@@ -35,57 +51,107 @@ struct Names<'p, 'a> {
     entries: FxHashMap<&'a str, Vec<&'p Placement<'a>>>,
     /// The first segments of the map's paths, which are the names that the library is imported by.
     packages: Vec<&'p str>,
-    public: Lookup<'p, 'a>,
+    /// `None` leaves it to the map and the citations.
+    survey: Option<&'p Survey<'p, 'a>>,
 }
 
 /// One written signature, with what the source says of its name.
-struct Compared<'a> {
-    signature: &'a WrittenSignature<'a>,
+struct Compared<'s, 'a> {
+    signature: &'s WrittenSignature<'a>,
     checked: Option<Checked<'a>>,
     /// The source declares it async, or provably not.
     is_async: Option<bool>,
 }
 
-impl Compared<'_> {
+impl Compared<'_, '_> {
     fn truth(&self) -> Option<Truth> {
         self.checked.as_ref().map(|checked| checked.check.verdict)
     }
 }
 
-pub(crate) fn check<'a>(
+/// The signatures that the pages declare, and the calls that their sentences and tables quote.
+pub(super) fn declarations<'a>(
     context: &'a Context<'a>,
     placements: &[Placement<'a>],
-    inventory: &'a Inventory<'a>,
-    public: Lookup<'_, 'a>,
+    inventory: &Inventory<'a>,
 ) -> Documentation<'a> {
-    let mut packages: Vec<_> = placements
-        .iter()
-        .filter_map(|placement| placement.path.as_deref()?.trim_start_matches("src/").split('/').next())
-        .collect();
-    packages.extend(&context.libraries);
-    packages.sort_unstable();
-    packages.dedup();
-    let mut names = Names { context, entries: FxHashMap::default(), packages, public };
-    placements.iter().for_each(|placement| names.entries.entry(&placement.entry.name).or_default().push(placement));
-
-    let compared: Vec<_> = inventory.signatures.par_iter().map(|signature| names.check(signature)).collect();
-    let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for one in compared.iter().filter(|one| !one.signature.is_member) {
-        by_name.entry(names.unqualified(one.signature.name)).or_default().push(one);
-    }
     let mut result = Documentation::default();
-    for (name, forms) in &by_name {
-        result.findings.extend(awaits(context, name, forms));
-        result.findings.extend(names.split_body(name, forms));
+    let declared: Vec<_> = inventory.signatures.iter().filter(|signature| signature.usage.is_none()).collect();
+    if declared.is_empty() {
+        return result;
     }
-    for checked in compared.into_iter().filter_map(|one| one.checked) {
-        result.checks.push(checked.check);
-        result.findings.extend(checked.findings);
+    let names = Names::new(context, placements, None);
+    let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature).checked).collect();
+    // The public surface is dear to work out, so it is asked only about what the map and the citations leave open.
+    let is_settled = |checked: &Option<Checked<'_>>| {
+        checked
+            .as_ref()
+            .is_some_and(|checked| checked.check.source.is_some() && checked.check.verdict != Truth::Refuted)
+    };
+    if context.trees().next().is_some() && !checked.iter().all(is_settled) {
+        // A brief that cannot be read is for `test` to report.
+        let brief = Brief::load(&context.skill.layout).ok().flatten();
+        let survey = Survey::new(context, brief.as_ref(), inventory);
+        let names = Names::new(context, placements, Some(&survey));
+        let open = checked.par_iter_mut().zip(&declared).filter(|(checked, _)| !is_settled(checked));
+        open.for_each(|(checked, signature)| *checked = names.check(signature).checked);
     }
+    checked.into_iter().flatten().for_each(|checked| result.add(checked));
     result
 }
 
-impl<'a> Names<'_, 'a> {
+/// What only `test` checks: the calls in examples, and the pages against each other.
+pub(crate) fn consistency<'a>(
+    context: &'a Context<'a>,
+    placements: &[Placement<'a>],
+    inventory: &Inventory<'a>,
+    survey: &Survey<'_, 'a>,
+) -> Documentation<'a> {
+    let names = Names::new(context, placements, Some(survey));
+    let mut result = Documentation::default();
+
+    let calls = inventory.signatures.par_iter().filter(|signature| signature.usage.is_some());
+    let calls: Vec<_> = calls.map(|call| names.check(call)).collect();
+    let mut calls_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for call in &calls {
+        calls_by_name.entry(names.unqualified(call.signature.name)).or_default().push(call);
+    }
+    result.findings.extend(calls_by_name.iter().filter_map(|(name, calls)| awaits(context, name, calls)));
+    calls.into_iter().filter_map(|call| call.checked).for_each(|checked| result.add(checked));
+
+    let mut forms_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    let is_declaration = |signature: &&WrittenSignature<'_>| {
+        !signature.is_member
+            && !matches!(signature.form, Form::Call | Form::Parameter)
+            && signature.author != Author::Reader
+    };
+    for signature in inventory.signatures.iter().filter(is_declaration) {
+        forms_by_name.entry(names.unqualified(signature.name)).or_default().push(signature);
+    }
+    result.findings.extend(forms_by_name.iter().filter_map(|(name, forms)| names.split_body(name, forms)));
+    result
+}
+
+impl<'p, 'a> Names<'p, 'a> {
+    fn new(context: &'a Context<'a>, placements: &'p [Placement<'a>], survey: Option<&'p Survey<'p, 'a>>) -> Self {
+        let mut packages: Vec<_> = placements
+            .iter()
+            .filter_map(|placement| placement.path.as_deref()?.trim_start_matches("src/").split('/').next())
+            .collect();
+        packages.extend(&context.libraries);
+        packages.sort_unstable();
+        packages.dedup();
+        let mut entries: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        placements
+            .iter()
+            .for_each(|placement| entries.entry(placement.entry.name.as_str()).or_default().push(placement));
+        Self { context, entries, packages, survey }
+    }
+
+    fn public(&self, name: &str) -> Option<Found<'a>> {
+        self.survey?.lookup(name)
+    }
+
     /// `add` for `kiln.add`.
     fn unqualified<'n>(&self, name: &'n str) -> &'n str {
         let inside = name.split_once(['.', ':']).filter(|(first, _)| self.packages.binary_search(first).is_ok());
@@ -103,9 +169,9 @@ impl<'a> Names<'_, 'a> {
                 .file()
                 .zip(declared(&self.context.model, only))
                 .map(|((source, ..), (answer, _))| (source, answer))
-                .or_else(|| (self.public)(name)),
+                .or_else(|| self.public(name)),
             Some(_) => None,
-            None => (self.public)(name),
+            None => self.public(name),
         };
         let name = self.unqualified(name);
         whole(name).or_else(|| {
@@ -115,38 +181,44 @@ impl<'a> Names<'_, 'a> {
         })
     }
 
-    /// The declaration in a file that the signature's own line cites.
+    /// The first few citations on these lines of a page.
+    fn citations_in(&self, page: &Page, lines: Range<u32>) -> impl Iterator<Item = &'a Citation> {
+        let skill = self.context.skill;
+        let page = skill.pages.iter().position(|other| std::ptr::eq(other, page)).unwrap_or_default();
+        let first = skill.citations.partition_point(|citation| (citation.page, citation.line) < (page, lines.start));
+        let is_inside = move |citation: &&Citation| citation.page == page && citation.line < lines.end;
+        skill.citations[first..].iter().take_while(is_inside).take(FORMS)
+    }
+
+    /// The declaration in a file that the signature's own line cites, or else its section.
     fn cited(&self, signature: &WrittenSignature<'a>) -> Option<Found<'a>> {
-        let (skill, line) = (self.context.skill, signature.page.text().line_of(signature.span.start));
-        let page = skill.pages.iter().position(|page| std::ptr::eq(page, signature.page))?;
-        let after = &skill.citations
-            [skill.citations.partition_point(|citation| (citation.page, citation.line) < (page, line))..];
+        let line = signature.page.text().line_of(signature.span.start);
         let name = Name::parse(signature.name)?.in_library(&self.context.libraries);
-        after.iter().take_while(|citation| (citation.page, citation.line) == (page, line)).take(FORMS).find_map(
-            |citation| {
-                let CitedFile::File(source, file) =
-                    self.context.open(&self.context.paths.normalize(&citation.path)?, None)
-                else {
-                    return None;
-                };
-                let model = &self.context.model;
-                let bindings = Bindings::find(model, file, file.outline().ok()?, &name);
-                let is_meant = !bindings.is_empty()
-                    && bindings
-                        .definitions
-                        .iter()
-                        .all(|definition| !signature.is_member || !definition.owner.is_empty());
-                is_meant.then(|| {
-                    (source, bindings.answer(model, &name, citation.lines.first().map(|lines| lines.first.value)))
-                })
-            },
-        )
+        let declared_in = |citation: &Citation, is_meant: &dyn Fn(&Definition) -> bool| {
+            let cited = self.context.open(&self.context.paths.normalize(&citation.path)?, None);
+            let CitedFile::File(source, file) = cited else { return None };
+            let (model, line) = (&self.context.model, citation.lines.first().map(|lines| lines.first.value));
+            let bindings = Bindings::find(model, file, file.outline().ok()?, &name);
+            let is_meant = !bindings.is_empty() && bindings.definitions.iter().all(|definition| is_meant(definition));
+            is_meant.then(|| (source, bindings.answer(model, &name, line)))
+        };
+        let fits_line = |definition: &Definition| !signature.is_member || !definition.owner.is_empty();
+        // A section cites files for many reasons, so there a method must be one of the type that the page names.
+        let fits_section = |definition: &Definition| match definition.owner.rsplit('.').next().unwrap_or_default() {
+            "" => !signature.is_member,
+            owner => name.qualifier.contains(&owner) || signature.owners.iter().any(|named| mentions(named, owner)),
+        };
+        let mut on_line = self.citations_in(signature.page, line..line + 1);
+        let mut in_section = self.citations_in(signature.page, signature.cited_in.clone());
+        let by_line = on_line.find_map(|citation| declared_in(citation, &fits_line));
+        by_line.or_else(|| in_section.find_map(|citation| declared_in(citation, &fits_section)))
     }
 
     /// What the signature may be about, the likeliest first.
     fn candidates(&self, signature: &WrittenSignature<'a>) -> Vec<Found<'a>> {
         let of_owner = signature.owners.iter().find_map(|owner| self.member(self.export(owner)?, signature.name));
-        let export = (!signature.is_member).then(|| self.export(signature.name)).flatten();
+        let names_its_owner = self.unqualified(signature.name).contains(['.', ':']);
+        let export = (!signature.is_member || names_its_owner).then(|| self.export(signature.name)).flatten();
         let is_imported = |(_, answer): &Found<'a>| {
             signature.module.is_none_or(|module| {
                 let last = module.rsplit('/').next().unwrap_or(module);
@@ -154,17 +226,26 @@ impl<'a> Names<'_, 'a> {
                 self.packages.binary_search(&last).is_ok() || answer.declarations().any(is_in)
             })
         };
-        [self.cited(signature), of_owner, export].into_iter().flatten().filter(is_imported).collect()
+        // A map may have the method and not its type.
+        let mapped_method = || {
+            self.export(&format!("{}.{}", signature.owners.first()?, signature.name))
+                .or_else(|| self.export(&format!("{}::{}", signature.owners.first()?, signature.name)))
+        };
+        [self.cited(signature), of_owner.or_else(mapped_method), export]
+            .into_iter()
+            .flatten()
+            .filter(is_imported)
+            .collect()
     }
 
     /// A name under a class's heading may be its method or an export, and is false only if it is neither.
-    fn check(&self, signature: &'a WrittenSignature<'a>) -> Compared<'a> {
-        let is_refuted = |one: &Compared<'_>| one.truth() == Some(Truth::Refuted);
+    fn check<'s>(&self, signature: &'s WrittenSignature<'a>) -> Compared<'s, 'a> {
+        let is_refuted = |one: &Compared<'_, '_>| one.truth() == Some(Truth::Refuted);
         let checked = self.candidates(signature).into_iter().map(|found| self.check_as(signature, Some(found)));
         checked.min_by_key(is_refuted).unwrap_or_else(|| self.check_as(signature, None))
     }
 
-    fn check_as(&self, signature: &'a WrittenSignature<'a>, found: Option<Found<'a>>) -> Compared<'a> {
+    fn check_as<'s>(&self, signature: &'s WrittenSignature<'a>, found: Option<Found<'a>>) -> Compared<'s, 'a> {
         let entry = self
             .entries
             .get(self.unqualified(signature.name))
@@ -173,11 +254,16 @@ impl<'a> Names<'_, 'a> {
         let written = Written {
             name: self.unqualified(signature.name),
             claim: signature.claim(),
+            quote: Some(signature.quote()),
             entry: entry.map(|placements| placements[0].entry.index),
             place,
         };
         // An example calls all kinds of things, and only the library's are claims.
-        let is_claim = signature.usage.is_none();
+        // Nor need a table's heading, a reader's function or a hand-written page name anything of the library.
+        let is_claim = signature.usage.is_none()
+            && signature.table.is_none()
+            && signature.author != Author::Reader
+            && self.is_compiled();
         let Some((source, answer)) = found else {
             let reason =
                 if self.context.trees().next().is_none() { NO_SOURCE } else { "no export or cited file has that name" };
@@ -201,23 +287,57 @@ impl<'a> Names<'_, 'a> {
                 && overloads.iter().all(|overload| must_await(overload) == Some(wanted))
         };
         let checked = is_compared.then(|| written.check(self.context, source, &answer, &overloads));
+        let checked = checked.and_then(|checked| match checked.check.verdict {
+            Truth::Refuted if signature.author == Author::Reader => None,
+            Truth::Refuted => {
+                Some(self.doubt_of_subject(signature, &overloads).map_or(checked, |why| written.unverifiable(why)))
+            }
+            _ if !self.is_compiled() => Some(Checked { findings: Vec::new(), ..checked }),
+            _ => Some(checked),
+        });
         Compared { signature, checked, is_async: [true, false].into_iter().find(|&is_async| all_are(is_async)) }
     }
 
+    /// Whether the skill was compiled from its library, so that a name on its pages is that library's.
+    fn is_compiled(&self) -> bool {
+        let skill = self.context.skill;
+        skill.metadata.is_some() || skill.map.is_some() || !skill.citations.is_empty()
+    }
+
+    /// Why a signature that fits none of `overloads` may be about another function.
+    fn doubt_of_subject(&self, signature: &WrittenSignature<'a>, overloads: &[Callable<'a>]) -> Option<&'static str> {
+        if !self.is_compiled() {
+            return Some("it differs from an export of that name, but nothing says that the export is meant");
+        }
+        if let Some(table) = &signature.table {
+            let is_parameter = |name: &&&str| {
+                let claim = Claim { parameters: vec![name], form: Form::Parameter, returns: None, is_async: None };
+                compare(&self.context.model, &claim, overloads).is_some_and(|(_, comparison)| comparison.is_proved)
+            };
+            let is_foreign = 2 * table.iter().filter(is_parameter).count() < table.len();
+            return is_foreign.then_some("most rows of its table name no parameter, so it may list something else");
+        }
+        let written = signature.claim().parameters;
+        let mut declared =
+            overloads.iter().flat_map(|overload| &overload.signature.parameters).filter_map(|parameter| parameter.name);
+        let is_alike = declared.any(|name| written.iter().any(|piece| mentions(piece, name)));
+        (signature.author == Author::Unclear && !is_alike && self.cited(signature).is_none())
+            .then_some("it shares only its name with the export, and may be another function")
+    }
+
     /// `SKILL.md` and a reference file contradict each other, and the source does not bear out both.
-    fn split_body(&self, name: &str, forms: &[&Compared<'a>]) -> Option<Finding> {
+    fn split_body(&self, name: &str, forms: &[&WrittenSignature<'a>]) -> Option<Finding> {
         let skill = self.context.skill;
         let language = Language::of(self.entries.get(name)?.first()?.path.as_deref()?)?;
-        let declarations = forms.iter().filter(|one| one.signature.form != Form::Call).take(FORMS);
-        let (main, others): (Vec<&&Compared<'_>>, Vec<_>) =
-            declarations.partition(|one| std::ptr::eq(one.signature.page, &skill.pages[0]));
-        others.iter().find_map(|other| {
-            let against =
-                |own: &&&Compared<'_>| contradiction(language, &own.signature.claim(), &other.signature.claim());
+        let (main, others): (Vec<&WrittenSignature<'a>>, Vec<_>) =
+            forms.iter().take(FORMS).partition(|form| std::ptr::eq(form.page, &skill.pages[0]));
+        others.into_iter().find_map(|other| {
+            let against = |own: &&WrittenSignature<'_>| contradiction(language, &own.claim(), &other.claim());
             let why = main.iter().map(against).collect::<Option<Vec<_>>>()?.into_iter().next()?;
-            let is_settled = [main[0], other].iter().all(|one| one.truth() == Some(Truth::Verified));
-            let wrong = if main[0].truth() == Some(Truth::Refuted) { main[0].signature } else { other.signature };
-            let file = &other.signature.page.name;
+            let truths = [main[0], other].map(|form| self.check(form).truth());
+            let is_settled = truths == [Some(Truth::Verified); 2];
+            let wrong = if truths[0] == Some(Truth::Refuted) { main[0] } else { other };
+            let file = &other.page.name;
             let message = format!("SKILL.md and {file} disagree on {name}: {why}");
             let finding = Finding::new(Rule::SplitBodyMismatch, skill, &wrong.page.document, &wrong.span, message);
             (!is_settled).then(|| finding.about(name).titled_after(&format!("{name} ({file})")))
@@ -233,7 +353,7 @@ fn must_await(callable: &Callable<'_>) -> Option<bool> {
 }
 
 /// A sync function that an example awaits, or an async one that no example does.
-fn awaits(context: &Context<'_>, name: &str, forms: &[&Compared<'_>]) -> Option<Finding> {
+fn awaits(context: &Context<'_>, name: &str, forms: &[&Compared<'_, '_>]) -> Option<Finding> {
     let mut calls = forms.iter().filter(|one| one.signature.usage.is_some());
     let (rule, call, message) = match calls.clone().next()?.is_async? {
         true if calls.clone().all(|one| one.signature.usage == Some(Usage::NotAwaited)) => {

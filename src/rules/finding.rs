@@ -14,6 +14,8 @@ use crate::source::{Guard, Source, SourceFile, path};
 
 /// The bytes of a long line that an excerpt keeps on either side of its subject.
 const MARGIN: usize = 100;
+/// The bytes of a claim that a narrow terminal shows whole.
+const LONG_CLAIM: usize = 60;
 
 /// A place in one of the skill's files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -93,6 +95,8 @@ impl Edit {
 pub(crate) struct Excerpt {
     pub(crate) text: String,
     pub(crate) highlight: Span,
+    /// Where the highlight starts, if not at the finding's own place.
+    pub(crate) column: Option<u32>,
 }
 
 impl Excerpt {
@@ -102,7 +106,7 @@ impl Excerpt {
         let end = all.floor_char_boundary(span.end.min(line.end).min(start + 2 * MARGIN));
         let from = all.floor_char_boundary(start.saturating_sub(MARGIN).max(line.start));
         let to = all.floor_char_boundary((end + MARGIN).min(line.end));
-        Self { text: all[from..to].to_owned(), highlight: start - from..end - from }
+        Self { text: all[from..to].to_owned(), highlight: start - from..end - from, column: None }
     }
 }
 
@@ -298,6 +302,18 @@ impl Finding {
     pub(crate) fn about_entry(self, entry: &Entry) -> Self {
         let finding = Self { entry_index: Some(entry.index), ..self };
         if entry.name.is_empty() { finding } else { finding.about(&entry.name) }
+    }
+
+    /// Narrows the excerpt of a long claim to `fault`, if the claim's first line has that.
+    pub(crate) fn cut_around(mut self, fault: Option<&str>, text: &Text, claim: &Span) -> Self {
+        let first_line = claim.start..claim.end.min(text.line_span(self.location.line).end);
+        if let Some(fault) = fault.filter(|_| first_line.len() > LONG_CLAIM)
+            && let Some(start) = text.find_word(fault, first_line).next()
+        {
+            let column = Some(text.position(start).column);
+            self.excerpt = Excerpt { column, ..Excerpt::of(text, &(start..start + fault.len())) };
+        }
+        self
     }
 
     /// Gives the ledger record another `source` than the finding's own place.

@@ -7,22 +7,14 @@ use crate::skill::citation::Lines;
 use crate::source::SourceFile;
 use crate::syntax::Outline;
 
-pub(super) enum Landing {
-    /// A definition, or the inside of its subject's.
-    Fine,
-    /// The inside of a definition that may be its subject's.
-    Unclear,
-    /// Something that no syntax match could give.
-    On(&'static str),
-}
-
+/// What the line is, if no syntax match could give it. The inside of what may be its subject passes.
 pub(super) fn landing(
     file: &SourceFile,
     outline: &Outline,
     lines: &Lines,
     subjects: &[&Bindings<'_>],
     sentence: &str,
-) -> Landing {
+) -> Option<&'static str> {
     let line = lines.first.value;
     let code = file.text().line(line).trim();
     let offset = file.text().span_of(code).start;
@@ -40,23 +32,23 @@ pub(super) fn landing(
         || outline.stars.iter().any(|star| star.line == line)
         || opens_group
     {
-        Landing::Fine
+        None
     } else if code.is_empty() {
-        Landing::On("blank")
+        Some("blank")
     } else if is_comment {
-        Landing::On("a comment")
+        Some("a comment")
     } else if next.is_some_and(|definition| definition.decorators.iter().any(|decorator| decorator.contains(&offset)))
         && !is_invocation
     {
-        Landing::On("a decorator")
-    } else if subjects.iter().any(|subject| subject.encloses(line)) || around.is_some() && nested.is_match(code) {
-        Landing::Fine
-    } else if outline.damaged
+        Some("a decorator")
+    } else if subjects.iter().any(|subject| subject.encloses(line))
+        || around.is_some() && nested.is_match(code)
+        || outline.damaged
         || outline.is_in_macro(&file.text().span_of(code))
         || around.is_some_and(|definition| subjects.is_empty() || mentions(sentence, &definition.name))
     {
-        Landing::Unclear
+        None
     } else {
-        Landing::On("no definition")
+        Some("no definition")
     }
 }

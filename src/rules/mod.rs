@@ -1,6 +1,7 @@
 //! The rules: claims and truth in, findings with edits out. A file per family, and the registry.
 
 pub(crate) mod check;
+mod citation_subject;
 mod citations;
 pub(crate) mod context;
 pub(crate) mod conventions;
@@ -29,19 +30,24 @@ use context::{CitedFile, Context};
 use finding::Finding;
 use placement::Placement;
 
+use crate::skill::inventory::Inventory;
 use crate::source::{Progress, Source, SourceFile};
 
-/// All that the provenance rules make of one skill.
+/// All that the rules of `verify` make of one skill.
 pub(crate) struct Examination<'a> {
     /// One for each map entry.
     pub(crate) placements: Vec<Placement<'a>>,
+    /// What the pages document.
+    pub(crate) inventory: Inventory<'a>,
+    /// Each name whose signature on a page was compared, and whether that gave a mismatch.
+    pub(crate) compared: Vec<(&'a str, bool)>,
     pub(crate) checks: Vec<CheckRef<'a>>,
     /// Gravest first.
     pub(crate) findings: Vec<Finding>,
 }
 
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
-    let files = parse_cited(context);
+    let (files, inventory) = rayon::join(|| parse_cited(context), || Inventory::read(context.skill));
     let placements = placement::place(context);
     let (mut checks, mut findings) = (Vec::new(), Vec::new());
     let mut line_findings = Vec::new();
@@ -57,6 +63,9 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
             findings.extend(checked.findings);
         }
     }
+    let declared = documented::declarations(context, &placements, &inventory);
+    checks.extend(declared.checks);
+    findings.extend(declared.findings);
     for (checked, repeats) in citations::check(context, &placements) {
         checks.push(checked.check);
         findings.extend(checked.findings);
@@ -74,7 +83,7 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     findings.extend(records::findings(context));
     findings.extend(workspace::findings(context, &files));
     sort(&mut findings);
-    Examination { placements, checks, findings }
+    Examination { placements, inventory, compared: declared.compared, checks, findings }
 }
 
 /// Gravest first, then by rule and place.

@@ -154,12 +154,12 @@ rules! {
     CitationPrefix "citation-prefix": Low, Metadata if "inline citations" {
         fires: "A citation of an entry's line has the other method's prefix, or `[AST:]` occurs though no entry came from ast-grep.",
         cure: "Write `[AST:]` for an ast-grep match and `[SRC:]` for a read by eye.",
-        fix: "Swaps the prefix.",
+        fix: "Swaps the prefix. A citation whose line is wrong keeps its own until the line is mended.",
     }
     CitationLine "citation-line": Low, ProvenanceLine if "inline citations" {
-        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's.",
+        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's; or the only citation of a declaration, with either prefix, lands on the line that defines another name.",
         cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
-        fix: "Moves the citation, if its subject is known and its row does not already cite that line.",
+        fix: "Moves the citation, if its subject is known, has the code that the sentence writes, and is not already cited there by its row.",
     }
     CitationTarget "citation-target": Low, ProvenanceLine if "inline citations" {
         fires: "The cited file or line does not exist.",
@@ -175,7 +175,7 @@ rules! {
         title: "Signature mismatch: {}",
     }
     DefaultMismatch "default-mismatch": Low, SignatureMismatch if "written signatures" {
-        fires: "A literal default differs from the source's.",
+        fires: "A default that is a literal or an enum's member differs from the source's.",
         cure: "Copy the default from the source.",
     }
     EntryMissing "entry-missing": Low, ProvenanceCompleteness if "a provenance map" {

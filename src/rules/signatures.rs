@@ -14,14 +14,16 @@ use crate::source::Source;
 use crate::syntax::Kind;
 
 /// A signature that the skill writes somewhere.
-pub(crate) struct Written<'a> {
+pub(crate) struct Written<'w, 'a> {
     pub(crate) name: &'a str,
-    pub(crate) claim: Claim<'a>,
+    pub(crate) claim: Claim<'w>,
+    /// As a page has it. A map's entry is shown by its claim.
+    pub(crate) quote: Option<String>,
     pub(crate) entry: Option<usize>,
     pub(crate) place: (&'a Document, Span),
 }
 
-impl<'a> Written<'a> {
+impl<'a> Written<'_, 'a> {
     pub(crate) fn unverifiable(&self, reason: impl Into<String>) -> Checked<'a> {
         let check = CheckRef {
             kind: ClaimKind::Signature,
@@ -73,8 +75,9 @@ impl<'a> Written<'a> {
             let finding = Finding::new(rule, context.skill, self.place.0, &self.place.1, message).about(self.name);
             let finding =
                 finding.showing(source, file, line).recorded_at(format!("{}:{line}", source.cited_path(&file.path)));
-            let signatures =
-                Some(Signatures { written: self.claim.display(self.name), declared: callable.display(self.name) });
+            let finding = finding.cut_around(comparison.culprit.as_deref(), &self.place.0.text, &self.place.1);
+            let written = self.quote.clone().unwrap_or_else(|| self.claim.display(self.name));
+            let signatures = Some(Signatures { written, declared: callable.display(self.name) });
             Some(Finding { entry_index: self.entry, signatures, ..finding })
         };
         // One defect is one finding: a mismatch is mended by copying the whole signature.
@@ -131,8 +134,13 @@ pub(super) fn check<'a>(context: &'a Context<'a>, map: &'a Map, placement: &Plac
         (_, Some(span)) if claim.returns.is_some() => span,
         _ => &entry.name_span,
     };
-    let mut written =
-        Written { name: &entry.name, claim, entry: Some(entry.index), place: (&map.document, span.clone()) };
+    let mut written = Written {
+        name: &entry.name,
+        claim,
+        quote: None,
+        entry: Some(entry.index),
+        place: (&map.document, span.clone()),
+    };
     let Some(((answer, overloads), (source, ..))) = declared(&context.model, placement).zip(placement.file()) else {
         let reason = placement.status.reason().unwrap_or_else(|| "its definition was not found".into());
         return says_callable.then(|| written.unverifiable(reason));

@@ -35,6 +35,8 @@ pub(crate) struct Tie<'p, 'a> {
     pub(crate) entries: Vec<&'p Placement<'a>>,
     /// The line is theirs, recorded or true; otherwise only the subject is.
     pub(crate) by_line: bool,
+    /// The citation's subject names them.
+    pub(crate) by_subject: bool,
 }
 
 impl Tie<'_, '_> {
@@ -180,12 +182,13 @@ impl<'p, 'a> Ties<'p, 'a> {
         line: Option<u32>,
     ) -> Tie<'p, 'a> {
         let named = self.of_subjects(path, citation);
-        let Some(line) = line else { return Tie { entries: named, by_line: false } };
+        let Some(line) = line else { return Tie { entries: named, by_line: false, by_subject: true } };
         let is_here = |placement: &&Placement<'a>| {
             placement.entry.line_number() == Some(line) || true_lines(placement).contains(&line)
         };
         let mut entries: Vec<_> = named.iter().copied().filter(is_here).collect();
-        if entries.is_empty() {
+        let by_subject = !entries.is_empty();
+        if !by_subject {
             entries = self.by_line.get(&(path, line)).cloned().unwrap_or_default();
             // Another entry's wrong line says nothing about a citation that has a reason of its own to be there.
             let defines = matches!(target, CitedFile::File(_, file) if file.outline().is_ok_and(|outline| !outline.on_line(line).is_empty()));
@@ -197,6 +200,10 @@ impl<'p, 'a> Ties<'p, 'a> {
                 });
             }
         }
-        if entries.is_empty() { Tie { entries: named, by_line: false } } else { Tie { entries, by_line: true } }
+        if entries.is_empty() {
+            Tie { entries: named, by_line: false, by_subject: true }
+        } else {
+            Tie { entries, by_line: true, by_subject }
+        }
     }
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::markdown::{Block, Line, Page};
+use super::markdown::{Block, Line, Page, code_spans};
 use super::subject;
-use crate::base::text::{Span, Text};
+use crate::base::text::{Span, Text, word_offsets};
+use crate::base::{limits, regex};
 
 /// The longest text that is read as one citation.
 const LONGEST: usize = 2048;
@@ -42,6 +43,17 @@ impl Lines {
     }
 }
 
+/// What a citation is there to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Where a name is declared: it is the only citation of the row, item or section that the name heads.
+    Declaration,
+    /// The same, but it ends a sentence, and may be evidence for that.
+    Description,
+    /// Evidence for its sentence.
+    Behaviour,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Citation {
     /// An index into the skill's pages, and the line there.
@@ -62,23 +74,108 @@ pub(crate) struct Citation {
     pub(crate) is_garbled: bool,
     /// The names that head its row, heading or sentence.
     pub(crate) subjects: Arc<[String]>,
+    /// The names that head its section; in a fence, also the one that is declared below it.
+    section: Arc<[String]>,
+    pub(crate) heading: Heading,
+    pub(crate) purpose: Purpose,
     pub(crate) in_row: bool,
+}
+
+/// How the name that a citation is about is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Heading {
+    /// As any other word, so it may be no name at all.
+    #[default]
+    Plain,
+    Code,
+    /// With parameters.
+    Signature,
+}
+
+impl Heading {
+    fn of(line: &str, names: &[String]) -> Self {
+        let Some(name) = names.first() else { return Self::Plain };
+        let last = name.rsplit(['.', ':']).next().unwrap_or(name);
+        if line.contains('(') && word_offsets(line, last).any(|at| line[at + last.len()..].starts_with('(')) {
+            Self::Signature
+        } else if code_spans(line).any(|(code, _)| code.contains(name.as_str()) && !code.starts_with('[')) {
+            Self::Code
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+impl Citation {
+    /// The names that it is about: its own subjects, or else its section's.
+    pub(crate) fn about(&self) -> &[String] {
+        if self.subjects.is_empty() && !self.in_row { &self.section } else { &self.subjects }
+    }
 }
 
 /// The citations of a page, in fences and comments too.
 pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> {
-    let owned = |names: Vec<&str>| names.into_iter().take(64).map(str::to_owned).collect::<Arc<[_]>>();
-    let mut section = owned(Vec::new());
+    let mut lines = page.lines().peekable();
     let mut previous: Option<(Prefix, String)> = None;
-    page.lines().flat_map(move |Line { number, block, content, .. }| {
-        if block == Block::Heading {
-            section = owned(subject::of_title(content));
-        }
+    let mut last_named = Section::default();
+    let next_section = move || {
+        let first = lines.next()?;
+        let section = last_named.part(&first).unwrap_or_else(|| {
+            last_named = Section::under(&first);
+            last_named.clone()
+        });
+        let rest = std::iter::from_fn(|| lines.next_if(|line| line.block != Block::Heading));
+        let found = [first].into_iter().chain(rest).flat_map(|line| section.scan(index, page, &line, &mut previous));
+        let mut citations: Vec<_> = found.take(limits::CITATIONS + 1).collect();
+        section.keep_sole_declaration(&mut citations);
+        Some(citations)
+    };
+    std::iter::from_fn(next_section).flatten()
+}
+
+fn owned(names: Vec<&str>) -> Arc<[String]> {
+    names.into_iter().take(64).map(str::to_owned).collect()
+}
+
+/// A heading, and the lines up to the next one.
+#[derive(Clone, Default)]
+struct Section {
+    names: Arc<[String]>,
+    heading: Heading,
+    /// The number of its `#` marks.
+    depth: usize,
+    /// It is one part of what is said about its names, and not their declaration.
+    is_aside: bool,
+}
+
+impl Section {
+    fn under(first: &Line<'_>) -> Self {
+        let title = if first.block == Block::Heading { first.content } else { "" };
+        let (names, depth) =
+            (owned(subject::of_title(title)), first.text.bytes().take_while(|&mark| mark == b'#').count());
+        Self { heading: Heading::of(title, &names), names, depth, is_aside: false }
+    }
+
+    /// A subsection such as "Signature" or "Returns", which is about the same names.
+    fn part(&self, first: &Line<'_>) -> Option<Self> {
+        let part = regex!(r"(?i)^(signature|parameters|arguments|returns|raises|behaviou?r|notes|usage|examples?)$");
+        let is_part = part.is_match(first.content) && Self::under(first).depth > self.depth;
+        is_part.then(|| Self { is_aside: !first.content.eq_ignore_ascii_case("signature"), ..self.clone() })
+    }
+
+    fn scan(
+        &self,
+        index: usize,
+        page: &Page,
+        line: &Line<'_>,
+        previous: &mut Option<(Prefix, String)>,
+    ) -> Vec<Citation> {
+        let (block, content) = (line.block, line.content);
         let mut citations = Vec::new();
         for (inside, span) in brackets(content).map(|inside| (inside, page.text().span_of(inside))) {
             let template = Citation {
                 page: index,
-                line: number,
+                line: line.number,
                 span: span.start - 1..span.end + 1,
                 prefix: Prefix::Src,
                 prefix_span: None,
@@ -87,29 +184,69 @@ pub(crate) fn scan(index: usize, page: &Page) -> impl Iterator<Item = Citation> 
                 path_span: None,
                 lines: Vec::new(),
                 is_garbled: false,
-                subjects: Arc::clone(&section),
+                subjects: Arc::clone(&self.names),
+                section: Arc::clone(&self.names),
+                heading: self.heading,
+                purpose: Purpose::Behaviour,
                 in_row: matches!(block, Block::HeaderRow | Block::Row),
             };
-            citations.extend(parse(page.text(), inside, template, &mut previous));
+            citations.extend(parse(page.text(), inside, template, previous));
         }
         let Some(first) = citations.first() else { return citations };
         let start = page.text().span_of(content).start;
+        let before = &content[..first.span.start - start];
         let mut subjects = match block {
             Block::HeaderRow | Block::Row => owned(subject::of_row(content)),
-            Block::Heading => Arc::clone(&section),
-            Block::Prose if subject::is_label(&content[..first.span.start - start]) => Arc::clone(&section),
+            Block::Heading => Arc::clone(&self.names),
+            Block::Prose if subject::is_label(before) => Arc::clone(&self.names),
             _ => owned(Vec::new()),
         };
         let sentences = if block == Block::Prose { subject::of_sentences(content) } else { Vec::new() };
+        let is_alone = citations.len() == 1 && first.lines.len() <= 1;
+        let purpose = if is_alone { purpose_of_sole(line, before, &sentences) } else { Purpose::Behaviour };
         let mut sentences = sentences.into_iter().peekable();
+        // A comment in a fence is about the declaration below it.
+        let next_line = (block == Block::Code).then(|| page.lines_from(line.number + 1).next()).flatten();
+        let below =
+            next_line.filter(|next| next.block == Block::Code).and_then(|next| subject::subject_name(next.content));
         for citation in &mut citations {
             while let Some((_, name)) = sentences.next_if(|(offset, _)| start + offset < citation.span.start) {
                 subjects = owned(vec![name]);
             }
-            citation.subjects = Arc::clone(&subjects);
+            (citation.subjects, citation.purpose) = (Arc::clone(&subjects), purpose);
+            if !self.is_subject_of(citation) {
+                citation.heading = if is_alone { Heading::of(content, &subjects) } else { Heading::Code };
+            } else if let Some(name) = below {
+                citation.section = owned([name].into_iter().chain(self.names.iter().map(String::as_str)).collect());
+            }
         }
         citations
-    })
+    }
+
+    fn is_subject_of(&self, citation: &Citation) -> bool {
+        citation.subjects.is_empty() && !citation.in_row || Arc::ptr_eq(&citation.subjects, &self.names)
+    }
+
+    /// Of several citations about the section's name, any may be evidence.
+    fn keep_sole_declaration(&self, citations: &mut [Citation]) {
+        let is_sole = citations.len() == 1 && !self.is_aside;
+        for citation in citations.iter_mut().filter(|citation| !is_sole && self.is_subject_of(citation)) {
+            citation.purpose = Purpose::Behaviour;
+        }
+    }
+}
+
+/// What the only citation of a line is for. `before` is the text ahead of it, and `named` heads its sentences.
+fn purpose_of_sole(line: &Line<'_>, before: &str, named: &[(usize, &str)]) -> Purpose {
+    let entry = regex!(r"^(\*\*)?(`[^`]+`|[A-Za-z0-9_]+(\(\))?\*\*)(\*\*)? *($|`$|[—–:]|- )");
+    match (line.block, named) {
+        (Block::HeaderRow | Block::Row | Block::Heading, _) => Purpose::Declaration,
+        (Block::Prose, []) if subject::is_label(before) => Purpose::Declaration,
+        (Block::Prose, []) => Purpose::Description,
+        (Block::Prose, [(..=2, _)]) if line.starts_item() && entry.is_match(before) => Purpose::Declaration,
+        (Block::Prose, [(..=2, _)]) if line.starts_item() || entry.is_match(before) => Purpose::Description,
+        _ => Purpose::Behaviour,
+    }
 }
 
 /// What stands between the brackets of each possible citation. A path may hold brackets, as in `app/[id]/page.tsx`.

@@ -9,6 +9,7 @@ pub(crate) mod map;
 pub(crate) mod markdown;
 pub(crate) mod metadata;
 pub(crate) mod project;
+pub(crate) mod sentence;
 pub(crate) mod subject;
 
 use std::path::{Path, PathBuf};

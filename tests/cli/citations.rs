@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::forge::{Forge, accusations, entry, matched, tally};
+use crate::forge::{Forge, PAGE, accusations, entry, matched, tally};
 
 const SOURCE: &str = "\"\"\"Kilns.\"\"\"\nimport os\n\n# Heat.\n@slow\ndef fire():\n    return 1\n\ndef cool():\n    def fan(): ...\n    return 2\nprint(1)\n";
 
 fn report(body: &str) -> Value {
     let entries = [matched("fire kiln/core.py:6", "function_definition"), entry("cool kiln/core.py:9")];
-    Forge::new(&[("kiln/core.py", SOURCE), ("app/[id]/page.tsx", "x\n"), ("a/index.ts", ""), ("b/index.ts", "")])
+    Forge::new(&[("kiln/core.py", SOURCE), ("app/[id]/page.tsx", "id\n"), ("a/index.ts", ""), ("b/index.ts", "")])
         .skill(&entries, body)
         .report("verify", &[])
 }
@@ -16,10 +16,57 @@ fn report(body: &str) -> Value {
 #[test]
 fn true_citations_in_every_spelling_are_verified() {
     let report = report(
-        "`fire` [AST:kiln/core.py:L6] [AST:core.py:L5-L7] [AST:./kiln\\core.py:L1] [SRC:kiln/core.py:L4,L11] [:L7–8]\n\
-         `fire` returns one [AST:kiln/core.py:L7], and [AST:kiln/core.py:L10] fans. [SRC:app/[id]/page.tsx:L1] [SRC:kiln]\n",
+        "`fire` [AST:kiln/core.py:L6] [AST:core.py:L5-L7] [AST:./kiln\\core.py:L1] [SRC:kiln/core.py:L5,L7] [:L7–8]\n\
+         `fire` returns one [AST:kiln/core.py:L7], and `fan` [AST:kiln/core.py:L10] fans. See `id` [SRC:app/[id]/page.tsx:L1]\n",
     );
-    assert_eq!((accusations(&report), tally(&report, "citations")), (vec![], [9, 0, 0]), "{report:#}");
+    assert_eq!((accusations(&report), tally(&report, "citations")), (vec![], [8, 0, 0]), "{report:#}");
+}
+
+const SHELF: &str = "LIMIT = 3\ndef load(pot):\n    _check(pot)\ndef _check(pot):\n    raise ValueError(pot)\ndef _stack(): ...\nprint('stack')\n";
+
+fn shelf(body: &str) -> Forge {
+    let forge = Forge::new(&[("kiln/shelf.py", SHELF), ("kiln/__init__.py", "from .shelf import _stack as stack\n")]);
+    forge.skill(&[entry("load kiln/shelf.py:2")], body);
+    forge
+}
+
+#[test]
+fn a_citation_is_verified_only_when_tied_to_its_subject() {
+    let (verified, refuted, unverifiable) = ([1, 0, 0], [0, 1, 0], [0, 0, 1]);
+    for (body, expected) in [
+        ("| `load` | [SRC:kiln/shelf.py:L3] |", verified),
+        ("| `load` | [SRC:kiln/shelf.py:L4] |", refuted),
+        ("| `load` | [SRC:kiln/shelf.py:L7] |", unverifiable),
+        ("- `load(pot)` — loads. [SRC:kiln/shelf.py:L1]", refuted),
+        ("- `melt(pot)` — melts. [SRC:kiln/shelf.py:L2]", refuted),
+        ("## load\n\n### Signature\n\nSource: [SRC:kiln/shelf.py:L6]", refuted),
+        ("## load\n\nLoads a pot. [SRC:kiln/shelf.py:L6]", refuted),
+        ("## load\n\nAn empty pot is refused. [SRC:kiln/shelf.py:L4]", unverifiable),
+        ("- `load` is gone. Use `_stack`. It is faster. [SRC:kiln/shelf.py:L6]", unverifiable),
+        ("- `stack()` — is exported under that name. [SRC:kiln/shelf.py:L6]", unverifiable),
+        ("## load\n\n```python\nLIMIT = 3\ndef _stack(): ...\n```\n\nSource: [SRC:kiln/shelf.py:L6]", unverifiable),
+        ("| `KILN_LIMIT` | [SRC:kiln/shelf.py:L6] |", unverifiable),
+        ("## Overview\n\n[SRC:kiln/shelf.py:L6]", unverifiable),
+        ("An empty pot raises `ValueError`. [SRC:kiln/shelf.py:L5]", verified),
+        ("It raises `ValueError`. Pots are checked. [SRC:kiln/shelf.py:L5]", unverifiable),
+        ("An empty pot raises `ValueError`. [SRC:kiln/shelf.py:L6]", unverifiable),
+        ("There is a `LIMIT`. [SRC:kiln/shelf.py]", verified),
+        ("It raises `ValueError`. [SRC:kiln/shelf.py:L1]", verified),
+        ("There is a `BUDGET`. [SRC:kiln/shelf.py]", unverifiable),
+        ("See [SRC:kiln]", unverifiable),
+    ] {
+        assert_eq!(tally(&shelf(body).report("verify", &[]), "citations"), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_fix_moves_a_declarations_citation_and_weakens_no_other() {
+    let rest =
+        "\n\nAn empty pot is refused. [AST:kiln/shelf.py:L7]\n\n`load` raises `KeyError`. [AST:kiln/shelf.py:L7]";
+    let forge = shelf(&format!("- `load(pot)` — loads. [SRC:kiln/shelf.py:L6]{rest}"));
+    let report = forge.report("verify", &["--fix"]);
+    assert!(forge.read(PAGE).ends_with(&format!("loads. [SRC:kiln/shelf.py:L2]{rest}")), "{}", forge.read(PAGE));
+    assert_eq!(tally(&report, "citations"), [1, 2, 0]);
 }
 
 #[test]

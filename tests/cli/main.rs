@@ -29,6 +29,7 @@ mod manual;
 mod markdown;
 mod model;
 mod output;
+mod pages;
 mod repin;
 mod rust;
 mod score;

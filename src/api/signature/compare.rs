@@ -3,7 +3,7 @@
 use super::awaiting::{awaited, is_awaitable};
 use super::callable::{Callable, Effect, Wrapper};
 use super::parameters::Pairing;
-use super::parse::{self, Role};
+use super::parse::{self, Parameter, Role};
 use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
 use crate::api::languages::Asynchrony;
@@ -22,6 +22,8 @@ pub(crate) enum Form {
     Keywords,
     /// Names of parameters, in any order.
     Names,
+    /// One parameter, or one key of an options object: a row in a table of parameters.
+    Parameter,
     /// A declaration, which must have every required parameter.
     Whole,
     /// Arguments, of which only keywords name parameters.
@@ -69,11 +71,18 @@ pub(crate) struct Comparison {
     pub(crate) doubt: Option<String>,
     /// Some part was found in the source.
     pub(crate) is_proved: bool,
+    /// The first written parameter that is wrong.
+    pub(crate) culprit: Option<String>,
 }
 
 impl Comparison {
     pub(super) fn add(&mut self, difference: Difference, explanation: String) {
         self.differences.push((difference, explanation));
+    }
+
+    pub(super) fn blame(&mut self, parameter: &Parameter<'_>, difference: Difference, explanation: String) {
+        self.culprit.get_or_insert_with(|| parameter.text.to_owned());
+        self.add(difference, explanation);
     }
 
     pub(super) fn doubt(&mut self, reason: String) {

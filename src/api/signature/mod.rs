@@ -4,6 +4,7 @@ mod awaiting;
 mod callable;
 mod compare;
 mod contradiction;
+mod defaults;
 mod evolution;
 mod kinship;
 mod literal;

@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::callable::{Effect, Wrapper};
 use super::compare::{Comparison, Difference, Form};
+use super::defaults::compare_defaults;
 use super::literal::Literal;
 use super::object_type::Props;
 use super::parse::{Parameter, Role};
 use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
 use crate::api::languages::{Arguments, Typing};
-use crate::base::text::{collapse, mentions};
+use crate::base::text::{collapse, mentions, near_names};
 
 pub(super) struct Pairing<'c, 'a, 't> {
     pub(super) claimed: &'c [Parameter<'a>],
@@ -32,12 +33,40 @@ impl<'c, 't> Pairing<'c, '_, 't> {
         }
         let mut paired = vec![false; self.declared.len()];
         match (self.form, self.site.dialect().arguments) {
+            (Form::Parameter, _) => return self.one_parameter(&mut paired),
             (Form::Call, Arguments::ByName) => self.keyword_call(&mut paired),
             (Form::Call, Arguments::ByPosition) => self.positional_call(&mut paired),
             (Form::Names, _) | (_, Arguments::ByName) => self.by_name(&mut paired),
             (_, Arguments::ByPosition) => self.by_position(&mut paired),
         }
         self.omissions(&paired);
+    }
+
+    /// What follows a comma, as in `int, optional`, is a remark.
+    fn one_parameter(&mut self, paired: &mut [bool]) {
+        self.claimed = &self.claimed[..self.claimed.len().min(1)];
+        let Some(claimed) = self.claimed.first() else { return };
+        if self.site.dialect().arguments == Arguments::ByName || self.index_of(claimed).is_some() {
+            return self.by_name(paired);
+        }
+        let objects = self.declared.iter().filter(|_| self.site.dialect().has_option_objects);
+        let is_scalar =
+            |declared: &&Parameter<'_>| declared.annotation.is_some_and(|name| self.site.dialect().is_scalar(name));
+        let objects: Vec<_> = objects.filter(|declared| !is_scalar(declared)).collect();
+        let holder = objects.iter().find(|declared| Props::of(declared, self.site).get(claimed.name).is_some());
+        match (holder, objects.as_slice()) {
+            (Some(object), _) => self.props(self.claimed, object),
+            (None, [object])
+                if object.fields.is_some() && self.declared.len() == 1 && !is_named_like_options(claimed) =>
+            {
+                self.props(self.claimed, object);
+            }
+            // No caller writes the name, so the row may be any parameter under another.
+            (None, []) if !self.may_absorb() && self.declared.iter().all(|declared| declared.name.is_some()) => {
+                self.result.add(Difference::Renamed, format!("it has no parameter `{}`", claimed.label()));
+            }
+            _ => self.result.doubt(format!("`{}` may stand for other arguments", claimed.label())),
+        }
     }
 
     /// A fully typed language may repeat `_`, which goes by position.
@@ -97,7 +126,17 @@ impl<'c, 't> Pairing<'c, '_, 't> {
     }
 
     fn no_such(&mut self, claimed: &Parameter<'_>) {
-        self.result.add(Difference::Mismatch, format!("it has no parameter `{}`", collapse(claimed.label())));
+        let explanation = format!("it has no parameter `{}`{}", collapse(claimed.label()), self.suggestion(claimed));
+        self.result.blame(claimed, Difference::Mismatch, explanation);
+    }
+
+    /// The declared name that `claimed` is most like, of those that the skill does not write.
+    fn suggestion(&self, claimed: &Parameter<'_>) -> String {
+        let is_written = |name: &&str| self.claimed.iter().any(|written| written.name == Some(name));
+        let unwritten = self.declared.iter().filter_map(|declared| declared.name).filter(|name| !is_written(name));
+        let near =
+            claimed.name.filter(|name| name.len() > 2).map(|name| near_names(name, unwritten)).unwrap_or_default();
+        near.first().map(|name| format!(" (did you mean `{name}`?)")).unwrap_or_default()
     }
 
     fn out_of_order(&mut self, earlier: usize, later: usize) {
@@ -209,7 +248,7 @@ impl<'c, 't> Pairing<'c, '_, 't> {
         if let (Some(written), Some(real), true) = (claimed.name, self.declared[index].name, is_name)
             && !["", written.trim_start_matches('_')].contains(&real.trim_start_matches('_'))
         {
-            self.result.add(Difference::Renamed, format!("`{written}` is named `{real}` in the source"));
+            self.result.blame(claimed, Difference::Renamed, format!("`{written}` is named `{real}` in the source"));
         }
     }
 
@@ -236,9 +275,8 @@ impl<'c, 't> Pairing<'c, '_, 't> {
             return false;
         }
         let is_scalar = |written: &str| self.site.dialect().is_scalar(written) || written.ends_with("[]");
-        let is_named_like_one = matches!(declared.name, Some("props" | "options" | "opts" | "config"));
-        let may_be_object =
-            declared.fields.is_some() || declared.annotation.map_or(is_named_like_one, |written| !is_scalar(written));
+        let may_be_object = declared.fields.is_some()
+            || declared.annotation.map_or(is_named_like_options(declared), |written| !is_scalar(written));
         let props = Props::of(declared, self.site);
         claimed.iter().any(|parameter| props.get(parameter.name).is_some())
             || may_be_object && claimed.len() > free.len()
@@ -250,7 +288,11 @@ impl<'c, 't> Pairing<'c, '_, 't> {
             match props.get(claimed.name) {
                 Some((member, site)) => self.details(claimed, member, *site),
                 None if props.is_complete && !matches!(claimed.name, Some("key" | "ref")) => {
-                    self.result.add(Difference::Mismatch, format!("it takes no property `{}`", claimed.label()));
+                    self.result.blame(
+                        claimed,
+                        Difference::Mismatch,
+                        format!("it takes no property `{}`", claimed.label()),
+                    );
                 }
                 None => self.result.doubt(format!("the type that may hold `{}` is out of sight", claimed.label())),
             }
@@ -276,8 +318,12 @@ impl<'c, 't> Pairing<'c, '_, 't> {
                 (None, keyword) => match self.wrapper_that_may_take(argument, keyword.is_none()) {
                     Some(wrapper) => self.result.doubt(wrapper.reason().to_string()),
                     None => {
-                        let explanation = format!("it takes no argument `{}`", collapse(argument.label()));
-                        self.result.add(Difference::Mismatch, explanation);
+                        let explanation = format!(
+                            "it takes no argument `{}`{}",
+                            collapse(argument.label()),
+                            self.suggestion(argument)
+                        );
+                        self.result.blame(argument, Difference::Mismatch, explanation);
                     }
                 },
             }
@@ -302,7 +348,7 @@ impl<'c, 't> Pairing<'c, '_, 't> {
         if claimed.text == declared.text {
             return;
         }
-        let (name, language) = (collapse(declared.label()), site.language);
+        let name = collapse(declared.label());
         if let Some((written, real)) =
             claimed.annotation.zip(declared.annotation).filter(|_| claimed.role == declared.role)
         {
@@ -314,7 +360,8 @@ impl<'c, 't> Pairing<'c, '_, 't> {
             match compare_types(written, real, site, position) {
                 Likeness::Same => {}
                 Likeness::Different if is_exact && !is_shared => {
-                    self.result.add(
+                    self.result.blame(
+                        claimed,
                         Difference::Mismatch,
                         format!("`{name}` is `{}`, not `{}`", collapse(real), collapse(written)),
                     );
@@ -325,16 +372,37 @@ impl<'c, 't> Pairing<'c, '_, 't> {
         if let Some(fields) = claimed.fields.as_deref().filter(|_| declared.role == Role::Plain) {
             self.props(fields, declared);
         }
-        let literal = |text| Literal::parse(language, text);
+        self.default(claimed, declared, site);
+    }
+
+    fn default(&mut self, claimed: &Parameter<'_>, declared: &Parameter<'t>, site: Site<'t>) {
+        let (name, is_row) = (collapse(declared.label()), self.form == Form::Parameter);
+        let is_nothing = |value| Literal::parse(site.language, value) == Some(Literal::Nothing);
+        // A table also writes "none" for "no default", and may describe one that the caller is to pass.
+        let is_stated = |value| {
+            Literal::parse(site.language, value).is_some() && !is_nothing(value) && !site.dialect().is_fully_typed()
+        };
         match (claimed.default, declared.default) {
-            (Some(written), Some(real)) if literal(written).zip(literal(real)).is_some_and(|(a, b)| a != b) => {
-                self.result.add(Difference::Default, format!("`{name}` defaults to {real}, not {written}"));
+            (Some(written), Some(real)) => match compare_defaults(written, real, site) {
+                // A table gives the value that takes effect, which the body may put in the place of nothing.
+                Some(Likeness::Different) if is_row && is_nothing(real) => {
+                    self.result.doubt(format!("the function may turn {real} into {written}"));
+                }
+                Some(Likeness::Different) => {
+                    let explanation = format!("`{name}` defaults to {real}, not {written}");
+                    self.result.blame(claimed, Difference::Default, explanation);
+                }
+                Some(Likeness::Unknown) => self.result.doubt(format!("`{written}` may be another name for `{real}`")),
+                Some(Likeness::Same) | None => {}
+            },
+            (Some(written), None) if is_row && !(self.is_required(declared) && is_stated(written)) => {
+                self.result.doubt(format!("the declaration shows no default to compare {written} with"));
             }
             // `name=value` in a list of keywords may be an example.
             (written, _)
                 if claimed.optional
                     && self.is_required(declared)
-                    && matches!(self.form, Form::Subset | Form::Whole)
+                    && matches!(self.form, Form::Subset | Form::Whole | Form::Parameter)
                     && written != Some("...") =>
             {
                 self.miscounted(format!("`{name}` is required, not optional"));
@@ -383,6 +451,10 @@ impl<'c, 't> Pairing<'c, '_, 't> {
             self.result.add(Difference::Partial, format!("it also takes {}", names(&omitted)));
         }
     }
+}
+
+fn is_named_like_options(parameter: &Parameter<'_>) -> bool {
+    matches!(parameter.name, Some("props" | "options" | "opts" | "config"))
 }
 
 fn is_ellipsis(parameter: &Parameter<'_>) -> bool {

@@ -64,7 +64,7 @@ fn prose(sentence: &str) -> String {
     regex!("`([^`]+)`").replace_all(&text(sentence), "<code>$1</code>").into_owned()
 }
 
-fn marked(Excerpt { text: line, highlight }: &Excerpt) -> String {
+fn marked(Excerpt { text: line, highlight, .. }: &Excerpt) -> String {
     let [before, claim, after] =
         [line[..highlight.start].trim_start(), &line[highlight.clone()], &line[highlight.end..]].map(text);
     format!("{before}<mark>{claim}</mark>{after}")

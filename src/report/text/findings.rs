@@ -1,6 +1,6 @@
 //! Findings as diagnostics: the claim's line beside the true source line, gravest first, repeats in one block.
 
-use annotate_snippets::renderer::AnsiColor;
+use annotate_snippets::renderer::{AnsiColor, DEFAULT_TERM_WIDTH};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Text, some_of};
@@ -14,12 +14,17 @@ const IN_FULL: (usize, usize) = (20, 3);
 /// The lines of a group, and the names on one line.
 const LISTED: usize = 8;
 
+/// The columns of a snippet that go to its line number, its label and the dots of a cut.
+const GUTTER: usize = 30;
+const NARROWEST: usize = 2 * GUTTER;
+
 /// Past this column, the header of a snippet gives too small a one.
 const PADDING: usize = 1 << 16;
 
 impl Text {
     pub(super) fn findings(&self, skill: &SkillReport) -> String {
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
+        let renderer = renderer.term_width(self.columns());
         let mut out = String::new();
         for group in skill.findings.chunk_by(|a, b| (a.rule, a.severity) == (b.rule, b.severity)) {
             if group[0].severity == Severity::Info && !self.verbose {
@@ -54,6 +59,15 @@ impl Text {
         out
     }
 
+    fn columns(&self) -> usize {
+        self.width.unwrap_or(DEFAULT_TERM_WIDTH).max(NARROWEST)
+    }
+
+    /// How many bytes of `marked` to underline. The renderer cuts a line only outside its marks.
+    fn fitting(&self, marked: &str) -> usize {
+        marked.floor_char_boundary(self.columns() - GUTTER)
+    }
+
     fn diagnostic(&self, skill: &SkillReport, finding: &Finding) -> Group<'static> {
         let level = match finding.severity {
             Severity::Critical | Severity::High => Level::ERROR,
@@ -68,15 +82,18 @@ impl Text {
             [&text[..highlight.start], &text[highlight.clone()], &text[highlight.end..]].map(printable);
         let Location { file, line, column } = &finding.location;
         // The snippet works out its own column and trims long lines, so what the excerpt cut off is padded.
-        let padding = (*column as usize - 1).saturating_sub(before.chars().count()).min(PADDING);
-        let mark = AnnotationKind::Primary.span(padding + before.len()..padding + before.len() + marked.len());
+        let padding = (finding.excerpt.column.unwrap_or(*column) as usize - 1)
+            .saturating_sub(before.chars().count())
+            .min(PADDING);
+        let mark = AnnotationKind::Primary.span(padding + before.len()..padding + before.len() + self.fitting(&marked));
         let snippet = Snippet::source(format!("{}{before}{marked}{after}", ".".repeat(padding)));
         block = block
             .element(snippet.path(self.path(&skill.project.join(file))).line_start(*line as usize).annotation(mark));
         if let Some(source) = &finding.source {
             let code = printable(&source.text).into_owned();
+            let indent = code.len() - code.trim_start().len();
             let mark =
-                AnnotationKind::Context.span(code.len() - code.trim_start().len()..code.len()).label("in the source");
+                AnnotationKind::Context.span(indent..indent + self.fitting(&code[indent..])).label("in the source");
             block = block.element(
                 Snippet::source(code)
                     .path(printable(&source.file).into_owned())

@@ -29,6 +29,8 @@ pub struct Text {
     pub color: bool,
     /// Show every finding in full, and every unverifiable claim.
     pub verbose: bool,
+    /// The columns to which a long line of a snippet is cut; `None` takes 140.
+    pub width: Option<usize>,
     /// Paths below this canonical folder are shown from it.
     pub folder: PathBuf,
     /// The words of the command that was run, from which the next one is suggested.

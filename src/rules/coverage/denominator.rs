@@ -69,8 +69,8 @@ impl<'a> Denominator<'a> {
 /// What the choice depends on.
 pub(super) struct Choice<'c, 'a> {
     pub(super) skill: &'a Skill,
-    pub(super) brief: Option<&'a Brief>,
-    pub(super) pages: &'c Pages<'a>,
+    pub(super) brief: Option<&'c Brief>,
+    pub(super) pages: &'c Pages<'c>,
 }
 
 impl<'a> Choice<'_, 'a> {
@@ -181,7 +181,7 @@ impl<'a> Choice<'_, 'a> {
         chosen
     }
 
-    fn derived(&self, library: &Library<'a>, scope: Option<&Scope<'a>>) -> Denominator<'a> {
+    fn derived(&self, library: &Library<'a>, scope: Option<&Scope<'_, 'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
         let is_monorepo = is_monorepo(library.tree, &library.source.root);
         let names_a_subset =
@@ -225,7 +225,7 @@ impl<'a> Choice<'_, 'a> {
         })
     }
 
-    fn is_scoped_out(&self, scope: Option<&Scope<'a>>, export: &Export<'_>) -> bool {
+    fn is_scoped_out(&self, scope: Option<&Scope<'_, 'a>>, export: &Export<'_>) -> bool {
         let file = &export.place().0.path;
         scope.is_some_and(|scope| {
             let is_subset =
@@ -234,7 +234,7 @@ impl<'a> Choice<'_, 'a> {
         })
     }
 
-    fn of_barrel(&self, library: &Library<'a>, scope: Option<&Scope<'a>>) -> Denominator<'a> {
+    fn of_barrel(&self, library: &Library<'a>, scope: Option<&Scope<'_, 'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
         let scoped_out =
             barrel.exports().filter(|export| self.is_scoped_out(scope, export)).map(|export| export.name.clone());

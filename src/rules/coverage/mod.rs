@@ -98,10 +98,10 @@ impl<'a> Library<'a> {
 }
 
 /// A skill beside the names that it should document.
-pub(crate) struct Survey<'a> {
+pub(crate) struct Survey<'p, 'a> {
     context: &'a Context<'a>,
     library: Option<Library<'a>>,
-    pages: Pages<'a>,
+    pages: Pages<'p>,
     denominator: Denominator<'a>,
     pub(crate) is_reference_app: bool,
 }
@@ -115,8 +115,8 @@ pub(crate) struct Measurement {
     pub(crate) findings: Vec<Finding>,
 }
 
-impl<'a> Survey<'a> {
-    pub(crate) fn new(context: &'a Context<'a>, brief: Option<&'a Brief>, inventory: &'a Inventory<'a>) -> Self {
+impl<'p, 'a> Survey<'p, 'a> {
+    pub(crate) fn new(context: &'a Context<'a>, brief: Option<&Brief>, inventory: &'p Inventory<'a>) -> Self {
         let (skill, library) = (context.skill, Library::of(context));
         let pages = Pages::new(skill, inventory, library.as_ref().map(|library| &library.surface));
         let choice = Choice { skill, brief, pages: &pages };

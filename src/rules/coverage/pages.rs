@@ -36,7 +36,7 @@ impl<'a> Pages<'a> {
         let signatures = inventory
             .signatures
             .iter()
-            .filter(|signature| !signature.is_member && !is_foreign(signature))
+            .filter(|signature| !signature.is_member && signature.table.is_none() && !is_foreign(signature))
             .map(|signature| signature.name);
         let written = inventory.names.iter().map(|documented| documented.name).chain(signatures);
         let mut documented = FxHashSet::default();

@@ -12,8 +12,8 @@ use crate::skill::brief::{Brief, Glob};
 use crate::source::{Source, Tree, is_workspace, path};
 use crate::syntax::Language;
 
-pub(super) struct Scope<'a> {
-    pub(super) brief: &'a Brief,
+pub(super) struct Scope<'b, 'a> {
+    pub(super) brief: &'b Brief,
     source: &'a Source,
     tree: &'a Tree,
     model: &'a Model<'a>,
@@ -21,8 +21,8 @@ pub(super) struct Scope<'a> {
     sees_every_file: bool,
 }
 
-impl<'a> Scope<'a> {
-    pub(super) fn new(brief: &'a Brief, library: &Library<'a>) -> Self {
+impl<'b, 'a> Scope<'b, 'a> {
+    pub(super) fn new(brief: &'b Brief, library: &Library<'a>) -> Self {
         let Library { source, tree, model, .. } = *library;
         let listing = tree.listing();
         Self { brief, source, tree, model, files: listing.paths, sees_every_file: listing.complete }

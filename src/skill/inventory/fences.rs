@@ -3,14 +3,18 @@
 use rustc_hash::FxHashMap;
 
 use super::head::Head;
-use super::{Reader, Usage, WrittenSignature};
+use super::wording::{addresses_the_reader, asks_for_own_code, marks_a_mistake, marks_the_right_way};
+use super::{Author, Reader, Usage, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
+use crate::base::text::collapse;
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
 
 /// The tokens of one declaration or call that are looked at, which keeps an unclosed bracket cheap.
 const REACH: usize = 2048;
+/// The tokens in which an `impl` block names its type.
+const IMPL_HEAD: usize = 128;
 
 /// The code of one fence, as tokens.
 struct Snippet<'a> {
@@ -96,10 +100,60 @@ impl<'a> Snippet<'a> {
         }
     }
 
+    /// `const fire = (pot: Pot): void =>` from `first` on, and whether a real body follows.
+    fn arrow_function(&self, first: usize) -> Option<(&'a str, bool)> {
+        let keyword = (first..first + 3).find(|&index| !matches!(self.word(index), "export" | "declare"))?;
+        let mut last = Some(keyword + 2).filter(|&equals| (self.word(keyword), self.word(equals)) == ("const", "="))?;
+        while self.word(last) != "=>" {
+            let next = self.closing(last).unwrap_or(last) + 1;
+            last = Some(next).filter(|&next| next < first + REACH && !self.starts_statement(next))?;
+        }
+        let body = last + 1 + usize::from(self.word(last + 1) == "{");
+        let is_elided = matches!(self.word(body), "..." | "…")
+            && matches!(self.word(body + 1), "" | ";" | "}" | "export" | "const");
+        Some((self.text(first, last), !is_elided && !matches!(self.word(body), "" | "}" | ";")))
+    }
+
+    /// The type that an `impl` block at `first` is for.
+    fn implemented_type(&self, first: usize) -> Option<&'a str> {
+        let last = (self.word(first) == "impl").then(|| self.tokens.len().min(first + IMPL_HEAD) - 1)?;
+        let head = self.text(first, last);
+        let subject =
+            regex!(r"^impl(?:<[^{\n]*?>)? +(?:[^{\n]+ for +)?(?:[[:word:]]+::)*([[:word:]]+)").captures(head)?;
+        Some(subject.get(1)?.as_str())
+    }
+
+    /// Whether a statement at the margin does something, so that the fence is a program and no list of declarations.
+    fn runs_something(&self) -> bool {
+        let is_at_margin = |&index: &usize| self.starts_statement(index) && !self.is_indented(index);
+        (0..self.tokens.len()).filter(is_at_margin).any(|first| {
+            let callee = match self.word(first) {
+                "const" | "let" | "var" => first + 3,
+                _ if self.word(first + 1) == "=" => first + 2,
+                _ => first,
+            };
+            let is_call = matches!(self.word(callee + 1), "(" | ".") && self.tokens[callee].kind == TokenKind::Word;
+            matches!(self.word(callee), "await" | "new")
+                || is_call
+                    && self.function(first, false).is_none()
+                    && !matches!(self.word(callee), "func" | "pub" | "import" | "from" | "async")
+        })
+    }
+
+    /// Where the comments start to show a mistake (`true`) or the right way again, in order.
+    fn marks(&self) -> Vec<(usize, bool)> {
+        let comments = regex!(r"(?m)^[ \t]*(?:#|//).*").find_iter(self.code);
+        let is_mark = |text: &str| marks_a_mistake(text) || marks_the_right_way(text);
+        let marks = comments.filter(|comment| is_mark(comment.as_str()));
+        marks.map(|comment| (comment.start(), marks_a_mistake(comment.as_str()))).collect()
+    }
+
     /// The library's function that is declared at `first`. One with a body is the user's own, unless it is cited.
     fn function(&self, first: usize, in_class: bool) -> Option<Head<'a>> {
-        let (text, has_body) = self.declaration(first).filter(|_| in_class || !self.is_indented(first))?;
-        Head::parse(text).filter(|head| head.is_declaration && !head.name.is_empty() && (!has_body || self.is_cited))
+        let declared = self.arrow_function(first).or_else(|| self.declaration(first));
+        let (text, has_body) = declared.filter(|_| in_class || !self.is_indented(first))?;
+        let head = Head::parse(text, Some(self.language))?;
+        (head.is_declaration && !head.name.is_empty() && (!has_body || self.is_cited)).then_some(head)
     }
 
     fn usage(&self, first: usize, close: usize) -> Usage {
@@ -136,13 +190,23 @@ impl<'a> Reader<'_, 'a> {
         );
         let shows_mistake = mistake.is_match(code);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
+        let (author, marks) = (self.author_of(&snippet), snippet.marks());
+        let is_ignored = self.introduction.contains("skf-audit: ignore");
+        let starts_as_mistake = marks_a_mistake(self.introduction);
+        let is_mistake = |offset: usize| {
+            let passed = &marks[..marks.partition_point(|(start, _)| *start < offset)];
+            is_ignored || passed.last().map_or(starts_as_mistake, |(_, is_mistake)| *is_mistake)
+        };
         for index in 0..snippet.tokens.len() {
             if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
                 class = class.filter(|_| snippet.is_indented(index));
-                class = self.declared_type(&snippet, index).or(class);
+                class = self.declared_type(&snippet, index).or(snippet.implemented_type(index)).or(class);
                 if let Some(head) = snippet.function(index, class.is_some()).filter(|_| !decorated) {
                     declared_until = snippet.tokens[index].start + head.text.len();
-                    self.add_declaration(&head, class.filter(|_| snippet.is_indented(index)), snippet.is_cited);
+                    if !is_mistake(snippet.tokens[index].start) {
+                        let class = class.filter(|_| snippet.is_indented(index));
+                        self.add_declaration(&head, class, snippet.is_cited, author);
+                    }
                 }
                 // A decorated function is the user's own.
                 decorated = snippet.word(index) == "@"
@@ -151,6 +215,24 @@ impl<'a> Reader<'_, 'a> {
             if snippet.tokens[index].start >= declared_until && !shows_mistake {
                 self.call(&snippet, index);
             }
+        }
+    }
+
+    /// Whose the functions in a fence are, where no heading or citation names them.
+    fn author_of(&self, snippet: &Snippet<'a>) -> Author {
+        let title = self.sections.last().map_or("", |section| section.title);
+        let mut comments = regex!(r"(?m)(?:^|\s)(?:#|//) .*").find_iter(snippet.code);
+        let is_reference = |title: &str| regex!(r"(?i-u)\b(api|reference|signatures?|exports?)\b").is_match(title);
+        if snippet.runs_something()
+            || addresses_the_reader(self.introduction)
+            || addresses_the_reader(title)
+            || comments.any(|comment| addresses_the_reader(comment.as_str()))
+        {
+            Author::Reader
+        } else if is_reference(title) {
+            Author::Library
+        } else {
+            Author::Unclear
         }
     }
 
@@ -166,8 +248,13 @@ impl<'a> Reader<'_, 'a> {
         is_type.then_some(name)
     }
 
-    fn add_declaration(&mut self, head: &Head<'a>, class: Option<&'a str>, is_cited: bool) {
+    fn add_declaration(&mut self, head: &Head<'a>, class: Option<&'a str>, is_cited: bool, author: Author) {
         let mut signature = self.signature(head.name, head.text, Form::Whole);
+        let names_it = |subject: &&str| subject.rsplit(['.', ':']).next() == Some(class.unwrap_or(head.name));
+        let is_headed = self.sections.iter().any(|section| section.subjects.iter().any(names_it));
+        let is_presented = is_cited || is_headed && !asks_for_own_code(self.introduction);
+        signature.author = if is_presented { Author::Library } else { author };
+        signature.cited_in = self.section_lines();
         if let Some(class) = class {
             (signature.owners, signature.is_member) = (vec![class], true);
         } else if !head.is_member {
@@ -209,6 +296,7 @@ impl<'a> Reader<'_, 'a> {
         self.add_signature(WrittenSignature {
             parameters,
             module,
+            quote: collapse(snippet.text(first, close)),
             usage: Some(usage),
             owners: Vec::new(),
             ..signature

@@ -1,9 +1,12 @@
 //! `name(parameters) -> result` as people write it, in any language.
 
 use super::WrittenSignature;
+use crate::api::semantics;
 use crate::api::signature::Form;
 use crate::base::regex;
+use crate::base::text::collapse;
 use crate::skill::subject_name;
+use crate::syntax::Language;
 
 pub(super) struct Head<'a> {
     pub(super) text: &'a str,
@@ -11,6 +14,8 @@ pub(super) struct Head<'a> {
     pub(super) name: &'a str,
     /// It starts with a dot.
     pub(super) is_member: bool,
+    /// The `Kiln` of `func (k *Kiln) Fire()`.
+    receiver_type: Option<&'a str>,
     parameters: &'a str,
     returns: Option<&'a str>,
     is_async: Option<bool>,
@@ -32,27 +37,38 @@ fn closing(text: &str, (open, close): (u8, u8)) -> Option<usize> {
 }
 
 impl<'a> Head<'a> {
-    pub(super) fn parse(text: &'a str) -> Option<Self> {
+    pub(super) fn parse(text: &'a str, language: Option<Language>) -> Option<Self> {
         let keywords = regex!(
-            r"^(?:(?:export|default|declare|pub|static|unsafe|const) +)*(await +|new +|@)?(async +)?(def +|function +|fn +|func +(?:\([^)]*\) *)?)?"
+            r#"^(?:(?:export|default|declare|public|protected|abstract|pub(?:\([a-z: ]+\))?|static|unsafe|const|extern(?: +"[^"]*")?) +)*(await +|new +|@)?(async +)?(?:(?:unsafe|extern(?: +"[^"]*")?) +)*(def +|function(?: *\* *| +)|fn +|func +(?:\((?:[[:word:]]+ +)?\*?([[:word:]]+)[^)]*\) *)?)?"#
         );
         let lead = keywords.captures(text)?;
         let code = &text[lead.get_match().end()..];
         let name = if code.starts_with(['(', '<']) { &code[..0] } else { subject_name(code)? };
         let mut rest = code.trim_start_matches('.').strip_prefix(name)?;
+        let arrow = regex!(r"^ *= *(async *)?").captures(rest).filter(|_| lead[0].ends_with("const "));
+        if let Some(assignment) = &arrow {
+            rest = &rest[assignment.get_match().end()..];
+        }
         for brackets in [(b'<', b'>'), (b'[', b']')] {
             if rest.as_bytes().first() == Some(&brackets.0) {
                 rest = &rest[closing(rest, brackets)? + 1..];
             }
         }
         let close = closing(rest, (b'(', b')')).filter(|_| rest.starts_with('('))?;
-        let (parameters, after) =
-            (rest[1..close].trim(), rest[close + 1..].trim().trim_end_matches([';', ':']).trim_end());
-        let keyword = lead.get(3).map_or("", |keyword| keyword.as_str());
+        let (parameters, after) = (rest[1..close].trim(), rest[close + 1..].trim());
+        let after = if arrow.is_some() { before_arrow(after)? } else { without_body(after) };
+        let keyword = if arrow.is_some() { "const" } else { lead.get(3).map_or("", |keyword| keyword.as_str()) };
+        let is_async = lead.get(2).is_some() || arrow.is_some_and(|assignment| assignment.get(1).is_some());
+        let has_bare_results = language.is_some_and(|language| semantics(language).dialect().has_result_lists);
         let returns = match ["->", "→", "=>", ":"].iter().find_map(|arrow| after.strip_prefix(arrow)) {
             Some(returns) => Some(returns.trim()).filter(|returns| !matches!(*returns, "" | "..." | "…")),
             None if after.is_empty() => None,
             None if keyword.starts_with("func ") => Some(after),
+            None if has_bare_results
+                && regex!(r"^\) +(\(.+\)|[*\[[:word:]][*\[\][:word:].{}]*) *\{?$").is_match(&rest[close..]) =>
+            {
+                Some(after)
+            }
             None => return None,
         };
         // `a() → b()` is a workflow.
@@ -61,7 +77,10 @@ impl<'a> Head<'a> {
         }
         let is_typed = regex!(r"(^|, *)[*.]*[A-Za-z_][A-Za-z0-9_]*(\?|\?? *: *[^ ])").is_match(parameters)
             && !parameters.contains('{')
-            || parameters.contains("}:");
+            || parameters.contains("}:")
+            || has_bare_results
+                && regex!(r"(^|, *)[[:word:]]+ +[*\[.[:word:]]").is_match(parameters)
+                && !parameters.contains(['"', '{']);
         let passes_value = regex!(r#"(^|,) *(["'0-9\[]|[A-Za-z_][A-Za-z0-9_]*[.(][^.])"#).is_match(parameters)
             && !parameters.contains(['=', ':'])
             || parameters.starts_with(['"', '\'']);
@@ -75,9 +94,10 @@ impl<'a> Head<'a> {
                     .is_some_and(|first| first.trim_start_matches(['&', ' ']).trim_start_matches("mut ") == "self")
                     && !name.contains(['.', ':'])
                 || keyword.contains('('),
+            receiver_type: lead.get(4).map(|owner| owner.as_str()),
             parameters,
             returns,
-            is_async: if lead.get(2).is_some() { Some(true) } else { keyword.starts_with("def").then_some(false) },
+            is_async: if is_async { Some(true) } else { keyword.starts_with("def").then_some(false) },
             is_declaration: !keyword.is_empty() || returns.is_some() || is_typed,
             is_call: keyword.is_empty()
                 && !is_typed
@@ -97,13 +117,34 @@ impl<'a> Head<'a> {
         let (is_member, is_async) = (self.is_member || signature.is_member, self.is_async.or(signature.is_async));
         WrittenSignature {
             form,
+            quote: on_one_line(&unescaped(self.text)),
+            owners: self.receiver_type.map_or(signature.owners, |owner| vec![owner]),
             parameters,
-            returns: self.returns.map(unescaped).or(signature.returns.clone()),
+            returns: self.returns.map(unescaped).or(signature.returns),
             is_async,
             is_member,
             ..signature
         }
     }
+}
+
+/// What follows the parameters, without an elided body or the mark that opens one.
+fn without_body(after: &str) -> &str {
+    let body = regex!(r"(: *(\.\.\.|…|pass)|(^| )\{ *((\.\.\.?|…)? *\})?|[;:])$").find(after);
+    let head = after[..body.map_or(after.len(), |body| body.start())].trim_end();
+    head.split(" where ").next().filter(|_| !head.starts_with("where ")).unwrap_or_default()
+}
+
+/// The `: Result` of an arrow function. `None` if there is no arrow, and so no function.
+fn before_arrow(after: &str) -> Option<&str> {
+    let (result, body) = after.split_once("=>")?;
+    // With a second arrow, the first may be the result's own.
+    Some(if body.contains("=>") { "" } else { result.trim_end() })
+}
+
+/// A declaration without the line breaks between its parameters.
+fn on_one_line(text: &str) -> String {
+    collapse(&regex!(r"(\()\s*\n\s*|,?\s*\n\s*(\))").replace_all(text, "$1$2"))
 }
 
 /// A table cell writes a union's pipe as `\|`.

@@ -2,11 +2,18 @@
 
 mod fences;
 mod head;
+mod parameter_table;
 mod prose;
 mod scope;
+mod table;
+mod wording;
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use self::scope::Scope;
-use super::markdown::{Block, Fence, Section};
+use self::table::Table;
+use super::markdown::{Block, Fence, Line, Section};
 use super::{Page, Skill, subject};
 use crate::api::signature::{Claim, Form};
 use crate::base::regex;
@@ -33,6 +40,13 @@ pub(crate) struct WrittenSignature<'a> {
     pub(crate) page: &'a Page,
     pub(crate) span: Span,
     pub(crate) form: Form,
+    /// As the page has it, on one line. Empty where that is spread over several cells.
+    quote: String,
+    pub(crate) author: Author,
+    /// The lines besides its own whose citations may tell which definition it declares.
+    pub(crate) cited_in: Range<u32>,
+    /// The names of all rows, if it is a row in a table of parameters.
+    pub(crate) table: Option<Arc<[&'a str]>>,
     parameters: Vec<String>,
     returns: Option<String>,
     is_async: Option<bool>,
@@ -42,6 +56,14 @@ pub(crate) struct WrittenSignature<'a> {
     pub(crate) module: Option<&'a str>,
     /// What a code example does with the result, if this is a call in one.
     pub(crate) usage: Option<Usage>,
+}
+
+/// Whose function a signature declares. The reader's own may share an export's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Author {
+    Library,
+    Unclear,
+    Reader,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +79,11 @@ impl WrittenSignature<'_> {
     pub(crate) fn claim(&self) -> Claim<'_> {
         let parameters = self.parameters.iter().map(String::as_str).collect();
         Claim { parameters, form: self.form, returns: self.returns.as_deref(), is_async: self.is_async }
+    }
+
+    /// What the skill wrote, on one line.
+    pub(crate) fn quote(&self) -> String {
+        if self.quote.is_empty() { self.claim().display(self.name) } else { self.quote.clone() }
     }
 }
 
@@ -78,7 +105,17 @@ impl<'a> Inventory<'a> {
     /// `language` is that of fences without a tag.
     pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
         let (sections, columns, scope) = (Vec::new(), Vec::new(), Scope::default());
-        let mut reader = Reader { page, in_fence: None, sections, columns, scope, inventory: self };
+        let mut reader = Reader {
+            page,
+            language,
+            introduction: "",
+            in_fence: None,
+            sections,
+            columns,
+            table: Table::default(),
+            scope,
+            inventory: self,
+        };
         let (mut sections, mut fences) = (page.sections().peekable(), page.fences().iter().peekable());
         for line in page.lines() {
             if let Some(section) = sections.next_if(|section| section.lines.start == line.number) {
@@ -92,19 +129,25 @@ impl<'a> Inventory<'a> {
                 reader.in_fence = None;
             }
             match line.block {
-                Block::HeaderRow => reader.header(line.content),
+                Block::HeaderRow => {
+                    reader.header(line.content);
+                    reader.parameter_table(&line);
+                }
                 Block::Row => reader.row(line.content),
                 Block::Prose => reader.prose(&line),
                 _ => {}
             }
+            reader.note_introduction(&line);
         }
     }
 }
 
 /// A section that the line being read is in.
 struct OpenSection<'a> {
-    /// The first line that is not in it.
-    end: u32,
+    title: &'a str,
+    lines: Range<u32>,
+    /// How many signatures were read before it.
+    first_signature: usize,
     subjects: Vec<&'a str>,
     /// It is about what no longer works, so its code and tables claim nothing of today's source.
     is_history: bool,
@@ -112,11 +155,16 @@ struct OpenSection<'a> {
 
 struct Reader<'r, 'a> {
     page: &'a Page,
+    /// The skill's.
+    language: Option<Language>,
+    /// The line that leads into the fence, table or list being read.
+    introduction: &'a str,
     /// The fence being read. The names and signatures found in it are borrowed from its code, not from the page.
     in_fence: Option<&'a Fence>,
     sections: Vec<OpenSection<'a>>,
     /// The headers of the table being read, in lower case.
     columns: Vec<String>,
+    table: Table,
     scope: Scope<'a>,
     inventory: &'r mut Inventory<'a>,
 }
@@ -124,16 +172,43 @@ struct Reader<'r, 'a> {
 impl<'a> Reader<'_, 'a> {
     fn enter(&mut self, section: &Section<'a>) {
         let title = section.title;
-        self.sections.retain(|outer| outer.end > section.lines.start);
+        self.sections.retain(|outer| outer.lines.end > section.lines.start);
         let history = regex!(
             r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|^upgrading|^deprecat|^removed|^removals|breaking|changelog|anti-?pattern|mistakes|pitfalls"
         );
-        self.heading(title);
+        let first_signature = self.inventory.signatures.len();
         // `The Kiln class` and `Kiln methods` name an owner too.
         let mut subjects = subject::of_title(title);
         let owner = regex!(r"([A-Z][A-Za-z0-9_]*) (?:[Cc]lass|[Mm]ethods|[Mm]embers|API)").captures(title);
         subjects.extend(owner.and_then(|found| Some(found.get(1)?.as_str())));
-        self.sections.push(OpenSection { end: section.lines.end, subjects, is_history: history.is_match(title) });
+        let (lines, is_history) = (section.lines.clone(), history.is_match(title));
+        self.heading(title, &lines);
+        self.sections.push(OpenSection { title, lines, first_signature, subjects, is_history });
+    }
+
+    fn note_introduction(&mut self, line: &Line<'a>) {
+        match line.block {
+            _ if line.content.is_empty() => {}
+            // What leads into a list or a table leads into each of its items or rows.
+            Block::Prose if line.starts_item() && !line.content.ends_with(':') => {}
+            Block::HeaderRow | Block::Row => {}
+            Block::Prose | Block::Comment => self.introduction = line.content,
+            _ => self.introduction = "",
+        }
+    }
+
+    /// The lines of the innermost section.
+    fn section_lines(&self) -> Range<u32> {
+        self.sections.last().map_or(0..0, |section| section.lines.clone())
+    }
+
+    /// Whether the headings here name commands, tools or settings.
+    fn is_about_other_names(&self) -> bool {
+        let others = regex!(r"(?i-u)\b(cli|commands?|sub-?commands?|command[- ]line|mcp|environment variables)\b");
+        // The page's title is about the whole library.
+        let mut outer =
+            self.sections.iter().filter(|section| !self.page.text().line(section.lines.start).starts_with("# "));
+        outer.any(|section| others.is_match(section.title))
     }
 
     fn is_history(&self) -> bool {
@@ -158,6 +233,10 @@ impl<'a> Reader<'_, 'a> {
             page: self.page,
             span: self.span_of(written),
             form,
+            quote: String::new(),
+            author: Author::Library,
+            cited_in: 0..0,
+            table: None,
             parameters: Vec::new(),
             returns: None,
             is_async: None,

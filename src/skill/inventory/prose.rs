@@ -1,33 +1,52 @@
 //! Names and signatures in headings, tables and sentences.
 
+use std::ops::Range;
+
 use super::head::{Head, unescaped};
-use super::{Reader, WrittenSignature};
+use super::table::{KEY_PARAMETERS, Listed, Table};
+use super::wording::{marks_a_mistake, says_it_fails};
+use super::{Author, Reader, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
 use crate::skill::markdown::{Line, cells, code_spans, only_code};
+use crate::skill::sentence::Sentences;
 use crate::skill::{subject, subject_name};
 
-/// The headers of a column of exports.
-const EXPORTS: &str = "export symbol function class interface type hook component helper constant enum api query";
-/// The headers of a column whose names may be an export's by chance.
-const NO_EXPORTS: &str = "param parameter prop property option field argument key old before";
+struct Row<'a> {
+    cells: Vec<&'a str>,
+    subjects: Vec<&'a str>,
+    /// Its table lists methods.
+    is_member: bool,
+    /// It says that something does not work.
+    fails: bool,
+}
+
+impl Row<'_> {
+    /// Whether `head` may be the call that does not work.
+    fn disowns(&self, head: &Head<'_>) -> bool {
+        self.fails && !head.is_declaration
+    }
+}
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn heading(&mut self, title: &'a str) {
+    /// `lines` are those of its section.
+    pub(super) fn heading(&mut self, title: &'a str, lines: &Range<u32>) {
+        let parse = |code| Head::parse(code, self.language);
         let bare = title.split(['`', '[']).next().unwrap_or_default().trim();
-        let plain = Head::parse(title).or_else(|| Head::parse(bare)).filter(|head| !head.name.is_empty());
+        // Plain words behind the brackets are no result.
+        let plain = Head::parse(title, None).or_else(|| Head::parse(bare, None)).filter(|head| !head.name.is_empty());
+        let is_code = plain.is_some() || only_code(title).is_some() && !self.is_about_other_names();
+        let heads: Vec<_> = plain.into_iter().chain(code_spans(title).filter_map(|(code, _)| parse(code))).collect();
         for name in subject::of_title(title) {
             // A heading in capitals may be an environment variable.
-            self.add_name(name, name.contains(char::is_lowercase) && (only_code(title).is_some() || plain.is_some()));
+            self.add_name(name, name.contains(char::is_lowercase) && is_code);
         }
-        let heads = plain.into_iter().chain(code_spans(title).filter_map(|(code, _)| Head::parse(code)));
-        heads.for_each(|head| self.add_head(&head, Form::Whole));
-    }
-
-    fn add_head(&mut self, head: &Head<'a>, form: Form) {
-        if !head.name.is_empty() {
-            self.add_signature(head.describe(self.signature(head.name, head.text, form)));
+        for head in heads.iter().filter(|head| !head.name.is_empty() && (head.is_declaration || !says_it_fails(title)))
+        {
+            let signature =
+                WrittenSignature { cited_in: lines.clone(), ..self.signature(head.name, head.text, Form::Whole) };
+            self.add_signature(head.describe(signature));
         }
     }
 
@@ -37,40 +56,69 @@ impl<'a> Reader<'_, 'a> {
             .take(64)
             .map(|cell| collapse(cell.trim_matches(['*', '`'])).to_lowercase())
             .collect();
+        self.table = Table::under(&self.columns);
     }
 
     pub(super) fn row(&mut self, line: &'a str) {
-        let cells = cells(line);
-        let is_one_of = |column: usize, titles: &str| {
-            let singular = |title: &'_ str| {
-                title.trim().replace("ies", "y").replace("sses", "ss").trim_end_matches('s').to_owned()
-            };
-            let header = self.columns.get(column).map_or("", String::as_str);
-            header.split('/').any(|part| titles.split(' ').any(|title| singular(title) == singular(part)))
-        };
-        // The names may stand behind a column that only sorts them.
-        let column = usize::from(is_one_of(0, "# kind category group") && is_one_of(1, &format!("{EXPORTS} name")));
-        let (lists_exports, lists_members) = (is_one_of(column, EXPORTS), is_one_of(column, "method member"));
-        let has_signatures = lists_exports || lists_members || is_one_of(column, "name signature");
-        if is_one_of(column, NO_EXPORTS) {
+        let Table { name_column, lists, signature_column, has_key_parameters } = self.table;
+        if lists == Listed::Parameters {
             return;
         }
-        let subjects = cells.get(column).map(|cell| subject::of_title(cell)).unwrap_or_default();
-        let is_code = cells.get(column).is_some_and(|cell| cell.contains('`'));
-        for name in subjects.iter().filter(|_| !lists_members && (is_code || lists_exports)) {
-            self.add_name(name, lists_exports && is_code);
+        let cells = cells(line);
+        let subjects = cells.get(name_column).map(|cell| subject::of_title(cell)).unwrap_or_default();
+        let is_code = cells.get(name_column).is_some_and(|cell| cell.contains('`'));
+        for name in subjects.iter().filter(|_| lists != Listed::Members && (is_code || lists == Listed::Exports)) {
+            self.add_name(name, lists == Listed::Exports && is_code);
         }
+        if !line.contains('(') && !has_key_parameters {
+            return;
+        }
+        let fails = says_it_fails(line) || self.introduction.ends_with(':') && says_it_fails(self.introduction);
+        let row = Row { cells, subjects, is_member: lists == Listed::Members, fails };
+        let has_signatures = lists != Listed::Other;
         if has_signatures {
-            self.row_signatures(&cells, &subjects, lists_members);
+            self.row_signatures(&row, signature_column);
+        }
+        self.other_columns(&row, has_signatures);
+    }
+
+    /// The signatures that fill a cell of any other column. `has_signatures` tells that the usual ones are read.
+    fn other_columns(&mut self, row: &Row<'a>, has_signatures: bool) {
+        let usual = [Some(0), self.table.signature_column];
+        for (index, cell) in row.cells.iter().enumerate().take(self.columns.len()) {
+            let header = self.columns[index].as_str();
+            let Some(head) = only_code(cell).and_then(|code| Head::parse(code, self.language)) else { continue };
+            let is_read = has_signatures && (usual.contains(&Some(index)) || head.is_member && !head.is_declaration);
+            if is_read || head.name.is_empty() || marks_a_mistake(header) || row.disowns(&head) {
+                continue;
+            }
+            let subject = row.subjects.iter().find(|subject| subject.rsplit(['.', ':']).next() == Some(head.name));
+            let holds_code =
+                regex!(r"signature|declaration|definition|prototype|function|method|export|api|call|syntax|usage");
+            // In a column such as "Elsewhere", a function of another name is another library's.
+            let author = match subject {
+                Some(_) if index > 0 && has_signatures => Author::Library,
+                _ if head.is_member && has_signatures => Author::Library,
+                _ if holds_code.is_match(header) => Author::Unclear,
+                _ => continue,
+            };
+            let is_whole = head.is_declaration || self.table.signature_column == Some(index);
+            let name = subject.copied().unwrap_or(head.name);
+            let signature = self.signature(name, head.text, if is_whole { Form::Whole } else { Form::Call });
+            let is_member = row.is_member && subject.is_some();
+            let owners = row.subjects.iter().copied().filter(|_| head.is_member).chain(signature.owners).collect();
+            self.add_signature(head.describe(WrittenSignature { author, is_member, owners, ..signature }));
         }
     }
 
-    fn row_signatures(&mut self, cells: &[&'a str], subjects: &[&'a str], is_member: bool) {
+    fn row_signatures(&mut self, row: &Row<'a>, signature_column: Option<usize>) {
+        let (cells, subjects, is_member, language) =
+            (&row.cells, row.subjects.as_slice(), row.is_member, self.language);
         let column = |titles: &[&str]| {
             cells.get(self.columns.iter().position(|header| titles.contains(&header.as_str()))?).copied()
         };
-        let (signature, keys) =
-            (column(&["signature"]), column(&["key params", "key parameters", "params", "parameters"]));
+        let signature = signature_column.and_then(|index| cells.get(index)).copied();
+        let keys = column(KEY_PARAMETERS);
         let kind = column(&["kind"]).unwrap_or_default().to_lowercase();
         let is_async = [("async", true), ("sync", false)]
             .into_iter()
@@ -87,9 +135,10 @@ impl<'a> Reader<'_, 'a> {
 
         let known = self.inventory.signatures.len();
         for cell in signature.into_iter().chain(cells.first().copied().filter(|first| Some(*first) != signature)) {
-            for head in code_spans(cell).filter_map(|(code, _)| Head::parse(code)) {
+            for head in code_spans(cell).filter_map(|(code, _)| Head::parse(code, language)) {
                 let name = only.filter(|subject| subject.ends_with(head.name)).unwrap_or(head.name);
                 if !name.is_empty()
+                    && !row.disowns(&head)
                     && (signature == Some(cell) || self.inventory.signatures.len() == known || only.is_none())
                 {
                     self.add_signature(head.describe(template(self, name, head.text, Form::Whole)));
@@ -107,9 +156,10 @@ impl<'a> Reader<'_, 'a> {
             .skip(1)
             .filter(|cell| Some(**cell) != signature)
             .flat_map(|cell| code_spans(cell))
-            .filter_map(|(code, _)| Head::parse(code))
+            .filter_map(|(code, _)| Head::parse(code, language))
         {
-            if head.is_member && only.is_some() {
+            let fills_cell = head.is_declaration && cells.iter().any(|cell| only_code(cell) == Some(head.text));
+            if head.is_member && only.is_some() && !fills_cell && !row.disowns(&head) {
                 let owners = Vec::from_iter(only);
                 self.add_signature(
                     head.describe(WrittenSignature { owners, ..self.signature(head.name, head.text, Form::Call) }),
@@ -122,13 +172,17 @@ impl<'a> Reader<'_, 'a> {
 
     pub(super) fn prose(&mut self, line: &Line<'a>) {
         let item = if line.starts_item() && line.content.starts_with('`') { line.content } else { "" };
+        let sentences = std::cell::LazyCell::new(|| Sentences::of(line));
+        let lists_failures = line.starts_item()
+            && self.introduction.ends_with(':')
+            && (says_it_fails(self.introduction) || marks_a_mistake(self.introduction));
         let line = line.content;
         let subjects = subject::of_sentences(line);
         subjects.iter().for_each(|(_, name)| self.add_name(name, false));
         let listed = code_spans(item).take_while(|(_, span)| span.start == 0 || item[..span.start].ends_with("`, "));
         listed.skip(1).filter_map(|(code, _)| subject_name(code)).for_each(|name| self.add_name(name, false));
         for (code, span) in code_spans(line) {
-            let Some(head) = Head::parse(code).filter(|head| !head.name.is_empty()) else { continue };
+            let Some(head) = Head::parse(code, self.language).filter(|head| !head.name.is_empty()) else { continue };
             let (before, after) =
                 (line[..span.start].trim_end_matches([' ', '*']), line[span.end..].trim_start_matches([' ', '*']));
             let heads_item = before.len() < 8
@@ -149,6 +203,11 @@ impl<'a> Reader<'_, 'a> {
                 () => continue,
             };
             self.add_name(head.name, false);
+            let is_call = form == Form::Call || head.is_call;
+            if lists_failures || before.contains(['❌', '✗']) || is_call && says_it_fails(sentences.around(code).text)
+            {
+                continue;
+            }
             self.add_signature(head.describe(self.signature(name.unwrap_or(head.name), head.text, form)));
         }
     }
@@ -164,7 +223,7 @@ fn key_parameters(cell: &str, signature: &mut WrittenSignature<'_>) {
         if matches!(between, "→" | "->") && ends_sentence {
             signature.returns = Some(unescaped(code));
         }
-        let is_call = subject_name(code).is_some() && Head::parse(code).is_some();
+        let is_call = subject_name(code).is_some() && Head::parse(code, None).is_some();
         if between != if end == 0 { "" } else { "," } || is_call || code.starts_with('.') {
             break;
         }
