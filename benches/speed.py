@@ -2,6 +2,7 @@
 """Measure skf-audit with hyperfine. Every figure is a ratio of two commands in one run.
 
   speed.py peer BINARY SOURCE LANGUAGE [SKILL]   verify against `ast-grep outline` on the same source
+  speed.py examples BINARY VENV python SKILL     verify against `ty check` on the skill's Python fences
   speed.py scale BINARY                          time and memory at ten times the size
 
 Without SKILL, SOURCE must be a git checkout of Python code, and a skill with every definition is written for it.
@@ -11,6 +12,7 @@ import argparse
 import ast
 import json
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -71,6 +73,17 @@ def peer(options: argparse.Namespace, scratch: Path) -> None:
     print(f"verify {mine:.3f} s, {mebibytes(ours):.0f} MiB; ast-grep {other:.3f} s; ratio {mine / other:.2f}")
 
 
+def examples(options: argparse.Namespace, scratch: Path) -> None:
+    pages = (page.read_text() for page in sorted(options.skill.rglob("*.md")))
+    fences = [code for page in pages for code in re.findall(r"(?ms)^```python\n(.*?)^```", page)]
+    for index, code in enumerate(fences):
+        (scratch / f"e{index}.py").write_text(code)
+    ours: Command = [options.binary, "verify", options.skill, "--environment", options.source]
+    theirs: Command = ["ty", "check", "--output-format=concise", "--python", options.source, "--project", scratch, scratch]
+    mine, other = seconds([ours, theirs], runs=30)
+    print(f"{len(fences)} examples: verify {mine:.3f} s, {mebibytes(ours):.0f} MiB; ty {other:.3f} s; ratio {mine / other:.2f}")
+
+
 def library(source: Path, size: int) -> list[Entry]:
     """Commit `size` functions, a hundred to a file."""
     source.mkdir()
@@ -92,11 +105,17 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         for index in range(50 * times):
             write_skill(project, f"s{index}", source, true[index * 100 :][:100])
 
+    def many_fences(project: Path, times: int) -> None:
+        write_skill(project, "s", source, true[:100])
+        fences = (f"```python\nimport m0\nx = m0.f0_{n % 100}(1, b={n})\n```\n" for n in range(3_000 * times))
+        (project / "skills/s/SKILL.md").write_text("".join(fences))
+
     shapes: dict[str, Callable[[Path, int], None]] = {
         "entries": lambda project, times: write_skill(project, "s", source, true[: 10_000 * times]),
         "citations": lambda project, times: write_skill(project, "s", source, true[:1000], 30 * times),
         "findings": lambda project, times: write_skill(project, "s", source, wrong[: 10_000 * times]),
         "skills": many_skills,
+        "fences": many_fences,
     }
     for name, write in shapes.items():
         commands: list[Command] = []
@@ -109,7 +128,7 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["peer", "scale"])
+    parser.add_argument("measure", choices=["peer", "examples", "scale"])
     parser.add_argument("binary", type=os.path.abspath)
     parser.add_argument("source", nargs="?", type=Path)
     parser.add_argument("language", nargs="?", default="python")
@@ -117,8 +136,10 @@ def main() -> None:
     options = parser.parse_args()
     if options.measure == "peer" and not options.source:
         parser.error("peer needs a SOURCE")
+    if options.measure == "examples" and not options.skill:
+        parser.error("examples needs a VENV and a SKILL")
     with tempfile.TemporaryDirectory() as scratch:
-        {"peer": peer, "scale": scale}[options.measure](options, Path(scratch))
+        {"peer": peer, "examples": examples, "scale": scale}[options.measure](options, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ use crate::skill::inventory::Inventory;
 use crate::skill::{Layout, Page, Skill, citation, discover};
 use crate::source::{Environment, Forest};
 use crate::syntax::{self, Kind, Language};
-use crate::{Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
+use crate::{ClaimKind, Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
 
 const SOURCES: [&str; 6] = ["a.py", "a.ts", "a.tsx", "a.js", "a.rs", "a.go"];
 const PAGE: &str = "skills/kiln/SKILL.md";
@@ -137,8 +137,22 @@ pub fn outlines(input: &str) {
                 .chain(&definition.decorators)
                 .chain(&definition.bases)
                 .chain([&definition.span]);
-            assert!(spans.all(|span| input.get(span.clone()).is_some()), "{language:?}: {it:?}");
+            assert!(spans.all(|span| input.get(span.clone()).is_some()), "{language:?}: {definition:?}");
         }
+    }
+}
+
+/// Input: a `SKILL.md`, and the files `kiln.py` and `kiln/index.d.ts` of installed packages. Each use has a place.
+pub fn examples(input: &str) {
+    let files = ["plain/SKILL.md", "site-packages/kiln.py", "node_modules/kiln/index.d.ts"];
+    files.into_iter().zip(parts::<3>(input)).for_each(|(name, text)| write(name, text));
+    write("node_modules/kiln/package.json", r#"{"name": "kiln"}"#);
+    let selection = Selection { folder: PROJECT.path().to_owned(), ..Selection::new(["plain/SKILL.md"]) };
+    let mut options = VerifyOptions { all_checks: true, ..VerifyOptions::default() };
+    options.source.environments = vec![PROJECT.path().join("site-packages"), PROJECT.path().to_owned()];
+    let (report, page) = (verify(&selection, &options), read(files[0]));
+    for check in report.skills[0].checks.iter().filter(|check| check.kind == ClaimKind::Example) {
+        assert!(page.text.line(check.location.line).contains(check.subject.split('\r').next().unwrap_or_default()));
     }
 }
 

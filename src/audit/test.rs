@@ -84,15 +84,13 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let provenance = examine(&context);
     report.note_reach(&provenance.reach);
     let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
-    let documentation = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
+    let consistency = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
     let structure = structure::findings(&context, &provenance.inventory);
     let mut measured = survey.measure(&provenance.findings);
-    measured.coverage.signatures = signature_accuracy(provenance.compared.iter().chain(&documentation.compared));
+    measured.coverage.signatures = signature_accuracy(&provenance.compared);
 
-    let checks: Vec<_> = provenance.checks.into_iter().chain(documentation.checks).collect();
-    let findings =
-        [provenance.findings, documentation.findings, measured.findings, structure.findings, external.findings];
-    report.conclude(skill, &checks, findings.into_iter().flatten().collect(), options.all_checks);
+    let findings = [provenance.findings, consistency, measured.findings, structure.findings, external.findings];
+    report.conclude(skill, &provenance.checks, findings.into_iter().flatten().collect(), options.all_checks);
     report.excluded.push(Exclusion::new(
         "discovery prompts, Tessl's review and the migration section's wording",
         "not checked, since only a model could judge them",
@@ -109,7 +107,7 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
 }
 
 /// Of the names whose written signatures were compared, those without a mismatch.
-fn signature_accuracy<'n>(compared: impl Iterator<Item = &'n (&'n str, bool)>) -> Share {
+fn signature_accuracy(compared: &[(String, bool)]) -> Share {
     let mut is_right = FxHashMap::default();
     for (name, is_mismatch) in compared {
         *is_right.entry(name).or_insert(true) &= !is_mismatch;

@@ -134,7 +134,7 @@ fn trace_one(
     let skill = Skill::load(layout)?;
     let picked = pick.entries(&skill)?;
     let opened = session.open(skill, report)?;
-    let context = Context::new(&opened.skill, &opened.sources, session.options);
+    let context = Context::new(&opened.skill, &opened.sources, session.options).with(&opened.installed);
     let mut examination = examine(&context);
     let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
     examination.checks.retain(|check| is_picked(check.entry));

@@ -39,10 +39,6 @@ pub(crate) struct Source {
     /// Like --fetch, from this address or local path instead
     #[arg(long, value_name = "URL")]
     fetch_from: Option<String>,
-    /// Check examples against the packages installed here: a virtual environment, a site-packages folder or a folder
-    /// with node_modules; repeatable
-    #[arg(long, value_name = "DIR")]
-    environment: Vec<PathBuf>,
     /// Read the cited path or prefix FROM as TO; repeatable
     #[arg(long, value_name = "FROM=TO", value_parser = pair)]
     alias: Vec<(String, String)>,
@@ -78,7 +74,6 @@ impl Source {
         options.assume_pinned = self.assume_pinned;
         options.fetch = self.fetch || self.fetch_from.is_some();
         options.fetch_from.clone_from(&self.fetch_from);
-        options.environments.clone_from(&self.environment);
         options.aliases.clone_from(&self.alias);
         selection.map.clone_from(&self.map);
         selection.configuration = match &self.config {
@@ -86,6 +81,21 @@ impl Source {
             None if self.no_config => Configuration::Ignored,
             None => Configuration::Nearest,
         };
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Examples")]
+pub(crate) struct Examples {
+    /// Also check against what is installed in this virtual environment, site-packages or folder with node_modules;
+    /// repeatable
+    #[arg(long = "environment", value_name = "DIR")]
+    environments: Vec<PathBuf>,
+}
+
+impl Examples {
+    pub(crate) fn apply(&self, options: &mut SourceOptions) {
+        options.environments.clone_from(&self.environments);
     }
 }
 

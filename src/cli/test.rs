@@ -3,7 +3,7 @@
 use skf_audit::grade::Tier;
 use skf_audit::{TestOptions, test};
 
-use super::arguments::{Skills, Source};
+use super::arguments::{Examples, Skills, Source};
 use super::output::Output;
 use super::progress::Meter;
 use super::terminal::{self, Failure};
@@ -36,6 +36,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
+    examples: Examples,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -47,6 +49,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), TestOptions::default());
     args.source.apply(&mut selection, &mut options.source);
+    args.examples.apply(&mut options.source);
     args.output.apply(&mut selection);
     (options.threshold, options.strict_threshold, options.tier) = (args.threshold, args.strict_threshold, args.tier);
     (options.skill_check, options.external_score, options.record) =

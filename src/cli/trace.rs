@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use skf_audit::{Pick, Selection, TraceOptions, report, trace};
 
-use super::arguments::{PlainFormat, Source};
+use super::arguments::{Examples, PlainFormat, Source};
 use super::progress::Meter;
 use super::terminal::{self, Failure};
 
@@ -26,6 +26,8 @@ pub(crate) struct Args {
     format: PlainFormat,
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    examples: Examples,
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Failure> {
@@ -33,6 +35,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) =
         (Selection::new([args.skill]), TraceOptions::new(args.symbol.map_or(sample, Pick::Symbol)));
     args.source.apply(&mut selection, &mut options.source);
+    args.examples.apply(&mut options.source);
     let meter = Meter::attach(&mut options.source);
     let trace = trace(&selection, &options);
     drop(meter);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use skf_audit::{Fix, Ledger, Severity, VerifyOptions, verify};
 
-use super::arguments::{Skills, Source};
+use super::arguments::{Examples, Skills, Source};
 use super::output::Output;
 use super::progress::Meter;
 use super::terminal::Failure;
@@ -31,12 +31,15 @@ pub(crate) struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
+    examples: Examples,
+    #[command(flatten)]
     output: Output,
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), VerifyOptions::default());
     args.source.apply(&mut selection, &mut options.source);
+    args.examples.apply(&mut options.source);
     args.output.apply(&mut selection);
     options.all_checks = args.output.lists_every_claim();
     options.fail_on = args.fail_on;

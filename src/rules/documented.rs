@@ -100,15 +100,14 @@ pub(super) fn declarations<'a>(
     result
 }
 
-/// What only `test` checks: the calls in examples, and the pages against each other.
+/// What only `test` checks: whether examples await what they must, and the pages against each other.
 pub(crate) fn consistency<'a>(
     context: &'a Context<'a>,
     placements: &[Placement<'a>],
     inventory: &Inventory<'a>,
     survey: &Survey<'_, 'a>,
-) -> Documentation<'a> {
+) -> Vec<Finding> {
     let names = Names::new(context, placements, Some(survey));
-    let mut result = Documentation::default();
 
     let calls = inventory.signatures.par_iter().filter(|signature| signature.usage.is_some());
     let calls: Vec<_> = calls.map(|call| names.check(call)).collect();
@@ -116,8 +115,7 @@ pub(crate) fn consistency<'a>(
     for call in &calls {
         calls_by_name.entry(names.unqualified(call.signature.name)).or_default().push(call);
     }
-    result.findings.extend(calls_by_name.iter().filter_map(|(name, calls)| awaits(context, name, calls)));
-    calls.into_iter().filter_map(|call| call.checked).for_each(|checked| result.add(checked));
+    let awaiting = calls_by_name.iter().filter_map(|(name, calls)| awaits(context, name, calls));
 
     let mut forms_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let is_declaration = |signature: &&WrittenSignature<'_>| {
@@ -128,8 +126,7 @@ pub(crate) fn consistency<'a>(
     for signature in inventory.signatures.iter().filter(is_declaration) {
         forms_by_name.entry(names.unqualified(signature.name)).or_default().push(signature);
     }
-    result.findings.extend(forms_by_name.iter().filter_map(|(name, forms)| names.split_body(name, forms)));
-    result
+    awaiting.chain(forms_by_name.iter().filter_map(|(name, forms)| names.split_body(name, forms))).collect()
 }
 
 impl<'p, 'a> Names<'p, 'a> {
@@ -300,8 +297,7 @@ impl<'p, 'a> Names<'p, 'a> {
 
     /// Whether the skill was compiled from its library, so that a name on its pages is that library's.
     fn is_compiled(&self) -> bool {
-        let skill = self.context.skill;
-        skill.metadata.is_some() || skill.map.is_some() || !skill.citations.is_empty()
+        !self.context.skill.is_plain()
     }
 
     /// Why a signature that fits none of `overloads` may be about another function.

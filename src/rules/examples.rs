@@ -9,20 +9,24 @@ use rustc_hash::FxHashMap;
 use super::check::{CheckRef, ClaimKind, Truth};
 use super::context::Context;
 use super::finding::{Finding, Location, Signatures, SourceLine};
+use super::placement::Placement;
 use super::registry::Rule;
-use crate::api::Model;
+use super::signatures;
 use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Surroundings, Use};
+use crate::api::{Answer, Model};
 use crate::base::text::collapse;
 use crate::skill::examples::{self, ExampleFence};
 use crate::source::{Source, SourceFile};
 use crate::syntax::Language;
-use crate::syntax::example::Example;
+use crate::syntax::example::{Example, Node};
 
 /// All that the examples of one skill come to.
 #[derive(Default)]
 pub(crate) struct Examined<'a> {
     pub(crate) checks: Vec<CheckRef<'a>>,
     pub(crate) findings: Vec<Finding>,
+    /// Each export whose call was compared with its signature, and whether that gave a mismatch.
+    pub(crate) compared: Vec<(String, bool)>,
     pub(crate) reach: ExampleReach,
 }
 
@@ -43,7 +47,11 @@ type ImportsByLanguage<'a> = FxHashMap<Language, Imports<'a, 'a>>;
 /// The uses in one fence, and the packages that it lacks.
 type Evaluated<'f, 'a> = (&'f ExampleFence<'a>, Vec<Use<'a, 'a>>, Vec<String>);
 
-pub(crate) fn check<'a>(context: &'a Context<'a>, cited: &[(&'a Source, &'a SourceFile)]) -> Examined<'a> {
+pub(crate) fn check<'a>(
+    context: &'a Context<'a>,
+    placements: &[Placement<'a>],
+    cited: &[(&'a Source, &'a SourceFile)],
+) -> Examined<'a> {
     let mut examined = Examined::default();
     let fences: Vec<_> =
         context.skill.pages.iter().map(|page| examples::of(page, &mut examined.reach.unread)).collect();
@@ -61,8 +69,13 @@ pub(crate) fn check<'a>(context: &'a Context<'a>, cited: &[(&'a Source, &'a Sour
         }
     }
 
+    if pages.iter().all(Vec::is_empty) {
+        return examined;
+    }
     let model = context.model_for_examples();
-    let libraries = Libraries::new(model, cited.iter().map(|(_, file)| *file).collect(), &context.libraries);
+    let entries = unique_entries(placements);
+    let exports = mapped_exports(model, &entries, &pages);
+    let libraries = Libraries::new(model, cited.iter().map(|(_, file)| *file).collect(), &context.libraries, exports);
     let Some((first, others)) = pages.split_first() else { return examined };
     let mut imports = ImportsByLanguage::default();
     let mut evaluated = evaluate(first, (&libraries, &surroundings), &mut imports);
@@ -77,8 +90,16 @@ pub(crate) fn check<'a>(context: &'a Context<'a>, cited: &[(&'a Source, &'a Sour
         examined.reach.not_at_hand.extend(not_at_hand);
         for used in uses {
             examined.reach.installed.extend(used.release.is_installed.then(|| Arc::clone(&used.release)));
-            examined.checks.push(claim(context, model, example, &used));
-            let Some(finding) = finding(context, model, example, &used) else { continue };
+            let mut check = claim(context, model, example, &used);
+            let entry = entries.get(used.export.as_str()).copied().flatten().map(|placement| placement.entry.index);
+            // `trace` follows an entry to its faults, and not to its every use.
+            check.entry = entry.filter(|_| check.verdict == Truth::Refuted);
+            if used.is_call && check.verdict != Truth::Unverifiable && !used.release.is_installed {
+                examined.compared.push((used.export.clone(), check.verdict == Truth::Refuted));
+            }
+            examined.checks.push(check);
+            let Some(mut finding) = finding(context, model, example, &used) else { continue };
+            finding.entry_index = entry;
             let index = *first_of.entry((finding.rule, finding.message.clone())).or_insert(examined.findings.len());
             match examined.findings.get_mut(index) {
                 Some(first) => first.repeats.push(finding.location),
@@ -89,6 +110,38 @@ pub(crate) fn check<'a>(context: &'a Context<'a>, cited: &[(&'a Source, &'a Sour
     examined
 }
 
+/// The map's entries by name; `None` for a name that several have.
+fn unique_entries<'p, 'a>(placements: &'p [Placement<'a>]) -> FxHashMap<&'a str, Option<&'p Placement<'a>>> {
+    let mut entries = FxHashMap::default();
+    for placement in placements {
+        entries.entry(placement.entry.name.as_str()).and_modify(|only| *only = None).or_insert(Some(placement));
+    }
+    entries
+}
+
+/// What the map says of the names that the examples use. A skill about one library often leaves out its imports.
+fn mapped_exports<'a>(
+    model: &'a Model<'a>,
+    entries: &FxHashMap<&'a str, Option<&Placement<'a>>>,
+    pages: &[Parsed<'a>],
+) -> FxHashMap<&'a str, Answer<'a>> {
+    let mut exports = FxHashMap::default();
+    let is_top_level = |answer: &Answer<'a>| answer.declarations().all(|symbol| symbol.definition.owner.is_empty());
+    for example in pages.iter().flatten().filter_map(|(_, parsed)| parsed.as_ref()) {
+        example.root.walk(&mut |node| {
+            if let Node::Name(name) = *node
+                && let Some(Some(placement)) = entries.get(name)
+                && !exports.contains_key(name)
+            {
+                let answer = signatures::declared(model, placement).map(|(answer, _)| answer);
+                exports.insert(name, answer.filter(is_top_level).unwrap_or(Answer::Absent));
+            }
+            true
+        });
+    }
+    exports
+}
+
 fn evaluate<'f, 'a>(
     page: &'f Parsed<'a>,
     shared: (&Libraries<'a>, &Surroundings<'a>),
@@ -96,7 +149,7 @@ fn evaluate<'f, 'a>(
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
         let disclaims = |code: &str, release: Option<&Release>| {
-            example.disclaims(code, release.and_then(|release| release.version.as_deref()))
+            example.disclaimers.cover(code, release.and_then(|release| release.version.as_deref()))
         };
         let imports = imports.entry(example.language.family()).or_default();
         let (uses, lacking) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &disclaims);
@@ -136,7 +189,7 @@ fn finding<'a>(
     let mut finding = match &used.ending {
         Ending::Holds | Ending::Unverifiable(_) => return None,
         Ending::Deprecated => {
-            new(Rule::DeprecatedUse, format!("`{}` is deprecated in {}", used.at, used.release)).about(used.at)
+            new(Rule::DeprecatedUse, format!("`{}` is deprecated in {}", used.at, used.release)).about(&used.export)
         }
         Ending::Fails(fault) => {
             let (rule, declared) = match &fault.kind {
@@ -148,7 +201,7 @@ fn finding<'a>(
                 [] => String::new(),
                 near => format!("; did you mean `{}`?", near.join("`, `")),
             };
-            let finding = new(rule, format!("{} in {}{hint}", fault.explanation, used.release)).about(&fault.subject);
+            let finding = new(rule, format!("{} in {}{hint}", fault.explanation, used.release)).about(&used.export);
             let written = collapse(&finding.excerpt.text);
             Finding { signatures: declared.map(|declared| Signatures { written, declared }), ..finding }
         }

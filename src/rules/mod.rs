@@ -40,8 +40,8 @@ pub(crate) struct Examination<'a> {
     pub(crate) placements: Vec<Placement<'a>>,
     /// What the pages document.
     pub(crate) inventory: Inventory<'a>,
-    /// Each name whose signature on a page was compared, and whether that gave a mismatch.
-    pub(crate) compared: Vec<(&'a str, bool)>,
+    /// Each name whose signature on a page, or whose call, was compared, and whether that gave a mismatch.
+    pub(crate) compared: Vec<(String, bool)>,
     pub(crate) checks: Vec<CheckRef<'a>>,
     /// Gravest first.
     pub(crate) findings: Vec<Finding>,
@@ -84,11 +84,13 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     labels::recount(context, &mut findings);
     findings.extend(records::findings(context));
     findings.extend(workspace::findings(context, &files));
-    let examples = examples::check(context, &files);
+    let examples = examples::check(context, &placements, &files);
     checks.extend(examples.checks);
     findings.extend(examples.findings);
     sort(&mut findings);
-    Examination { placements, inventory, compared: declared.compared, checks, findings, reach: examples.reach }
+    let declared = declared.compared.into_iter().map(|(name, is_mismatch)| (name.to_owned(), is_mismatch));
+    let compared = declared.chain(examples.compared).collect();
+    Examination { placements, inventory, compared, checks, findings, reach: examples.reach }
 }
 
 /// Gravest first, then by rule and place.

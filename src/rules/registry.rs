@@ -425,11 +425,11 @@ rules! {
     [Verify]
     ImportMissing "import-missing": Critical, FabricatedSignature if "code examples" {
         fires: "An example imports a module, a sub-path or a name that the package does not have.",
-        cure: "Import the name from where the package has it, or mark the example as wrong on purpose.",
+        cure: "Import the name from where the package has it, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
     }
     MemberMissing "member-missing": Critical, FabricatedSignature if "code examples" {
         fires: "An example uses a member that the module, class, enum or instance does not have.",
-        cure: "Use the name that the package has, or mark the example as wrong on purpose.",
+        cure: "Use the name that the package has, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
     }
     DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
         fires: "An example uses something that works, and is marked as deprecated.",

@@ -49,6 +49,11 @@ impl Language {
         }
     }
 
+    /// The language whose prompt `code` starts with.
+    pub(crate) fn of_session(code: &str) -> Option<Self> {
+        code.trim_start().starts_with(">>> ").then_some(Self::Python)
+    }
+
     /// Whether `path` is code that has no outline, and so could define any name that it spells.
     pub(crate) fn is_other_code(path: &str) -> bool {
         let code = regex!(

@@ -12,6 +12,8 @@ mod config;
 mod conventions;
 mod docs;
 mod drift;
+mod environments;
+mod examples;
 mod faults;
 mod fetch;
 mod fix;

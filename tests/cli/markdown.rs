@@ -87,7 +87,7 @@ fn a_false_call_is_found_at_its_place_in_every_fence() {
     for fence in FENCES {
         let report = test(&forge, &(with_code(fence, "é = 1\n\nx = fire(\n    1, nope=2)") + AFTERWARDS));
         assert_eq!(fired(&report, &RULES), ["signature-mismatch cool", "signature-mismatch fire"], "{fence}");
-        assert_eq!(text_at_finding(&report, &forge.read(PAGE)), "fire(", "{fence}");
+        assert_eq!(text_at_finding(&report, &forge.read(PAGE)), "nope=2)", "{fence}");
     }
 }
 

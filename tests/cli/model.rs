@@ -149,3 +149,49 @@ fn a_derive_macro_is_cited_at_its_name_or_its_function() {
     assert_eq!((accusations(&report), tally(&report, "lines")), (vec![], [3, 0, 0]));
     assert_eq!(flagged(&forge.skill(&[], &documenting(&[])).report("test", &[]), &["missing-export"]), ["Glaze"]);
 }
+
+#[test]
+fn fields_that_are_specified_elsewhere_refute_nothing() {
+    let source = "import attr, attrs
+from dataclasses import dataclass
+from typing import Annotated, Any
+from pydantic import BaseModel, Field as Spec
+from other import deprecated, camel
+Id = Annotated[int, Spec(alias='id')]
+class A(BaseModel):
+    a_b: int
+    model_config = camel()
+class B(BaseModel):
+    a: int = Spec(alias='A')
+class C(BaseModel):
+    key: Id
+class D(BaseModel):
+    a: dict[str, Any]
+@attrs.define
+class E:
+    x: int
+    y: int
+@attrs.define
+class F(E):
+    x: int = attrs.field(converter=int)
+class Plain:
+    a = 3
+@dataclass
+class G(Plain):
+    a: int
+@deprecated(replaces='x')
+def h(new=1): ...
+";
+    assert_verdicts(
+        &[("kiln/__init__.py", source)],
+        &[
+            ("A(aB: int)", "unverifiable"),
+            ("B(A: int)", "unverifiable"),
+            ("C(id: int)", "unverifiable"),
+            ("D(a: dict[str, Any] = {})", "refuted"),
+            ("F(y: int, x: str)", "verified"),
+            ("G(a: int = 3)", "verified"),
+            ("h(old=1)", "unverifiable"),
+        ],
+    );
+}

@@ -187,11 +187,11 @@ fn a_finding_quotes_the_page_and_offers_the_near_name() {
 }
 
 #[test]
-fn test_counts_a_declaration_once_and_only_test_reads_calls_in_fences() {
+fn both_commands_count_a_declaration_once_and_a_call_as_an_example() {
     let forge = python();
     forge.skill(&[entry("fire kiln/__init__.py:6")], "### `fire(pot, heat=900)`\n\n```python\nfire(vase)\n```");
-    let counted = |command| tally(&forge.report(command, &[]), "signatures");
-    assert_eq!([counted("verify"), counted("test")], [[1, 0, 0], [2, 0, 0]]);
+    let counted = |command| ["signatures", "examples"].map(|kind| tally(&forge.report(command, &[]), kind));
+    assert_eq!([counted("verify"), counted("test")], [[[1, 0, 0]; 2]; 2]);
 }
 
 #[test]

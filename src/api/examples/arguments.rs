@@ -118,11 +118,7 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
     fn count(&mut self, positional: &[&Argument<'a>], keywords: &[&str]) {
         let (symbol, dialect) = (self.callable.symbol, self.callable.symbol.dialect());
         let places = self.plain().filter(|parameter| !parameter.keyword_only).count();
-        // Without types, a function need not declare what it reads.
-        let is_untyped =
-            dialect.typing == Typing::Structural && self.plain().all(|parameter| parameter.annotation.is_none());
-        let takes_more =
-            self.has(Role::Rest) || is_untyped && !symbol.definition.is_stub && symbol.annotation().is_none();
+        let takes_more = self.has(Role::Rest) || symbol.semantics().takes_more(self.callable);
         let surplus = positional.get(places).filter(|_| !takes_more);
         let is_given = |parameter: &&Parameter<'t>| parameter.name.is_some_and(|name| keywords.contains(&name));
         let missing = self.plain().skip(positional.len().min(places)).filter(|parameter| !is_given(parameter));
@@ -130,7 +126,9 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
         let (at, explanation) = match surplus {
             Some(argument) => {
                 let noun = if dialect.arguments == Arguments::ByName { "positional argument" } else { "argument" };
-                (Some(argument.text), format!("takes at most {}, not {}", counted(places, noun), positional.len()))
+                let most =
+                    if places == 0 { format!("no {noun}") } else { format!("at most {}", counted(places, noun)) };
+                (Some(argument.text), format!("takes {most}, but is given {}", positional.len()))
             }
             // An unknown keyword is most often the missing one, by another name.
             None if missing.is_empty() || !self.misfits.is_empty() || self.doubt.is_some() => return,

@@ -22,7 +22,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         let (receiver, overloads) = match self.overloads(&callee) {
             Ok(found) => found,
             Err(reason) => {
-                self.record(at, &callee, None, Ending::Unverifiable(reason.to_string()));
+                self.record_call(at, &callee, None, Ending::Unverifiable(reason.to_string()));
                 return instance;
             }
         };
@@ -89,7 +89,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             },
             (_, doubt) => Ending::Unverifiable(doubt.unwrap_or(Reason::Arguments(callee.label.clone())).to_string()),
         };
-        self.record(at, callee, overloads.first().map(|overload| overload.symbol), ending);
+        self.record_call(at, callee, overloads.first().map(|overload| overload.symbol), ending);
     }
 
     /// Why a call that fits no overload may work all the same.
@@ -107,7 +107,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             Value::Instance(Instance::AtLeast(class)) => Some(Reason::Subclass(class.name().to_owned())),
             _ => None,
         })?;
-        let name = callee.label.rsplit('.').next().unwrap_or(name);
+        let name = callee.label.rsplit(['.', ':']).next().unwrap_or(name);
         let of_any = Held { values: model.member(&model.with_subclasses(&callee.owner), name), ..callee.clone() };
         let refuse = |(_, overloads): (_, Vec<_>)| {
             self.fits(call, &of_any, &overloads).iter().all(|fit| fit.misfits().is_some())
@@ -120,11 +120,10 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         for misfit in misfits {
             let fault = Fault {
                 kind: FaultKind::Arguments(Some(overload.display(name))),
-                subject: callee.label.clone(),
                 explanation: format!("`{}` {}", callee.label, misfit.explanation),
                 candidates: misfit.candidates.clone(),
             };
-            self.record(misfit.at.unwrap_or(at), callee, Some(overload.symbol), Ending::Fails(fault));
+            self.record_call(misfit.at.unwrap_or(at), callee, Some(overload.symbol), Ending::Fails(fault));
         }
     }
 

@@ -11,6 +11,7 @@ use super::variables::{Imports, Variable, Variables, assigned_in};
 use super::{Ending, Fault, FaultKind, Held, Use};
 use crate::api::languages::{Semantics, semantics};
 use crate::api::model::{Answer, Model, Symbol};
+use crate::base::regex;
 use crate::syntax::Language;
 use crate::syntax::example::{Binding, Import, Node};
 
@@ -49,6 +50,15 @@ impl<'a> Surroundings<'a> {
         };
         self.modules.iter().copied().find(may_add)
     }
+}
+
+/// Whether a name, or a part of a module's, is one that authors write for the reader to replace.
+fn is_placeholder(name: &str) -> bool {
+    regex!(
+        "(^|[./])(([Mm]y|[Yy]our|[Ss]ome)[A-Z_-]|([Ff]oo|[Xx]xx|XXX|[Xx]yz)($|[./])|(?i:(attribute|class|component|feature\
+         |function|icon|method|module|package|plugin|provider)[_-]?name)$)"
+    )
+    .is_match(name)
 }
 
 /// Whether some code is not meant to work with a release.
@@ -100,8 +110,25 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
 
     pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending) {
         if self.is_claim(at, held) {
-            self.uses.push(Use { at, release: Arc::clone(&held.release), declaration, ending });
+            let ending = match ending {
+                Ending::Fails(_) if is_placeholder(at) => Ending::Unverifiable("it may stand for another name".into()),
+                other => other,
+            };
+            let (export, release) = (held.export().to_owned(), Arc::clone(&held.release));
+            self.uses.push(Use { at, export, is_call: false, release, declaration, ending });
         }
+    }
+
+    pub(super) fn record_call(
+        &mut self,
+        at: &'a str,
+        callee: &Held<'t>,
+        declaration: Option<Symbol<'t>>,
+        ending: Ending,
+    ) {
+        let before = self.uses.len();
+        self.record(at, callee, declaration, ending);
+        self.uses[before..].iter_mut().for_each(|call| call.is_call = true);
     }
 
     /// Whether the word of an import at `at` is met for the first time.
@@ -114,7 +141,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         match node {
             Node::Name(name) => return self.name(name),
             Node::Member(owner, name) => {
-                let owner = self.value(owner).or_else(|| self.unimported_package(owner))?;
+                let owner = self.unimported_package(owner).or_else(|| self.value(owner))?;
                 return self.member(&owner, name, Access::Attribute);
             }
             Node::Call(call) => return self.call(call),
@@ -184,9 +211,12 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         let from_star = |module: &Held<'t>| {
             let values = self.model().member(&module.values, name);
             let is_given = values.is_found() && self.semantics().is_given_by_star(self.model(), &module.values, name);
-            is_given.then(|| Held { label: name.to_owned(), ..module.giving(values) })
+            is_given.then(|| Held::named(name, values, &module.release))
         };
-        self.variables.stars().find_map(from_star)
+        self.variables.stars().find_map(from_star).or_else(|| {
+            let (release, values) = self.libraries.export(self.language, name)?;
+            Some(Held::named(name, values, &release))
+        })
     }
 
     /// A package that is named without an import, where nothing else in the skill has that name.
@@ -197,14 +227,12 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         }
         let Imported::Library(release, values) = self.libraries.import(self.language, name) else { return None };
         let is_meant = values.is_found() && self.semantics().needs_no_import(&release);
-        is_meant.then(|| Held { values, owner: Answer::Absent, is_pending: false, label: name.to_owned(), release })
+        is_meant.then(|| Held::module(name, values, &release))
     }
 
     fn module(&mut self, name: &'a str) -> Option<Held<'t>> {
         match self.libraries.import(self.language, name) {
-            Imported::Library(release, values) => {
-                Some(Held { values, owner: Answer::Absent, is_pending: false, label: name.to_owned(), release })
-            }
+            Imported::Library(release, values) => Some(Held::module(name, values, &release)),
             Imported::NotAtHand(package) => {
                 self.not_at_hand.extend((!(self.disclaims)(name, None)).then_some(package));
                 None
@@ -221,7 +249,6 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
                 Answer::Absent => Ending::Fails(Fault {
                     kind: FaultKind::Import,
-                    subject: import.module.to_owned(),
                     explanation: format!("there is no module `{}`", import.module),
                     candidates: Vec::new(),
                 }),
@@ -241,8 +268,11 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             // Without a default export, some loaders give the whole module.
             Binding::Default(local) => held.as_ref().and_then(|module| {
                 let values = self.model().member(&module.values, "default");
-                values.is_found().then(|| Held { label: local.to_owned(), ..module.giving(values) })
+                values.is_found().then(|| Held::named(local, values, &module.release))
             }),
+            Binding::As(local) if import.names.is_empty() => {
+                held.as_ref().map(|module| Held::module(local, module.values.clone(), &module.release))
+            }
             Binding::As(_) | Binding::All | Binding::Nothing => held.clone(),
         };
         // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::api::languages::semantics;
 use crate::api::model::{Answer, Model};
 use crate::base::memo::Memo;
@@ -37,18 +39,39 @@ pub(crate) enum Imported<'t> {
     Library(Arc<Release>, Answer<'t>),
 }
 
+/// What a skill's map says that some names are.
+type Exports<'t> = FxHashMap<&'t str, Answer<'t>>;
+
 pub(crate) struct Libraries<'t> {
     pub(in crate::api) model: &'t Model<'t>,
     /// The files that the skill cites, which show where its library lies in a repository.
     pub(in crate::api) cited: Vec<&'t SourceFile>,
     /// The names that the skill's library goes by.
     pub(in crate::api) names: &'t [&'t str],
+    exports: Exports<'t>,
     imports: Memo<(Language, String), Imported<'t>>,
 }
 
 impl<'t> Libraries<'t> {
-    pub(crate) fn new(model: &'t Model<'t>, cited: Vec<&'t SourceFile>, names: &'t [&'t str]) -> Self {
-        Self { model, cited, names, imports: Memo::default() }
+    pub(crate) fn new(
+        model: &'t Model<'t>,
+        cited: Vec<&'t SourceFile>,
+        names: &'t [&'t str],
+        exports: Exports<'t>,
+    ) -> Self {
+        Self { model, cited, names, exports, imports: Memo::default() }
+    }
+
+    /// The function or class of the skill's own library that an example means by a name which it never binds.
+    pub(super) fn export(&self, language: Language, name: &str) -> Option<(Arc<Release>, Answer<'t>)> {
+        let is_global = semantics(language).dialect().globals.split_whitespace().any(|global| global == name);
+        let is_class = |found: &Answer<'t>| found.values().iter().any(|value| value.class().is_some());
+        let found = self.exports.get(name).filter(|found| {
+            let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());
+            is_in_language && !is_global && (is_class(found) || !self.model.signatures(found).is_empty())
+        })?;
+        let name = self.names.last().copied().unwrap_or_default().to_owned();
+        Some((Arc::new(Release { name, version: None, is_installed: false }), found.clone()))
     }
 
     pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {

@@ -13,13 +13,6 @@ pub(super) enum Access {
     Attribute,
 }
 
-fn class_of<'t>(value: &Value<'t>) -> Option<Symbol<'t>> {
-    match *value {
-        Value::Class(class) | Value::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) => Some(class),
-        _ => None,
-    }
-}
-
 impl<'a, 't> Evaluation<'_, 'a, 't> {
     /// What an expression gives when it is run. A type of the same name is not meant then.
     pub(super) fn contents(&self, held: &Held<'t>) -> Answer<'t> {
@@ -37,27 +30,36 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             return None;
         }
         let values = self.look_up(&owner, name, held);
-        let instance = owner.values().iter().find(|value| matches!(value, Value::Instance(_))).and_then(class_of);
+        let instance =
+            owner.values().iter().find(|value| matches!(value, Value::Instance(_))).and_then(Value::class_or_instance);
         let owner_label = instance.map_or(held.label.as_str(), |class| class.name());
-        let label = if access == Access::Import { name.to_owned() } else { format!("{owner_label}.{name}") };
-        let ending = match &values {
-            Answer::Found(_) if is_deprecated(&values) => Ending::Deprecated,
+        let mut member = match access {
+            Access::Import => Held::named(name, values, &held.release),
+            Access::Attribute => {
+                let label = format!("{owner_label}{}{name}", self.semantics().dialect().separator);
+                let module_length = if instance.is_some() { 0 } else { held.module_length };
+                Held { module_length, ..Held::named(&label, values, &held.release) }
+            }
+        };
+        let values = &member.values;
+        let ending = match values {
+            Answer::Found(_) if is_deprecated(values) => Ending::Deprecated,
             Answer::Found(_) => Ending::Holds,
             Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
             Answer::Absent => {
-                let (kind, verb) = match access {
-                    Access::Import => (FaultKind::Import, "exports no"),
-                    Access::Attribute => (FaultKind::Member, "has no member"),
+                let (kind, explanation) = match access {
+                    Access::Import => (FaultKind::Import, format!("`{owner_label}` exports no `{name}`")),
+                    Access::Attribute => (FaultKind::Member, format!("there is no `{}`", member.label)),
                 };
-                let explanation = format!("`{owner_label}` {verb} `{name}`");
-                Ending::Fails(Fault { kind, subject: label.clone(), explanation, candidates: self.near(&owner, name) })
+                Ending::Fails(Fault { kind, explanation, candidates: self.near(&owner, name) })
             }
         };
         if access == Access::Attribute || self.is_new(name) {
-            let declaration = values.declaration().or_else(|| owner.values().iter().find_map(class_of));
-            self.record(name, held, declaration, ending);
+            let declaration = values.declaration().or_else(|| owner.values().iter().find_map(Value::class_or_instance));
+            self.record(name, &member, declaration, ending);
         }
-        values.is_found().then(|| Held { owner, label, ..held.giving(values) })
+        member.owner = owner;
+        member.values.is_found().then_some(member)
     }
 
     fn look_up(&self, owner: &Answer<'t>, name: &str, held: &Held<'t>) -> Answer<'t> {
@@ -67,15 +69,17 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             return declared;
         } else if self.surroundings.supplied.contains(name) {
             return Answer::Unknown(Reason::Spelled("an example".into()));
+        } else if let Some(file) = self.semantics().undeclared_in(model, self.language, owner, name) {
+            return Answer::Unknown(Reason::Spelled(file.to_owned()));
         }
         let is_interface = |class: Symbol<'t>| class.definition.kind == Kind::Interface;
-        if owner.values().iter().filter_map(class_of).any(is_interface)
+        if owner.values().iter().filter_map(Value::class_or_instance).any(is_interface)
             && let Some(plugin) = self.surroundings.plugin_of(&held.release.name, name)
         {
             return Answer::Unknown(Reason::Plugin(plugin.to_owned()));
         }
         let is_declared = |value: &&Value<'t>| matches!(value, Value::Instance(Instance::AtLeast(_)));
-        match owner.values().iter().find(is_declared).and_then(class_of) {
+        match owner.values().iter().find(is_declared).and_then(Value::class_or_instance) {
             Some(class) if !model.member(&model.with_subclasses(owner), name).is_absent() => {
                 Answer::Unknown(Reason::Subclass(class.name().to_owned()))
             }
@@ -86,7 +90,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
     /// The public members of `owner` that look like `name`.
     fn near(&self, owner: &Answer<'t>, name: &str) -> Vec<String> {
         let names_of = |value: &Value<'t>| -> Vec<&'t str> {
-            match (value, class_of(value)) {
+            match (value, value.class_or_instance()) {
                 (_, Some(class)) => {
                     self.model().shape(class).bodies().flat_map(|body| body.members.iter().map(Symbol::name)).collect()
                 }
@@ -114,9 +118,9 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             let ending = if literal.values.declarations().any(is_spelled) {
                 Ending::Holds
             } else {
-                let (subject, candidates) = (literal.label.clone(), self.near(&literal.values, name));
-                let explanation = format!("`{subject}` has no field `{name}`");
-                Ending::Fails(Fault { kind: FaultKind::Arguments(None), subject, explanation, candidates })
+                let candidates = self.near(&literal.values, name);
+                let explanation = format!("`{}` has no field `{name}`", literal.label);
+                Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, candidates })
             };
             self.record(name, literal, Some(class), ending);
         }

@@ -19,6 +19,9 @@ use super::model::{Answer, Symbol};
 pub(crate) struct Use<'a, 't> {
     /// The word that it stands at.
     pub(crate) at: &'a str,
+    /// Its name in the library, without the module that was imported.
+    pub(crate) export: String,
+    pub(crate) is_call: bool,
     pub(crate) release: Arc<Release>,
     /// What it was checked against.
     pub(crate) declaration: Option<Symbol<'t>>,
@@ -35,8 +38,6 @@ pub(crate) enum Ending {
 
 pub(crate) struct Fault {
     pub(crate) kind: FaultKind,
-    /// The module, or the qualified name, that the fault is about.
-    pub(crate) subject: String,
     pub(crate) explanation: String,
     /// What may be meant.
     pub(crate) candidates: Vec<String>,
@@ -59,13 +60,28 @@ struct Held<'t> {
     is_pending: bool,
     /// How a message names it.
     label: String,
+    /// How much of the label is a module that was imported.
+    module_length: usize,
     release: Arc<Release>,
 }
 
 impl<'t> Held<'t> {
-    /// Other values that come from the same library.
+    fn named(name: &str, values: Answer<'t>, release: &Arc<Release>) -> Self {
+        let (label, release) = (name.to_owned(), Arc::clone(release));
+        Self { values, owner: Answer::Absent, is_pending: false, label, module_length: 0, release }
+    }
+
+    fn module(name: &str, values: Answer<'t>, release: &Arc<Release>) -> Self {
+        Self { module_length: name.len(), ..Self::named(name, values, release) }
+    }
+
+    /// Other values that go by its name.
     fn giving(&self, values: Answer<'t>) -> Self {
-        let (label, release) = (self.label.clone(), Arc::clone(&self.release));
-        Self { values, owner: Answer::Absent, is_pending: false, label, release }
+        Self { module_length: self.module_length, ..Self::named(&self.label, values, &self.release) }
+    }
+
+    fn export(&self) -> &str {
+        let inside = self.label[self.module_length..].trim_start_matches(['.', ':']);
+        if inside.is_empty() { &self.label } else { inside }
     }
 }

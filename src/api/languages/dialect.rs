@@ -57,6 +57,10 @@ pub(crate) struct Dialect {
     pub(crate) folder_module: Option<&'static str>,
     /// The method that makes an instance.
     pub(crate) constructor: Option<&'static str>,
+    /// What stands between the names of a path.
+    pub(crate) separator: &'static str,
+    /// The functions and classes that need no import and that libraries also name theirs, with spaces between them.
+    pub(crate) globals: &'static str,
     /// The methods that give a `with` block its value.
     pub(crate) entry_methods: &'static [&'static str],
     /// A type's methods, or a package's names, may lie in any file of the package.

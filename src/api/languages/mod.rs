@@ -213,6 +213,17 @@ pub(crate) trait Semantics: Sync {
         model.member(owner, name)
     }
 
+    /// A file whose code may give an example in `language` the member `name`, though the declarations of `owner` lack it.
+    fn undeclared_in<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _language: Language,
+        _owner: &Answer<'t>,
+        _name: &str,
+    ) -> Option<&'t str> {
+        None
+    }
+
     /// Whether examples name this package without importing it.
     fn needs_no_import(&self, _release: &Release) -> bool {
         false

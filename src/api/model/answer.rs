@@ -21,7 +21,7 @@ pub(crate) enum Reason {
     Trait(String),
     #[error("`{0}` can answer to names that it does not declare")]
     Open(String),
-    #[error("{0} makes names that it does not spell")]
+    #[error("what {0} exports cannot be listed without running it")]
     Computed(String),
     #[error("`{0}` may change what is declared")]
     Decorator(String),

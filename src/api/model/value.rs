@@ -150,6 +150,14 @@ impl<'t> Value<'t> {
         if let Self::Class(class) = self { Some(*class) } else { None }
     }
 
+    /// The class that it is, or is an instance of.
+    pub(in crate::api) fn class_or_instance(&self) -> Option<Symbol<'t>> {
+        match *self {
+            Self::Class(class) | Self::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) => Some(class),
+            _ => None,
+        }
+    }
+
     pub(super) fn reason(&self) -> Option<&Reason> {
         if let Self::Unknown(reason) = self { Some(reason) } else { None }
     }

@@ -1,6 +1,6 @@
 //! A skill's summary: the counts, what was read and left out, and the next command to run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{Text, row, rows, some_of};
@@ -71,6 +71,10 @@ impl Text {
         let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
         checks.for_each(|(check, reason)| by_reason.entry(reason).or_default().push(check.subject.as_str()));
         let mut by_reason: Vec<_> = by_reason.into_iter().collect();
+        for (_, subjects) in &mut by_reason {
+            let mut seen = BTreeSet::new();
+            subjects.retain(|subject| seen.insert(*subject));
+        }
         by_reason.sort_by_key(|(_, subjects)| std::cmp::Reverse(subjects.len()));
         let line = |(reason, subjects): &(&str, Vec<&str>)| format!("{}: {}", some_of(subjects, 2), printable(reason));
         let more = by_reason.len().checked_sub(REASONS).filter(|&more| more > 0);

@@ -7,11 +7,11 @@ use crate::syntax::Language;
 
 /// Some lines of a fence that make no claim.
 #[derive(Clone, Debug)]
-pub(super) struct Disclaimer<'a> {
+struct Disclaimer<'a> {
     /// In the fence's code.
-    pub(super) span: Span,
+    span: Span,
     /// They are a claim after all where the library has this version.
-    pub(super) unless_version: Option<&'a str>,
+    unless_version: Option<&'a str>,
 }
 
 /// What a comment, a heading or the line before a fence says of the code after it.
@@ -27,19 +27,21 @@ impl<'a> Mark<'a> {
     fn opening(text: &'a str) -> Option<Self> {
         let text = text.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '<' || c.is_whitespace());
         let good = regex!(
-            r"(?i)^(✅|✓|✔|👍|(good|correct|right|better|best|preferred|recommended|fix(ed)?|solution|instead|modern|current)\b|(after|new|now|do|use)\W*($|[:(,—–-]|api|way|style|syntax|this|instead|v?[0-9]))"
+            r"(?i)^(✅|✓|✔|👍|(good|correct|right|better|best|preferred|recommended|fix(ed)?|solution|instead|modern|current)(?-u:\b)|(after|new|now|do|use)[^a-zA-Z0-9]*($|[:(,—–-]|api|way|style|syntax|this|instead|v?[0-9]))"
         );
         let bad = regex!(
-            r"(?i)^(❌|✗|✘|✖|🚫|⛔|👎|(⚠\W*)?(bad|wrong|incorrect|invalid|broken|don['’]?t|do not|never|avoid|anti-?pattern|deprecated|legacy|removed|outdated|obsolete|previously|old|instead of|hypothetical|pseudo-?code|mistake|problem|(this )?(will |would )?(fails?|won['’]t|does ?n['’o]t (work|exist)))\b|(before|was|error|not)\W*($|[:(,—–-]|api|this|v?[0-9]))"
+            r"(?i)^(❌|✗|✘|✖|🚫|⛔|👎|(⚠[^a-zA-Z0-9]*)?(bad|wrong|incorrect|invalid|broken|don['’]?t|do not|never|avoid|anti-?pattern|deprecated|legacy|removed|outdated|obsolete|previously|old|instead of|hypothetical|pseudo-?code|mistake|problem|(this )?(will |would )?(fails?|won['’]t|does ?n['’o]t (work|exist)))(?-u:\b)|(before|was|error|not)[^a-zA-Z0-9]*($|[:(,—–-]|api|this|v?[0-9]))"
         );
         let version = regex!(
-            r"(?i)^(?:(?:in|for|with|pre)[ -])?(?:[a-z][\w.@/-]*[ @])?(?:([<≤]=? *v?)[0-9]|(?:v|version )([0-9]+(?:\.[0-9]+)*)|([0-9]+(?:\.[0-9]+)*)\.x|([0-9]+\.[0-9]+)(?:\.[0-9]+)? *(?:$|[:(*]|and (?:earlier|below|older)))(\+| *(?:and|or) (?:later|newer|above))?"
+            r"(?i)^(?:(?:in|for|with|pre)[ -])?(?:[a-z][a-z0-9_.@/-]*[ @])?(?:([<≤]=? *v?)[0-9]|(?:v|version )([0-9]+(?:\.[0-9]+)*)|([0-9]+(?:\.[0-9]+)*)\.x|([0-9]+\.[0-9]+)(?:\.[0-9]+)? *(?:$|[:(*]|and (?:earlier|below|older)))(\+| *(?:and|or) (?:later|newer|above))?"
         );
         if bad.is_match(text) {
             Some(Self::Bad)
         } else if good.is_match(text) {
             Some(Self::Good)
-        } else if regex!(r"(?i)❌|✗|\((old|deprecated|legacy|removed|wrong|bad|incorrect|before)\b").is_match(text) {
+        } else if regex!(r"(?i)❌|✗|\((old|deprecated|legacy|removed|wrong|bad|incorrect|before)(?-u:\b)")
+            .is_match(text)
+        {
             Some(Self::Bad)
         } else {
             let found = version.captures(text)?;
@@ -52,9 +54,15 @@ impl<'a> Mark<'a> {
     }
 }
 
+/// Whether a line of prose, or of an install command, may mean the next example for an earlier version.
+fn speaks_of_the_past(line: &str) -> bool {
+    regex!(r"(?i-u)\b(deprecated|legacy|(was|were|been|be) removed)\b|\b(install|add) [ -~]*[0-9a-z\],]<=?[0-9]")
+        .is_match(line)
+}
+
 /// What the page says of one fence.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Surroundings<'a> {
+pub(crate) struct Surroundings<'a> {
     mark: Option<Mark<'a>>,
     /// No mark in its code makes any of it a claim.
     is_ignored: bool,
@@ -62,11 +70,14 @@ pub(super) struct Surroundings<'a> {
 
 /// Whether a heading or a page's name announces code of other versions.
 fn is_history(title: &str) -> bool {
-    regex!(r"(?i)migrat|upgrad|changelog|breaking.change|deprecat|legacy|removed|release.notes").is_match(title)
+    regex!(r"(?i)migrat|upgrad|changelog|breaking.change|deprecat|legacy|removed|release.notes|(previous|old|earlier).versions?").is_match(title)
 }
 
 impl<'a> Surroundings<'a> {
-    pub(super) fn of_each_fence(page: &'a Page) -> Vec<Self> {
+    pub(crate) fn of_each_fence(page: &'a Page) -> Vec<Self> {
+        if page.fences().is_empty() {
+            return Vec::new();
+        }
         let mut sections = page.sections().peekable();
         // The sections around the present line, each with its end and the mark that holds in it.
         let mut open = vec![(u32::MAX, is_history(&page.name).then_some(Mark::Bad))];
@@ -83,12 +94,16 @@ impl<'a> Surroundings<'a> {
             } else if page.fences().get(found.len()).is_some_and(|fence| fence.opening == line.number) {
                 found.push(Self { mark: lead.mark.or(inherited), ..std::mem::take(&mut lead) });
             } else if matches!(line.block, Block::Prose | Block::Comment) && !line.content.is_empty() {
-                let is_ignored = regex!(r"(?i)<!-- *skf-audit: *ignore\b").is_match(line.content);
+                let is_ignored = regex!(r"(?i)<!-- *skf-audit: *ignore(?-u:\b)").is_match(line.content);
                 // A label may have a sentence between it and its fence.
                 let is_label = line.content.starts_with(['*', '_']) || !line.content.is_ascii();
                 let mark = Mark::opening(line.content)
                     .filter(|mark| *mark != Mark::Good || is_label || line.content.len() < 40);
-                lead = Self { mark: mark.or(lead.mark), is_ignored };
+                let past = speaks_of_the_past(line.content).then_some(Mark::Bad);
+                lead = Self { mark: mark.or(past).or(lead.mark), is_ignored };
+            } else if line.block == Block::Code && line.content.contains("install ") && speaks_of_the_past(line.content)
+            {
+                lead.mark = Some(Mark::Bad);
             }
         }
         found
@@ -104,14 +119,41 @@ fn split_comment(line: &str, language: Language) -> (&str, &str) {
 /// Whether a comment beside or under some code says that it fails.
 fn disowns(comment: &str) -> bool {
     regex!(
-        r"[A-Z][a-z]+(Error|Exception)\b|❌|✗|type: *ignore|(?i:^\W*(error|wrong|bad|invalid|incorrect|old|fails?|raises|throws)\b|\b(not (a )?(real|valid|supported|available|exported|allowed)|(does ?n['’o]t|won['’]t|will not) (exist|work|compile)|no such|no longer|removed|deprecated|hypothetical|unsupported|(type|compile|compiler|ts|runtime) error|will (fail|error|throw|raise))\b)"
+        r"[A-Z][a-z]+(Error|Exception)(?-u:\b)|❌|✗|type: *ignore|(?i:^[^a-zA-Z0-9]*(error|wrong|bad|invalid|incorrect|old|fails?|raises|throws)(?-u:\b)|(?-u:\b)(not (a )?(real|valid|supported|available|exported|allowed)|(does ?n['’o]t|won['’]t|will not) (exist|work|compile)|no such|no longer|removed|deprecated|hypothetical|unsupported|(type|compile|compiler|ts|runtime) error|will (fail|error|throw|raise))(?-u:\b))"
     )
     .is_match(comment)
 }
 
-pub(super) fn disclaimers<'a>(fence: &'a Fence, language: Language, page: Surroundings<'a>) -> Vec<Disclaimer<'a>> {
+/// The parts of a fence's code that are not meant to work.
+pub(crate) struct Disclaimers<'a> {
+    code: &'a str,
+    /// In order and apart.
+    list: Vec<Disclaimer<'a>>,
+}
+
+impl<'a> Disclaimers<'a> {
+    pub(crate) fn of(fence: &'a Fence, language: Language, page: Surroundings<'a>) -> Self {
+        Self { code: fence.code(), list: disclaimers(fence, language, page) }
+    }
+
+    /// Whether some of `part`, which is borrowed from the code, is not meant to work with a library of this version.
+    pub(crate) fn cover(&self, part: &str, version: Option<&str>) -> bool {
+        let start = part.as_ptr().addr().wrapping_sub(self.code.as_ptr().addr());
+        let is_read = |named: &str| {
+            let rest = version.and_then(|version| version.strip_prefix(named));
+            rest.is_some_and(|rest| !rest.starts_with(char::is_numeric))
+        };
+        let from_here = &self.list[self.list.partition_point(|earlier| earlier.span.end <= start)..];
+        let mut touching = from_here.iter().take_while(|disclaimer| disclaimer.span.start < start + part.len());
+        touching.any(|disclaimer| !disclaimer.unless_version.is_some_and(is_read))
+    }
+}
+
+fn disclaimers<'a>(fence: &'a Fence, language: Language, page: Surroundings<'a>) -> Vec<Disclaimer<'a>> {
     let code = fence.code();
-    if page.is_ignored || regex!(r"compile_fail|should_panic|\b(bad|wrong|incorrect)\b").is_match(&fence.info) {
+    if page.is_ignored
+        || regex!(r"compile_fail|should_panic|(?-u:\b)(bad|wrong|incorrect)(?-u:\b)").is_match(&fence.info)
+    {
         return vec![Disclaimer { span: 0..code.len(), unless_version: None }];
     }
     let (mut disclaimers, mut mark) = (Vec::new(), page.mark);
@@ -128,15 +170,17 @@ pub(super) fn disclaimers<'a>(fence: &'a Fence, language: Language, page: Surrou
         start = span.end;
         if is_comment || line.starts_with("Traceback") {
             mark = Mark::opening(comment).or(mark);
-            let names_error =
-                regex!(r"^\W*([A-Z][a-z]+)*(Error|Exception)\b|(?i:^\W*(raises|throws)\b)").is_match(comment);
+            let names_error = regex!(
+                r"^[^a-zA-Z0-9]*([A-Z][a-z]+)*(Error|Exception)(?-u:\b)|(?i:^[^a-zA-Z0-9]*(raises|throws)(?-u:\b))"
+            )
+            .is_match(comment);
             if names_error || !is_comment {
                 disclaim(statement..span.start, None);
             }
             disowns_next |= disowns(comment) || regex!("@ts-(expect-error|ignore)").is_match(comment);
             continue;
         }
-        if line.trim().is_empty() || regex!(r"^(>>> )?\w").is_match(line) {
+        if line.trim().is_empty() || regex!(r"^(>>> )?[[:word:]]").is_match(line) {
             statement = span.start;
         }
         let is_praised = Mark::opening(comment) == Some(Mark::Good);

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::head::Head;
-use super::wording::{addresses_the_reader, asks_for_own_code, marks_a_mistake, marks_the_right_way};
+use super::wording::{addresses_the_reader, asks_for_own_code};
 use super::{Author, Reader, Usage, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
+use crate::skill::examples::Disclaimers;
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
 
@@ -140,14 +141,6 @@ impl<'a> Snippet<'a> {
         })
     }
 
-    /// Where the comments start to show a mistake (`true`) or the right way again, in order.
-    fn marks(&self) -> Vec<(usize, bool)> {
-        let comments = regex!(r"(?m)^[ \t]*(?:#|//).*").find_iter(self.code);
-        let is_mark = |text: &str| marks_a_mistake(text) || marks_the_right_way(text);
-        let marks = comments.filter(|comment| is_mark(comment.as_str()));
-        marks.map(|comment| (comment.start(), marks_a_mistake(comment.as_str()))).collect()
-    }
-
     /// The library's function that is declared at `first`. One with a body is the user's own, unless it is cited.
     fn function(&self, first: usize, in_class: bool) -> Option<Head<'a>> {
         let declared = self.arrow_function(first).or_else(|| self.declaration(first));
@@ -182,28 +175,19 @@ impl<'a> Snippet<'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn code(&mut self, language: Language, code: &'a str) {
+    pub(super) fn code(&mut self, language: Language, code: &'a str, disclaimers: &Disclaimers<'_>) {
         let snippet = Snippet::new(language, code);
         self.scope.enter(&snippet.tokens);
-        let mistake = regex!(
-            r"(?im)(#|//) *((wrong|bad|don't|do not|incorrect|deprecated|avoid|raises|throws|[a-z]*error)\b|(before|old)( *$|[:,]| *\(| api| v?[0-9]))|❌|✗"
-        );
-        let shows_mistake = mistake.is_match(code);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
-        let (author, marks) = (self.author_of(&snippet), snippet.marks());
-        let is_ignored = self.introduction.contains("skf-audit: ignore");
-        let starts_as_mistake = marks_a_mistake(self.introduction);
-        let is_mistake = |offset: usize| {
-            let passed = &marks[..marks.partition_point(|(start, _)| *start < offset)];
-            is_ignored || passed.last().map_or(starts_as_mistake, |(_, is_mistake)| *is_mistake)
-        };
+        let author = self.author_of(&snippet);
+        let is_mistake = |index: usize| disclaimers.cover(snippet.word(index), None);
         for index in 0..snippet.tokens.len() {
             if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
                 class = class.filter(|_| snippet.is_indented(index));
                 class = self.declared_type(&snippet, index).or(snippet.implemented_type(index)).or(class);
                 if let Some(head) = snippet.function(index, class.is_some()).filter(|_| !decorated) {
                     declared_until = snippet.tokens[index].start + head.text.len();
-                    if !is_mistake(snippet.tokens[index].start) {
+                    if !is_mistake(index) {
                         let class = class.filter(|_| snippet.is_indented(index));
                         self.add_declaration(&head, class, snippet.is_cited, author);
                     }
@@ -212,7 +196,7 @@ impl<'a> Reader<'_, 'a> {
                 decorated = snippet.word(index) == "@"
                     && !matches!(snippet.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
             }
-            if snippet.tokens[index].start >= declared_until && !shows_mistake {
+            if snippet.tokens[index].start >= declared_until && !is_mistake(index) {
                 self.call(&snippet, index);
             }
         }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use self::scope::Scope;
 use self::table::Table;
+use super::examples::{Disclaimers, Surroundings};
 use super::markdown::{Block, Fence, Line, Section};
 use super::{Page, Skill, subject};
 use crate::api::signature::{Claim, Form};
@@ -116,16 +117,17 @@ impl<'a> Inventory<'a> {
             scope,
             inventory: self,
         };
-        let (mut sections, mut fences) = (page.sections().peekable(), page.fences().iter().peekable());
+        let (mut sections, mut fences) =
+            (page.sections().peekable(), page.fences().iter().zip(Surroundings::of_each_fence(page)).peekable());
         for line in page.lines() {
             if let Some(section) = sections.next_if(|section| section.lines.start == line.number) {
                 reader.enter(&section);
             }
-            if let Some(fence) = fences.next_if(|fence| fence.opening == line.number)
+            if let Some((fence, surroundings)) = fences.next_if(|(fence, _)| fence.opening == line.number)
                 && let Some(language) = if fence.tag().is_empty() { language } else { Language::named(fence.tag()) }
             {
                 reader.in_fence = Some(fence);
-                reader.code(language, fence.code());
+                reader.code(language, fence.code(), &Disclaimers::of(fence, language, surroundings));
                 reader.in_fence = None;
             }
             match line.block {

@@ -11,13 +11,9 @@ pub(super) fn says_it_fails(sentence: &str) -> bool {
     sentence.contains(['❌', '✗']) || fails.find_iter(sentence).any(|found| is_unconditional(found.as_str()))
 }
 
-/// Whether a label, a comment or a column's header marks what follows as wrong or outdated.
+/// Whether a label or a column's header marks what follows as wrong or outdated.
 pub(super) fn marks_a_mistake(label: &str) -> bool {
     regex!(r"(?i)^[^a-z0-9❌✗]*(❌|✗|(wrong|bad|incorrect|don't|do not|instead of|previously|formerly)(?-u:\b)|(before|old|was|previous|legacy|v?[0-9]+(\.[0-9x]+)*)( api| signature| v?[0-9.x]+)? *($|[:,(*]))").is_match(label)
-}
-
-pub(super) fn marks_the_right_way(label: &str) -> bool {
-    regex!(r"(?i)^[^a-z0-9✅✓]*(✅|✓|(good|correct|right|after|new|now|current)(?-u:\b))").is_match(label)
 }
 
 /// Whether the text hints that the reader is to write the code beside it.

@@ -36,7 +36,9 @@ pub(super) fn descendants<'s>(syntax: Syntax<'s>, enters: impl Fn(Syntax<'s>) ->
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(code: &'a str, is_broken: bool, lower: Lower) -> Self {
+    pub(super) fn new(code: &'a str, root: Syntax<'_>, lower: Lower) -> Self {
+        // A semicolon that is left out breaks nothing.
+        let is_broken = descendants(root, |part| part.has_error()).iter().any(|part| part.is_error());
         Self { code, is_broken, lower, depth: 0, is_cut: false }
     }
 

@@ -165,7 +165,7 @@ impl<'a> Example<'a> {
                 (without.filter(|tree| !tree.root_node().has_error()).unwrap_or(with_jsx), typescript::lower)
             }
         };
-        let mut lowering = Lowering::new(code, tree.root_node().has_error(), lower);
+        let mut lowering = Lowering::new(code, tree.root_node(), lower);
         let root = lowering.node(tree.root_node());
         Some(Self { root, is_cut: lowering.is_cut })
     }

@@ -184,7 +184,7 @@ fn function<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
 
 fn imports<'a>(code: &Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
     let source = syntax.child_by_field_name("source").and_then(|source| code.unquoted(source));
-    let Some(module) = source else { return Some(code.hide(syntax)) };
+    let Some(module) = source.filter(|_| !syntax.has_error()) else { return Some(code.hide(syntax)) };
     let mut imports = vec![Import { module, names: Vec::new(), binding: Binding::Nothing }];
     let is_list = |part: Syntax<'_>| matches!(part.kind(), "import_statement" | "import_clause" | "named_imports");
     for item in descendants(syntax, is_list) {

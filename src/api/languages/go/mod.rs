@@ -30,6 +30,8 @@ static DIALECT: Dialect = Dialect {
     nothing: None,
     folder_module: None,
     constructor: None,
+    separator: ".",
+    globals: "append cap close copy delete len make max min new print",
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,

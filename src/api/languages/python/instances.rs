@@ -6,10 +6,12 @@ use crate::api::model::{Model, Shape};
 use crate::api::signature::{Callable, Effect};
 use crate::syntax::tokens::tokenize;
 
-/// A protocol says what a value has at least, and a descriptor gives something else when it is read.
+/// A protocol says what a value has at least, a class without members only stands for another, and a descriptor gives
+/// something else when it is read.
 pub(super) fn describes_instances(shape: &Shape<'_>) -> bool {
     let is_structural = |base: &str| matches!(last_name(base), "Protocol" | "TypedDict");
-    shape.bodies().all(|body| !body.class.heritage().any(is_structural) && body.named("__get__").is_empty())
+    shape.bodies().any(|body| !body.members.is_empty())
+        && shape.bodies().all(|body| !body.class.heritage().any(is_structural) && body.named("__get__").is_empty())
 }
 
 pub(super) fn declares_result<'t>(model: &'t Model<'t>, callable: &Callable<'t>) -> bool {

@@ -49,6 +49,9 @@ static DIALECT: Dialect = Dialect {
     nothing: Some("None"),
     folder_module: Some("__init__"),
     constructor: Some("__init__"),
+    separator: ".",
+    globals: "abs all any bool bytes compile dict dir enumerate eval filter float format hash help id input int iter len list \
+              map max min next object open pow print range round set slice sorted str sum tuple type zip",
     entry_methods: &["__enter__", "__aenter__"],
     spreads_over_files: false,
     enforces_privacy: false,
@@ -208,12 +211,8 @@ impl Semantics for Python {
         readers::import(libraries, module)
     }
 
-    /// Every module has `__name__` and its like.
     fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
-        let is_implicit = name.starts_with("__") && name != "__version__";
-        model
-            .member(owner, name)
-            .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
+        readers::member(model, owner, name)
     }
 
     /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named

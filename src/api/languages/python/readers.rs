@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::modules::{self, HOMES};
 use crate::api::examples::{Imported, Libraries, Release};
-use crate::api::model::{Answer, Model, Module, Reason};
+use crate::api::model::{Answer, Model, Module, Reason, Symbol};
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile, Tree, distribution_of, path};
 
@@ -43,6 +43,31 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
     let name = distribution.map_or(top, |(name, _)| name).replace('_', "-");
     let version = distribution.map(|(_, version)| version.to_owned());
     Imported::Library(Arc::new(Release { name, version, is_installed }), answer)
+}
+
+pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
+    let (found, assignment) = (model.member(owner, name), format!("self.{name} = "));
+    // An instance may put something else in the place of its method.
+    let is_replaced = |method: &Symbol<'t>| {
+        let is_method = method.definition.parameters.is_some() && method.definition.takes_receiver;
+        let classes = || Symbol::all_named(method.file, "", &method.definition.owner);
+        is_method && !method.definition.is_property && classes().iter().any(|class| class.code().contains(&assignment))
+    };
+    let replaced = found.declarations().find(is_replaced);
+    match replaced {
+        Some(method) => found
+            .values()
+            .iter()
+            .cloned()
+            .map(Answer::from)
+            .chain([Answer::Unknown(Reason::Value(method.name().to_owned()))])
+            .collect(),
+        // Every module has `__name__` and its like.
+        None if found.is_absent() && name.starts_with("__") && name != "__version__" => {
+            Answer::Unknown(Reason::Implicit)
+        }
+        None => found,
+    }
 }
 
 fn is_spelling_of(distribution: &str, module: &str) -> bool {

@@ -34,6 +34,8 @@ static DIALECT: Dialect = Dialect {
     nothing: None,
     folder_module: Some("mod"),
     constructor: None,
+    separator: "::",
+    globals: "Box Err None Ok Option Result Some String Vec drop",
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,

@@ -37,6 +37,9 @@ static DIALECT: Dialect = Dialect {
     nothing: Some("undefined"),
     folder_module: Some("index"),
     constructor: Some("constructor"),
+    separator: ".",
+    globals: "Array Blob Boolean Date Error Event File FormData Function Headers Map Number Object Promise Request \
+              Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
     entry_methods: &[],
     spreads_over_files: false,
     enforces_privacy: true,
@@ -174,6 +177,18 @@ impl Semantics for TypeScript {
         model
             .member(owner, name)
             .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
+    }
+
+    /// No compiler holds JavaScript to the declarations, which may be written by hand and leave things out.
+    fn undeclared_in<'t>(
+        &self,
+        model: &'t Model<'t>,
+        language: Language,
+        owner: &Answer<'t>,
+        name: &str,
+    ) -> Option<&'t str> {
+        let mut owners = owner.values().iter().filter(|_| language == Language::JavaScript);
+        owners.find_map(|owner| readers::spelled_by_code(model, owner, name))
     }
 
     /// A `package.json` without a name only says how the files around it are loaded.

@@ -2,16 +2,38 @@
 
 use std::sync::Arc;
 
+use super::files::is_declaration;
 use super::manifest::Manifest;
 use super::modules::{entry, installed, split_package};
 use crate::api::examples::{Imported, Libraries, Release};
-use crate::api::model::{Answer, Module, Reason};
+use crate::api::languages::Semantics;
+use crate::api::model::{Answer, Model, Module, Reason, Value};
 use crate::base::regex;
 use crate::source::Ecosystem;
+use crate::syntax::Language;
 
 const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
     module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm \
     worker_threads zlib";
+
+/// A file of JavaScript behind the declarations of `owner` that spells both it and `name`.
+pub(super) fn spelled_by_code<'t>(model: &'t Model<'t>, owner: &Value<'t>, name: &str) -> Option<&'t str> {
+    let class = owner.class_or_instance();
+    let file =
+        class.map(|class| class.file).or_else(|| if let Value::Module(module) = owner { module.file() } else { None });
+    let file = file.filter(|file| is_declaration(file))?;
+    let (tree, declared) = (model.tree_of(file), super::TypeScript.package_folder(model, file));
+    // `@types/kiln` describes the package beside `@types`.
+    let folder =
+        declared.rsplit_once("@types/").map_or(declared.to_owned(), |(modules, package)| format!("{modules}{package}"));
+    let spells_both = |path: &&str| {
+        let spells = |word: &str| tree.file(path).is_ok_and(|code| code.text().spells(word));
+        Language::of(path) == Some(Language::JavaScript)
+            && spells(name)
+            && class.is_none_or(|class| spells(class.name()))
+    };
+    tree.listing_below(&folder).paths.into_iter().find(spells_both)
+}
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
     let (model, (name, subpath)) = (libraries.model, split_package(module));

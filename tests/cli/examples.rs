@@ -1,0 +1,297 @@
+//! The imports, attributes and calls in code examples, against the skill's own source.
+
+use serde_json::Value;
+
+use crate::forge::{Forge, entry, fired, tally};
+
+/// Ends each line of a page that is false.
+const FALSE: &str = " <- false";
+
+/// The lines of `SKILL.md` that have a Critical finding.
+pub(crate) fn accused_lines(report: &Value) -> Vec<u64> {
+    let grave = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "Critical");
+    let places =
+        grave.flat_map(|finding| [&finding["location"]].into_iter().chain(finding["repeats"].as_array().unwrap()));
+    let mut lines: Vec<_> = places.map(|place| place["line"].as_u64().unwrap()).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}
+
+/// Just the marked lines are accused.
+#[track_caller]
+fn assert_marked(files: &[(&str, &str)], page: &str) {
+    let report = Forge::new(files).skill(&[], &page.replace(FALSE, "")).report("verify", &[]);
+    let lines: Vec<_> = page.lines().collect();
+    let accused: Vec<_> = accused_lines(&report).into_iter().map(|line| lines[line as usize - 6]).collect();
+    let marked: Vec<_> = page.lines().filter(|line| line.ends_with(FALSE)).collect();
+    assert_eq!(accused, marked, "{:#}\n{:#}", report["findings"], report["checks"]);
+}
+
+const PYTHON: [(&str, &str); 2] = [
+    ("kiln/shelf.py", "def stack(cols, rows=1, /, *, gap=0): ...\n"),
+    (
+        "kiln/__init__.py",
+        "from typing import Protocol, Self
+from .shelf import stack
+class Clay:
+    def wedge(self) -> Self: ...
+    def dry(self, days): ...
+class Porcelain(Clay):
+    def ring(self): ...
+    def dry(self, days, *, covered=False): ...
+class Wheel:
+    def stop(self): ...
+    def brake(self):
+        self.stop = print
+    def centre(self):
+        return self
+    def __enter__(self) -> Clay: ...
+    def __call__(self, speed): ...
+class Glaze(Protocol):
+    def mix(self): ...
+def dig() -> Clay | None: ...
+async def order() -> Wheel: ...
+def glaze() -> Glaze: ...
+class Context: ...
+def context() -> Context: ...
+",
+    ),
+];
+
+#[test]
+fn python_imports_members_and_arguments() {
+    let page = "```python
+import kiln.shelf as shelf, kiln, numpy
+from kiln.shelves import stack <- false
+from kiln import throw <- false
+shelf.stack(1, 2, gap=3), kiln.__file__, numpy.anything()
+shelf.stack(1, 2, 3) <- false
+shelf.stack(cols=1) <- false
+x = shelf.stack(gap=1) <- false
+shelf.stack(*size), shelf.stack(..., gap=1)
+shelf.stack()
+kiln.Clay.dry(clay, 2)
+kiln.Clay.dry(clay, 2, 3) <- false
+kiln.Wheel()(speed=1), kiln.Wheel().stop(1, 2)
+kiln.Wheel()(pace=1) <- false
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn a_declared_type_refutes_only_what_no_subclass_has() {
+    let page = "```python
+import kiln
+kiln.dig().wedge().ring(), kiln.dig().dry(1, covered=True), kiln.glaze().pour(), kiln.context().request
+kiln.dig().wedge().melt() <- false
+kiln.dig().dry(1, heated=True) <- false
+kiln.Clay().ring() <- false
+kiln.Wheel().centre().wobble() <- false
+kiln.order().cancel()
+(await kiln.order()).cancel() <- false
+with kiln.Wheel() as clay:
+    clay.spin() <- false
+def trim(pot: kiln.Clay):
+    pot.foot() <- false
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn a_variable_that_may_hold_something_else_refutes_nothing() {
+    let page = "```python
+from kiln import Clay, Wheel, dig
+a, b, c, d = 1, 2, 3, 4
+a = Clay()
+if wet:
+    a = Wheel()
+a.centre()
+b = Clay()
+while turning:
+    b.centre()
+    b = Wheel()
+c = dig()
+if isinstance(c, Mine):
+    c.mine()
+d = Clay()
+def later():
+    d.centre()
+d = Wheel()
+d.label = 1
+print(d.label, [Clay.own for Clay in others])
+d.dry(1) <- false
+```
+
+```python
+d.dry(1)
+Wheel().dry(1) <- false
+class Wheel: ...
+```
+
+```python
+Wheel().dry(1)
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn what_is_wrong_on_purpose_is_no_claim() {
+    let page = "```python
+import kiln
+kiln.a()  # AttributeError
+kiln.b()
+# AttributeError: module has no b
+try:
+    kiln.c()
+except AttributeError:
+    pass
+try:
+    kiln.d() <- false
+except Exception:
+    pass
+# Don't
+kiln.e()
+
+kiln.f()
+# Good
+kiln.g() <- false
+# v0.9
+kiln.h()
+```
+
+**Wrong:**
+
+```python
+kiln.i()
+```
+
+<!-- skf-audit: ignore -->
+```python
+# Good
+kiln.j()
+```
+
+```diff
+- kiln.k()
++ kiln.l() <- false
+```
+
+```pycon
+>>> kiln.m()
+Traceback (most recent call last):
+>>> if True:
+...     kiln.n() <- false
+kiln.o()
+```
+
+The legacy way needs `pip install 'kiln<1'`.
+
+```python
+kiln.r()
+```
+
+```
+>>> from kiln import MyOven, feature_name
+>>> kiln.s() <- false
+```
+
+## Migrating from 0.9
+
+```python
+kiln.p()
+# After
+kiln.q() <- false
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn typescript_imports_members_and_options() {
+    let source = "declare const Brand: unique symbol;
+interface Heat { cone?: number; ramp?: { rate: number } }
+export type Plan = Partial<Heat> & ({ gas: true } | { volts: number });
+export interface Pot { readonly [Brand]: 1; trim(): this }
+export declare function fire(plan: Plan): Promise<Pot>;
+export declare function log<T>(entry: T, done: void): void;
+export declare const tag: (labels: Record<string, string>) => void;
+";
+    let manifest = r#"{"name": "kiln", "exports": {".": "./index.d.ts", "./style.css": "./style.css"}}"#;
+    let page = "```tsx
+import kiln, { fire, log, tag } from 'kiln';
+import 'kiln/style.css';
+import 'kiln/shelf'; <- false
+export { cool } from 'kiln'; <- false
+const pot = await fire({ cone: 6, gas: true, ramp: { rate: 1 } });
+await fire({ ramp: { speed: 1 } }); <- false
+await fire({ amps: 1 }); <- false
+await fire({ gas: true }, 1); <- false
+log({ any: 1 }), tag({ any: '' }), kiln.any(), fire({ gas: true }).then(done);
+const view = <b>{pot.trim().weight}</b>; <- false
+const { trim, lid } = pot; <- false
+others.map((pot) => pot.weight);
+if (isJar(pot)) pot.seal();
+```
+
+```ts
+import { fire: heat } from 'kiln';
+```
+
+This is deprecated in v2.
+
+```ts
+import 'kiln/old';
+```";
+    assert_marked(&[("package.json", manifest), ("index.d.ts", source), ("style.css", "")], page);
+}
+
+#[test]
+fn rust_and_go_by_paths_fields_and_counts() {
+    let library = "mod inner { pub fn hidden() {} }\nmod macros;\npub struct Plan { pub cone: u8 }\n\
+                   impl Plan { pub fn run(&self, hours: u8) {} }\n";
+    let files = [
+        ("Cargo.toml", "[package]\nname = 'kiln'\n"),
+        ("src/lib.rs", library),
+        ("src/macros.rs", "#[macro_export]\nmacro_rules! plan { () => {} }\n"),
+        ("go.mod", "module example.invalid/kiln\n"),
+        ("kiln.go", "package kiln\ntype Plan struct{ Cone int }\nfunc Run(a, b int) {}\n"),
+    ];
+    let page = "```rust
+# use kiln::{plan, Plan};
+use kiln::inner::hidden; <- false
+let own = Plan { cone: 6 };
+let other = Plan { heat: 6 }; <- false
+Plan::run(&own, 2);
+Plan::run(&own); <- false
+```
+
+```go
+import \"example.invalid/kiln\"
+
+func main() {
+\tkiln.Run(pair())
+\tkiln.Run(1) <- false
+\t_ = kiln.Plan{Heat: 6} <- false
+}
+```";
+    assert_marked(&files, page);
+}
+
+#[test]
+fn one_fault_is_one_finding_and_trace_and_test_carry_it() {
+    let forge = Forge::new(&PYTHON);
+    forge.skill(&[entry("stack kiln/shelf.py:1")], "```python\nstack(1, gaps=2)\nstack(2, gaps=3)\n```\n");
+    let report = forge.report("verify", &[]);
+    assert_eq!(fired(&report, &["signature-mismatch"]), ["signature-mismatch stack"]);
+    assert_eq!((accused_lines(&report), tally(&report, "examples")), (vec![7, 8], [0, 2, 0]));
+    assert_eq!(forge.audit("trace", &["stack"]).status, 2);
+    assert_eq!(fired(&forge.report("test", &[]), &["signature-mismatch"]), ["signature-mismatch stack"]);
+}
+
+#[test]
+fn deep_nesting_meets_a_limit_that_is_named() {
+    let page = format!("```python\nimport kiln\nkiln.dig(){}\nkiln.melt()\n```\n", ".wedge()".repeat(20_000));
+    let report = Forge::new(&PYTHON).skill(&[], &page).report("verify", &[]);
+    assert_eq!(accused_lines(&report), [9]);
+    assert!(report["excluded"].to_string().contains("deeper than the limit of 128"));
+}
