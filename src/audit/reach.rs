@@ -23,6 +23,10 @@ impl SkillReport {
             let what = format!("{} ({tags})", counted(reach.unread.values().sum(), "fence"));
             self.exclude(Exclusion::new(what, "only Python, TypeScript, JavaScript, Rust and Go are read as examples"));
         }
+        if reach.disclaimed > 0 {
+            let what = format!("the marked code in {}", counted(reach.disclaimed, "example"));
+            self.exclude(Exclusion::new(what, "it is shown as wrong or for another version, or is to be ignored"));
+        }
         for place in &reach.past_limit {
             let reason = format!("it is nested deeper than the limit of {}, or too slow to parse", limits::NESTING);
             self.exclude(Exclusion::new(format!("part of the example at {}:{}", place.file, place.line), reason));

@@ -37,6 +37,8 @@ pub(crate) struct ExampleReach {
     pub(crate) not_at_hand: BTreeSet<String>,
     /// The fences in languages that are not read, by their tags.
     pub(crate) unread: BTreeMap<String, usize>,
+    /// The examples with code that is marked as wrong, old or ignored.
+    pub(crate) disclaimed: usize,
     /// The examples that reach a limit, and are read in part or not at all.
     pub(crate) past_limit: Vec<Location>,
 }
@@ -62,6 +64,7 @@ pub(crate) fn check<'a>(
     let pages: Vec<Parsed<'a>> = fences.into_par_iter().map(|page| page.into_par_iter().map(parse).collect()).collect();
     let mut surroundings = Surroundings::default();
     for (example, parsed) in pages.iter().flatten() {
+        examined.reach.disclaimed += usize::from(!example.disclaimers.is_empty());
         parsed.iter().for_each(|parsed| surroundings.add(&parsed.root));
         if parsed.as_ref().is_none_or(|parsed| parsed.is_cut) {
             let start = example.fence.span_of(&example.fence.code()[..0]).start;

@@ -87,3 +87,13 @@ fn javascript_may_use_what_the_declarations_leave_out() {
     let page = "```js\nimport { Oven } from 'kiln';\nOven.vent();\nOven.melt();\n```\n```ts\nOven.vent();\n```\n";
     assert_eq!(accused_lines(&verify(&sandbox, page, ".")), [4, 7]);
 }
+
+#[test]
+fn an_imported_package_may_add_to_the_classes_of_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write("site-packages/kiln/__init__.py", "class Oven: ...\n");
+    let patch = "from kiln import Oven\nOven.vent = print\nfor name in ['warmUp']:\n    setattr(Oven, name, print)\n";
+    sandbox.write("site-packages/extras/__init__.py", patch);
+    let page = "```python\nimport kiln, extras\nkiln.Oven().vent(), kiln.Oven().warmUp()\nkiln.Oven().melt()\n```\n";
+    assert_eq!(accused_lines(&verify(&sandbox, page, "site-packages")), [4]);
+}

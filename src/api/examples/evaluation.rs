@@ -22,7 +22,7 @@ pub(crate) struct Surroundings<'a> {
     pub(super) supplied: FxHashSet<&'a str>,
     /// The names that some example defines or assigns.
     assigned: FxHashSet<&'a str>,
-    modules: BTreeSet<&'a str>,
+    pub(super) modules: BTreeSet<&'a str>,
 }
 
 impl<'a> Surroundings<'a> {

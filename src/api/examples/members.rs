@@ -1,7 +1,7 @@
 //! The attributes that an example reads, the names that it imports, and the fields of its literals.
 
 use super::evaluation::Evaluation;
-use super::{Ending, Fault, FaultKind, Held};
+use super::{Ending, Fault, FaultKind, Held, Imported};
 use crate::api::model::{Answer, Instance, Module, Reason, Symbol, Value};
 use crate::base::text::near_names;
 use crate::syntax::Kind;
@@ -72,6 +72,9 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         } else if let Some(file) = self.semantics().undeclared_in(model, self.language, owner, name) {
             return Answer::Unknown(Reason::Spelled(file.to_owned()));
         }
+        if let Some(reason) = self.added_by_an_import(owner, name) {
+            return Answer::Unknown(reason);
+        }
         let is_interface = |class: Symbol<'t>| class.definition.kind == Kind::Interface;
         if owner.values().iter().filter_map(Value::class_or_instance).any(is_interface)
             && let Some(plugin) = self.surroundings.plugin_of(&held.release.name, name)
@@ -85,6 +88,17 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             }
             _ => Answer::Absent,
         }
+    }
+
+    /// Why one of the packages that the skill imports may give `name` to the class of `owner`.
+    fn added_by_an_import(&self, owner: &Answer<'t>, name: &str) -> Option<Reason> {
+        let class = owner.values().iter().find_map(Value::class_or_instance)?;
+        self.surroundings.modules.iter().find_map(|module| match self.libraries.import(self.language, module) {
+            Imported::Library(_, module) => {
+                self.semantics().may_extend(self.model(), module.module()?.file()?, class, name)
+            }
+            Imported::NoLibrary | Imported::NotAtHand(_) => None,
+        })
     }
 
     /// The public members of `owner` that look like `name`.

@@ -224,6 +224,17 @@ pub(crate) trait Semantics: Sync {
         None
     }
 
+    /// Why importing `module` may give `name` to a `class` of another package.
+    fn may_extend<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _module: &'t SourceFile,
+        _class: Symbol<'t>,
+        _name: &str,
+    ) -> Option<Reason> {
+        None
+    }
+
     /// Whether examples name this package without importing it.
     fn needs_no_import(&self, _release: &Release) -> bool {
         false

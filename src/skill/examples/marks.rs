@@ -81,7 +81,7 @@ impl<'a> Surroundings<'a> {
         let mut sections = page.sections().peekable();
         // The sections around the present line, each with its end and the mark that holds in it.
         let mut open = vec![(u32::MAX, is_history(&page.name).then_some(Mark::Bad))];
-        let (mut found, mut lead) = (Vec::new(), Self::default());
+        let (mut found, mut lead, mut is_opening) = (Vec::new(), Self::default(), false);
         for line in page.lines() {
             open.retain(|&(end, _)| line.number < end);
             let inherited = open.last().and_then(|&(_, mark)| mark);
@@ -90,7 +90,7 @@ impl<'a> Surroundings<'a> {
                 let is_label = section.title.split_whitespace().count() <= 3 || !section.title.is_ascii();
                 let own = Mark::opening(section.title).filter(|_| is_label);
                 open.push((section.lines.end, own.or(is_history(section.title).then_some(Mark::Bad)).or(inherited)));
-                lead = Self::default();
+                (lead, is_opening) = (Self::default(), true);
             } else if page.fences().get(found.len()).is_some_and(|fence| fence.opening == line.number) {
                 found.push(Self { mark: lead.mark.or(inherited), ..std::mem::take(&mut lead) });
             } else if matches!(line.block, Block::Prose | Block::Comment) && !line.content.is_empty() {
@@ -100,6 +100,12 @@ impl<'a> Surroundings<'a> {
                 let mark = Mark::opening(line.content)
                     .filter(|mark| *mark != Mark::Good || is_label || line.content.len() < 40);
                 let past = speaks_of_the_past(line.content).then_some(Mark::Bad);
+                // What opens a section below the page's title speaks for all of it.
+                if std::mem::take(&mut is_opening)
+                    && let [_, _, .., (_, of_section)] = &mut open[..]
+                {
+                    *of_section = past.or(*of_section);
+                }
                 lead = Self { mark: mark.or(past).or(lead.mark), is_ignored };
             } else if line.block == Block::Code && line.content.contains("install ") && speaks_of_the_past(line.content)
             {
@@ -134,6 +140,10 @@ pub(crate) struct Disclaimers<'a> {
 impl<'a> Disclaimers<'a> {
     pub(crate) fn of(fence: &'a Fence, language: Language, page: Surroundings<'a>) -> Self {
         Self { code: fence.code(), list: disclaimers(fence, language, page) }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
     }
 
     /// Whether some of `part`, which is borrowed from the code, is not meant to work with a library of this version.

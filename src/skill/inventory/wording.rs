@@ -5,7 +5,7 @@ use crate::base::regex;
 /// Whether a sentence says of its call that it does not work. "Fails if the pot is empty" describes one that does.
 pub(super) fn says_it_fails(sentence: &str) -> bool {
     let fails = regex!(
-        r"(?i-u)\b(fail(s|ed)?( (if|unless))?|rejected|refused|unsupported|TypeError|no longer|(was|were|been) (removed|renamed)|(is|are) (invalid|wrong|an error)|(not|n't) (be )?(supported|accepted|allowed|valid|work|exist|compile)|(never|don't|do not) (call|write|use|pass))\b|n't (supported|work|exist)"
+        r"(?i-u)\b(fail(s|ed)?( (if|unless))?|rejected|refused|(rejects|refuses) (it|this|that)|unsupported|TypeError|no longer|(was|were|been) (removed|renamed)|(is|are) (invalid|wrong|an error)|(not|n't) (be )?(supported|accepted|allowed|valid|work|exist|compile)|(never|don't|do not) (call|write|use|pass))\b|n't (supported|work|exist)"
     );
     let is_unconditional = |words: &str| !words.ends_with(" if") && !words.ends_with(" unless");
     sentence.contains(['❌', '✗']) || fails.find_iter(sentence).any(|found| is_unconditional(found.as_str()))

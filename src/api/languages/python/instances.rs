@@ -10,7 +10,7 @@ use crate::syntax::tokens::tokenize;
 /// something else when it is read.
 pub(super) fn describes_instances(shape: &Shape<'_>) -> bool {
     let is_structural = |base: &str| matches!(last_name(base), "Protocol" | "TypedDict");
-    shape.bodies().any(|body| !body.members.is_empty())
+    shape.bodies().any(|body| body.members.iter().any(|member| !member.name().starts_with("__")))
         && shape.bodies().all(|body| !body.class.heritage().any(is_structural) && body.named("__get__").is_empty())
 }
 

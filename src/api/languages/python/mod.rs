@@ -215,6 +215,17 @@ impl Semantics for Python {
         readers::member(model, owner, name)
     }
 
+    fn may_extend<'t>(
+        &self,
+        model: &'t Model<'t>,
+        module: &'t SourceFile,
+        class: Symbol<'t>,
+        name: &str,
+    ) -> Option<Reason> {
+        let is_foreign = self.package_folder(model, module) != self.package_folder(model, class.file);
+        is_foreign.then(|| patches::may_extend(model, module, class.name(), name))?
+    }
+
     /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named
     /// like a package.
     fn needs_no_import(&self, release: &Release) -> bool {

@@ -1,5 +1,7 @@
 //! The attributes that a package assigns to objects from outside their classes.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::modules;
@@ -14,20 +16,34 @@ struct Patches {
     attributes: FxHashMap<String, String>,
     /// The last names of the objects that are given a `__getattr__`, or an attribute with a computed name.
     objects: FxHashMap<String, String>,
+    /// What may be meant for another package's class: `Owner.name` where that is assigned, and each quoted name of a
+    /// file that hands `setattr` computed ones.
+    foreign: FxHashMap<String, String>,
 }
 
-/// Why the class or module `owner` of `file` may be given `name` by other code of its top-level package.
-pub(super) fn may_assign(model: &Model<'_>, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+/// Those of the top-level package that `file` is in.
+fn patches_around(model: &Model<'_>, file: &SourceFile) -> Arc<Patches> {
     let tree = model.tree_of(file);
     let top = path::ancestors(&file.path).filter_map(|folder| modules::package_at(tree, folder)).last();
-    let patches = model.note(top.unwrap_or(file), || {
+    model.note(top.unwrap_or(file), || {
         let mut patches = Patches::default();
         match top {
             Some(top) => patches.add_folder(tree, path::parent(&top.path), 0),
             None => patches.add(&file.path, file.text().as_str()),
         }
         patches
-    });
+    })
+}
+
+/// Why the package around `file` may give `name` to the class `owner` of another package.
+pub(super) fn may_extend(model: &Model<'_>, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+    let patches = patches_around(model, file);
+    patches.foreign.get(name).or_else(|| patches.foreign.get(&format!("{owner}.{name}"))).cloned().map(Reason::Spelled)
+}
+
+/// Why the class or module `owner` of `file` may be given `name` by other code of its top-level package.
+pub(super) fn may_assign(model: &Model<'_>, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+    let patches = patches_around(model, file);
     let spelled = patches.attributes.get(name).cloned().map(Reason::Spelled);
     spelled.or_else(|| patches.objects.get(owner).cloned().map(Reason::Computed))
 }
@@ -63,6 +79,9 @@ impl Patches {
                     if name == "__getattr__" {
                         note(&mut self.objects, object);
                     }
+                    if object.starts_with(char::is_uppercase) {
+                        note(&mut self.foreign, &format!("{object}.{name}"));
+                    }
                     // What a method gives `self` is its own class's.
                     if object != "self" || !is_in_class {
                         note(&mut self.attributes, name);
@@ -70,6 +89,11 @@ impl Patches {
                 }
             }
             start += line.len();
+        }
+        if regex!(r"setattr\(\s*(cls|[a-z_]*(class|klass|type)|[A-Za-z_.]*[A-Z][A-Za-z]*),").is_match(source) {
+            for quoted in regex!(r#"["']([A-Za-z_][A-Za-z0-9_]*)["']"#).captures_iter(source) {
+                note(&mut self.foreign, &quoted[1]);
+            }
         }
         for found in regex!(r"setattr(?:__)?\(\s*([^,\n]+),\s*([^,\n]+)").captures_iter(source) {
             match found[2].strip_prefix(['"', '\'']).and_then(|key| key.strip_suffix(['"', '\''])) {
