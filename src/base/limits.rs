@@ -19,5 +19,7 @@ pub(crate) const NAMESAKES: usize = 256;
 pub(crate) const ANCESTORS: usize = 256;
 /// The packages of one workspace, and the folders that are searched for them.
 pub(crate) const PACKAGES: usize = 10_000;
+/// The imported modules that are asked whether they add to another package.
+pub(crate) const MODULES: usize = 512;
 /// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;

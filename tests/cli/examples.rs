@@ -295,3 +295,85 @@ fn deep_nesting_meets_a_limit_that_is_named() {
     assert_eq!(accused_lines(&report), [9]);
     assert!(report["excluded"].to_string().contains("deeper than the limit of 128"));
 }
+
+#[test]
+fn a_name_that_may_have_changed_its_meaning_refutes_nothing() {
+    let python = "```python
+from kiln import Clay, Wheel
+try:
+    from kiln import Future
+except Exception:
+    pass
+tool = Clay()
+def swap():
+    global tool
+    tool = Wheel()
+tool.centre()
+if getattr(Clay(), 'sparkle', None):
+    Clay().sparkle()
+# Don't forget to dry it
+x = Clay().dry() <- false
+```
+
+```python
+from mine import *
+Clay().anything()
+```";
+    assert_marked(&PYTHON, python);
+    let source = "export declare function bake(a: 1, b: 2): void;\nexport declare class Oven { warm(): void }\n\
+                  export default Oven;\n";
+    let typescript = "```ts
+import { bake, Oven } from 'kiln';
+const { postForm } = require('kiln'), oven = new Oven();
+if (oven.vent) oven.vent();
+Object.assign(oven, extras), oven.extra();
+/*
+ * Wrong
+ */
+bake(1);
+```
+
+```vue
+<script
+  setup>
+bake(1); <- false
+</script>
+```
+
+```ts
+bake(1);
+function bake(a) {}
+```";
+    assert_marked(&[("package.json", r#"{"name": "kiln"}"#), ("index.d.ts", source)], typescript);
+}
+
+#[test]
+fn go_and_rust_names_that_are_not_the_librarys() {
+    let files = [
+        ("Cargo.toml", "[package]\nname = 'kiln'\n"),
+        ("src/lib.rs", "pub struct Oven;\npub fn bake(a: u8, b: u8) {}\n"),
+        ("go.mod", "module example.invalid/kiln\n"),
+        ("kiln.go", "package kiln\ntype H map[string]int\nfunc (h H) Len() {}\n"),
+        ("log/log.go", "package log\nfunc New() {}\n"),
+        ("api/v1/api.go", "package v1\nfunc Serve() {}\n"),
+    ];
+    let page = "```go
+import (\"example.invalid/kiln\"; \"example.invalid/kiln/log\"; \"example.invalid/kiln/api/v1\")
+var h = kiln.H{\"a\": 1}
+var a = api.Mine()
+var b = v1.Nope() <- false
+```
+
+```go
+log.Fatal(err)
+```
+
+```rust
+use kiln::{Oven, bake};
+use other::OvenExt;
+Oven::from_env();
+bake(1); <- false
+if let Some(bake) = hook { bake(1); }
+```";
+    assert_marked(&files, page);
+}

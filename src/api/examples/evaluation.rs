@@ -10,8 +10,8 @@ use super::members::Access;
 use super::variables::{Imports, Variable, Variables, assigned_in};
 use super::{Ending, Fault, FaultKind, Held, Use};
 use crate::api::languages::{Semantics, semantics};
-use crate::api::model::{Answer, Model, Symbol};
-use crate::base::regex;
+use crate::api::model::{Answer, Model, Reason, Symbol};
+use crate::base::{limits, regex};
 use crate::syntax::Language;
 use crate::syntax::example::{Binding, Import, Node};
 
@@ -29,8 +29,9 @@ impl<'a> Surroundings<'a> {
     pub(crate) fn add(&mut self, example: &Node<'a>) {
         example.walk(&mut |node| {
             match node {
-                Node::Supplies(name) => drop(self.supplied.insert(name)),
-                Node::Import(import) => drop(self.modules.insert(import.module)),
+                Node::Supplies(name) => self.supplied.extend([*name]),
+                Node::Import(import) if self.modules.len() < limits::MODULES => self.modules.extend([import.module]),
+                Node::Import(_) => {}
                 other => self.assigned.extend(other.bindings()),
             }
             true
@@ -48,7 +49,7 @@ impl<'a> Surroundings<'a> {
             let is_plugin = module.starts_with(&format!("@{short}/")) || module.contains("plugin");
             !is_own && parts.contains(&short) && (is_plugin || parts.iter().any(is_like_member))
         };
-        self.modules.iter().copied().find(may_add)
+        self.modules.iter().copied().filter(|module| module.contains(short)).find(may_add)
     }
 }
 
@@ -59,6 +60,12 @@ fn is_placeholder(name: &str) -> bool {
          |function|icon|method|module|package|plugin|provider)[_-]?name)$)"
     )
     .is_match(name)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loader {
+    Import,
+    Require,
 }
 
 /// Whether some code is not meant to work with a release.
@@ -91,7 +98,10 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         let mut this =
             Self { libraries, surroundings, language, disclaims, variables, guards: 0, judged, uses, not_at_hand };
         this.value(example);
-        this.variables.finish();
+        // Where all code stands in functions, a later fence may go on with one of their variables.
+        let dialect = this.semantics().dialect();
+        this.variables
+            .finish(|name| dialect.is_global(name) || dialect.is_fully_typed() && surroundings.assigned.contains(name));
         (this.uses, this.not_at_hand)
     }
 
@@ -152,7 +162,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             Node::InstanceOf(class) => {
                 return self.value(class).map(|class| class.giving(self.model().declared_as(&class.values)));
             }
-            Node::Import(import) => return self.import(import),
+            Node::Import(import) => return self.import(import, Loader::Import),
             Node::Bind(name, value) => {
                 let held = self.value(value).filter(|held| !(self.disclaims)(name, Some(&held.release)));
                 self.variables.set(name, Variable { held: held.clone(), import: None });
@@ -174,7 +184,15 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             Node::Narrow(name) if self.variables.get(name).is_some_and(|variable| variable.import.is_none()) => {
                 self.variables.forget(&[name]);
             }
-            Node::Narrow(_) | Node::Supplies(_) => {}
+            Node::Narrow(_) | Node::Shares(_) | Node::Supplies(_) => {}
+            Node::Required(parts) => {
+                for part in parts {
+                    match part {
+                        Node::Import(import) => drop(self.import(import, Loader::Require)),
+                        other => drop(self.value(other)),
+                    }
+                }
+            }
             Node::Scope(parts) => {
                 self.variables.enter(parts);
                 self.run_all(parts);
@@ -241,7 +259,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         }
     }
 
-    fn import(&mut self, import: &Import<'a>) -> Option<Held<'t>> {
+    fn import(&mut self, import: &Import<'a>, loader: Loader) -> Option<Held<'t>> {
         let mut held = self.module(import.module);
         if let Some(module) = held.as_ref().filter(|_| self.is_new(import.module)) {
             let ending = match &module.values {
@@ -256,6 +274,11 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             self.record(import.module, module, None, ending);
         }
         held = held.filter(|module| module.values.is_found());
+        if let Some(module) = held.as_mut().filter(|_| loader == Loader::Require)
+            && self.model().member(&module.values, "default").is_bound()
+        {
+            module.values = [module.values.clone(), Answer::Unknown(Reason::DefaultExport)].into_iter().collect();
+        }
         for name in &import.names {
             held = held.and_then(|owner| self.member(&owner, name, Access::Import));
         }
@@ -270,6 +293,13 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 let values = self.model().member(&module.values, "default");
                 values.is_found().then(|| Held::named(local, values, &module.release))
             }),
+            Binding::Own(name) => held
+                .clone()
+                .filter(|module| {
+                    let outline = module.values.module().and_then(|module| module.file()?.outline().ok());
+                    outline.is_some_and(|outline| outline.package.as_deref() == Some(name))
+                })
+                .map(|module| Held::module(name, module.values, &module.release)),
             Binding::As(local) if import.names.is_empty() => {
                 held.as_ref().map(|module| Held::module(local, module.values.clone(), &module.release))
             }
@@ -278,6 +308,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.
         let bound = bound.filter(|held| self.is_claim(import.module, held));
         match (import.binding, import.binding.name()) {
+            (Binding::All, _) if bound.is_none() => self.variables.eclipse(),
             (Binding::All, _) => bound.into_iter().for_each(|module| self.variables.add_star(path.clone(), module)),
             (_, Some(name)) => {
                 let is_repeated =

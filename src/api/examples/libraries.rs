@@ -64,7 +64,7 @@ impl<'t> Libraries<'t> {
 
     /// The function or class of the skill's own library that an example means by a name which it never binds.
     pub(super) fn export(&self, language: Language, name: &str) -> Option<(Arc<Release>, Answer<'t>)> {
-        let is_global = semantics(language).dialect().globals.split_whitespace().any(|global| global == name);
+        let is_global = semantics(language).dialect().is_global(name);
         let is_class = |found: &Answer<'t>| found.values().iter().any(|value| value.class().is_some());
         let found = self.exports.get(name).filter(|found| {
             let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());

@@ -3,7 +3,8 @@
 use super::evaluation::Evaluation;
 use super::{Ending, Fault, FaultKind, Held, Imported};
 use crate::api::model::{Answer, Instance, Module, Reason, Symbol, Value};
-use crate::base::text::near_names;
+use crate::base::regex;
+use crate::base::text::{mentions, near_names};
 use crate::syntax::Kind;
 use crate::syntax::example::Argument;
 
@@ -97,7 +98,11 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             Imported::Library(_, module) => {
                 self.semantics().may_extend(self.model(), module.module()?.file()?, class, name)
             }
-            Imported::NoLibrary | Imported::NotAtHand(_) => None,
+            Imported::NotAtHand(package) => {
+                let may_extend = self.semantics().dialect().has_extensions && name.starts_with(char::is_lowercase);
+                may_extend.then_some(Reason::Plugin(package))
+            }
+            Imported::NoLibrary => None,
         })
     }
 
@@ -121,7 +126,10 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
 
     /// Checks the keys of a struct literal.
     pub(super) fn fields(&mut self, literal: &Held<'t>, fields: &[Argument<'a>]) {
-        let is_struct = |class: Symbol<'t>| class.definition.kind == Kind::Class && class.children().next().is_some();
+        let is_struct = |class: Symbol<'t>| {
+            let head = class.code().split_inclusive('{').next().unwrap_or_default();
+            class.definition.kind == Kind::Class && regex!(r"(^|\s)struct[\s{]").is_match(head)
+        };
         let Some(class) = literal.values.declaration() else { return };
         if !literal.values.values().iter().all(|value| value.class().is_some_and(is_struct)) {
             return;
@@ -129,8 +137,13 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         for name in fields.iter().filter_map(|field| field.name) {
             // Only the struct's own text can give it a field.
             let is_spelled = |class: Symbol<'t>| class.file.text().spells_in(name, class.definition.span.clone());
-            let ending = if literal.values.declarations().any(is_spelled) {
+            let is_field = |class: Symbol<'t>| {
+                !class.children_named(name).is_empty() || class.heritage().any(|embedded| mentions(embedded, name))
+            };
+            let ending = if literal.values.declarations().any(is_field) {
                 Ending::Holds
+            } else if literal.values.declarations().any(is_spelled) {
+                Ending::Unverifiable(Reason::Spelled(class.file.path.clone()).to_string())
             } else {
                 let candidates = self.near(&literal.values, name);
                 let explanation = format!("`{}` has no field `{name}`", literal.label);

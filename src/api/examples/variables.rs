@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Held;
 use crate::syntax::example::Node;
@@ -51,10 +51,26 @@ impl<'a, 't> Imports<'a, 't> {
 /// The scopes of one fence.
 pub(super) struct Variables<'i, 'a, 't> {
     carried: &'i mut Imports<'a, 't>,
+    /// An import of all names from out of sight may have replaced any that was carried.
+    is_eclipsed: bool,
     /// The fence's own first.
-    scopes: Vec<FxHashMap<&'a str, Variable<'t>>>,
-    /// How often the fence binds each name, other than by an import.
+    scopes: Vec<Scope<'a, 't>>,
+    /// The variables that other scopes assign too.
+    shared: FxHashSet<&'a str>,
+}
+
+struct Scope<'a, 't> {
+    names: FxHashMap<&'a str, Variable<'t>>,
+    /// How often its code binds each name, other than by an import.
     assignments: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Scope<'a, '_> {
+    fn of(parts: &[Node<'a>]) -> Self {
+        let mut assignments = FxHashMap::default();
+        assigned_in(parts).into_iter().for_each(|name| *assignments.entry(name).or_default() += 1);
+        Self { names: FxHashMap::default(), assignments }
+    }
 }
 
 /// The names that `parts` bind in their own scope, other than by an import.
@@ -72,31 +88,47 @@ pub(super) fn assigned_in<'a>(parts: &[Node<'a>]) -> Vec<&'a str> {
 
 impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     pub(super) fn new(carried: &'i mut Imports<'a, 't>, fence: &Node<'a>) -> Self {
-        let mut assignments = FxHashMap::default();
-        assigned_in(std::slice::from_ref(fence))
-            .into_iter()
-            .for_each(|name| *assignments.entry(name).or_default() += 1);
-        Self { carried, scopes: vec![FxHashMap::default()], assignments }
+        let (mut scope, mut shared) = (Scope::of(std::slice::from_ref(fence)), FxHashSet::default());
+        fence.walk(&mut |node| {
+            match node {
+                Node::Shares(name) => shared.extend([*name]),
+                // A declaration counts above its place too.
+                Node::Bind(name, value)
+                    if matches!(**value, Node::Scope(_)) && scope.assignments.contains_key(name) =>
+                {
+                    scope.names.insert(name, Variable::UNKNOWN);
+                }
+                _ => {}
+            }
+            true
+        });
+        Self { carried, is_eclipsed: false, scopes: vec![scope], shared }
     }
 
     /// `None` if nothing binds `name`.
     pub(super) fn get(&self, name: &str) -> Option<Variable<'t>> {
-        if let Some(local) = self.scopes[1..].iter().rev().find_map(|scope| scope.get(name)) {
-            return Some(local.clone());
+        for (distance, scope) in self.scopes.iter().rev().enumerate() {
+            let own = scope.names.get(name);
+            // A function may run after any later assignment.
+            let done = usize::from(own.is_some_and(|variable| variable.import.is_none()));
+            let may_change = distance > 0 && scope.assignments.get(name).is_some_and(|&count| count > done);
+            if may_change || done > 0 && self.shared.contains(name) {
+                return Some(Variable::UNKNOWN);
+            } else if own.is_some() {
+                return own.cloned();
+            }
         }
-        let own = self.scopes[0].get(name);
-        // A function may run after any later assignment.
-        let done = usize::from(own.is_some_and(|variable| variable.import.is_none()));
-        if self.scopes.len() > 1 && self.assignments.get(name).is_some_and(|&count| count > done) {
-            return Some(Variable::UNKNOWN);
-        }
-        own.or_else(|| self.carried.get(name)).cloned()
+        if self.is_eclipsed { Some(Variable::UNKNOWN) } else { self.carried.get(name).cloned() }
     }
 
     pub(super) fn set(&mut self, name: &'a str, variable: Variable<'t>) {
         if let Some(scope) = self.scopes.last_mut() {
-            scope.insert(name, variable);
+            scope.names.insert(name, variable);
         }
+    }
+
+    pub(super) fn eclipse(&mut self) {
+        self.is_eclipsed = true;
     }
 
     pub(super) fn forget(&mut self, names: &[&'a str]) {
@@ -114,18 +146,20 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     }
 
     pub(super) fn enter(&mut self, parts: &[Node<'a>]) {
-        self.scopes.push(FxHashMap::default());
-        self.forget(&assigned_in(parts));
+        let mut scope = Scope::of(parts);
+        scope.names.extend(scope.assignments.keys().map(|name| (*name, Variable::UNKNOWN)));
+        self.scopes.push(scope);
     }
 
     pub(super) fn leave(&mut self) {
         self.scopes.pop();
     }
 
-    /// Hands the fence's imports on. A variable or definition of the same name hides one from here on.
-    pub(super) fn finish(mut self) {
-        for (name, variable) in self.scopes.swap_remove(0) {
-            let variable = if variable.import.is_some() { variable } else { Variable::UNKNOWN };
+    /// Hands the fence's imports on. A variable or definition of the same name hides one from here on, and so does
+    /// whatever else a later fence `may_mean` by it.
+    pub(super) fn finish(mut self, may_mean: impl Fn(&str) -> bool) {
+        for (name, variable) in self.scopes.swap_remove(0).names {
+            let variable = if variable.import.is_some() && !may_mean(name) { variable } else { Variable::UNKNOWN };
             if self.carried.get(name).is_some_and(|earlier| earlier.import != variable.import) {
                 self.carried.reused.push(name);
             }

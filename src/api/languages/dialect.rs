@@ -59,8 +59,10 @@ pub(crate) struct Dialect {
     pub(crate) constructor: Option<&'static str>,
     /// What stands between the names of a path.
     pub(crate) separator: &'static str,
-    /// The functions and classes that need no import and that libraries also name theirs, with spaces between them.
+    /// The names that examples use without an import and that libraries also give their own, with spaces between them.
     pub(crate) globals: &'static str,
+    /// An import from any package may give a type more methods.
+    pub(crate) has_extensions: bool,
     /// The methods that give a `with` block its value.
     pub(crate) entry_methods: &'static [&'static str],
     /// A type's methods, or a package's names, may lie in any file of the package.
@@ -88,6 +90,10 @@ impl Dialect {
     pub(crate) fn builtin(&self, name: &str) -> Option<&'static str> {
         let mut groups = self.builtin_types.split_whitespace();
         groups.find(|names| names.split('=').any(|known| known == name))?.split('=').next()
+    }
+
+    pub(crate) fn is_global(&self, name: &str) -> bool {
+        self.globals.split_whitespace().any(|global| global == name)
     }
 
     pub(crate) fn is_scalar(&self, name: &str) -> bool {

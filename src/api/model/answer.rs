@@ -41,6 +41,8 @@ pub(crate) enum Reason {
     Arguments(String),
     #[error("the type of an object that it is given may have any keys")]
     Keys,
+    #[error("`require` may give the default export in the place of the module")]
+    DefaultExport,
     #[error("`{0}` may be a plugin that adds it")]
     Plugin(String),
     #[error("it declares no constructor")]

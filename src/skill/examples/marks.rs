@@ -35,7 +35,9 @@ impl<'a> Mark<'a> {
         let version = regex!(
             r"(?i)^(?:(?:in|for|with|pre)[ -])?(?:[a-z][a-z0-9_.@/-]*[ @])?(?:([<≤]=? *v?)[0-9]|(?:v|version )([0-9]+(?:\.[0-9]+)*)|([0-9]+(?:\.[0-9]+)*)\.x|([0-9]+\.[0-9]+)(?:\.[0-9]+)? *(?:$|[:(*]|and (?:earlier|below|older)))(\+| *(?:and|or) (?:later|newer|above))?"
         );
-        if bad.is_match(text) {
+        if regex!(r"(?i)^(don['’]?t forget|do not forget|(step|python|node|go|rust) v?[0-9])").is_match(text) {
+            None
+        } else if bad.is_match(text) {
             Some(Self::Bad)
         } else if good.is_match(text) {
             Some(Self::Good)
@@ -70,7 +72,7 @@ pub(crate) struct Surroundings<'a> {
 
 /// Whether a heading or a page's name announces code of other versions.
 fn is_history(title: &str) -> bool {
-    regex!(r"(?i)migrat|upgrad|changelog|breaking.change|deprecat|legacy|removed|release.notes|(previous|old|earlier).versions?").is_match(title)
+    regex!(r"(?i)migrat(e|ing|ion)($|[^s])|upgrad|changelog|breaking.change|deprecat|legacy|removed|release.notes|(previous|old|earlier).versions?").is_match(title)
 }
 
 impl<'a> Surroundings<'a> {
@@ -118,7 +120,8 @@ impl<'a> Surroundings<'a> {
 
 /// The code of a line, and its comment.
 fn split_comment(line: &str, language: Language) -> (&str, &str) {
-    let opener = if language.has_indented_blocks() { regex!(r"(^|\s)#") } else { regex!(r"(^|[\s;{])/[/*]") };
+    let opener =
+        if language.has_indented_blocks() { regex!(r"(^|\s)#") } else { regex!(r"(^|[\s;{])/[/*]|^\s*\*( |$)") };
     opener.find(line).map_or((line, ""), |opener| (&line[..opener.start()], &line[opener.end()..]))
 }
 
@@ -171,7 +174,7 @@ fn disclaimers<'a>(fence: &'a Fence, language: Language, page: Surroundings<'a>)
     let (mut start, mut statement, mut disowns_next) = (0, 0, false);
     for line in code.split_inclusive('\n') {
         let (span, (before, comment)) = (start..start + line.len(), split_comment(line.trim_end(), language));
-        let is_comment = before.trim().is_empty() && !comment.is_empty();
+        let is_comment = before.trim().is_empty() && !line.trim().is_empty();
         let mut disclaim = |span: Span, unless_version| {
             disclaimers
                 .truncate(disclaimers.partition_point(|earlier: &Disclaimer<'_>| earlier.span.end <= span.start));

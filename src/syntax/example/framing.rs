@@ -29,14 +29,16 @@ impl Framing {
     /// The code alone. What goes is blanked, so that every offset holds.
     pub(super) fn blank_out(self, language: Language, code: &str) -> String {
         let is_session = language == Language::Python && regex!(r"(?m)^ *>>>( |$)").is_match(code);
-        let (mut plain, mut in_script) = (String::with_capacity(code.len()), false);
+        let (mut plain, mut in_tag, mut in_script) = (String::with_capacity(code.len()), false, false);
         for line in code.split_terminator('\n') {
             let margin = match self {
                 Self::Diff if regex!(r"^(-|@@|\+\+\+|diff |index )").is_match(line) => line.len(),
                 Self::Diff => usize::from(line.starts_with(['+', ' '])),
                 Self::Markup => {
                     let was_in_script = in_script;
-                    in_script = (in_script || line.trim_start().starts_with("<script")) && !line.contains("</script");
+                    in_tag |= line.trim_start().starts_with("<script");
+                    in_script = (in_script || in_tag && line.trim_end().ends_with('>')) && !line.contains("</script");
+                    in_tag &= !line.trim_end().ends_with('>');
                     if was_in_script && in_script { 0 } else { line.len() }
                 }
                 Self::Plain if is_session => {

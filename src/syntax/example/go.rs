@@ -34,15 +34,19 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
         "expression_statement" => code.statement(syntax),
         "import_spec" => {
             let module = code.unquoted(field("path")?)?;
-            let usual = regex!(r"([^/.]+)([/.]v[0-9]+)?$").captures(module)?.get(1)?.as_str();
+            let usual = regex!(r"([^/.]+)(/v([2-9]|[1-9][0-9]+)|\.v[0-9]+)?$").captures(module)?.get(1)?.as_str();
             let binding = match code.field_text(syntax, "name") {
                 Some(".") => Binding::All,
                 Some("_") => Binding::Nothing,
-                name => Binding::As(name.unwrap_or(usual)),
+                name => name.map_or(Binding::Own(usual), Binding::As),
             };
             Node::Import(Import { module, names: Vec::new(), binding })
         }
-        "short_var_declaration" | "range_clause" => {
+        "type_switch_statement" => {
+            let variable = code.hide(field("alias")?);
+            Node::Scope([variable].into_iter().chain(code.parts(syntax)).collect())
+        }
+        "short_var_declaration" | "range_clause" | "receive_statement" => {
             Node::Other(vec![code.field(syntax, "right"), code.hide(field("left")?)])
         }
         "var_spec" | "const_spec" | "parameter_declaration" | "variadic_parameter_declaration" | "type_spec" => {

@@ -101,15 +101,24 @@ impl<'a> Lowering<'a> {
         Node::Other(names.map(|name| Node::UNKNOWN.bound_to(self.text(name))).collect())
     }
 
+    /// Keeps every name in a pattern from standing for anything, in all of its fence.
+    pub(super) fn share(&self, pattern: Syntax<'_>) -> Node<'a> {
+        let mut names = Vec::new();
+        self.hide(pattern).walk(&mut |part| {
+            names.extend(part.bindings());
+            true
+        });
+        Node::Other(names.into_iter().map(Node::Shares).chain([self.hide(pattern)]).collect())
+    }
+
     /// The member in the field `name` of the node in the field `owner`.
     pub(super) fn member(&mut self, syntax: Syntax<'_>, owner: &str, name: &str) -> Option<Node<'a>> {
         let (owner, name) = (syntax.child_by_field_name(owner)?, syntax.child_by_field_name(name)?);
         let between = self.code.get(owner.end_byte()..name.start_byte())?;
         let (word, after) = (self.text(name), self.code.get(name.end_byte()..)?);
         // `kiln.` at the end of a line, `kiln...` and `kiln.fire_*` name no member.
-        let is_whole = !between.ends_with(char::is_whitespace)
-            && !between.contains("..")
-            && !(self.is_broken && after.starts_with(['*', '<', '{', '-', '…']));
+        let is_pattern = self.is_broken && after.starts_with(['*', '<', '{', '-', '…']);
+        let is_whole = !(is_pattern || between.ends_with(char::is_whitespace) || between.contains(".."));
         let owner = self.node(owner);
         Some(if is_whole && is_identifier(word) { owner.member(word) } else { Node::Other(vec![owner]) })
     }

@@ -32,6 +32,10 @@ pub(crate) enum Node<'a> {
     Unpack(Box<Node<'a>>, Vec<(&'a str, &'a str)>),
     /// A test may have shown the variable to be of another type.
     Narrow(&'a str),
+    /// Code in another scope may assign the variable at any time.
+    Shares(&'a str),
+    /// Imports by a loader that may give the module's default export in its place.
+    Required(Vec<Node<'a>>),
     /// The example makes a member of this name, or asks whether there is one.
     Supplies(&'a str),
     /// A function, a class or a comprehension, which has its own variables.
@@ -89,6 +93,8 @@ pub(crate) enum Binding<'a> {
     Default(&'a str),
     /// The package that the module is in, under its own name.
     Package(&'a str),
+    /// The module, if this is the name that it gives itself.
+    Own(&'a str),
     /// Every name of what it leads to.
     All,
 }
@@ -96,7 +102,7 @@ pub(crate) enum Binding<'a> {
 impl<'a> Binding<'a> {
     pub(crate) fn name(self) -> Option<&'a str> {
         match self {
-            Self::As(name) | Self::Default(name) | Self::Package(name) => Some(name),
+            Self::As(name) | Self::Default(name) | Self::Own(name) | Self::Package(name) => Some(name),
             Self::Nothing | Self::All => None,
         }
     }
@@ -125,14 +131,14 @@ impl<'a> Node<'a> {
             return;
         }
         let (head, arguments, parts): (Option<&Self>, &[Argument<'a>], &[Self]) = match self {
-            Self::Name(_) | Self::Import(_) | Self::Narrow(_) | Self::Supplies(_) => return,
+            Self::Name(_) | Self::Import(_) | Self::Narrow(_) | Self::Shares(_) | Self::Supplies(_) => return,
             Self::Member(inner, _) | Self::Bind(_, inner) | Self::Unpack(inner, _) => (Some(inner), &[], &[]),
             Self::Await(inner) | Self::Enter(inner) | Self::InstanceOf(inner) => (Some(inner), &[], &[]),
             Self::Call(call) => (Some(&call.callee), &call.arguments, &[]),
             Self::Object(entries) => (None, entries, &[]),
             Self::Literal(class, fields) => (Some(class), fields, &[]),
             Self::Scope(parts) | Self::Branch(parts) | Self::Loop(parts) | Self::Guarded(parts) => (None, &[], parts),
-            Self::Other(parts) => (None, &[], parts),
+            Self::Other(parts) | Self::Required(parts) => (None, &[], parts),
         };
         let values = arguments.iter().map(|argument| &argument.value);
         head.into_iter().chain(values).chain(parts).for_each(|part| part.walk(visit));

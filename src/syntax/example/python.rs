@@ -50,7 +50,8 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
             let entered = Node::Enter(Box::new(code.node(named.named_child(0)?)));
             assign(code, named.child_by_field_name("alias")?.named_child(0)?, entered)
         }
-        "as_pattern_target" | "case_pattern" | "global_statement" => code.hide(syntax),
+        "as_pattern_target" | "case_pattern" => code.hide(syntax),
+        "global_statement" | "nonlocal_statement" => code.share(syntax),
         "match_statement" => {
             let subject = code.field_text(syntax, "subject")?;
             Node::Other(vec![code.field(syntax, "subject"), Node::Narrow(subject), code.field(syntax, "body")])
@@ -58,7 +59,11 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
         "case_clause" => Node::Branch(code.parts(syntax)),
         "function_definition" | "lambda" => function(code, syntax),
         "class_definition" => {
-            let class = vec![code.field(syntax, "superclasses"), Node::Scope(vec![code.field(syntax, "body")])];
+            let (mut class, body) = (vec![code.field(syntax, "superclasses")], vec![code.field(syntax, "body")]);
+            // The methods of a class do not see its variables.
+            let variables = parts(field("body")?).into_iter().filter_map(|statement| statement.named_child(0));
+            class.extend(variables.filter_map(|assignment| code.field_text(assignment, "left")).map(Node::Shares));
+            class.push(Node::Scope(body));
             Node::Other(class).bound_to(code.text(field("name")?))
         }
         "keyword_argument" => Node::Other(vec![code.field(syntax, "value")]),
@@ -81,7 +86,10 @@ fn expects_failure(clause: &str) -> bool {
 /// A `try` is guarded if it catches what a missing name or a wrong argument raises.
 fn attempt<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
     let caught = regex!(r"^except[^:]*\b(Import|ModuleNotFound|Attribute|Type|Validation)Error");
-    let is_guarded = parts(syntax).into_iter().any(|clause| caught.is_match(code.text(clause)));
+    // Whatever a `try` that starts with an import catches, it is there for a missing one.
+    let first = syntax.child_by_field_name("body").and_then(|body| parts(body).first().copied());
+    let tries_import = first.is_some_and(|first| first.kind().starts_with("import_"));
+    let is_guarded = tries_import || parts(syntax).into_iter().any(|clause| caught.is_match(code.text(clause)));
     let arms = code.parts(syntax).into_iter().map(|arm| Node::Branch(vec![arm])).collect();
     if is_guarded { Node::Guarded(arms) } else { Node::Other(arms) }
 }
@@ -94,8 +102,8 @@ fn call<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
     }
     let call = code.call(syntax, callee, &["list_splat", "dictionary_splat", "ellipsis"]);
     let note = match (code.text(function), &parts(list)[..]) {
-        ("isinstance", [subject, ..]) => code.text(*subject).split('.').next().map(Node::Narrow),
-        ("hasattr" | "setattr", [_, name, ..]) => code.unquoted(*name).map(Node::Supplies),
+        ("isinstance" | "type", [subject, ..]) => code.text(*subject).split('.').next().map(Node::Narrow),
+        ("hasattr" | "setattr", [_, name, ..]) | ("getattr", [_, name, _]) => code.unquoted(*name).map(Node::Supplies),
         _ => None,
     };
     Some(match note {
@@ -171,8 +179,8 @@ fn imports<'a>(code: &Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
     let is_star = parts(syntax).iter().any(|part| part.kind() == "wildcard_import");
     imports.extend(from.filter(|_| is_star).map(|module| Import { module, names: Vec::new(), binding: Binding::All }));
     // An import that does not parse, such as one with a placeholder, may run on into the next line.
-    let is_whole =
-        !syntax.has_error() && !(code.text(syntax).contains('\n') && !code.text(syntax).contains(['(', '\\']));
+    let runs_on = code.text(syntax).contains('\n') && !code.text(syntax).contains(['(', '\\']);
+    let is_whole = !syntax.has_error() && !runs_on;
     let node = |import: Import<'a>| match import.binding.name() {
         _ if is_whole => Node::Import(import),
         Some(name) => Node::UNKNOWN.bound_to(name),

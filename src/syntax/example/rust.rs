@@ -2,7 +2,7 @@
 
 use tree_sitter::Node as Syntax;
 
-use super::lowering::{Lowering, parts};
+use super::lowering::{Lowering, descendants, parts};
 use super::{Binding, Import, Node};
 
 pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
@@ -14,7 +14,7 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
             let function = field("function")?;
             let generic = function.child_by_field_name("function").filter(|_| function.kind() == "generic_function");
             let callee = code.node(generic.unwrap_or(function));
-            code.call(syntax, callee, &["range_expression"])
+            code.call(syntax, callee, &["range_expression", "attribute_item"])
         }
         "struct_expression" => {
             let class = Box::new(code.field(syntax, "name"));
@@ -30,11 +30,13 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
         "use_declaration" => code.hide(syntax),
         "let_declaration" | "parameter" => {
             let parts = [code.field(syntax, "type"), code.field(syntax, "value")];
-            let pattern = field("pattern")?;
-            // Most other patterns name types and variants.
-            let binds = if pattern.kind() == "identifier" { code.hide(pattern) } else { code.node(pattern) };
-            Node::Other(parts.into_iter().chain([binds]).collect())
+            Node::Other(parts.into_iter().chain([pattern(code, field("pattern")?)]).collect())
         }
+        "let_condition" | "for_expression" | "match_arm" => {
+            let rest = [code.field(syntax, "value"), code.field(syntax, "body")];
+            Node::Other([pattern(code, field("pattern")?)].into_iter().chain(rest).collect())
+        }
+        "extern_crate_declaration" => code.hide(field("alias")?),
         "closure_parameters" => code.hide(syntax),
         "closure_expression" | "impl_item" | "block" => Node::Scope(code.parts(syntax)),
         "function_item" | "struct_item" | "enum_item" | "trait_item" | "type_item" | "mod_item" | "const_item"
@@ -49,10 +51,22 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
     })
 }
 
+/// In a pattern a lone name in lower case is a variable, and the others are types and variants.
+fn pattern<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
+    let names = descendants(syntax, |part| !part.kind().starts_with("scoped_"));
+    let variables =
+        names.into_iter().filter(|part| part.child_count() == 0 && code.text(*part).starts_with(char::is_lowercase));
+    let hidden: Vec<_> = variables.map(|variable| code.hide(variable)).collect();
+    Node::Other([code.node(syntax)].into_iter().chain(hidden).collect())
+}
+
 /// Each leaf of a `use` tree.
 fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Vec<Node<'a>> {
     let extended = |prefix: &[&'a str], path: Option<Syntax<'_>>| -> Vec<&'a str> {
-        let segments = path.into_iter().flat_map(|path| code.text(path).split("::")).map(str::trim);
+        let segments = path
+            .into_iter()
+            .flat_map(|path| code.text(path).split("::"))
+            .map(|segment| segment.trim().trim_start_matches("r#"));
         prefix.iter().copied().chain(segments.filter(|segment| !matches!(*segment, "" | "self"))).collect()
     };
     let (mut pending, mut imports) = (vec![(tree, Vec::new())], Vec::new());

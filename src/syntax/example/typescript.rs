@@ -25,7 +25,7 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
             let store = match (target.kind(), code.field_text(target, "property")) {
                 (_, Some(name)) => Node::Other(vec![code.field(target, "object"), Node::Supplies(name)]),
                 ("subscript_expression", _) => code.node(target),
-                _ => code.hide(target),
+                _ => code.share(target),
             };
             Node::Other(vec![value, store])
         }
@@ -66,7 +66,8 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
 fn call<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
     let function = syntax.child_by_field_name("function").or_else(|| syntax.child_by_field_name("constructor"))?;
     if let Some(module) = required(code, syntax) {
-        return Some(Node::Import(Import { module, names: Vec::new(), binding: Binding::Nothing }));
+        let import = Node::Import(Import { module, names: Vec::new(), binding: Binding::Nothing });
+        return Some(Node::Required(vec![import]));
     } else if syntax.child_by_field_name("arguments").is_some_and(|list| list.kind() == "template_string") {
         return None;
     }
@@ -76,7 +77,11 @@ fn call<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
     let call = code.call(syntax, callee, &["spread_element"]);
     let expects_failure = code.field_text(function, "property").is_some_and(|name| name.starts_with("toThrow"));
     let is_optional = syntax.children(&mut syntax.walk()).any(|part| matches!(part.kind(), "?." | "optional_chain"));
+    let first = syntax.child_by_field_name("arguments").and_then(|list| list.named_child(0));
+    let changes_type =
+        regex!(r"^(assert[A-Z]|invariant$|Object\.(assign|definePropert))").is_match(code.text(function));
     Some(match awaited {
+        _ if changes_type => narrowed(vec![call], first.map(|subject| code.text(subject)))?,
         _ if expects_failure || is_optional => Node::Guarded(vec![call]),
         Some(_) => Node::Await(Box::new(call)),
         None => call,
@@ -108,6 +113,11 @@ fn test<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
         Some(_) => None,
     };
     let mut tested = Vec::new();
+    // `if (oven.vent) oven.vent()` asks whether there is such a member.
+    let asked = match condition {
+        Some(Node::Member(_, name)) if code.text(syntax).contains(&format!(".{name}(")) => Some(Node::Supplies(name)),
+        _ => None,
+    };
     condition.into_iter().for_each(|condition| {
         condition.walk(&mut |part| {
             if let Node::Call(call) = part {
@@ -116,7 +126,7 @@ fn test<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
             true
         });
     });
-    steps.splice(steps.len().min(1)..steps.len().min(1), tested.into_iter().map(Node::Narrow));
+    steps.splice(steps.len().min(1)..steps.len().min(1), tested.into_iter().map(Node::Narrow).chain(asked));
     Some(Node::Other(steps))
 }
 
@@ -163,11 +173,12 @@ fn declarator<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a
         _ => return Some(Node::Other(vec![code.field(syntax, "value"), code.hide(target)])),
     };
     steps.extend(other.into_iter().map(|entry| code.hide(entry)));
-    Some(Node::Other(steps))
+    Some(if module.is_some() { Node::Required(steps) } else { Node::Other(steps) })
 }
 
 fn function<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
     let mut steps = vec![code.field(syntax, "type_parameters")];
+    steps.extend(syntax.child_by_field_name("name").map(|own| code.hide(own)));
     steps.extend(syntax.child_by_field_name("parameter").map(|name| code.hide(name)));
     for parameter in syntax.child_by_field_name("parameters").map(parts).unwrap_or_default() {
         let pattern = parameter.child_by_field_name("pattern").unwrap_or(parameter);

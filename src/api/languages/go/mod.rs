@@ -31,7 +31,9 @@ static DIALECT: Dialect = Dialect {
     folder_module: None,
     constructor: None,
     separator: ".",
-    globals: "append cap close copy delete len make max min new print",
+    globals: "append bytes cap close context copy delete errors flag fmt http io json len log make max min net new os \
+              print rand sql strings sync testing time url",
+    has_extensions: false,
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,

@@ -15,8 +15,9 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, import_path: &str) -> Import
         name => Some((module, path::below(name, import_path)?)),
     });
     // Another major version is another module.
-    let found =
-        holding.filter(|(_, inside)| !regex!("^v[0-9]+(/|$)").is_match(inside)).min_by_key(|(_, inside)| inside.len());
+    let found = holding
+        .filter(|(_, inside)| !regex!("^v([2-9]|[1-9][0-9]+)(/|$)").is_match(inside))
+        .min_by_key(|(_, inside)| inside.len());
     let Some((module, folder)) = found.and_then(|(module, inside)| Some((module, path::join(&module.folder, inside)?)))
     else {
         let has_host = import_path.split('/').next().is_some_and(|first| first.contains('.'));

@@ -10,7 +10,9 @@ use crate::syntax::tokens::tokenize;
 /// something else when it is read.
 pub(super) fn describes_instances(shape: &Shape<'_>) -> bool {
     let is_structural = |base: &str| matches!(last_name(base), "Protocol" | "TypedDict");
-    shape.bodies().any(|body| body.members.iter().any(|member| !member.name().starts_with("__")))
+    shape
+        .bodies()
+        .any(|body| body.members.iter().any(|member| !matches!(member.name(), "__class_getitem__" | "__slots__")))
         && shape.bodies().all(|body| !body.class.heritage().any(is_structural) && body.named("__get__").is_empty())
 }
 

@@ -52,6 +52,7 @@ static DIALECT: Dialect = Dialect {
     separator: ".",
     globals: "abs all any bool bytes compile dict dir enumerate eval filter float format hash help id input int iter len list \
               map max min next object open pow print range round set slice sorted str sum tuple type zip",
+    has_extensions: false,
     entry_methods: &["__enter__", "__aenter__"],
     spreads_over_files: false,
     enforces_privacy: false,

@@ -154,7 +154,10 @@ fn submodule<'t>(model: &'t Model<'t>, package: &'t SourceFile, name: &str) -> A
     modules::submodule(model, package, name).or_else(|| {
         let attribute = model.export(package, name);
         let may_be_module = attribute.module().is_some() || attribute.origin().is_some();
-        if may_be_module || may_be_built || installs_modules() {
+        // An import hook is told the whole name of what it serves.
+        let is_registered =
+            ['"', '\''].iter().any(|quote| package.text().as_str().contains(&format!(".{name}{quote}")));
+        if may_be_module || may_be_built || is_registered || installs_modules() {
             return Answer::Unknown(Reason::Computed(package.path.clone()));
         }
         Answer::Absent

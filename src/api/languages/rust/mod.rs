@@ -35,7 +35,9 @@ static DIALECT: Dialect = Dialect {
     folder_module: Some("mod"),
     constructor: None,
     separator: "::",
-    globals: "Box Err None Ok Option Result Some String Vec drop",
+    globals: "Box Err Error None Ok Option Result Some String Vec bytes drop env fmt fs http io log net path process rand \
+              regex sync task thread time url uuid",
+    has_extensions: true,
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,
