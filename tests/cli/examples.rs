@@ -304,6 +304,11 @@ try:
     from kiln import Future
 except Exception:
     pass
+if fast:
+    from mine import dig
+else:
+    from kiln import dig
+dig(1)
 tool = Clay()
 def swap():
     global tool
@@ -351,7 +356,7 @@ function bake(a) {}
 fn go_and_rust_names_that_are_not_the_librarys() {
     let files = [
         ("Cargo.toml", "[package]\nname = 'kiln'\n"),
-        ("src/lib.rs", "pub struct Oven;\npub fn bake(a: u8, b: u8) {}\n"),
+        ("src/lib.rs", "pub struct Oven;\npub struct Pair(pub u8);\npub fn bake(a: u8, b: u8) {}\n"),
         ("go.mod", "module example.invalid/kiln\n"),
         ("kiln.go", "package kiln\ntype H map[string]int\nfunc (h H) Len() {}\n"),
         ("log/log.go", "package log\nfunc New() {}\n"),
@@ -372,6 +377,7 @@ log.Fatal(err)
 use kiln::{Oven, bake};
 use other::OvenExt;
 Oven::from_env();
+let pair = kiln::Pair { 0: 1 };
 bake(1); <- false
 if let Some(bake) = hook { bake(1); }
 ```";

@@ -199,7 +199,8 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 self.variables.leave();
             }
             Node::Branch(parts) | Node::Loop(parts) => {
-                let assigned = assigned_in(parts);
+                let mut assigned = assigned_in(parts);
+                assigned.extend(self.variables.imported_again_in(parts));
                 if matches!(node, Node::Loop(_)) {
                     self.variables.forget(&assigned);
                 }

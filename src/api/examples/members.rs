@@ -134,7 +134,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         if !literal.values.values().iter().all(|value| value.class().is_some_and(is_struct)) {
             return;
         }
-        for name in fields.iter().filter_map(|field| field.name) {
+        for name in fields.iter().filter_map(|field| field.name).filter(|name| !name.starts_with(char::is_numeric)) {
             // Only the struct's own text can give it a field.
             let is_spelled = |class: Symbol<'t>| class.file.text().spells_in(name, class.definition.span.clone());
             let is_field = |class: Symbol<'t>| {

@@ -127,6 +127,20 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
         }
     }
 
+    /// The names that `parts` import, and that the present scope has already bound.
+    pub(super) fn imported_again_in(&self, parts: &[Node<'a>]) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        let mut note = |node: &Node<'a>| {
+            if let Node::Import(import) = node {
+                names.extend(import.binding.name());
+            }
+            !matches!(node, Node::Scope(_) | Node::Guarded(_))
+        };
+        parts.iter().for_each(|part| part.walk(&mut note));
+        names.retain(|name| self.scopes.last().is_some_and(|scope| scope.names.contains_key(name)));
+        names
+    }
+
     pub(super) fn eclipse(&mut self) {
         self.is_eclipsed = true;
     }

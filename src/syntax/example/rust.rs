@@ -26,7 +26,9 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
             Node::Literal(class, parts(field("body")?).into_iter().map(lower).collect())
         }
         "expression_statement" => code.statement(syntax),
-        "use_declaration" if !syntax.has_error() => Node::Other(imports(code, field("argument")?)),
+        "use_declaration" if !syntax.has_error() && !code.text(syntax).contains("/*") => {
+            Node::Other(imports(code, field("argument")?))
+        }
         "use_declaration" => code.hide(syntax),
         "let_declaration" | "parameter" => {
             let parts = [code.field(syntax, "type"), code.field(syntax, "value")];
