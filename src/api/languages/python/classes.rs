@@ -127,6 +127,6 @@ pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str
         let path = twin.file.path.clone();
         Some(if modules::is_stub(class.file) { Reason::Spelled(path) } else { Reason::Stub(path) })
     } else {
-        patches::may_assign(model, class.file, class.name(), name)
+        patches::may_assign(model, class.file, patches::Patched::Class(class.name()), name)
     }
 }

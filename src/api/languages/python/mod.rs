@@ -80,7 +80,8 @@ impl Semantics for Python {
         }
         if own.is_absent() && !lookup.is_shallow() {
             let module = if modules::is_package(file) { path::parent(&file.path) } else { &file.path };
-            own = patches::may_assign(lookup.model, file, path::stem(module), name).map_or(own, Answer::Unknown);
+            let module = patches::Patched::Module(path::stem(module));
+            own = patches::may_assign(lookup.model, file, module, name).map_or(own, Answer::Unknown);
         }
         let Some(twin) = (!own.is_found()).then(|| modules::twin(lookup.model, file)).flatten() else { return own };
         match lookup.in_scope((twin, ""), name, Reach::Outside, |_| true) {

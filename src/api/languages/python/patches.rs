@@ -16,6 +16,8 @@ struct Patches {
     attributes: FxHashMap<String, String>,
     /// The last names of the objects that are given a `__getattr__`, or an attribute with a computed name.
     objects: FxHashMap<String, String>,
+    /// Those of them that an import gives. A variable that is merely named like a module is not that module.
+    imported: FxHashMap<String, String>,
     /// What may be meant for another package's class: `Owner.name` where that is assigned, and each quoted name of a
     /// file that hands `setattr` computed ones.
     foreign: FxHashMap<String, String>,
@@ -41,11 +43,20 @@ pub(super) fn may_extend(model: &Model<'_>, file: &SourceFile, owner: &str, name
     patches.foreign.get(name).or_else(|| patches.foreign.get(&format!("{owner}.{name}"))).cloned().map(Reason::Spelled)
 }
 
-/// Why the class or module `owner` of `file` may be given `name` by other code of its top-level package.
-pub(super) fn may_assign(model: &Model<'_>, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
+/// What a patch may be meant for, by its last name.
+pub(super) enum Patched<'a> {
+    Class(&'a str),
+    Module(&'a str),
+}
+
+/// Why a class or module of `file` may be given `name` by other code of its top-level package.
+pub(super) fn may_assign(model: &Model<'_>, file: &SourceFile, owner: Patched<'_>, name: &str) -> Option<Reason> {
     let patches = patches_around(model, file);
-    let spelled = patches.attributes.get(name).cloned().map(Reason::Spelled);
-    spelled.or_else(|| patches.objects.get(owner).cloned().map(Reason::Computed))
+    let opener = match owner {
+        Patched::Class(class) => patches.objects.get(class),
+        Patched::Module(module) => patches.imported.get(module),
+    };
+    patches.attributes.get(name).cloned().map(Reason::Spelled).or_else(|| opener.cloned().map(Reason::Computed))
 }
 
 impl Patches {
@@ -63,6 +74,7 @@ impl Patches {
         let note = |names: &mut FxHashMap<String, String>, name: &str| {
             names.entry(name.to_owned()).or_insert_with(|| path.to_owned());
         };
+        let mut opened = Vec::new();
         let (mut is_in_class, mut start, mut group) = (false, 0, 0);
         for line in source.split_inclusive('\n') {
             if line.starts_with(|c: char| c.is_ascii_alphabetic()) {
@@ -77,7 +89,7 @@ impl Patches {
                 let from = if is_closing { std::mem::take(&mut group) } else { start };
                 for (object, name) in attributes(&source[from..start + end]) {
                     if name == "__getattr__" {
-                        note(&mut self.objects, object);
+                        opened.push(object);
                     }
                     if object.starts_with(char::is_uppercase) {
                         note(&mut self.foreign, &format!("{object}.{name}"));
@@ -98,13 +110,26 @@ impl Patches {
         for found in regex!(r"setattr(?:__)?\(\s*([^,\n]+),\s*([^,\n]+)").captures_iter(source) {
             match found[2].strip_prefix(['"', '\'']).and_then(|key| key.strip_suffix(['"', '\''])) {
                 Some(name) if name.chars().all(is_word_char) => note(&mut self.attributes, name),
-                _ => note(&mut self.objects, found[1].rsplit('.').next().unwrap_or_default()),
+                _ => opened.extend(found.get(1).and_then(|object| object.as_str().rsplit('.').next())),
+            }
+        }
+        for object in opened {
+            note(&mut self.objects, object);
+            if imports(source, object) {
+                note(&mut self.imported, object);
             }
         }
         for found in regex!(r#"__dict__(?:\[|\.setdefault\()["']([A-Za-z0-9_]+)"#).captures_iter(source) {
             note(&mut self.attributes, &found[1]);
         }
     }
+}
+
+/// Whether an import anywhere in `source` gives `name`, or `name` is reached through another object.
+fn imports(source: &str, name: &str) -> bool {
+    let mut lists = regex!(r"import +(\([^)]*|[^\n]*)").find_iter(source);
+    source.contains(&format!(".{name},"))
+        || lists.any(|list| list.as_str().split(|c| !is_word_char(c)).any(|word| word == name))
 }
 
 /// The offset of the last `=` of a line that assigns.

@@ -152,6 +152,15 @@ fn what_the_package_assigns_from_outside_is_unknown() {
 }
 
 #[test]
+fn a_variable_that_is_named_like_a_module_does_not_open_it() {
+    let patches = "from k import (\n wide,\n)\nsetattr(wide, name, f)\nfor base in bases: setattr(base, name, f)\n";
+    assert_answers(
+        &[("k/__init__.py", ""), ("k/base.py", ""), ("k/wide.py", ""), ("k/patch.py", patches)],
+        &[("base.any", "absent"), ("wide.any", "?computed")],
+    );
+}
+
+#[test]
 fn a_call_gives_an_instance_unless_something_intercepts_it() {
     let class = |head: &str, code: &str| format!("class K{head}:\n def warm(self): ...\n {code}\nk = K()\n");
     let metaclass = |method: &str| class("(metaclass=M)", "pass") + &format!("class M(type):\n def {method}(cls): ...");
