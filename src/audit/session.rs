@@ -209,7 +209,7 @@ impl<'o> Session<'o> {
         }
         report.is_plain = skill.is_plain();
         if skill.map.is_none() && !is_docs_only && !skill.is_plain() {
-            let reason = "none was found, so only citations are checked; pass --map FILE if there is one";
+            let reason = "none was found, so only the pages are checked; pass --map FILE if there is one";
             report.excluded.push(Exclusion::new("the provenance map", reason));
         }
         let mut installed = Vec::new();

@@ -89,7 +89,14 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let mut measured = survey.measure(&provenance.findings);
     measured.coverage.signatures = signature_accuracy(&provenance.compared);
 
-    let findings = [provenance.findings, consistency, measured.findings, structure.findings, external.findings];
+    let findings = [
+        provenance.findings,
+        provenance.awaiting,
+        consistency,
+        measured.findings,
+        structure.findings,
+        external.findings,
+    ];
     report.conclude(skill, &provenance.checks, findings.into_iter().flatten().collect(), options.all_checks);
     report.excluded.push(Exclusion::new(
         "discovery prompts, Tessl's review and the migration section's wording",

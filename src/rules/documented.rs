@@ -1,4 +1,4 @@
-//! The signatures and examples that the Markdown writes, against the source and against each other.
+//! The signatures that the Markdown writes, against the source and against each other.
 
 use std::ops::Range;
 
@@ -12,11 +12,11 @@ use super::finding::Finding;
 use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures::{Written, declared};
-use crate::api::signature::{Callable, Claim, Form, compare, contradiction, is_awaitable};
-use crate::api::{Answer, Bindings, Name, Symbol};
+use crate::api::signature::{Callable, Claim, Form, compare, contradiction};
+use crate::api::{Answer, Bindings, Name};
 use crate::base::text::mentions;
 use crate::skill::brief::Brief;
-use crate::skill::inventory::{Author, Inventory, Usage, WrittenSignature};
+use crate::skill::inventory::{Author, Inventory, WrittenSignature};
 use crate::skill::{Citation, Page};
 use crate::source::Source;
 use crate::syntax::{Definition, Language};
@@ -55,18 +55,8 @@ struct Names<'p, 'a> {
     survey: Option<&'p Survey<'p, 'a>>,
 }
 
-/// One written signature, with what the source says of its name.
-struct Compared<'s, 'a> {
-    signature: &'s WrittenSignature<'a>,
-    checked: Option<Checked<'a>>,
-    /// The source declares it async, or provably not.
-    is_async: Option<bool>,
-}
-
-impl Compared<'_, '_> {
-    fn truth(&self) -> Option<Truth> {
-        self.checked.as_ref().map(|checked| checked.check.verdict)
-    }
+fn truth_of(checked: &Option<Checked<'_>>) -> Option<Truth> {
+    checked.as_ref().map(|checked| checked.check.verdict)
 }
 
 /// The signatures that the pages declare, and the calls that their sentences and tables quote.
@@ -76,12 +66,12 @@ pub(super) fn declarations<'a>(
     inventory: &Inventory<'a>,
 ) -> Documentation<'a> {
     let mut result = Documentation::default();
-    let declared: Vec<_> = inventory.signatures.iter().filter(|signature| signature.usage.is_none()).collect();
+    let declared = &inventory.signatures;
     if declared.is_empty() {
         return result;
     }
     let names = Names::new(context, placements, None);
-    let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature).checked).collect();
+    let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature)).collect();
     // The public surface is dear to work out, so it is asked only about what the map and the citations leave open.
     let is_settled = |checked: &Option<Checked<'_>>| {
         checked
@@ -93,14 +83,14 @@ pub(super) fn declarations<'a>(
         let brief = Brief::load(&context.skill.layout).ok().flatten();
         let survey = Survey::new(context, brief.as_ref(), inventory);
         let names = Names::new(context, placements, Some(&survey));
-        let open = checked.par_iter_mut().zip(&declared).filter(|(checked, _)| !is_settled(checked));
-        open.for_each(|(checked, signature)| *checked = names.check(signature).checked);
+        let open = checked.par_iter_mut().zip(declared).filter(|(checked, _)| !is_settled(checked));
+        open.for_each(|(checked, signature)| *checked = names.check(signature));
     }
     checked.into_iter().flatten().for_each(|checked| result.add(checked));
     result
 }
 
-/// What only `test` checks: whether examples await what they must, and the pages against each other.
+/// What only `test` checks: the pages against each other.
 pub(crate) fn consistency<'a>(
     context: &'a Context<'a>,
     placements: &[Placement<'a>],
@@ -108,15 +98,6 @@ pub(crate) fn consistency<'a>(
     survey: &Survey<'_, 'a>,
 ) -> Vec<Finding> {
     let names = Names::new(context, placements, Some(survey));
-
-    let calls = inventory.signatures.par_iter().filter(|signature| signature.usage.is_some());
-    let calls: Vec<_> = calls.map(|call| names.check(call)).collect();
-    let mut calls_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for call in &calls {
-        calls_by_name.entry(names.unqualified(call.signature.name)).or_default().push(call);
-    }
-    let awaiting = calls_by_name.iter().filter_map(|(name, calls)| awaits(context, name, calls));
-
     let mut forms_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let is_declaration = |signature: &&WrittenSignature<'_>| {
         !signature.is_member
@@ -126,7 +107,7 @@ pub(crate) fn consistency<'a>(
     for signature in inventory.signatures.iter().filter(is_declaration) {
         forms_by_name.entry(names.unqualified(signature.name)).or_default().push(signature);
     }
-    awaiting.chain(forms_by_name.iter().filter_map(|(name, forms)| names.split_body(name, forms))).collect()
+    forms_by_name.iter().filter_map(|(name, forms)| names.split_body(name, forms)).collect()
 }
 
 impl<'p, 'a> Names<'p, 'a> {
@@ -216,33 +197,22 @@ impl<'p, 'a> Names<'p, 'a> {
         let of_owner = signature.owners.iter().find_map(|owner| self.member(self.export(owner)?, signature.name));
         let names_its_owner = self.unqualified(signature.name).contains(['.', ':']);
         let export = (!signature.is_member || names_its_owner).then(|| self.export(signature.name)).flatten();
-        let is_imported = |(_, answer): &Found<'a>| {
-            signature.module.is_none_or(|module| {
-                let last = module.rsplit('/').next().unwrap_or(module);
-                let is_in = |symbol: Symbol<'_>| symbol.file.path.split(['/', '.']).any(|part| part == last);
-                self.packages.binary_search(&last).is_ok() || answer.declarations().any(is_in)
-            })
-        };
         // A map may have the method and not its type.
         let mapped_method = || {
             self.export(&format!("{}.{}", signature.owners.first()?, signature.name))
                 .or_else(|| self.export(&format!("{}::{}", signature.owners.first()?, signature.name)))
         };
-        [self.cited(signature), of_owner.or_else(mapped_method), export]
-            .into_iter()
-            .flatten()
-            .filter(is_imported)
-            .collect()
+        [self.cited(signature), of_owner.or_else(mapped_method), export].into_iter().flatten().collect()
     }
 
     /// A name under a class's heading may be its method or an export, and is false only if it is neither.
-    fn check<'s>(&self, signature: &'s WrittenSignature<'a>) -> Compared<'s, 'a> {
-        let is_refuted = |one: &Compared<'_, '_>| one.truth() == Some(Truth::Refuted);
+    fn check(&self, signature: &WrittenSignature<'a>) -> Option<Checked<'a>> {
+        let is_refuted = |checked: &Option<Checked<'_>>| truth_of(checked) == Some(Truth::Refuted);
         let checked = self.candidates(signature).into_iter().map(|found| self.check_as(signature, Some(found)));
         checked.min_by_key(is_refuted).unwrap_or_else(|| self.check_as(signature, None))
     }
 
-    fn check_as<'s>(&self, signature: &'s WrittenSignature<'a>, found: Option<Found<'a>>) -> Compared<'s, 'a> {
+    fn check_as(&self, signature: &WrittenSignature<'a>, found: Option<Found<'a>>) -> Option<Checked<'a>> {
         let entry = self
             .entries
             .get(self.unqualified(signature.name))
@@ -255,16 +225,12 @@ impl<'p, 'a> Names<'p, 'a> {
             entry: entry.map(|placements| placements[0].entry.index),
             place,
         };
-        // An example calls all kinds of things, and only the library's are claims.
-        // Nor need a table's heading, a reader's function or a hand-written page name anything of the library.
-        let is_claim = signature.usage.is_none()
-            && signature.table.is_none()
-            && signature.author != Author::Reader
-            && self.is_compiled();
+        // A table's heading, a reader's function or a hand-written page need not name anything of the library.
+        let is_claim = signature.table.is_none() && signature.author != Author::Reader && self.is_compiled();
         let Some((source, answer)) = found else {
             let reason =
                 if self.context.trees().next().is_none() { NO_SOURCE } else { "no export or cited file has that name" };
-            return Compared { signature, checked: is_claim.then(|| written.unverifiable(reason)), is_async: None };
+            return is_claim.then(|| written.unverifiable(reason));
         };
         let model = &self.context.model;
         let overloads = match if signature.may_construct { model.call(&answer) } else { Ok(model.signatures(&answer)) }
@@ -272,27 +238,19 @@ impl<'p, 'a> Names<'p, 'a> {
             Ok(overloads) => overloads,
             Err(reason) => {
                 let is_compared = is_claim && !written.claim.is_empty();
-                let checked =
-                    is_compared.then(|| written.unverifiable(format!("its constructor is not known: {reason}")));
-                return Compared { signature, checked, is_async: None };
+                return is_compared.then(|| written.unverifiable(format!("its constructor is not known: {reason}")));
             }
         };
         let is_compared = !written.claim.is_empty() && (!overloads.is_empty() || is_claim && signature.may_construct);
-        let all_are = |wanted: bool| {
-            answer.doubt().is_none()
-                && !overloads.is_empty()
-                && overloads.iter().all(|overload| must_await(overload) == Some(wanted))
-        };
         let checked = is_compared.then(|| written.check(self.context, source, &answer, &overloads));
-        let checked = checked.and_then(|checked| match checked.check.verdict {
+        checked.and_then(|checked| match checked.check.verdict {
             Truth::Refuted if signature.author == Author::Reader => None,
             Truth::Refuted => {
                 Some(self.doubt_of_subject(signature, &overloads).map_or(checked, |why| written.unverifiable(why)))
             }
             _ if !self.is_compiled() => Some(Checked { findings: Vec::new(), ..checked }),
             _ => Some(checked),
-        });
-        Compared { signature, checked, is_async: [true, false].into_iter().find(|&is_async| all_are(is_async)) }
+        })
     }
 
     /// Whether the skill was compiled from its library, so that a name on its pages is that library's.
@@ -330,7 +288,7 @@ impl<'p, 'a> Names<'p, 'a> {
         others.into_iter().find_map(|other| {
             let against = |own: &&WrittenSignature<'_>| contradiction(language, &own.claim(), &other.claim());
             let why = main.iter().map(against).collect::<Option<Vec<_>>>()?.into_iter().next()?;
-            let truths = [main[0], other].map(|form| self.check(form).truth());
+            let truths = [main[0], other].map(|form| truth_of(&self.check(form)));
             let is_settled = truths == [Some(Truth::Verified); 2];
             let wrong = if truths[0] == Some(Truth::Refuted) { main[0] } else { other };
             let file = &other.page.name;
@@ -339,29 +297,4 @@ impl<'p, 'a> Names<'p, 'a> {
             (!is_settled).then(|| finding.about(name).titled_after(&format!("{name} ({file})")))
         })
     }
-}
-
-/// Whether a caller has to await it. A decorator may run a coroutine itself, and an instance may be awaitable.
-fn must_await(callable: &Callable<'_>) -> Option<bool> {
-    let is_declared =
-        |&is_async: &bool| is_async == callable.signature.is_async && (callable.keeps_result() || !is_async);
-    is_awaitable(callable).filter(is_declared).filter(|_| callable.constructs.is_none())
-}
-
-/// A sync function that an example awaits, or an async one that no example does.
-fn awaits(context: &Context<'_>, name: &str, forms: &[&Compared<'_, '_>]) -> Option<Finding> {
-    let mut calls = forms.iter().filter(|one| one.signature.usage.is_some());
-    let (rule, call, message) = match calls.clone().next()?.is_async? {
-        true if calls.clone().all(|one| one.signature.usage == Some(Usage::NotAwaited)) => {
-            (Rule::MissingAwait, calls.next()?, format!("{name} is async, but no example awaits it"))
-        }
-        true => return None,
-        false => {
-            let call = calls.find(|one| one.signature.usage == Some(Usage::Awaited))?;
-            (Rule::NeedlessAwait, call, format!("{name} is not async, but this example awaits it"))
-        }
-    };
-    let finding =
-        Finding::new(rule, context.skill, &call.signature.page.document, &call.signature.span, message).about(name);
-    Some(context.trees().take(1).fold(finding, |finding, (source, _)| finding.resting_on(source)))
 }

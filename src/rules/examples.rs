@@ -27,6 +27,8 @@ pub(crate) struct Examined<'a> {
     pub(crate) findings: Vec<Finding>,
     /// Each export whose call was compared with its signature, and whether that gave a mismatch.
     pub(crate) compared: Vec<(String, bool)>,
+    /// The findings on `await`, which only `test` reports.
+    pub(crate) awaiting: Vec<Finding>,
     pub(crate) reach: ExampleReach,
 }
 
@@ -88,6 +90,8 @@ pub(crate) fn check<'a>(
         evaluate(page, (&libraries, &surroundings), &mut inherited.collect())
     }));
 
+    let calls = evaluated.iter().flat_map(|(example, uses, _)| uses.iter().map(move |used| (*example, used)));
+    examined.awaiting = super::awaiting::findings(context, calls);
     let mut first_of = FxHashMap::default();
     for (example, uses, not_at_hand) in evaluated {
         examined.reach.not_at_hand.extend(not_at_hand);

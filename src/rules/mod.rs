@@ -1,5 +1,6 @@
 //! The rules: claims and truth in, findings with edits out. A file per family, and the registry.
 
+mod awaiting;
 pub(crate) mod check;
 mod citation_subject;
 mod citations;
@@ -45,6 +46,8 @@ pub(crate) struct Examination<'a> {
     pub(crate) checks: Vec<CheckRef<'a>>,
     /// Gravest first.
     pub(crate) findings: Vec<Finding>,
+    /// The findings on `await`, which only `test` reports.
+    pub(crate) awaiting: Vec<Finding>,
     pub(crate) reach: examples::ExampleReach,
 }
 
@@ -90,7 +93,15 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     sort(&mut findings);
     let declared = declared.compared.into_iter().map(|(name, is_mismatch)| (name.to_owned(), is_mismatch));
     let compared = declared.chain(examples.compared).collect();
-    Examination { placements, inventory, compared, checks, findings, reach: examples.reach }
+    Examination {
+        placements,
+        inventory,
+        compared,
+        checks,
+        findings,
+        awaiting: examples.awaiting,
+        reach: examples.reach,
+    }
 }
 
 /// Gravest first, then by rule and place.

@@ -56,6 +56,9 @@ fn false_signatures_and_calls_are_found() {
         ("### fire(ramp)", &["signature-mismatch fire"]),
         ("<<kiln.cool(pot)>>", &["missing-await cool"]),
         ("<<task = cool(pot)\nawait task>>", &[]),
+        ("<<import kiln as k\npot = k.cool(1)\nprint(pot.size)>>", &["missing-await cool"]),
+        ("<<from kiln import cool as rest\nrest(1)>><<await kiln.cool(2)>>", &[]),
+        ("<<await Kiln().fire(6)>>", &["needless-await Kiln.fire"]),
         ("<<asyncio.run(fire(1))>>", &["needless-await fire"]),
     ]);
 }

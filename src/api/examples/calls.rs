@@ -28,7 +28,14 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         };
         let fits = self.fits(call, &callee, &overloads);
         if call.listing != Listing::Unreadable && self.is_claim(call.text, &callee) {
+            let before = self.uses.len();
             self.judge(call, at, &callee, &overloads, &fits);
+            // A subclass may make a method async.
+            let is_settled =
+                !callee.owner.values().iter().any(|owner| matches!(owner, Value::Instance(Instance::AtLeast(_))));
+            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled) {
+                used.awaiting = self.handlings.awaiting(call, &overloads);
+            }
         }
         let taken = overloads.iter().zip(&fits).filter(|(_, fit)| !matches!(fit, Fit::Misfits(_)));
         let mut chosen: Vec<_> = taken.map(|(overload, _)| overload).filter(|overload| !overload.is_hidden).collect();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::awaiting::Handlings;
 use super::libraries::{Imported, Libraries, Release};
 use super::members::Access;
 use super::variables::{Imports, Variable, Variables, assigned_in};
@@ -81,7 +82,8 @@ pub(crate) struct Evaluation<'e, 'a, 't> {
     guards: usize,
     /// Where imports have been judged. The names of one list share their module.
     judged: FxHashSet<usize>,
-    uses: Vec<Use<'a, 't>>,
+    pub(super) handlings: Handlings,
+    pub(super) uses: Vec<Use<'a, 't>>,
     not_at_hand: Vec<String>,
 }
 
@@ -93,10 +95,18 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         imports: &'e mut Imports<'a, 't>,
         disclaims: Disclaims<'e>,
     ) -> (Vec<Use<'a, 't>>, Vec<String>) {
-        let (variables, judged, uses, not_at_hand) =
-            (Variables::new(imports, example), FxHashSet::default(), Vec::new(), Vec::new());
-        let mut this =
-            Self { libraries, surroundings, language, disclaims, variables, guards: 0, judged, uses, not_at_hand };
+        let mut this = Self {
+            libraries,
+            surroundings,
+            language,
+            disclaims,
+            variables: Variables::new(imports, example),
+            guards: 0,
+            judged: FxHashSet::default(),
+            handlings: Handlings::of(example),
+            uses: Vec::new(),
+            not_at_hand: Vec::new(),
+        };
         this.value(example);
         // Where all code stands in functions, a later fence may go on with one of their variables.
         let dialect = this.semantics().dialect();
@@ -125,7 +135,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 other => other,
             };
             let (export, release) = (held.export().to_owned(), Arc::clone(&held.release));
-            self.uses.push(Use { at, export, is_call: false, release, declaration, ending });
+            self.uses.push(Use { at, export, is_call: false, awaiting: None, release, declaration, ending });
         }
     }
 

@@ -1,6 +1,7 @@
 //! Runs a skill's examples over the model, and says of each use of a library whether it holds.
 
 mod arguments;
+mod awaiting;
 mod calls;
 mod evaluation;
 mod libraries;
@@ -9,6 +10,7 @@ mod variables;
 
 use std::sync::Arc;
 
+pub(crate) use self::awaiting::{Awaiting, Handling};
 pub(crate) use self::evaluation::{Evaluation, Surroundings};
 pub(in crate::api) use self::libraries::Imported;
 pub(crate) use self::libraries::{Libraries, Release};
@@ -22,6 +24,7 @@ pub(crate) struct Use<'a, 't> {
     /// Its name in the library, without the module that was imported.
     pub(crate) export: String,
     pub(crate) is_call: bool,
+    pub(crate) awaiting: Option<Awaiting>,
     pub(crate) release: Arc<Release>,
     /// What it was checked against.
     pub(crate) declaration: Option<Symbol<'t>>,

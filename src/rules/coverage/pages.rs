@@ -10,7 +10,7 @@ use crate::api::signature::Form;
 use crate::api::surface::Surface;
 use crate::base::regex;
 use crate::base::text::{is_identifier, is_word_char, mentions};
-use crate::skill::inventory::{Documented, Inventory, WrittenSignature};
+use crate::skill::inventory::{Called, Documented, Inventory};
 use crate::skill::markdown::{Block, Line};
 use crate::skill::{Page, Skill};
 
@@ -27,7 +27,7 @@ pub(super) struct Pages<'a> {
 
 impl<'a> Pages<'a> {
     pub(super) fn new(skill: &'a Skill, inventory: &'a Inventory<'a>, surface: Option<&Surface<'_>>) -> Self {
-        let is_foreign = |call: &WrittenSignature<'_>| {
+        let is_foreign = |call: &Called<'_>| {
             let files = surface.iter().flat_map(|surface| &surface.entry_points);
             let is_ours =
                 |module: &str| is_library(skill, module) || files.clone().any(|file| mentions(&file.path, module));
@@ -36,9 +36,10 @@ impl<'a> Pages<'a> {
         let signatures = inventory
             .signatures
             .iter()
-            .filter(|signature| !signature.is_member && signature.table.is_none() && !is_foreign(signature))
+            .filter(|signature| !signature.is_member && signature.table.is_none())
             .map(|signature| signature.name);
-        let written = inventory.names.iter().map(|documented| documented.name).chain(signatures);
+        let called = inventory.called.iter().filter(|call| !is_foreign(call)).map(|call| call.name);
+        let written = inventory.names.iter().map(|documented| documented.name).chain(signatures).chain(called);
         let mut documented = FxHashSet::default();
         for name in written.chain(skill.pages.iter().flat_map(shown_without_a_call)) {
             documented.insert(name);

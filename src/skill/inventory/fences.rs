@@ -1,13 +1,10 @@
-//! Declarations and calls in code fences.
-
-use rustc_hash::FxHashMap;
+//! Declarations in code fences, and the names that are called there.
 
 use super::head::Head;
 use super::wording::{addresses_the_reader, asks_for_own_code};
-use super::{Author, Reader, Usage, WrittenSignature};
+use super::{Author, Called, Reader};
 use crate::api::signature::Form;
 use crate::base::regex;
-use crate::base::text::collapse;
 use crate::skill::examples::Disclaimers;
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
@@ -24,31 +21,12 @@ struct Snippet<'a> {
     tokens: Vec<Token<'a>>,
     /// It opens with a comment that cites the source, so its declarations are the library's.
     is_cited: bool,
-    /// For each name, the last token at which it is awaited or handed on.
-    handed_on: FxHashMap<&'a str, usize>,
-    /// It assigns or imports, so it is a program and not a list of signatures.
-    is_program: bool,
 }
 
 impl<'a> Snippet<'a> {
     fn new(language: Language, code: &'a str) -> Self {
         let is_cited = regex!(r"^\s*(#|//|/\*).*(\[(AST|SRC):|\.[a-z]+:L?[0-9])").is_match(code);
-        let tokens = tokenize(language, code);
-        let mut snippet = Self { language, code, tokens, is_cited, handed_on: FxHashMap::default(), is_program: false };
-        let mut depth = 0_usize;
-        for (index, token) in snippet.tokens.iter().enumerate() {
-            depth = (depth + usize::from(token.text == "(")).saturating_sub(usize::from(token.text == ")"));
-            let (before, after) = (snippet.word(index.wrapping_sub(1)), snippet.word(index + 1));
-            let is_printed = before == "(" && matches!(snippet.word(index.wrapping_sub(2)), "print" | "log" | "len");
-            let is_read = after == "="
-                || after == "["
-                || after == "." && !matches!(snippet.word(index + 2), "then" | "catch" | "await");
-            if token.kind == TokenKind::Word && (before == "await" || !is_printed && !is_read) {
-                snippet.handed_on.insert(token.text, index);
-            }
-            snippet.is_program |= depth == 0 && matches!(token.text, "=" | "import" | "await" | "def" | "function");
-        }
-        snippet
+        Self { language, code, tokens: tokenize(language, code), is_cited }
     }
 
     fn word(&self, index: usize) -> &'a str {
@@ -148,30 +126,6 @@ impl<'a> Snippet<'a> {
         let head = Head::parse(text, Some(self.language))?;
         (head.is_declaration && !head.name.is_empty() && (!has_body || self.is_cited)).then_some(head)
     }
-
-    fn usage(&self, first: usize, close: usize) -> Usage {
-        let (before, is_chained) =
-            (self.word(first.wrapping_sub(1)), !self.starts_statement(close + 1) && self.word(close + 1) != ";");
-        let callee = self.word(first.wrapping_sub(2));
-        let is_run = before == "("
-            && matches!(callee, "run" | "gather")
-            && self.word(first.wrapping_sub(4)) == "asyncio"
-            && matches!(self.word(close + 1), ")" | ",");
-        let variable = self.word(first.wrapping_sub(2));
-        let is_kept = before == "="
-            && (self.starts_statement(first.wrapping_sub(2))
-                || matches!(self.word(first.wrapping_sub(3)), "const" | "let"));
-        match () {
-            () if (self.word(close + 1), self.word(close + 2)) == (".", "await") => Usage::Awaited,
-            () if before == "await" && !matches!(self.word(close + 1), "." | "(" | "[") => Usage::Awaited,
-            () if is_run => Usage::Awaited,
-            () if before == "(" && callee == "print" && self.word(close + 1) == ")" => Usage::NotAwaited,
-            () if is_chained || self.word(close + 1) == "." => Usage::HandedOn,
-            () if is_kept && self.handed_on.get(variable).is_none_or(|&used| used < first) => Usage::NotAwaited,
-            () if self.starts_statement(first) => Usage::NotAwaited,
-            () => Usage::HandedOn,
-        }
-    }
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -264,27 +218,9 @@ impl<'a> Reader<'_, 'a> {
         if matches!(snippet.word(close + 1), "{" | ":") && snippet.language.has_bare_methods() {
             return None;
         }
-        let has_arguments = close > last + 2;
-        let name = snippet.text(first, last);
-        let is_subject = self.sections.last().is_some_and(|section| section.subjects.contains(&name));
-        let is_one_of_several = first == last && (first > 0 || close + 2 < snippet.tokens.len());
-        let passes_value = has_arguments && snippet.tokens[last + 2].kind != TokenKind::Word;
-        let is_listing = !snippet.is_program
-            && !passes_value
-            && snippet.starts_statement(first)
-            && (is_subject || is_one_of_several);
-        let usage = if is_listing { Usage::HandedOn } else { snippet.usage(first, close) };
-        let parameters = Vec::from_iter(has_arguments.then(|| snippet.text(last + 1, close).to_owned()));
-        let signature = self.signature(name, snippet.text(first, close), Form::Call);
-        let module = self.scope.module_of(snippet.word(first));
-        self.add_signature(WrittenSignature {
-            parameters,
-            module,
-            quote: collapse(snippet.text(first, close)),
-            usage: Some(usage),
-            owners: Vec::new(),
-            ..signature
-        });
+        let (name, module) = (snippet.text(first, last), self.scope.module_of(snippet.word(first)));
+        let is_shown = !self.is_history();
+        self.inventory.called.extend(is_shown.then_some(Called { name, module }));
         Some(())
     }
 }

@@ -1,4 +1,4 @@
-//! What the Markdown documents: names, written signatures, and the calls in its examples.
+//! What the Markdown documents: names, written signatures, and the names that its examples call.
 
 mod fences;
 mod head;
@@ -53,10 +53,6 @@ pub(crate) struct WrittenSignature<'a> {
     is_async: Option<bool>,
     /// A class of this name is meant as its constructor. A "Key params" cell lists its members instead.
     pub(crate) may_construct: bool,
-    /// The module that the example imports it from; of a Python module, the last segment.
-    pub(crate) module: Option<&'a str>,
-    /// What a code example does with the result, if this is a call in one.
-    pub(crate) usage: Option<Usage>,
 }
 
 /// Whose function a signature declares. The reader's own may share an export's name.
@@ -67,13 +63,11 @@ pub(crate) enum Author {
     Reader,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Usage {
-    Awaited,
-    /// Thrown away, or used as if it were the finished value.
-    NotAwaited,
-    /// Passed on, returned, chained, or not a statement at all.
-    HandedOn,
+/// A name that an example calls, and does not define itself. It is shown, whether or not the library is at hand.
+pub(crate) struct Called<'a> {
+    pub(crate) name: &'a str,
+    /// The module that its first part is imported from; of a Python module, the last segment.
+    pub(crate) module: Option<&'a str>,
 }
 
 impl WrittenSignature<'_> {
@@ -92,6 +86,7 @@ impl WrittenSignature<'_> {
 pub(crate) struct Inventory<'a> {
     pub(crate) names: Vec<Documented<'a>>,
     pub(crate) signatures: Vec<WrittenSignature<'a>>,
+    pub(crate) called: Vec<Called<'a>>,
 }
 
 impl<'a> Inventory<'a> {
@@ -243,13 +238,11 @@ impl<'a> Reader<'_, 'a> {
             returns: None,
             is_async: None,
             may_construct: true,
-            module: None,
-            usage: None,
         }
     }
 
     fn add_signature(&mut self, signature: WrittenSignature<'a>) {
-        if !self.is_history() && (signature.usage.is_some() || !signature.claim().is_empty()) {
+        if !self.is_history() && !signature.claim().is_empty() {
             self.inventory.signatures.push(signature);
         }
     }

@@ -147,13 +147,16 @@ impl<'a> Lowering<'a> {
             _ => self.argument(argument, None, argument),
         };
         let arguments = written.into_iter().map(argument).collect();
-        Node::Call(Box::new(Call { text: self.text(syntax), callee, arguments, listing }))
+        Node::Call(Box::new(Call { text: self.text(syntax), callee, arguments, listing, is_statement: false }))
     }
 
     /// An expression on its own. Calls without arguments there often only list what there is.
     pub(super) fn statement(&mut self, syntax: Syntax<'_>) -> Node<'a> {
         let mut expressions = self.parts(syntax);
         for mut link in &mut expressions {
+            if let Node::Call(call) = link {
+                call.is_statement = true;
+            }
             loop {
                 link = match link {
                     Node::Call(call) if call.arguments.is_empty() => {

@@ -55,6 +55,8 @@ pub(crate) struct Call<'a> {
     pub(crate) callee: Node<'a>,
     pub(crate) arguments: Vec<Argument<'a>>,
     pub(crate) listing: Listing,
+    /// Nothing takes its result.
+    pub(crate) is_statement: bool,
 }
 
 /// How much the arguments that are written say of those that are passed.

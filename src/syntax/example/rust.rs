@@ -25,6 +25,7 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
             };
             Node::Literal(class, parts(field("body")?).into_iter().map(lower).collect())
         }
+        "await_expression" => Node::Await(Box::new(code.inner(syntax)?)),
         "expression_statement" => code.statement(syntax),
         "use_declaration" if !syntax.has_error() && !code.text(syntax).contains("/*") => {
             Node::Other(imports(code, field("argument")?))
