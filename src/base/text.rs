@@ -3,7 +3,8 @@
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use schemars::JsonSchema;
@@ -38,11 +39,15 @@ pub(crate) struct Text {
     block_characters: OnceLock<Vec<usize>>,
     /// Every word, by spelling and then by place, so that many names can be sought in a long text.
     words: OnceLock<Vec<Range<u32>>>,
+    /// How often a long stretch was searched for a word.
+    searches: Arc<AtomicUsize>,
 }
 
 const BLOCK: usize = 256;
 /// The longest stretch that is scanned for a word, and not looked up.
 const SCAN: usize = 32 << 10;
+/// Building the index costs about as much as this many scans.
+const SCANS_BEFORE_INDEX: usize = 256;
 
 fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
@@ -58,7 +63,13 @@ impl Text {
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
-        Self { content, line_starts, block_characters: OnceLock::new(), words: OnceLock::new() }
+        Self {
+            content,
+            line_starts,
+            block_characters: OnceLock::new(),
+            words: OnceLock::new(),
+            searches: Arc::default(),
+        }
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -108,7 +119,9 @@ impl Text {
 
     /// The offsets in `span` at which `word` stands as a whole identifier.
     pub(crate) fn find_word<'a>(&'a self, word: &'a str, span: Span) -> impl Iterator<Item = usize> + 'a {
-        let is_indexed = span.len() > SCAN && word.chars().all(is_word_char);
+        let is_indexed = span.len() > SCAN
+            && word.chars().all(is_word_char)
+            && self.searches.fetch_add(1, Ordering::Relaxed) > SCANS_BEFORE_INDEX;
         let (scanned, indexed) =
             if is_indexed { ("", self.indexed(word, &span)) } else { (self.slice(&span), &[][..]) };
         word_offsets(scanned, word)

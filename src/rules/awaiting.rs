@@ -13,7 +13,7 @@ type Used<'u, 'a> = (&'u ExampleFence<'a>, &'u Use<'a, 'a>);
 /// One for each function of the skill's own library: a sync one that an example awaits, or an async one that none does.
 pub(super) fn findings<'u, 'a: 'u>(context: &Context<'a>, uses: impl Iterator<Item = Used<'u, 'a>>) -> Vec<Finding> {
     let mut calls = BTreeMap::<_, Vec<_>>::new();
-    for (example, used) in uses.filter(|(_, used)| !used.release.is_installed) {
+    for (example, used) in uses {
         if let Some((awaiting, symbol)) = used.awaiting.zip(used.declaration) {
             calls.entry((&symbol.file.path, symbol.definition.line)).or_default().push((awaiting, example, used));
         }

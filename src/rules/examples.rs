@@ -1,5 +1,6 @@
 //! The rules for code examples: each import, attribute and call that leads into a library at hand is a claim.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -48,8 +49,14 @@ pub(crate) struct ExampleReach {
 type Parsed<'a> = Vec<(ExampleFence<'a>, Option<Example<'a>>)>;
 type ImportsByLanguage<'a> = FxHashMap<Language, Imports<'a, 'a>>;
 
-/// The uses in one fence, and the packages that it lacks.
-type Evaluated<'f, 'a> = (&'f ExampleFence<'a>, Vec<Use<'a, 'a>>, Vec<String>);
+/// What one fence comes to.
+struct Evaluated<'f, 'a> {
+    example: &'f ExampleFence<'a>,
+    uses: Vec<Use<'a, 'a>>,
+    not_at_hand: Vec<String>,
+    /// A use was passed over because of a mark.
+    is_disclaimed: bool,
+}
 
 pub(crate) fn check<'a>(
     context: &'a Context<'a>,
@@ -66,7 +73,6 @@ pub(crate) fn check<'a>(
     let pages: Vec<Parsed<'a>> = fences.into_par_iter().map(|page| page.into_par_iter().map(parse).collect()).collect();
     let mut surroundings = Surroundings::default();
     for (example, parsed) in pages.iter().flatten() {
-        examined.reach.disclaimed += usize::from(!example.disclaimers.is_empty());
         parsed.iter().for_each(|parsed| surroundings.add(&parsed.root));
         if parsed.as_ref().is_none_or(|parsed| parsed.is_cut) {
             let start = example.fence.span_of(&example.fence.code()[..0]).start;
@@ -90,10 +96,11 @@ pub(crate) fn check<'a>(
         evaluate(page, (&libraries, &surroundings), &mut inherited.collect())
     }));
 
-    let calls = evaluated.iter().flat_map(|(example, uses, _)| uses.iter().map(move |used| (*example, used)));
+    let calls = evaluated.iter().flat_map(|fence| fence.uses.iter().map(|used| (fence.example, used)));
     examined.awaiting = super::awaiting::findings(context, calls);
     let mut first_of = FxHashMap::default();
-    for (example, uses, not_at_hand) in evaluated {
+    for Evaluated { example, uses, not_at_hand, is_disclaimed } in evaluated {
+        examined.reach.disclaimed += usize::from(is_disclaimed);
         examined.reach.not_at_hand.extend(not_at_hand);
         for used in uses {
             examined.reach.installed.extend(used.release.is_installed.then(|| Arc::clone(&used.release)));
@@ -155,12 +162,16 @@ fn evaluate<'f, 'a>(
     imports: &mut ImportsByLanguage<'a>,
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
+        let is_disclaimed = Cell::new(false);
         let disclaims = |code: &str, release: Option<&Release>| {
-            example.disclaimers.cover(code, release.and_then(|release| release.version.as_deref()))
+            let covers = example.disclaimers.cover(code, release.and_then(|release| release.version.as_deref()));
+            is_disclaimed.set(is_disclaimed.get() || covers);
+            covers
         };
         let imports = imports.entry(example.language.family()).or_default();
-        let (uses, lacking) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &disclaims);
-        Some((example, uses, lacking))
+        let (uses, not_at_hand) =
+            Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &disclaims);
+        Some(Evaluated { example, uses, not_at_hand, is_disclaimed: is_disclaimed.get() })
     };
     page.iter().filter_map(run).collect()
 }
@@ -200,13 +211,14 @@ fn finding<'a>(
         }
         Ending::Fails(fault) => {
             let (rule, declared) = match &fault.kind {
-                FaultKind::Import => (Rule::ImportMissing, None),
+                FaultKind::Import(_) => (Rule::ImportMissing, None),
                 FaultKind::Member => (Rule::MemberMissing, None),
                 FaultKind::Arguments(declared) => (Rule::SignatureMismatch, declared.clone()),
             };
-            let hint = match &fault.candidates[..] {
-                [] => String::new(),
-                near => format!("; did you mean `{}`?", near.join("`, `")),
+            let hint = match (&fault.kind, &fault.candidates[..]) {
+                (FaultKind::Import(Some(file)), _) => format!("; {} declares one", file.path),
+                (_, []) => String::new(),
+                (_, near) => format!("; did you mean `{}`?", near.join("`, `")),
             };
             let finding = new(rule, format!("{} in {}{hint}", fault.explanation, used.release)).about(&used.export);
             let written = collapse(&finding.excerpt.text);

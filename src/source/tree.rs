@@ -1,5 +1,6 @@
 //! A commit or a plain folder as one read-only tree. Folders are listed, and files read and parsed, at most once.
 
+use std::any::{Any, TypeId};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -12,7 +13,7 @@ use walkdir::WalkDir;
 use super::path;
 use super::repository::Repository;
 use crate::base::limits;
-use crate::base::memo::address;
+use crate::base::memo::{Memo, address};
 use crate::base::text::{Span, Text};
 use crate::syntax::{self, Language, Outline};
 
@@ -55,6 +56,7 @@ pub(crate) struct SourceFile {
     /// The address of its tree.
     pub(super) tree: usize,
     content: Arc<Content>,
+    notes: Memo<TypeId, Arc<OnceLock<Arc<dyn Any + Send + Sync>>>>,
 }
 
 impl SourceFile {
@@ -64,6 +66,13 @@ impl SourceFile {
 
     pub(crate) fn slice(&self, span: &Span) -> &str {
         self.content.text.slice(span)
+    }
+
+    /// Works something out once in a run, whichever skills ask. `work` may only read this file's tree, and ask for no
+    /// other note. Each type of result stands for one question.
+    pub(crate) fn note<T: Any + Send + Sync>(&self, work: impl FnOnce() -> T) -> Arc<T> {
+        let cell = self.notes.get_or(TypeId::of::<T>(), Arc::default);
+        Arc::clone(cell.get_or_init(|| Arc::new(work()))).downcast().expect("a note is kept under its own type")
     }
 
     pub(crate) fn outline(&self) -> Result<&Outline, Unread> {
@@ -229,7 +238,7 @@ impl Tree {
             }
             _ => decode()?,
         };
-        Ok(SourceFile { path: node.path.clone(), language, tree: address(self), content })
+        Ok(SourceFile { path: node.path.clone(), language, tree: address(self), content, notes: Memo::default() })
     }
 
     pub(crate) fn file(&self, path: &str) -> Result<&SourceFile, Unread> {

@@ -177,7 +177,11 @@ impl<'a> Lexer<'a> {
         let multiline = triple || quote == b'`' || self.language == Language::Rust;
         self.at += width;
         loop {
-            self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'{' | b'$'));
+            if multiline && !interpolates {
+                self.at += memchr::memchr2(quote, b'\\', self.rest()).unwrap_or(self.rest().len());
+            } else {
+                self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'{' | b'$'));
+            }
             match self.rest() {
                 [b'\\', b'{', ..] => self.at += 1,
                 [b'\\', b'\r', b'\n', ..] => self.at += 3,

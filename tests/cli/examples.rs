@@ -383,3 +383,64 @@ if let Some(bake) = hook { bake(1); }
 ```";
     assert_marked(&files, page);
 }
+
+#[test]
+fn a_name_that_examples_take_from_two_places_is_not_carried() {
+    let files = [
+        ("kiln/__init__.py", "from .server import pay, open_up\n"),
+        ("kiln/server.py", "def pay(currency): ...\ndef open_up(): ...\n"),
+        ("kiln/client.py", "def pay(account): ...\n"),
+    ];
+    let page = "```python
+from kiln import open_up
+from kiln.client import pay
+pay(currency=1) <- false
+```
+
+```python
+pay(currency=1)
+open_up(1) <- false
+```
+
+```python
+from kiln.server import pay, open_up
+```";
+    assert_marked(&files, page);
+}
+
+#[test]
+fn code_for_another_version_or_library_is_marked_in_many_ways() {
+    let page = "```python
+import kiln
+kiln.one()  # v3
+kiln.stack(1).two, kiln.two()  # 3.5 <- false
+# Fork it (v4: kiln.stack instead of kiln.three)
+kiln.three()
+```
+
+```python
+# AFTER (v3)
+kiln.four()
+```
+
+```python
+# FastAPI equivalent
+kiln.five()
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn a_typed_dictionary_takes_the_keys_of_its_subclasses() {
+    let code = "from typing import TypedDict\nclass Settings(TypedDict, total=False):\n heat: int\n\
+                class GasSettings(Settings):\n fuel: str\n";
+    let page = "```python\nfrom kiln import Settings\nSettings(fuel='gas')\nSettings(fule='gas') <- false\n```";
+    assert_marked(&[("kiln/__init__.py", code)], page);
+}
+
+#[test]
+fn a_name_from_the_wrong_module_is_traced_to_its_own() {
+    let forge = Forge::new(&[("kiln/__init__.py", ""), ("kiln/racks.py", "class Rack: ...\n")]);
+    let report = forge.skill(&[], "```python\nfrom kiln import Rack\n```\n").report("verify", &[]);
+    assert_eq!(report["findings"][0]["message"], "`kiln` exports no `Rack` in kiln; kiln/racks.py declares one");
+}

@@ -3,7 +3,7 @@
 use super::arguments::{Fit, Misfit, fit};
 use super::evaluation::Evaluation;
 use super::{Ending, Fault, FaultKind, Held};
-use crate::api::model::{Answer, Instance, Reason, Returned, Value};
+use crate::api::model::{Answer, Instance, Reason, Returned, Symbol, Value};
 use crate::api::signature::Callable;
 use crate::syntax::example::{Call, Listing, Node};
 
@@ -33,7 +33,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             // A subclass may make a method async.
             let is_settled =
                 !callee.owner.values().iter().any(|owner| matches!(owner, Value::Instance(Instance::AtLeast(_))));
-            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled) {
+            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled && !callee.release.is_installed) {
                 used.awaiting = self.handlings.awaiting(call, &overloads);
             }
         }
@@ -108,6 +108,14 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
                 return Some(Reason::Plugin(plugin.to_owned()));
             } else if self.surroundings.supplied.contains(key) {
                 return Some(Reason::Spelled("an example".into()));
+            }
+        }
+        // A `TypedDict` makes a plain dictionary, which may have the keys of any subclass.
+        let is_structural = |class: &Symbol<'t>| !self.semantics().describes_instances(&model.shape(*class));
+        if let Some(class) = callee.values.values().iter().find_map(Value::class).filter(is_structural) {
+            let family = model.with_subclasses(&Value::Instance(Instance::AtLeast(class)).into());
+            if misfits.iter().filter_map(|misfit| misfit.key).any(|key| !model.member(&family, key).is_absent()) {
+                return Some(Reason::Subclass(class.name().to_owned()));
             }
         }
         let declared = callee.owner.values().iter().find_map(|value| match value {

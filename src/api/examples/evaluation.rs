@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::awaiting::Handlings;
 use super::libraries::{Imported, Libraries, Release};
@@ -12,6 +12,7 @@ use super::variables::{Imports, Variable, Variables, assigned_in};
 use super::{Ending, Fault, FaultKind, Held, Use};
 use crate::api::languages::{Semantics, semantics};
 use crate::api::model::{Answer, Model, Reason, Symbol};
+use crate::base::memo::address;
 use crate::base::{limits, regex};
 use crate::syntax::Language;
 use crate::syntax::example::{Binding, Import, Node};
@@ -24,6 +25,8 @@ pub(crate) struct Surroundings<'a> {
     /// The names that some example defines or assigns.
     assigned: FxHashSet<&'a str>,
     pub(super) modules: BTreeSet<&'a str>,
+    /// For each name, the modules that examples take it from, and what it is called there.
+    origins: FxHashMap<&'a str, BTreeSet<(&'a str, Vec<&'a str>)>>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -31,12 +34,30 @@ impl<'a> Surroundings<'a> {
         example.walk(&mut |node| {
             match node {
                 Node::Supplies(name) => self.supplied.extend([*name]),
-                Node::Import(import) if self.modules.len() < limits::MODULES => self.modules.extend([import.module]),
-                Node::Import(_) => {}
+                Node::Import(import) => {
+                    self.modules.extend((self.modules.len() < limits::MODULES).then_some(import.module));
+                    if let Binding::As(name) = import.binding {
+                        let origins = self.origins.entry(name).or_default();
+                        origins.extend((origins.len() < limits::CHAIN).then(|| (import.module, import.names.clone())));
+                    }
+                }
                 other => self.assigned.extend(other.bindings()),
             }
             true
         });
+    }
+
+    /// Whether examples import different things as `name`, as for a library's client and its server.
+    fn is_ambiguous(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
+        let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
+        let meaning = |(module, names): &(&str, Vec<&str>)| {
+            let Imported::Library(_, module) = libraries.import(language, module) else { return Some(None) };
+            let found = names.iter().fold(module, |owner, name| libraries.model.member(&owner, name));
+            let file = found.module().and_then(|module| module.file()).map(|file| (address(file), 0));
+            (!found.is_absent())
+                .then(|| found.declaration().map(|symbol| (address(symbol.file), address(symbol.definition))).or(file))
+        };
+        origins.iter().filter_map(meaning).collect::<BTreeSet<_>>().len() > 1
     }
 
     /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that
@@ -110,8 +131,11 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         this.value(example);
         // Where all code stands in functions, a later fence may go on with one of their variables.
         let dialect = this.semantics().dialect();
-        this.variables
-            .finish(|name| dialect.is_global(name) || dialect.is_fully_typed() && surroundings.assigned.contains(name));
+        this.variables.finish(|name| {
+            dialect.is_global(name)
+                || dialect.is_fully_typed() && surroundings.assigned.contains(name)
+                || surroundings.is_ambiguous(libraries, language, name)
+        });
         (this.uses, this.not_at_hand)
     }
 
@@ -128,7 +152,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         self.guards == 0 && !(self.disclaims)(code, Some(&held.release))
     }
 
-    pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending) {
+    pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending<'t>) {
         if self.is_claim(at, held) {
             let ending = match ending {
                 Ending::Fails(_) if is_placeholder(at) => Ending::Unverifiable("it may stand for another name".into()),
@@ -144,7 +168,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         at: &'a str,
         callee: &Held<'t>,
         declaration: Option<Symbol<'t>>,
-        ending: Ending,
+        ending: Ending<'t>,
     ) {
         let before = self.uses.len();
         self.record(at, callee, declaration, ending);
@@ -277,7 +301,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 Answer::Found(_) => Ending::Holds,
                 Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
                 Answer::Absent => Ending::Fails(Fault {
-                    kind: FaultKind::Import,
+                    kind: FaultKind::Import(None),
                     explanation: format!("there is no module `{}`", import.module),
                     candidates: Vec::new(),
                 }),

@@ -5,6 +5,7 @@ use super::{Ending, Fault, FaultKind, Held, Imported};
 use crate::api::model::{Answer, Instance, Module, Reason, Symbol, Value};
 use crate::base::regex;
 use crate::base::text::{mentions, near_names};
+use crate::source::SourceFile;
 use crate::syntax::Kind;
 use crate::syntax::example::Argument;
 
@@ -49,7 +50,10 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
             Answer::Absent => {
                 let (kind, explanation) = match access {
-                    Access::Import => (FaultKind::Import, format!("`{owner_label}` exports no `{name}`")),
+                    Access::Import => (
+                        FaultKind::Import(self.declared_elsewhere(&owner, name)),
+                        format!("`{owner_label}` exports no `{name}`"),
+                    ),
                     Access::Attribute => (FaultKind::Member, format!("there is no `{}`", member.label)),
                 };
                 Ending::Fails(Fault { kind, explanation, candidates: self.near(&owner, name) })
@@ -104,6 +108,25 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             }
             Imported::NoLibrary => None,
         })
+    }
+
+    /// The one other file in the package of `module` that declares `name` at its top level.
+    fn declared_elsewhere(&self, module: &Answer<'t>, name: &str) -> Option<&'t SourceFile> {
+        let own = module.module()?.file()?;
+        let (tree, folder) = (self.model().tree_of(own), self.semantics().package_folder(self.model(), own));
+        let extension = own.path.rsplit('.').next()?;
+        let declares = |file: &&SourceFile| {
+            let text = file.text().as_str();
+            let follows_keyword = |at: usize| {
+                ["class ", "def ", "function ", "const ", "enum "].iter().any(|word| text[..at].ends_with(word))
+            };
+            let is_public = |symbol: &Symbol<'_>| symbol.definition.exported && symbol.definition.kind.is_declaration();
+            file.text().find_word(name, 0..text.len()).any(follows_keyword)
+                && Symbol::all_named(file, "", name).iter().any(is_public)
+        };
+        let paths = tree.listing_below(folder).paths.into_iter().filter(|path| path.ends_with(extension));
+        let mut files = paths.filter_map(|path| tree.file(path).ok()).filter(declares);
+        files.next().filter(|file| !std::ptr::eq(*file, own) && files.next().is_none())
     }
 
     /// The public members of `owner` that look like `name`.

@@ -16,6 +16,7 @@ pub(in crate::api) use self::libraries::Imported;
 pub(crate) use self::libraries::{Libraries, Release};
 pub(crate) use self::variables::Imports;
 use super::model::{Answer, Symbol};
+use crate::source::SourceFile;
 
 /// An import, an attribute or a call that leads into a library at hand. `'a` is the life of the example's code.
 pub(crate) struct Use<'a, 't> {
@@ -24,30 +25,32 @@ pub(crate) struct Use<'a, 't> {
     /// Its name in the library, without the module that was imported.
     pub(crate) export: String,
     pub(crate) is_call: bool,
+    /// Only for a call into the skill's own source.
     pub(crate) awaiting: Option<Awaiting>,
     pub(crate) release: Arc<Release>,
     /// What it was checked against.
     pub(crate) declaration: Option<Symbol<'t>>,
-    pub(crate) ending: Ending,
+    pub(crate) ending: Ending<'t>,
 }
 
-pub(crate) enum Ending {
+pub(crate) enum Ending<'t> {
     Holds,
     /// It holds, but what it uses is marked as deprecated.
     Deprecated,
     Unverifiable(String),
-    Fails(Fault),
+    Fails(Fault<'t>),
 }
 
-pub(crate) struct Fault {
-    pub(crate) kind: FaultKind,
+pub(crate) struct Fault<'t> {
+    pub(crate) kind: FaultKind<'t>,
     pub(crate) explanation: String,
     /// What may be meant.
     pub(crate) candidates: Vec<String>,
 }
 
-pub(crate) enum FaultKind {
-    Import,
+pub(crate) enum FaultKind<'t> {
+    /// With another file of the package that does declare the name.
+    Import(Option<&'t SourceFile>),
     Member,
     /// With the signature that the library declares.
     Arguments(Option<String>),

@@ -35,6 +35,8 @@ pub(crate) enum Reason {
     Unreadable(String),
     #[error("the value of `{0}` is not known")]
     Value(String),
+    #[error("it belongs to a value whose type has no name")]
+    UnnamedType,
     #[error("a subclass of `{0}` may stand in its place")]
     Subclass(String),
     #[error("`{0}` may take other arguments than it declares")]

@@ -133,7 +133,7 @@ impl<'t> Lookup<'t> {
             },
             Type::Union(parts) => parts.iter().map(|part| self.of_type(site, part, receiver, depth + 1)).collect(),
             Type::Literal(spelling) => Answer::imported(spelling, None),
-            Type::Shape(_) | Type::Opaque(_) => unknown("its type"),
+            Type::Shape(_) | Type::Opaque(_) => Answer::Unknown(Reason::UnnamedType),
         }
     }
 }

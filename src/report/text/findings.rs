@@ -21,6 +21,9 @@ const NARROWEST: usize = 2 * GUTTER;
 /// Past this column, the header of a snippet gives too small a one.
 const PADDING: usize = 1 << 16;
 
+/// The bytes of a signature that are shown without `--verbose`.
+const LONG_SIGNATURE: usize = 600;
+
 impl Text {
     pub(super) fn findings(&self, skill: &SkillReport) -> String {
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
@@ -68,6 +71,12 @@ impl Text {
         marked.floor_char_boundary(self.columns() - GUTTER)
     }
 
+    /// A generated type can take up pages.
+    fn abridge(&self, signature: &str) -> String {
+        let end = if self.verbose { signature.len() } else { signature.floor_char_boundary(LONG_SIGNATURE) };
+        format!("{}{}", &signature[..end], if end < signature.len() { " …" } else { "" })
+    }
+
     fn diagnostic(&self, skill: &SkillReport, finding: &Finding) -> Group<'static> {
         let level = match finding.severity {
             Severity::Critical | Severity::High => Level::ERROR,
@@ -102,7 +111,9 @@ impl Text {
             );
         }
         if let Some(signatures) = &finding.signatures {
-            block = block.element(note(" skill", &signatures.written)).element(note("source", &signatures.declared));
+            let [written, declared] =
+                [&signatures.written, &signatures.declared].map(|signature| self.abridge(signature));
+            block = block.element(note(" skill", &written)).element(note("source", &declared));
         }
         let repeats: Vec<_> = finding.repeats.iter().map(|location| self.place(skill, location)).collect();
         for (name, items) in [("candidates", &finding.candidates), ("repeated at", &repeats)] {

@@ -26,6 +26,9 @@ impl<'a> Mark<'a> {
     /// The mark that `text` starts with.
     fn opening(text: &'a str) -> Option<Self> {
         let text = text.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '<' || c.is_whitespace());
+        if text.is_empty() {
+            return None;
+        }
         let good = regex!(
             r"(?i)^(✅|✓|✔|👍|(good|correct|right|better|best|preferred|recommended|fix(ed)?|solution|instead|modern|current)(?-u:\b)|(after|new|now|do|use)[^a-zA-Z0-9]*($|[:(,—–-]|api|way|style|syntax|this|instead|v?[0-9]))"
         );
@@ -39,9 +42,11 @@ impl<'a> Mark<'a> {
             None
         } else if bad.is_match(text) {
             Some(Self::Bad)
+        } else if let Some(aside) = regex!(r"(?i)\((?:[a-z]+ )?v([0-9]+(?:\.[0-9]+)*)(?:\.x)?(?: only)?\)").captures(text) {
+            Some(Self::Version(aside.get(1)?.as_str()))
         } else if good.is_match(text) {
             Some(Self::Good)
-        } else if regex!(r"(?i)❌|✗|\((old|deprecated|legacy|removed|wrong|bad|incorrect|before)(?-u:\b)")
+        } else if regex!(r"(?i)❌|✗|\((old|deprecated|legacy|removed|wrong|bad|incorrect|before)(?-u:\b)|^[a-z0-9.-]+ equivalent[^a-z]*$")
             .is_match(text)
         {
             Some(Self::Bad)
@@ -128,7 +133,7 @@ fn split_comment(line: &str, language: Language) -> (&str, &str) {
 /// Whether a comment beside or under some code says that it fails.
 fn disowns(comment: &str) -> bool {
     regex!(
-        r"[A-Z][a-z]+(Error|Exception)(?-u:\b)|❌|✗|type: *ignore|(?i:^[^a-zA-Z0-9]*(error|wrong|bad|invalid|incorrect|old|fails?|raises|throws)(?-u:\b)|(?-u:\b)(not (a )?(real|valid|supported|available|exported|allowed)|(does ?n['’o]t|won['’]t|will not) (exist|work|compile)|no such|no longer|removed|deprecated|hypothetical|unsupported|(type|compile|compiler|ts|runtime) error|will (fail|error|throw|raise))(?-u:\b))"
+        r"[A-Z][a-z]+(Error|Exception)(?-u:\b)|❌|✗|type: *ignore|(?i:^[^a-zA-Z0-9]*(error|wrong|bad|invalid|incorrect|old|fails?|raises|throws)(?-u:\b)|(?-u:\b)(not (a )?(real|valid|supported|available|exported|allowed)|(does ?n['’o]t|won['’]t|will not) (exist|work|compile)|v[0-9]+:.* instead of|no such|no longer|removed|deprecated|hypothetical|unsupported|(type|compile|compiler|ts|runtime) error|will (fail|error|throw|raise))(?-u:\b))"
     )
     .is_match(comment)
 }
@@ -143,10 +148,6 @@ pub(crate) struct Disclaimers<'a> {
 impl<'a> Disclaimers<'a> {
     pub(crate) fn of(fence: &'a Fence, language: Language, page: Surroundings<'a>) -> Self {
         Self { code: fence.code(), list: disclaimers(fence, language, page) }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.list.is_empty()
     }
 
     /// Whether some of `part`, which is borrowed from the code, is not meant to work with a library of this version.
@@ -196,8 +197,11 @@ fn disclaimers<'a>(fence: &'a Fence, language: Language, page: Surroundings<'a>)
         if line.trim().is_empty() || regex!(r"^(>>> )?[[:word:]]").is_match(line) {
             statement = span.start;
         }
-        let is_praised = Mark::opening(comment) == Some(Mark::Good);
-        match mark {
+        let beside = Mark::opening(comment);
+        let is_praised = beside == Some(Mark::Good);
+        // A number beside a line is more often its result than a version.
+        let version = beside.filter(|mark| matches!(mark, Mark::Version(_)) && comment.contains(['v', 'V']));
+        match version.or(mark) {
             _ if std::mem::take(&mut disowns_next) || disowns(comment) && !is_praised => disclaim(span, None),
             Some(Mark::Bad) => disclaim(span, None),
             Some(Mark::Version(version)) => disclaim(span, Some(version)),

@@ -68,11 +68,10 @@ fn is_patched<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> bool {
 
 fn made_by_body<'t>(model: &'t Model<'t>, class: Symbol<'t>, depth: usize) -> Option<Names> {
     let hooks: Vec<_> = HOOKS.iter().flat_map(|hook| class.children_named(hook)).collect();
-    if hooks.is_empty() && !regex!(r"__getattr|setattr|__dict__|vars\(|locals\(").is_match(class.code()) {
-        return Some(Vec::new());
-    }
-    let block = class.definition.block(class.file.text());
-    let mut names = block.set_names(class.name())?;
+    // Reading every statement of a large class is dear.
+    let may_set = regex!(r"setattr|__dict__|vars *\(|locals *\(").is_match(class.code());
+    let mut names =
+        if may_set { class.definition.block(class.file.text()).set_names(class.name())? } else { Vec::new() };
     for hook in hooks {
         names.extend(served(model, hook, (hook.name(), 1, None), depth)?);
     }

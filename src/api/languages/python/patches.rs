@@ -27,7 +27,7 @@ struct Patches {
 fn patches_around(model: &Model<'_>, file: &SourceFile) -> Arc<Patches> {
     let tree = model.tree_of(file);
     let top = path::ancestors(&file.path).filter_map(|folder| modules::package_at(tree, folder)).last();
-    model.note(top.unwrap_or(file), || {
+    top.unwrap_or(file).note(|| {
         let mut patches = Patches::default();
         match top {
             Some(top) => patches.add_folder(tree, path::parent(&top.path), 0),
@@ -63,7 +63,7 @@ impl Patches {
     fn add_folder(&mut self, tree: &Tree, folder: &str, depth: usize) {
         for entry in tree.entries(folder) {
             if entry.ends_with(".py") || entry.ends_with(".pyx") {
-                self.add(entry, &String::from_utf8_lossy(&tree.bytes(entry).unwrap_or_default()));
+                self.add(entry, &encoding_rs::UTF_8.decode(&tree.bytes(entry).unwrap_or_default()).0);
             } else if depth < limits::CHAIN && !matches!(path::file_name(entry), "tests" | "__pycache__") {
                 self.add_folder(tree, entry, depth + 1);
             }

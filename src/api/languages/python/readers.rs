@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::modules::{self, HOMES};
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Model, Module, Reason, Symbol};
@@ -45,13 +47,34 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
     Imported::Library(Arc::new(Release { name, version, is_installed }), answer)
 }
 
+/// The offsets at which a file assigns each attribute of `self`.
+struct OwnAssignments(FxHashMap<String, Vec<usize>>);
+
+impl OwnAssignments {
+    fn of(file: &SourceFile) -> Arc<Self> {
+        file.note(|| {
+            let mut places = FxHashMap::<_, Vec<_>>::default();
+            for found in regex!(r"self\.[^ .()\n]+ = ").find_iter(file.text().as_str()) {
+                let name = found.as_str().trim_start_matches("self.").trim_end_matches(" = ");
+                places.entry(name.to_owned()).or_default().push(found.start());
+            }
+            Self(places)
+        })
+    }
+}
+
 pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
-    let (found, assignment) = (model.member(owner, name), format!("self.{name} = "));
+    let found = model.member(owner, name);
     // An instance may put something else in the place of its method.
     let is_replaced = |method: &Symbol<'t>| {
         let is_method = method.definition.parameters.is_some() && method.definition.takes_receiver;
-        let classes = || Symbol::all_named(method.file, "", &method.definition.owner);
-        is_method && !method.definition.is_property && classes().iter().any(|class| class.code().contains(&assignment))
+        let is_assigned = || {
+            let (assigned, classes) =
+                (OwnAssignments::of(method.file), Symbol::all_named(method.file, "", &method.definition.owner));
+            let mut places = assigned.0.get(name).into_iter().flatten();
+            places.any(|at| classes.iter().any(|class| class.definition.span.contains(at)))
+        };
+        is_method && !method.definition.is_property && is_assigned()
     };
     let replaced = found.declarations().find(is_replaced);
     match replaced {

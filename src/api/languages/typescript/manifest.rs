@@ -26,7 +26,7 @@ pub(super) struct Manifest<'t> {
 impl<'t> Manifest<'t> {
     pub(super) fn read(model: &'t Model<'t>, tree: &'t Tree, folder: &str) -> Option<Self> {
         let file = tree.file_in(folder, "package.json")?;
-        let json = model.note(file, || serde_json::from_str::<Value>(file.text().as_str()).unwrap_or_default());
+        let json = file.note(|| serde_json::from_str::<Value>(file.text().as_str()).unwrap_or_default());
         let is_installed = model.environment.is_installed(tree);
         let config = (!is_installed).then(|| Tsconfig::around(model, file)).flatten();
         let custom_conditions = config.map(|config| config.conditions.clone()).unwrap_or_default();
