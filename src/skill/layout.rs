@@ -1,5 +1,6 @@
 //! Where one skill's files are, in SKF's versioned and flat layouts.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -142,6 +143,25 @@ impl Layout {
             }
         }
         Ok((pages, escapes))
+    }
+
+    /// The Markdown that a skill of no fixed layout keeps anywhere else. A skill or a package inside it is not its own.
+    pub(super) fn loose_pages(&self) -> Result<Vec<PathBuf>> {
+        let is_foreign = |entry: &walkdir::DirEntry| {
+            let (path, name) = (entry.path(), name_of(entry.path()));
+            let is_installed = || matches!(name, "node_modules" | "site-packages");
+            name.starts_with('.') || entry.file_type().is_dir() && (is_installed() || is_package(path))
+        };
+        let (mut pages, read) = (Vec::new(), self.pages()?.0.into_iter().collect::<BTreeSet<_>>());
+        let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !is_foreign(entry)) {
+            let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;
+            let is_markdown = entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
+            if is_markdown && entry.file_type().is_file() && !read.contains(entry.path()) {
+                pages.push(entry.into_path());
+            }
+        }
+        Ok(pages)
     }
 
     /// The files under `scripts/` and `assets/`, from the package.

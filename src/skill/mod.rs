@@ -107,7 +107,7 @@ pub(crate) struct Skill {
     pub(crate) layout: Layout,
     pub(crate) metadata: Option<Metadata>,
     pub(crate) map: Option<Map>,
-    /// `SKILL.md`, then the Markdown under `references/`.
+    /// `SKILL.md`, then the Markdown under `references/`, and in a plain skill all the rest.
     pub(crate) pages: Vec<Page>,
     pub(crate) citations: Vec<Citation>,
     /// Links in the package that lead out of it. They are never opened.
@@ -153,7 +153,11 @@ impl Skill {
             || layout.map.as_deref().map(|file| Map::parse(read(file)?)).transpose(),
         );
         let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
-        Ok(Self { layout: layout.clone(), metadata, map, pages, citations, escapes })
+        let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes };
+        if skill.is_plain() {
+            skill.pages.extend(layout.loose_pages()?.iter().map(page).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(skill)
     }
 
     pub(crate) fn entries(&self) -> &[Entry] {

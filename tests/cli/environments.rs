@@ -97,3 +97,15 @@ fn an_imported_package_may_add_to_the_classes_of_another() {
     let page = "```python\nimport kiln, extras\nkiln.Oven().vent(), kiln.Oven().warmUp()\nkiln.Oven().melt()\n```\n";
     assert_eq!(accused_lines(&verify(&sandbox, page, "site-packages")), [4]);
 }
+
+#[test]
+fn all_of_a_plain_skills_own_markdown_is_read() {
+    let (sandbox, page) = (Sandbox::new(), "```python\nfrom kiln import bake\n```\n");
+    install_wheel(&sandbox, "site");
+    for file in ["rules/heat.MD", "node_modules/a/README.md", ".git/x.md", "inner/SKILL.md", "inner/more.md"] {
+        sandbox.write(&format!("pots/{file}"), page);
+    }
+    let report = verify(&sandbox, "# Pots\n", "site");
+    assert_eq!(tally(&report, "examples")[1], 1);
+    assert_eq!(report["findings"][0]["location"]["file"], "rules/heat.MD");
+}

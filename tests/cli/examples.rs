@@ -409,6 +409,28 @@ from kiln.server import pay, open_up
 }
 
 #[test]
+fn a_module_and_its_own_namespace_are_one_place() {
+    let files = [
+        ("package.json", r#"{"name": "kiln", "main": "index.ts"}"#),
+        ("index.ts", "export * from './all';\nexport * as k from './all';\n"),
+        ("all.ts", "export function fire() {}\n"),
+    ];
+    let page = "```ts
+import * as k from 'kiln';
+```
+
+```ts
+import { k } from 'kiln';
+```
+
+```ts
+k.fire();
+k.bake(); <- false
+```";
+    assert_marked(&files, page);
+}
+
+#[test]
 fn code_for_another_version_or_library_is_marked_in_many_ways() {
     let page = "```python
 import kiln

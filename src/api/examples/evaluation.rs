@@ -52,7 +52,12 @@ impl<'a> Surroundings<'a> {
         let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
         let meaning = |(module, names): &(&str, Vec<&str>)| {
             let Imported::Library(_, module) = libraries.import(language, module) else { return Some(None) };
-            let found = names.iter().fold(module, |owner, name| libraries.model.member(&owner, name));
+            let mut found = names.iter().fold(module, |owner, name| libraries.model.member(&owner, name));
+            // A module may also export itself by name, so that `import * as z` and `import { z }` mean the same.
+            if names.is_empty() {
+                let namesake = libraries.model.member(&found, name);
+                found = if namesake.module().is_some() { namesake } else { found };
+            }
             let file = found.module().and_then(|module| module.file()).map(|file| (address(file), 0));
             (!found.is_absent())
                 .then(|| found.declaration().map(|symbol| (address(symbol.file), address(symbol.definition))).or(file))
