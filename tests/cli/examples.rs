@@ -466,3 +466,52 @@ fn a_name_from_the_wrong_module_is_traced_to_its_own() {
     let report = forge.skill(&[], "```python\nfrom kiln import Rack\n```\n").report("verify", &[]);
     assert_eq!(report["findings"][0]["message"], "`kiln` exports no `Rack` in kiln; kiln/racks.py declares one");
 }
+
+#[test]
+fn a_later_star_import_may_replace_a_definition() {
+    let files = [
+        ("kiln/__init__.py", "def fire(pot): ...\nfrom .fast import *\ndef cool(pot): ...\n"),
+        ("kiln/fast.py", "def fire(pot, heat=1): ...\ndef cool(pot, fan=1): ...\n"),
+    ];
+    let page = "```python
+import kiln
+kiln.fire(pot, heat=2)
+kiln.fire(pot, smoke=2) <- false
+kiln.cool(pot, fan=2) <- false
+```";
+    assert_marked(&files, page);
+}
+
+#[test]
+fn an_example_may_write_to_the_table_of_attributes() {
+    let page = "```python
+import kiln
+clay = kiln.Clay()
+clay.__dict__.update(colour=1)
+vars(clay).update({'weight': 2})
+clay.__dict__['age'] = 3
+print(clay.colour, clay.weight, clay.age)
+print(clay.smell) <- false
+```";
+    assert_marked(&PYTHON, page);
+}
+
+#[test]
+fn a_name_in_scope_hides_a_crate() {
+    let files = [("Cargo.toml", "[package]\nname = 'kiln'\n"), ("src/lib.rs", "pub fn kiln() {}\n")];
+    let page = "```rust
+use kiln::kiln;
+use kiln::Oven; <- false
+```
+
+```rust
+mod kiln { pub struct Mine; }
+use kiln::Mine;
+```
+
+```rust
+use other as kiln;
+use kiln::Theirs;
+```";
+    assert_marked(&files, page);
+}

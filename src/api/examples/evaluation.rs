@@ -299,8 +299,14 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         }
     }
 
+    /// Whether the example has given a package's name to its own module, or to something from another package.
+    fn hides_package(&self, name: &str) -> bool {
+        let is_other = |variable: Variable<'t>| variable.import.is_none_or(|path| path.split(' ').next() != Some(name));
+        self.semantics().dialect().imports_see_scope && self.variables.get(name).is_some_and(is_other)
+    }
+
     fn import(&mut self, import: &Import<'a>, loader: Loader) -> Option<Held<'t>> {
-        let mut held = self.module(import.module);
+        let mut held = if self.hides_package(import.module) { None } else { self.module(import.module) };
         if let Some(module) = held.as_ref().filter(|_| self.is_new(import.module)) {
             let ending = match &module.values {
                 Answer::Found(_) => Ending::Holds,

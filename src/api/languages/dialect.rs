@@ -63,6 +63,8 @@ pub(crate) struct Dialect {
     pub(crate) globals: &'static str,
     /// An import from any package may give a type more methods.
     pub(crate) has_extensions: bool,
+    /// An import may start at a name in scope, which then hides a package of that name.
+    pub(crate) imports_see_scope: bool,
     /// The methods that give a `with` block its value.
     pub(crate) entry_methods: &'static [&'static str],
     /// A type's methods, or a package's names, may lie in any file of the package.

@@ -125,7 +125,7 @@ impl<'t> Lookup<'t> {
         Answer::of_suppliers(std::iter::once(own).chain(brought)).or_else(unseen)
     }
 
-    pub(super) fn through_star(&mut self, file: &'t SourceFile, star: &'t Star, name: &str) -> Answer<'t> {
+    pub(in crate::api) fn through_star(&mut self, file: &'t SourceFile, star: &'t Star, name: &str) -> Answer<'t> {
         let Some(language) = file.language else { return unreadable(file) };
         self.step(file, star, |this| semantics(language).through_star(this, file, star, name))
     }

@@ -101,15 +101,26 @@ fn call<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
         return Some(Node::Other(vec![callee, code.node(list)]));
     }
     let call = code.call(syntax, callee, &["list_splat", "dictionary_splat", "ellipsis"]);
-    let note = match (code.text(function), &parts(list)[..]) {
-        ("isinstance" | "type", [subject, ..]) => code.text(*subject).split('.').next().map(Node::Narrow),
-        ("hasattr" | "setattr", [_, name, ..]) | ("getattr", [_, name, _]) => code.unquoted(*name).map(Node::Supplies),
-        _ => None,
+    let notes: Vec<_> = match (code.text(function), &parts(list)[..]) {
+        ("isinstance" | "type", [subject, ..]) => code.text(*subject).split('.').take(1).map(Node::Narrow).collect(),
+        ("hasattr" | "setattr", [_, name, ..]) | ("getattr", [_, name, _]) => {
+            code.unquoted(*name).map(Node::Supplies).into_iter().collect()
+        }
+        (method, _) if method.strip_suffix(".update").is_some_and(is_attribute_table) => keys_in(code, list),
+        _ => Vec::new(),
     };
-    Some(match note {
-        Some(note) => Node::Other(vec![call, note]),
-        None => call,
-    })
+    Some(if notes.is_empty() { call } else { Node::Other([call].into_iter().chain(notes).collect()) })
+}
+
+/// `oven.__dict__` or `vars(oven)`.
+fn is_attribute_table(expression: &str) -> bool {
+    expression.ends_with(".__dict__") || expression.starts_with("vars(")
+}
+
+/// The keywords and strings in `syntax`, as members that the example makes.
+fn keys_in<'a>(code: &Lowering<'a>, syntax: Syntax<'_>) -> Vec<Node<'a>> {
+    let key = |part: Syntax<'_>| code.unquoted(part).or_else(|| code.field_text(part, "name"));
+    descendants(syntax, |_| true).into_iter().filter_map(key).map(Node::Supplies).collect()
 }
 
 fn assign<'a>(code: &mut Lowering<'a>, target: Syntax<'_>, value: Node<'a>) -> Node<'a> {
@@ -120,7 +131,12 @@ fn assign<'a>(code: &mut Lowering<'a>, target: Syntax<'_>, value: Node<'a>) -> N
     for part in descendants(target, |part| !matches!(part.kind(), "attribute" | "subscript")) {
         match part.kind() {
             "identifier" => steps.push(Node::UNKNOWN.bound_to(code.text(part))),
-            "subscript" => steps.push(code.node(part)),
+            "subscript" => {
+                steps.push(code.node(part));
+                if code.field_text(part, "value").is_some_and(is_attribute_table) {
+                    steps.extend(keys_in(code, part));
+                }
+            }
             "attribute" => {
                 steps.push(code.field(part, "object"));
                 // What the reader's own class sets on itself is no member of the library's.

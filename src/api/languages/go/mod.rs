@@ -34,6 +34,7 @@ static DIALECT: Dialect = Dialect {
     globals: "append bytes cap close context copy delete errors flag fmt http io json len log make max min net new os \
               print rand sql strings sync testing time url",
     has_extensions: false,
+    imports_see_scope: false,
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,

@@ -53,6 +53,7 @@ static DIALECT: Dialect = Dialect {
     globals: "abs all any bool bytes compile dict dir enumerate eval filter float format hash help id input int iter len list \
               map max min next object open pow print range round set slice sorted str sum tuple type zip",
     has_extensions: false,
+    imports_see_scope: false,
     entry_methods: &["__enter__", "__aenter__"],
     spreads_over_files: false,
     enforces_privacy: false,
@@ -75,9 +76,11 @@ impl Semantics for Python {
     /// Where there is both source and a stub, a name is absent only if both lack it.
     fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
         let mut own = lookup.in_scope((file, ""), name, Reach::Outside, |_| true);
-        if !own.is_bound() {
-            own = Answer::of_suppliers([modules::submodule(lookup.model, file, name), own]);
-        }
+        own = if own.is_bound() {
+            [own].into_iter().chain(modules::replacements(lookup, file, name)).collect()
+        } else {
+            Answer::of_suppliers([modules::submodule(lookup.model, file, name), own])
+        };
         if own.is_absent() && !lookup.is_shallow() {
             let module = if modules::is_package(file) { path::parent(&file.path) } else { &file.path };
             let module = patches::Patched::Module(path::stem(module));

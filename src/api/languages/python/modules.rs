@@ -1,6 +1,6 @@
 //! Python's modules and packages, with namespace packages and the stubs of PEP 561.
 
-use crate::api::model::{Answer, Model, Module, Reason, Symbol};
+use crate::api::model::{Answer, Lookup, Model, Module, Reason, Symbol};
 use crate::source::{Ecosystem, SourceFile, Tree, path};
 
 /// Where a project keeps its packages, from the folder of its manifest.
@@ -160,4 +160,12 @@ pub(super) fn twin<'t>(model: &Model<'t>, file: &SourceFile) -> Option<&'t Sourc
 pub(super) fn twins_of<'t>(model: &Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
     let named = |twin| Symbol::all_named(twin, &symbol.definition.owner, symbol.name());
     twin(model, symbol.file).map(named).unwrap_or_default()
+}
+
+/// What the star imports below a file's own `name` put in its place, as where a faster module is tried last.
+pub(super) fn replacements<'t>(lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Vec<Answer<'t>> {
+    let Ok(outline) = file.outline() else { return Vec::new() };
+    let Some(last) = outline.member("", name).map(|definition| definition.line).max() else { return Vec::new() };
+    let later = lookup.model.stars_for(file, outline, name).into_iter().filter(|star| star.line > last);
+    later.map(|star| lookup.through_star(file, star, name)).filter(Answer::is_found).collect()
 }

@@ -38,6 +38,7 @@ static DIALECT: Dialect = Dialect {
     globals: "Box Err Error None Ok Option Result Some String Vec bytes drop env fmt fs http io log net path process rand \
               regex sync task thread time url uuid",
     has_extensions: true,
+    imports_see_scope: true,
     entry_methods: &[],
     spreads_over_files: true,
     enforces_privacy: true,

@@ -41,6 +41,7 @@ static DIALECT: Dialect = Dialect {
     globals: "Array Blob Boolean Date Error Event File FormData Function Headers Map Number Object Promise Request \
               Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
     has_extensions: false,
+    imports_see_scope: false,
     entry_methods: &[],
     spreads_over_files: false,
     enforces_privacy: true,
