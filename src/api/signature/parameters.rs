@@ -13,7 +13,7 @@ use super::parse::{Parameter, Role};
 use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
 use crate::api::languages::{Arguments, Typing};
-use crate::base::text::{collapse, mentions, near_names};
+use crate::base::text::{collapse, counted, mentions, near_names};
 
 pub(super) struct Pairing<'c, 'a, 't> {
     pub(super) claimed: &'c [Parameter<'a>],
@@ -337,7 +337,10 @@ impl<'c, 't> Pairing<'c, '_, 't> {
                 Some(_) => (paired[index], self.result.is_proved) = (true, true),
                 None if self.has(Role::Rest) || self.takes_more => {}
                 None => {
-                    self.result.add(Difference::Mismatch, format!("it takes no argument `{}`", collapse(argument.text)))
+                    let (places, surplus) = (counted(self.declared.len(), "argument"), collapse(argument.text));
+                    return self
+                        .result
+                        .add(Difference::Mismatch, format!("it takes {places}, so `{surplus}` is too many"));
                 }
             }
         }
