@@ -143,7 +143,7 @@ pub fn outlines(input: &str) {
 }
 
 /// Input: a `SKILL.md`, and the files `kiln.py` and `kiln/index.d.ts` of installed packages. Each use has a place.
-pub fn examples(input: &str) {
+pub fn fences(input: &str) {
     let files = ["plain/SKILL.md", "site-packages/kiln.py", "node_modules/kiln/index.d.ts"];
     files.into_iter().zip(parts::<3>(input)).for_each(|(name, text)| write(name, text));
     write("node_modules/kiln/package.json", r#"{"name": "kiln"}"#);
