@@ -145,14 +145,14 @@ impl Layout {
         Ok((pages, escapes))
     }
 
-    /// The Markdown that a skill of no fixed layout keeps anywhere else. A skill or a package inside it is not its own.
-    pub(super) fn loose_pages(&self) -> Result<Vec<PathBuf>> {
+    /// The Markdown that a skill of no fixed layout has besides `read`. A skill or a package inside it is not its own.
+    pub(super) fn loose_pages(&self, read: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let is_foreign = |entry: &walkdir::DirEntry| {
             let (path, name) = (entry.path(), name_of(entry.path()));
             let is_installed = || matches!(name, "node_modules" | "site-packages");
             name.starts_with('.') || entry.file_type().is_dir() && (is_installed() || is_package(path))
         };
-        let (mut pages, read) = (Vec::new(), self.pages()?.0.into_iter().collect::<BTreeSet<_>>());
+        let (mut pages, read) = (Vec::new(), read.iter().map(PathBuf::as_path).collect::<BTreeSet<_>>());
         let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| !is_foreign(entry)) {
             let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;

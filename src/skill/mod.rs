@@ -155,7 +155,7 @@ impl Skill {
         let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
         let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes };
         if skill.is_plain() {
-            skill.pages.extend(layout.loose_pages()?.iter().map(page).collect::<Result<Vec<_>>>()?);
+            skill.pages.extend(layout.loose_pages(&files)?.iter().map(page).collect::<Result<Vec<_>>>()?);
         }
         Ok(skill)
     }

@@ -1,5 +1,7 @@
 //! What an example does with the result of each call, and whether that has to be awaited.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::signature::{Callable, is_awaitable};
@@ -22,48 +24,56 @@ pub(crate) struct Awaiting {
     pub(crate) handling: Handling,
 }
 
-/// The handling of each call in one fence.
-pub(super) struct Handlings(FxHashMap<usize, Handling>);
+/// The handling of each call in one fence. It is worked out on demand, as calls into installed packages need none.
+pub(super) struct Handlings<'e, 'a> {
+    fence: &'e Node<'a>,
+    by_address: OnceCell<FxHashMap<usize, Handling>>,
+}
 
-impl Handlings {
-    pub(super) fn of(fence: &Node<'_>) -> Self {
-        let (handed_on, mut is_program) = (handed_on(fence), false);
-        fence.walk(&mut |node| {
-            is_program |= matches!(node, Node::Import(_) | Node::Bind(..) | Node::Await(_));
-            !is_program
-        });
-        let mut handlings = FxHashMap::default();
-        let mut note = |node: &Node<'_>, handling| {
-            if let Node::Call(call) = node {
-                handlings.entry(address(&**call)).or_insert(handling);
-            }
-        };
-        fence.walk(&mut |node| {
-            match node {
-                Node::Await(inner) => note(inner, Handling::Awaited),
-                Node::Bind(name, value) if !handed_on.contains(name) => note(value, Handling::NotAwaited),
-                Node::Call(call) => {
-                    if call.is_statement && (is_program || !looks_listed(call)) {
-                        note(node, Handling::NotAwaited);
-                    }
-                    if let Some(handling) = handling_of_arguments(call) {
-                        call.arguments.iter().for_each(|argument| note(&argument.value, handling));
-                    }
-                }
-                _ => {}
-            }
-            true
-        });
-        Self(handlings)
+impl<'e, 'a> Handlings<'e, 'a> {
+    pub(super) fn of(fence: &'e Node<'a>) -> Self {
+        Self { fence, by_address: OnceCell::new() }
     }
 
     /// `None` unless all `overloads` agree on whether they are async.
     pub(super) fn awaiting(&self, call: &Call<'_>, overloads: &[Callable<'_>]) -> Option<Awaiting> {
         let is_async = must_await(overloads.first()?)?;
-        let handling = self.0.get(&address(call)).copied().unwrap_or(Handling::HandedOn);
+        let by_address = self.by_address.get_or_init(|| handlings_in(self.fence));
+        let handling = by_address.get(&address(call)).copied().unwrap_or(Handling::HandedOn);
         let agrees = |overload: &Callable<'_>| overload.doubt.is_none() && must_await(overload) == Some(is_async);
         overloads.iter().all(agrees).then_some(Awaiting { is_async, handling })
     }
+}
+
+fn handlings_in(fence: &Node<'_>) -> FxHashMap<usize, Handling> {
+    let (handed_on, mut is_program) = (handed_on(fence), false);
+    fence.walk(&mut |node| {
+        is_program |= matches!(node, Node::Import(_) | Node::Bind(..) | Node::Await(_));
+        !is_program
+    });
+    let mut handlings = FxHashMap::default();
+    let mut note = |node: &Node<'_>, handling| {
+        if let Node::Call(call) = node {
+            handlings.entry(address(&**call)).or_insert(handling);
+        }
+    };
+    fence.walk(&mut |node| {
+        match node {
+            Node::Await(inner) => note(inner, Handling::Awaited),
+            Node::Bind(name, value) if !handed_on.contains(name) => note(value, Handling::NotAwaited),
+            Node::Call(call) => {
+                if call.is_statement && (is_program || !looks_listed(call)) {
+                    note(node, Handling::NotAwaited);
+                }
+                if let Some(handling) = handling_of_arguments(call) {
+                    call.arguments.iter().for_each(|argument| note(&argument.value, handling));
+                }
+            }
+            _ => {}
+        }
+        true
+    });
+    handlings
 }
 
 /// `fire(pot)` on its own may only show what there is.

@@ -7,6 +7,14 @@ use crate::api::model::{Answer, Instance, Reason, Returned, Symbol, Value};
 use crate::api::signature::Callable;
 use crate::syntax::example::{Call, Listing, Node};
 
+/// The class that a method's receiver is only declared as, so that a subclass may stand in its place.
+fn declared_receiver<'t>(method: &Held<'t>) -> Option<Symbol<'t>> {
+    method.owner.values().iter().find_map(|value| match value {
+        Value::Instance(Instance::AtLeast(class)) => Some(*class),
+        _ => None,
+    })
+}
+
 impl<'a, 't> Evaluation<'_, 'a, 't> {
     pub(super) fn call(&mut self, call: &Call<'a>) -> Option<Held<'t>> {
         let callee = self.value(&call.callee);
@@ -31,8 +39,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             let before = self.uses.len();
             self.judge(call, at, &callee, &overloads, &fits);
             // A subclass may make a method async.
-            let is_settled =
-                !callee.owner.values().iter().any(|owner| matches!(owner, Value::Instance(Instance::AtLeast(_))));
+            let is_settled = declared_receiver(&callee).is_none();
             if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled && !callee.release.is_installed) {
                 used.awaiting = self.handlings.awaiting(call, &overloads);
             }
@@ -118,10 +125,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
                 return Some(Reason::Subclass(class.name().to_owned()));
             }
         }
-        let declared = callee.owner.values().iter().find_map(|value| match value {
-            Value::Instance(Instance::AtLeast(class)) => Some(Reason::Subclass(class.name().to_owned())),
-            _ => None,
-        })?;
+        let declared = Reason::Subclass(declared_receiver(callee)?.name().to_owned());
         let name = callee.label.rsplit(['.', ':']).next().unwrap_or(name);
         let of_any = Held { values: model.member(&model.with_subclasses(&callee.owner), name), ..callee.clone() };
         let refuse = |(_, overloads): (_, Vec<_>)| {

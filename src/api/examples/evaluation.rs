@@ -11,7 +11,7 @@ use super::members::Access;
 use super::variables::{Imports, Variable, Variables, assigned_in};
 use super::{Ending, Fault, FaultKind, Held, Use};
 use crate::api::languages::{Semantics, semantics};
-use crate::api::model::{Answer, Model, Reason, Symbol};
+use crate::api::model::{Answer, Model, Module, Reason, Symbol, SymbolId};
 use crate::base::memo::address;
 use crate::base::{limits, regex};
 use crate::syntax::Language;
@@ -50,19 +50,12 @@ impl<'a> Surroundings<'a> {
     /// Whether examples import different things as `name`, as for a library's client and its server.
     fn is_ambiguous(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
         let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
-        let meaning = |(module, names): &(&str, Vec<&str>)| {
-            let Imported::Library(_, module) = libraries.import(language, module) else { return Some(None) };
-            let mut found = names.iter().fold(module, |owner, name| libraries.model.member(&owner, name));
-            // A module may also export itself by name, so that `import * as z` and `import { z }` mean the same.
-            if names.is_empty() {
-                let namesake = libraries.model.member(&found, name);
-                found = if namesake.module().is_some() { namesake } else { found };
-            }
-            let file = found.module().and_then(|module| module.file()).map(|file| (address(file), 0));
-            (!found.is_absent())
-                .then(|| found.declaration().map(|symbol| (address(symbol.file), address(symbol.definition))).or(file))
+        let meaning = |(module, names): &(&str, Vec<&str>)| match libraries.import(language, module) {
+            Imported::Library(_, module) => Meaning::of(libraries.model, module, names, name),
+            Imported::NotAtHand(_) | Imported::NoLibrary => Some(Meaning::Unknown),
         };
-        origins.iter().filter_map(meaning).collect::<BTreeSet<_>>().len() > 1
+        let meanings = origins.iter().filter_map(meaning);
+        meanings.collect::<FxHashSet<_>>().len() > 1
     }
 
     /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that
@@ -77,6 +70,32 @@ impl<'a> Surroundings<'a> {
             !is_own && parts.contains(&short) && (is_plugin || parts.iter().any(is_like_member))
         };
         self.modules.iter().copied().filter(|module| module.contains(short)).find(may_add)
+    }
+}
+
+/// What an import gives, so that two imports can be compared.
+#[derive(PartialEq, Eq, Hash)]
+enum Meaning {
+    Declaration(SymbolId),
+    /// By the address of its file.
+    Module(usize),
+    Unknown,
+}
+
+impl Meaning {
+    /// Of `names` in `module`, imported as `local`. `None` if there is no such thing.
+    fn of<'t>(model: &'t Model<'t>, module: Answer<'t>, names: &[&str], local: &str) -> Option<Self> {
+        let mut found = names.iter().fold(module, |owner, name| model.member(&owner, name));
+        // A module may also export itself by name, so that `import * as z` and `import { z }` mean the same.
+        if names.is_empty() {
+            let namesake = model.member(&found, local);
+            found = if namesake.module().is_some() { namesake } else { found };
+        }
+        match (found.declaration(), found.module().and_then(Module::file)) {
+            (Some(symbol), _) => Some(Self::Declaration(symbol.id())),
+            (None, Some(file)) => Some(Self::Module(address(file))),
+            (None, None) => (!found.is_absent()).then_some(Self::Unknown),
+        }
     }
 }
 
@@ -108,7 +127,7 @@ pub(crate) struct Evaluation<'e, 'a, 't> {
     guards: usize,
     /// Where imports have been judged. The names of one list share their module.
     judged: FxHashSet<usize>,
-    pub(super) handlings: Handlings,
+    pub(super) handlings: Handlings<'e, 'a>,
     pub(super) uses: Vec<Use<'a, 't>>,
     not_at_hand: Vec<String>,
 }
@@ -117,7 +136,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
     /// The uses in `example`, and the packages that it imports and that are not at hand.
     pub(crate) fn run(
         (libraries, surroundings): (&'e Libraries<'t>, &'e Surroundings<'a>),
-        (language, example): (Language, &Node<'a>),
+        (language, example): (Language, &'e Node<'a>),
         imports: &'e mut Imports<'a, 't>,
         disclaims: Disclaims<'e>,
     ) -> (Vec<Use<'a, 't>>, Vec<String>) {

@@ -87,7 +87,8 @@ impl<'t> Model<'t> {
         Lookup::new(self).through_star(file, star, name)
     }
 
-    /// Works something out about `file` once. Each type of result stands for one question.
+    /// Works something out about `file` once. Each type of result stands for one question. Unlike with
+    /// [`SourceFile::note`], `work` may ask the model, so its result is kept for this model alone.
     pub(in crate::api) fn note<T: Any + Send + Sync>(&self, file: &SourceFile, work: impl FnOnce() -> T) -> Arc<T> {
         let note = self.notes.get_or((address(file), TypeId::of::<T>()), || Arc::new(work()));
         note.downcast().expect("a note is kept under its own type")

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::modules;
 use crate::api::model::{Model, Reason};
-use crate::base::text::is_word_char;
+use crate::base::text::{is_word_char, mentions};
 use crate::base::{limits, regex};
 use crate::source::{SourceFile, Tree, path};
 
@@ -128,8 +128,7 @@ impl Patches {
 /// Whether an import anywhere in `source` gives `name`, or `name` is reached through another object.
 fn imports(source: &str, name: &str) -> bool {
     let mut lists = regex!(r"import +(\([^)]*|[^\n]*)").find_iter(source);
-    source.contains(&format!(".{name},"))
-        || lists.any(|list| list.as_str().split(|c| !is_word_char(c)).any(|word| word == name))
+    source.contains(&format!(".{name},")) || lists.any(|list| mentions(list.as_str(), name))
 }
 
 /// The offset of the last `=` of a line that assigns.
