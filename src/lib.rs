@@ -1,4 +1,4 @@
-//! Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
+//! Proves or refutes what an agent skill says about its library, at the commit it pins or the version it names.
 //!
 //! Every claim ends as verified, refuted, or unverifiable with the reason. The functions here return typed values
 //! and never print; [`report`] renders them.
@@ -45,4 +45,4 @@ pub use rules::conventions::{Adoption, Convention};
 pub use rules::coverage::{Coverage, Share};
 pub use rules::finding::{Edit, Excuse, Finding, Location, Signatures, SourceLine};
 pub use rules::registry::{Rule, RuleGate};
-pub use source::{Checkout, CommitRange, Guard, Progress, ReadFrom, Reading, Revision, SourceOptions};
+pub use source::{Checkout, CommitRange, Guard, PackageSpec, Progress, ReadFrom, Reading, Revision, SourceOptions};

@@ -1,10 +1,13 @@
 //! `drift`: what changed upstream since the pin, and `--repin`.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::mend::{Fix, Mender, apply};
 use super::results::{DriftReport, Exclusion, FixReport, Report, SkillReport};
 use super::session::{Selection, Session};
+use super::upgrade::Upgrade;
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
@@ -15,7 +18,7 @@ use crate::rules::examine;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
-use crate::source::{Checkout, CommitRange, ComparedSource, Revision, Source, SourceOptions};
+use crate::source::{Checkout, CommitRange, ComparedSource, Revision, Source, SourceOptions, Store};
 
 /// What [`drift`] does.
 #[derive(Clone, Debug, Default)]
@@ -33,13 +36,14 @@ pub struct DriftOptions {
     pub all_checks: bool,
 }
 
-/// Compares each skill's pin with a later commit.
+/// Compares each skill's pin with a later commit, or the releases that a plain skill names with later ones.
 ///
 /// It never fails as a whole: a skill that cannot be compared is [`Outcome::Halted`], with its error.
 pub fn drift(selection: &Selection, options: &DriftOptions) -> Report {
     let mut source = options.source.clone();
     source.checkout = Checkout::Pinned;
-    let session = Session::new(selection, &source);
+    let mut session = Session::new(selection, selection.scope(), &source);
+    session.store = Arc::new(Store::up_to_date(&source));
     let mut report = session.each(|layout, report| drift_one(&session, selection, layout, options, report));
     for skill in &mut report.skills {
         skill.drift.get_or_insert_default();
@@ -55,7 +59,16 @@ fn drift_one(
     report: &mut SkillReport,
 ) -> Result<()> {
     let mender = options.repin.map(|fix| Mender::start(fix, layout)).transpose()?;
-    let (skill, sources) = open(session, Skill::load(layout)?, report)?;
+    let skill = Skill::load_any(layout)?;
+    let fail_on = options.fail_on.or(report.policy.thresholds().drift).unwrap_or(Severity::High);
+    if skill.is_plain() {
+        let (store, to, all_checks) = (&session.store, &options.to, options.all_checks);
+        Upgrade { store, options: session.options, to, all_checks }.compare(&skill, report)?;
+        report.excluded.extend(mender.map(|_| Exclusion::new("the repin", "only SKF's skills have a pin")));
+        report.judge(fail_on);
+        return Ok(());
+    }
+    let sources = open(session, &skill, report)?;
     let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
     let context = Context::new(&skill, &sources, session.options);
     let commits: Vec<_> = paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(old, new)).collect();
@@ -87,7 +100,8 @@ fn drift_one(
     }
     let is_blocked = !found.obstacles.is_empty();
     report.drift = Some(found);
-    report.judge(options.fail_on.or(report.policy.thresholds().drift).unwrap_or(Severity::High));
+    report.nothing_to_verify = skill.is_docs_only() && drift_score.is_none();
+    report.judge(fail_on);
     if is_blocked {
         report.result = Outcome::Fail;
     }
@@ -95,12 +109,12 @@ fn drift_one(
 }
 
 /// A composed stack is compared with its constituents' metadata, and needs no source.
-fn open(session: &Session<'_>, skill: Skill, report: &mut SkillReport) -> Result<(Skill, Vec<Source>)> {
+fn open(session: &Session<'_>, skill: &Skill, report: &mut SkillReport) -> Result<Vec<Source>> {
     if skill.anchors().is_empty() {
         report.excluded.push(Exclusion::new("the constituents' sources", "run drift on each constituent"));
-        return Ok((skill, Vec::new()));
+        return Ok(Vec::new());
     }
-    session.open(skill, report).map(|opened| (opened.skill, opened.sources))
+    session.open_sources(skill, report).map(|(sources, _)| sources)
 }
 
 /// The sources that have a pinned commit, what each is compared with, and each at that commit.

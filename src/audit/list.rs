@@ -7,7 +7,7 @@ use super::results::Exclusion;
 use super::session::{Selection, Session};
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
-use crate::skill::{Layout, Skill};
+use crate::skill::{Form, Layout, Skill};
 use crate::source::{SourceOptions, path};
 
 /// The skills that were found.
@@ -30,7 +30,7 @@ pub struct ListedSkill {
     pub name: String,
     /// The version that would be audited.
     pub version: Option<String>,
-    /// `single`, `stack`, `quick` or `docs-only`.
+    /// `single`, `stack`, `quick` or `docs-only` for one of SKF's, `plain` for another skill, or else `document`.
     pub kind: Option<&'static str>,
     /// Its package, from the selection's folder if it lies below that.
     pub path: Option<String>,
@@ -49,17 +49,17 @@ pub struct ListedSkill {
 /// Finds and reads the skills, and opens no source.
 pub fn list(selection: &Selection) -> Listing {
     let options = SourceOptions::default();
-    let session = Session::new(selection, &options);
+    let session = Session::new(selection, selection.scope(), &options);
     let folder = selection.folder.canonicalize().unwrap_or_default();
     let describe = |layout: &Layout| {
         let found = ListedSkill {
             name: layout.name.clone(),
             version: layout.version.clone(),
-            path: Some(path::relative_to(&folder, &layout.package)),
+            path: Some(path::relative_to(&folder, layout.place())),
             map: layout.map.as_deref().map(|map| path::relative_to(&folder, map)),
             ..ListedSkill::default()
         };
-        match Skill::load(layout) {
+        match Skill::load_any(layout) {
             Err(error) => ListedSkill { error: Some(error), ..found },
             Ok(skill) => ListedSkill {
                 kind: Some(kind(&skill)),
@@ -79,8 +79,10 @@ pub fn list(selection: &Selection) -> Listing {
 
 fn kind(skill: &Skill) -> &'static str {
     match &skill.metadata {
+        _ if skill.layout.form != Form::Package => "document",
+        _ if skill.is_plain() => "plain",
         _ if skill.is_stack() => "stack",
-        Some(metadata) if metadata.has_scope("docs-only") => "docs-only",
+        _ if skill.is_docs_only() => "docs-only",
         Some(metadata) if metadata.tier.as_deref().is_some_and(|tier| tier.eq_ignore_ascii_case("quick")) => "quick",
         _ => "single",
     }

@@ -6,6 +6,7 @@ mod external;
 mod grading;
 mod list;
 mod mend;
+mod packages;
 mod portfolio;
 mod reach;
 mod record;
@@ -15,6 +16,7 @@ mod session;
 mod test;
 mod test_options;
 mod trace;
+mod upgrade;
 mod verdict;
 mod verify;
 
@@ -23,7 +25,9 @@ pub use drift::{DriftOptions, drift};
 pub use list::{ListedSkill, Listing, list};
 pub use mend::Fix;
 pub use record::Ledger;
-pub use results::{DriftReport, Exclusion, FixReport, InstalledPackage, LedgerReport, Report, SkillReport};
+pub use results::{
+    DriftReport, Exclusion, FixReport, InstalledPackage, LedgerReport, ReleaseRange, Report, SkillReport,
+};
 pub use session::Selection;
 pub use test::test;
 pub use test_options::TestOptions;

@@ -36,7 +36,7 @@ impl Exclusion {
     }
 }
 
-/// An installed package that examples were checked against.
+/// An installed or downloaded package that examples were checked against.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct InstalledPackage {
@@ -44,13 +44,17 @@ pub struct InstalledPackage {
     pub name: String,
     /// The version that its own metadata gives.
     pub version: Option<String>,
+    /// It was read from the cache of downloads, and not from an environment.
+    pub downloaded: bool,
+    /// The version or range that the skill names, if the one that was read is another.
+    pub skill_names: Option<String>,
 }
 
 /// The audit of one or more skills.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
-    /// The worst result of any skill.
+    /// The worst result of any skill. One with nothing to verify counts only if it fails, or if none was verified.
     pub result: Outcome,
     /// The sternest recommendation on any skill.
     pub recommendation: Recommendation,
@@ -70,7 +74,7 @@ pub struct SkillReport {
     pub name: String,
     /// Its version.
     pub version: Option<String>,
-    /// Its package folder, from the project's top.
+    /// Its package folder or its one file, from the project's top.
     pub path: Option<String>,
     /// The project's top, at which the paths in findings start.
     #[serde(skip)]
@@ -87,6 +91,8 @@ pub struct SkillReport {
     pub sources: Vec<Reading>,
     /// The installed packages that its examples use.
     pub packages: Vec<InstalledPackage>,
+    /// It is docs-only, or has no library code.
+    pub nothing_to_verify: bool,
     /// Its claims, counted by verdict.
     pub claims: Claims,
     /// Gravest first. After a fix, those that are left.
@@ -117,6 +123,9 @@ pub struct SkillReport {
     /// Skill Forge did not write it.
     #[serde(skip)]
     pub(crate) is_plain: bool,
+    /// It names packages, and lacks some that its examples use.
+    #[serde(skip)]
+    pub(crate) could_fetch: bool,
     /// It is a stack with a part that could not be audited.
     #[serde(skip)]
     pub(super) lacks_a_constituent: bool,
@@ -141,6 +150,7 @@ impl SkillReport {
             error: None,
             sources: Vec::new(),
             packages: Vec::new(),
+            nothing_to_verify: false,
             claims: Claims::default(),
             findings: Vec::new(),
             checks: Vec::new(),
@@ -154,6 +164,7 @@ impl SkillReport {
             envelope: None,
             is_borne_out: false,
             is_plain: false,
+            could_fetch: false,
             lacks_a_constituent: false,
             fix: None,
             ledger: None,
@@ -163,7 +174,7 @@ impl SkillReport {
     pub(crate) fn of(layout: &Layout) -> Self {
         Self {
             version: layout.version.clone(),
-            path: Some(path::relative_to(&layout.project, &layout.package)),
+            path: Some(path::relative_to(&layout.project, layout.place())),
             project: layout.project.clone(),
             ..Self::named(layout.name.clone())
         }
@@ -190,10 +201,24 @@ pub struct DriftReport {
     pub changes: Vec<Change>,
     /// The commits that were compared, for each repository.
     pub compared: Vec<CommitRange>,
+    /// For a skill that SKF did not write: the releases that were compared.
+    pub releases: Vec<ReleaseRange>,
     /// Why `--repin` wrote nothing.
     pub obstacles: Vec<Obstacle>,
     /// After `--repin`: the lines of prose that still name the old commit or ref.
     pub old_pin_mentions: Vec<Location>,
+}
+
+/// The two releases of one package that were compared.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ReleaseRange {
+    /// Its name in its registry.
+    pub package: String,
+    /// The version that the skill names.
+    pub from: String,
+    /// The other version.
+    pub to: String,
 }
 
 /// What a fix changed, or would change.

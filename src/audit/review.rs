@@ -38,9 +38,15 @@ impl SkillReport {
         self.error.is_none() && (was_compared || self.is_borne_out || self.claims.any_verified())
     }
 
+    /// Whether it is inconclusive only because there was nothing to verify.
+    pub(crate) fn stands_aside(&self) -> bool {
+        self.nothing_to_verify && self.result == Outcome::Inconclusive
+    }
+
     fn was_checked_for(&self, rule: Rule) -> bool {
         let is_of_this_command = match rule.workflow() {
             Workflow::Verify => self.drift.is_none(),
+            Workflow::Test if self.is_plain => rule.plain_severity().is_some() && self.drift.is_none(),
             Workflow::Test => self.coverage.is_some(),
             Workflow::Drift => self.drift.is_some(),
         };
@@ -71,10 +77,11 @@ impl SkillReport {
 
 impl Report {
     pub(crate) fn new(skills: Vec<SkillReport>, excluded: Vec<Exclusion>) -> Self {
+        let is_any_verified = skills.iter().any(SkillReport::has_evidence);
+        let deciding = || skills.iter().filter(|skill| !(is_any_verified && skill.stands_aside()));
         Self {
-            result: skills.iter().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
-            recommendation: skills
-                .iter()
+            result: deciding().map(|skill| skill.result).max().unwrap_or(Outcome::Inconclusive),
+            recommendation: deciding()
                 .map(|skill| skill.recommendation)
                 .max()
                 .unwrap_or(Recommendation::RequestChanges),

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::packages::Supplier;
 use super::portfolio::Portfolio;
 use super::results::{Exclusion, Report, SkillReport};
 use crate::base::error::{Error, Result};
@@ -14,8 +15,8 @@ use crate::config::file::{Config, FILE_NAME};
 use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
-use crate::skill::{Layout, Skill, discover};
-use crate::source::{Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions};
+use crate::skill::{Layout, Scope, Skill, discover};
+use crate::source::{Anchor, FolderServes, Forest, Request, Source, SourceOptions, Store, Supply};
 
 /// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
@@ -23,9 +24,12 @@ use crate::source::{Anchor, FolderServes, Forest, Installed, Request, Source, So
 pub struct Selection {
     /// The folder that names and relative paths start from.
     pub folder: PathBuf,
-    /// Each is a name, `name@version`, a package folder or its `SKILL.md`, or a project. None means every skill of
-    /// the project around [`Self::folder`].
+    /// Each is a name, `name@version`, a package folder or its `SKILL.md`, a project, or a Markdown file or a folder
+    /// of them. None means the project around [`Self::folder`].
     pub skills: Vec<String>,
+    /// Take a project's other skills as well as SKF's, and not only where it has none of those. Only
+    /// [`verify`](crate::verify), [`drift`](crate::drift) and [`list`](crate::list) take such skills at all.
+    pub all: bool,
     /// A provenance map to use instead of the skill's own.
     pub map: Option<PathBuf>,
     /// Which `skf-audit.toml` gives sources, aliases, thresholds and waivers.
@@ -40,10 +44,16 @@ impl Selection {
         Self {
             folder: ".".into(),
             skills: skills.into_iter().map(Into::into).collect(),
+            all: false,
             map: None,
             configuration: Configuration::default(),
             baseline: None,
         }
+    }
+
+    /// For a workflow that takes any skill.
+    pub(super) fn scope(&self) -> Scope {
+        if self.all { Scope::All } else { Scope::ForgedOrOthers }
     }
 
     fn policy(&self) -> Result<Policy> {
@@ -63,6 +73,9 @@ impl Default for Selection {
 pub(super) struct Session<'o> {
     pub(super) options: &'o SourceOptions,
     pub(super) forest: Forest,
+    pub(super) store: Arc<Store>,
+    /// Where the user is, as a canonical path.
+    folder: PathBuf,
     /// A skill that could not be found keeps its place, under its name.
     pub(super) skills: Vec<Result<Layout, (String, Error)>>,
     pub(super) excluded: Vec<Exclusion>,
@@ -84,14 +97,14 @@ pub(super) struct Opened {
     pub(super) skill: Skill,
     pub(super) sources: Vec<Source>,
     /// The packages that its examples may import besides.
-    pub(super) installed: Vec<Installed>,
+    pub(super) supply: Supply,
     /// The skills that it is composed of, at any depth.
     pub(super) constituents: Vec<Layout>,
 }
 
 impl<'o> Session<'o> {
-    pub(super) fn new(selection: &Selection, options: &'o SourceOptions) -> Self {
-        let mut found = discover(&selection.folder, &selection.skills);
+    pub(super) fn new(selection: &Selection, scope: Scope, options: &'o SourceOptions) -> Self {
+        let mut found = discover(&selection.folder, &selection.skills, scope);
         if let Some(map) = selection.map.as_ref().map(|map| selection.folder.join(map)) {
             let map =
                 match found.skills.len() {
@@ -117,7 +130,18 @@ impl<'o> Session<'o> {
             });
         }
         let audited = found.skills.iter().flatten().map(|layout| layout.name.clone()).collect();
-        Self { options, forest: Forest::default(), skills: found.skills, excluded, policy, projects, audited }
+        let (store, folder) = (Arc::new(Store::new(options)), selection.folder.canonicalize().unwrap_or_default());
+        Self {
+            options,
+            forest: Forest::default(),
+            store,
+            folder,
+            skills: found.skills,
+            excluded,
+            policy,
+            projects,
+            audited,
+        }
     }
 
     /// How far the project's other skills keep each convention. `parts` are audited along with `layout`.
@@ -173,10 +197,20 @@ impl<'o> Session<'o> {
         report
     }
 
-    /// Opens the skill's sources, and notes in `report` what was read. The guard halts it here.
+    /// Opens the skill's sources and packages.
     pub(super) fn open(&self, skill: Skill, report: &mut SkillReport) -> Result<Opened> {
-        let (constituents, anchors) = compose(&skill, report);
-        let cited = Paths::new(&skill, self.options).cited(&skill);
+        let (sources, constituents) = self.open_sources(&skill, report)?;
+        let supplier = Supplier { store: &self.store, options: self.options, folder: &self.folder };
+        let supply = supplier.supply(&skill, self.foreign_config(&skill.layout)?, report)?;
+        Ok(Opened { skill, sources, supply, constituents })
+    }
+
+    /// Gives the skill's sources and constituents, and notes in `report` what was read. The guard halts it here.
+    pub(super) fn open_sources(&self, skill: &Skill, report: &mut SkillReport) -> Result<(Vec<Source>, Vec<Layout>)> {
+        let (constituents, mut anchors) = compose(skill, report);
+        // A plain skill names no source, but may be given one.
+        anchors.extend(skill.is_plain().then(|| Anchor { name: skill.layout.name.clone(), ..Anchor::default() }));
+        let cited = Paths::new(skill, self.options).cited(skill);
         let cited: Vec<_> = cited.iter().map(String::as_str).collect();
         let folder_serves = match (anchors.len(), self.skills.len()) {
             (2.., _) => FolderServes::SeveralRepositories,
@@ -188,12 +222,13 @@ impl<'o> Session<'o> {
         let open = |anchor| {
             Source::open(&Request { anchor, project, package, folder_serves, cited: &cited, options }, &self.forest)
         };
-        let sources: Vec<_> = anchors.iter().map(open).collect();
+        let mut sources: Vec<_> = anchors.iter().map(open).collect();
+        sources.retain(|source| !skill.is_plain() || source.tree.is_some() || source.halt.is_some());
         report.sources = sources.iter().map(|source| source.reading.clone()).collect();
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {
             return Err(halt);
         }
-        let is_docs_only = skill.metadata.as_ref().is_some_and(|metadata| metadata.has_scope("docs-only"));
+        let is_docs_only = skill.is_docs_only();
         for source in sources.iter().filter(|source| source.tree.is_none()) {
             let label = if sources.len() > 1 || !self.options.repositories.is_empty() {
                 format!("{}=DIR", source.anchor.name)
@@ -212,11 +247,7 @@ impl<'o> Session<'o> {
             let reason = "none was found, so only the pages are checked; pass --map FILE if there is one";
             report.excluded.push(Exclusion::new("the provenance map", reason));
         }
-        let mut installed = Vec::new();
-        for folder in &self.options.environments {
-            installed.extend(Installed::open(folder, &self.forest)?);
-        }
-        Ok(Opened { skill, sources, installed, constituents })
+        Ok((sources, constituents))
     }
 }
 

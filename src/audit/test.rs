@@ -17,13 +17,13 @@ use crate::rules::documented;
 use crate::rules::finding::Basis;
 use crate::rules::{examine, structure};
 use crate::skill::brief::Brief;
-use crate::skill::{Layout, Skill};
+use crate::skill::{Layout, Scope, Skill};
 
 /// Gives each skill the verdict of SKF's Test Skill, with no model.
 ///
 /// It never fails as a whole: a skill that cannot be tested is [`Outcome::Halted`], with its error.
 pub fn test(selection: &Selection, options: &TestOptions) -> Report {
-    let session = Session::new(selection, &options.source);
+    let session = Session::new(selection, Scope::Forged, &options.source);
     let mut constituents = Vec::new();
     let mut report = session.each(|layout, report| {
         let opened = session.open(Skill::load(layout)?, report)?;
@@ -80,9 +80,9 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let skill = &opened.skill;
     let brief = Brief::load(&skill.layout)?;
     let external = external::validate(skill, options)?;
-    let context = Context::new(skill, &opened.sources, &options.source).with(&opened.installed);
+    let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
     let provenance = examine(&context);
-    report.note_reach(&provenance.reach);
+    report.note_reach(&provenance.reach, &opened.supply);
     let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
     let consistency = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
     let structure = structure::findings(&context, &provenance.inventory);

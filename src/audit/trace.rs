@@ -18,7 +18,7 @@ use crate::rules::finding::{Finding, Location, SourceLine};
 use crate::rules::placement::Placement;
 use crate::rules::{examine, signatures};
 use crate::skill::inventory::Inventory;
-use crate::skill::{Entry, Layout, Skill};
+use crate::skill::{Entry, Layout, Scope, Skill};
 use crate::source::SourceOptions;
 
 /// The source lines shown before and after a definition's line.
@@ -113,7 +113,7 @@ pub struct Mention {
 
 /// Follows some entries of one skill to the source.
 pub fn trace(selection: &Selection, options: &TraceOptions) -> Trace {
-    let session = Session::new(selection, &options.source);
+    let session = Session::new(selection, Scope::Forged, &options.source);
     let mut entries = Vec::new();
     let report = session.each(|layout, report| {
         if session.skills.len() > 1 {
@@ -134,7 +134,7 @@ fn trace_one(
     let skill = Skill::load(layout)?;
     let picked = pick.entries(&skill)?;
     let opened = session.open(skill, report)?;
-    let context = Context::new(&opened.skill, &opened.sources, session.options).with(&opened.installed);
+    let context = Context::new(&opened.skill, &opened.sources, session.options).with(&opened.supply);
     let mut examination = examine(&context);
     let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
     examination.checks.retain(|check| is_picked(check.entry));

@@ -13,7 +13,7 @@ impl SkillReport {
         let (score, criteria) = match (&self.drift, &self.coverage) {
             _ if self.error.is_some() => (None, Vec::new()),
             (Some(drift), _) => {
-                let score = steadiness(drift, self.claims.lines);
+                let score = steadiness(drift, self.claims.together());
                 (score, vec![("drift", score)])
             }
             (None, Some(coverage)) => {

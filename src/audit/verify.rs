@@ -2,17 +2,17 @@
 
 use super::mend::{Fix, Mender};
 use super::record::{self, Ledger};
-use super::results::{Report, SkillReport};
+use super::results::{Exclusion, Report, SkillReport};
 use super::session::{Selection, Session};
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::base::text::Document;
+use crate::base::text::counted;
 use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{CheckRef, Claims, Truth};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
-use crate::rules::{conventions, examine, sort};
+use crate::rules::{conventions, examine, plain, sort};
 use crate::skill::{Layout, Skill};
 use crate::source::SourceOptions;
 
@@ -32,11 +32,11 @@ pub struct VerifyOptions {
     pub all_checks: bool,
 }
 
-/// Checks each skill's lines, signatures, labels and citations against its source.
+/// Checks each skill's examples, lines, signatures, labels and citations against its library.
 ///
 /// It never fails as a whole: a skill that cannot be audited is [`Outcome::Halted`], with its error.
 pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
-    let mut session = Session::new(selection, &options.source);
+    let mut session = Session::new(selection, selection.scope(), &options.source);
     let mut stacks = Vec::new();
     let mut report = session.each(|layout, report| {
         let constituents = verify_one(&session, selection, layout, options, report)?;
@@ -87,29 +87,46 @@ pub(super) fn verify_one(
     report: &mut SkillReport,
 ) -> Result<Vec<Layout>> {
     let mender = options.fix.map(|fix| Mender::start(fix, layout)).transpose()?;
-    // Installed packages give even a skill without citations something to be checked against.
-    let takes_any = !options.source.environments.is_empty();
-    let skill = if takes_any { Skill::load_with(layout, &Document::read) } else { Skill::load(layout) };
-    let opened = session.open(skill?, report)?;
+    let opened = session.open(Skill::load_any(layout)?, report)?;
     if !opened.skill.is_plain() {
         report.conventions = session.conventions(layout, &opened.constituents);
     }
     let fail_on = options.fail_on.or(report.policy.thresholds().verify).unwrap_or(Severity::Low);
     let audit = |skill: &Skill, report: &mut SkillReport| {
-        let context = Context::new(skill, &opened.sources, &options.source).with(&opened.installed);
-        let examination = examine(&context);
-        report.note_reach(&examination.reach);
+        let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
+        let mut examination = examine(&context);
+        report.note_reach(&examination.reach, &opened.supply);
+        if skill.is_plain() {
+            examination.findings.extend(formalities(skill, report));
+        }
         report.conclude(skill, &examination.checks, examination.findings, options.all_checks);
+        report.note_substance(skill, &examination.reach);
         report.judge(fail_on);
     };
     audit(&opened.skill, report);
     if let Some(mender) = mender {
         mender.mend(&opened.skill, &selection.folder, report, audit)?;
     }
-    if let Some(ledger) = &options.ledger {
-        report.ledger = Some(record::append(ledger, layout, &report.findings)?);
+    match &options.ledger {
+        Some(Ledger::OfSkill) if opened.skill.is_plain() => {
+            report
+                .excluded
+                .push(Exclusion::new("the gap ledger", "only SKF's skills have one; name a file with --ledger"));
+        }
+        Some(ledger) => report.ledger = Some(record::append(ledger, layout, &report.findings)?),
+        None => {}
     }
     Ok(opened.constituents)
+}
+
+/// A plain skill gets no `test`, so its form is checked here.
+fn formalities(skill: &Skill, report: &mut SkillReport) -> Vec<Finding> {
+    let found = plain::check(skill);
+    if found.unfollowed > 0 {
+        let reason = "only a link to a file inside the project is followed";
+        report.excluded.push(Exclusion::new(counted(found.unfollowed, "relative link"), reason));
+    }
+    found.findings
 }
 
 impl SkillReport {

@@ -23,3 +23,8 @@ pub(crate) const PACKAGES: usize = 10_000;
 pub(crate) const MODULES: usize = 512;
 /// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;
+/// The releases that one skill can have downloaded, with their dependencies.
+pub(crate) const DOWNLOADS: usize = 50;
+pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
+/// What is unpacked of one tarball.
+pub(crate) const ARCHIVE_BYTES: u64 = 2 << 30;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use skf_audit::{Checkout, Configuration, Selection, SourceOptions};
+use skf_audit::{Checkout, Configuration, PackageSpec, Selection, SourceOptions};
 
 #[derive(clap::Args)]
 pub(crate) struct Skills {
@@ -15,6 +15,25 @@ pub(crate) struct Skills {
 impl Skills {
     pub(crate) fn selection(&self) -> Selection {
         Selection::new(&self.skills)
+    }
+}
+
+/// The same for a command that also takes skills that SKF did not write.
+#[derive(clap::Args)]
+pub(crate) struct AnySkills {
+    /// A name, name@version, a skill's folder, a project, or a Markdown file or folder [default: the project's skills]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    /// Take every skill of a project, even where it has some that SKF wrote
+    #[arg(long)]
+    all: bool,
+}
+
+impl AnySkills {
+    pub(crate) fn selection(&self) -> Selection {
+        let mut selection = Selection::new(&self.skills);
+        selection.all = self.all;
+        selection
     }
 }
 
@@ -33,7 +52,7 @@ pub(crate) struct Source {
     /// Take a plain folder for the pinned version, so that --fix and the ledger may use it
     #[arg(long)]
     assume_pinned: bool,
-    /// Fetch the pinned commit from source_repo into the cache, over https or ssh
+    /// Fetch into the cache the pinned commit, or without a pin the packages that the skill names
     #[arg(long)]
     fetch: bool,
     /// Like --fetch, from this address or local path instead
@@ -87,14 +106,17 @@ impl Source {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Examples")]
 pub(crate) struct Examples {
-    /// Also check against what is installed in this virtual environment, site-packages or folder with node_modules;
-    /// repeatable
+    /// Download this release and check against it first, as in pypi:polars==1.41.2, npm:zod@4 or crate:serde; repeatable
+    #[arg(long = "package", value_name = "RELEASE")]
+    packages: Vec<PackageSpec>,
+    /// Also check against this virtual environment, site-packages, or folder with node_modules or Cargo.lock; repeatable
     #[arg(long = "environment", value_name = "DIR")]
     environments: Vec<PathBuf>,
 }
 
 impl Examples {
     pub(crate) fn apply(&self, options: &mut SourceOptions) {
+        options.packages.clone_from(&self.packages);
         options.environments.clone_from(&self.environments);
     }
 }

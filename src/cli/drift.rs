@@ -2,7 +2,7 @@
 
 use skf_audit::{DriftOptions, Fix, Revision, Severity, drift};
 
-use super::arguments::{Skills, Source};
+use super::arguments::{AnySkills, Source};
 use super::output::Output;
 use super::progress::Meter;
 use super::terminal::Failure;
@@ -12,12 +12,12 @@ use super::terminal::Failure;
     mut_arg("pinned", |flag| flag.hide(true)),
     mut_arg("allow_workspace_drift", |flag| flag.hide(true)),
     mut_arg("assume_pinned", |flag| flag.hide(true)),
-    mut_arg("fetch", |flag| flag.help("Ask source_repo for the later commit, and fetch it and the pin into the cache")),
+    mut_arg("fetch", |flag| flag.help("Fetch the pin and the later commit into the cache, or without a pin both releases")),
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    skills: Skills,
-    /// The commit, tag or branch to compare the pin with, or `latest` for the newest release [default: HEAD]
+    skills: AnySkills,
+    /// The commit, tag, branch or version to compare with, or `latest` for the newest release [default: HEAD]
     #[arg(long, value_name = "REV")]
     to: Option<Revision>,
     /// Move the skill to that commit, if nothing that it documents has changed but its place

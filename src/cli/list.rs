@@ -2,13 +2,13 @@
 
 use skf_audit::{list, report};
 
-use super::arguments::{PlainFormat, Skills};
+use super::arguments::{AnySkills, PlainFormat};
 use super::terminal::{self, Failure};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    skills: Skills,
+    skills: AnySkills,
     /// The list's format
     #[arg(long, value_enum, default_value_t)]
     format: PlainFormat,

@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const EXIT_STATUS: &str = "Exit status: 0 pass, 1 could not run, 2 fail, 3 inconclusive, 4 pass on another commit.";
 
-/// Proves or refutes what a Skill Forge skill says about its library, at the commit it pins.
+/// Proves or refutes what an agent skill says about its library.
 #[derive(Parser)]
 #[command(name = "skf-audit", version, max_term_width = 110, after_help = EXIT_STATUS)]
 struct Cli {
@@ -32,7 +32,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check a skill's lines, signatures, labels and citations against its source
+    /// Check any skill's examples, signatures and citations against its library
     Verify(verify::Args),
     /// Follow one export, or a random sample, from the pin to its source line
     Trace(trace::Args),

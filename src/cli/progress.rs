@@ -1,4 +1,5 @@
-//! Progress on standard error: a bar on a terminal once a run is long, and git's finished steps in a log.
+//! Progress on standard error: a bar on a terminal once a run is long, and git's finished steps in a log. Each download
+//! gets a line.
 
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
@@ -30,6 +31,7 @@ impl Meter {
                 Progress::Fetching(line) if line.contains("done") => {
                     terminal::log(&format!("fetch: {}", printable(line.trim())))
                 }
+                Progress::Downloading(release) => bar.suspend(|| terminal::log(&format!("download: {release}"))),
                 Progress::Parsed { total } if is_terminal => {
                     bar.update(|state| {
                         state.set_pos(state.pos() % total as u64 + 1);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use skf_audit::{Fix, Ledger, Severity, VerifyOptions, verify};
 
-use super::arguments::{Examples, Skills, Source};
+use super::arguments::{AnySkills, Examples, Source};
 use super::output::Output;
 use super::progress::Meter;
 use super::terminal::Failure;
@@ -12,7 +12,7 @@ use super::terminal::Failure;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    skills: Skills,
+    skills: AnySkills,
     /// Mend what has one answer, then verify again
     #[arg(long)]
     fix: bool,

@@ -13,6 +13,7 @@ use super::waiver::Waiver;
 use crate::base::error::Result;
 use crate::base::severity::Severity;
 use crate::base::text::Document;
+use crate::source::PackageSpec;
 
 pub(crate) const FILE_NAME: &str = "skf-audit.toml";
 
@@ -24,12 +25,27 @@ pub(crate) struct Config {
     pub(crate) sources: BTreeMap<String, String>,
     /// Cited paths or path prefixes, and what they stand for in the source.
     pub(crate) aliases: BTreeMap<String, String>,
+    /// What examples are checked against, besides a skill's own source.
+    pub(crate) examples: Examples,
     /// What fails a run.
     pub(crate) thresholds: Thresholds,
     /// Findings that do not fail a run, for a time.
     pub(crate) waivers: Vec<Waiver>,
     #[serde(skip)]
     pub(crate) path: PathBuf,
+}
+
+/// What examples are checked against. The flags of the same names come first.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Examples {
+    /// Releases to download, each as `pypi:NAME[==V]`, `npm:NAME[@V]` or `crate:NAME[@V]`.
+    #[serde(deserialize_with = "packages")]
+    #[schemars(with = "Vec<String>")]
+    pub(crate) packages: Vec<PackageSpec>,
+    /// Virtual environments, `site-packages` folders, or folders with `node_modules` or a `Cargo.lock`, from this
+    /// file's folder.
+    environments: Vec<String>,
 }
 
 /// What fails a run. A flag on the command line comes first.
@@ -61,11 +77,16 @@ impl Config {
     }
 
     pub(crate) fn source_folders(&self) -> Vec<(String, PathBuf)> {
-        let place = |folder: &str| {
-            let in_home = folder.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            in_home.unwrap_or_else(|| self.path.with_file_name("").join(folder))
-        };
-        self.sources.iter().map(|(label, folder)| (label.clone(), place(folder.trim()))).collect()
+        self.sources.iter().map(|(label, folder)| (label.clone(), self.place(folder))).collect()
+    }
+
+    pub(crate) fn environments(&self) -> impl Iterator<Item = PathBuf> {
+        self.examples.environments.iter().map(|folder| self.place(folder))
+    }
+
+    fn place(&self, folder: &str) -> PathBuf {
+        let in_home = folder.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        in_home.unwrap_or_else(|| self.path.with_file_name("").join(folder.trim()))
     }
 
     /// Whether it holds anything that could turn a failure into a pass.
@@ -77,6 +98,10 @@ impl Config {
 /// A string, read as the command line would read it.
 pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<T, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+}
+
+fn packages<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PackageSpec>, D::Error> {
+    Vec::<String>::deserialize(deserializer)?.iter().map(|text| text.parse().map_err(D::Error::custom)).collect()
 }
 
 fn severity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Severity>, D::Error> {

@@ -11,6 +11,7 @@ mod imports;
 mod mentions;
 mod repin;
 mod surface;
+mod uses;
 mod whereabouts;
 
 use std::cmp::Reverse;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 pub use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
 pub use repin::Obstacle;
 pub(crate) use repin::Plan;
+pub(crate) use uses::broken_uses;
 
 use crate::api::Model;
 use crate::base::text::Span;

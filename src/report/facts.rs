@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::audit::{Report, SkillReport};
+use crate::audit::{InstalledPackage, ReleaseRange, Report, SkillReport};
 use crate::base::severity::Severity;
 use crate::base::text::mentions;
 use crate::rules::finding::Finding;
@@ -63,11 +63,20 @@ pub(super) fn read(skill: &SkillReport) -> String {
         Some(_) => format!("the later commit {}", short(&range.to)),
         None => "no later commit was found".into(),
     });
-    if skill.sources.is_empty() {
-        "no source".into()
-    } else {
-        skill.sources.iter().map(one).chain(later).collect::<Vec<_>>().join("; ")
-    }
+    let releases =
+        skill.packages.iter().map(release).chain(skill.drift.iter().flat_map(|drift| &drift.releases).map(compared));
+    let read: Vec<_> = skill.sources.iter().map(one).chain(later).chain(releases).collect();
+    if read.is_empty() { "no source".into() } else { read.join("; ") }
+}
+
+/// `kiln 2.0.0 (the skill names 1.0.0)`.
+pub(super) fn release(package: &InstalledPackage) -> String {
+    let other = package.skill_names.as_ref().map(|named| format!(" (the skill names {named})")).unwrap_or_default();
+    format!("{} {}{other}", package.name, package.version.as_deref().unwrap_or("(no version)"))
+}
+
+pub(super) fn compared(range: &ReleaseRange) -> String {
+    format!("{} {} with {}", range.package, range.from, range.to)
 }
 
 /// What halted the skill, and the cure.

@@ -19,8 +19,11 @@ pub fn table(rules: &[Rule]) -> String {
 pub fn explanation(rule: Rule) -> String {
     let fix = rule.fix().map(|fix| format!("\n\nWith `--fix`: {fix}")).unwrap_or_default();
     let (severity, category) = (rule.severity(), rule.category().slug());
+    let plain =
+        rule.plain_severity().map(|plain| format!(" `verify` gives it as {plain} where SKF did not write the skill."));
+    let plain = plain.unwrap_or_default();
     format!(
-        "## {rule}\n\n{severity}; ledger category `{category}`. {}\n\n{}\n\nCure: {}{fix}\n",
+        "## {rule}\n\n{severity}; ledger category `{category}`. {}{plain}\n\n{}\n\nCure: {}{fix}\n",
         applies(rule.gate()),
         rule.description(),
         rule.cure()

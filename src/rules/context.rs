@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::api::Model;
 use crate::skill::Skill;
-use crate::source::{Environment, Installed, Source, SourceFile, SourceOptions, Tree, Unread, path};
+use crate::source::{Environment, Source, SourceFile, SourceOptions, Supply, Tree, Unread, path};
 
 pub(crate) const NO_SOURCE: &str = "no source was read";
 
@@ -100,9 +100,9 @@ impl<'a> Context<'a> {
         Self { skill, sources, options, paths, libraries, model, with_installed: None, files_by_name: OnceLock::new() }
     }
 
-    pub(crate) fn with(self, installed: &'a [Installed]) -> Self {
-        let model = || Model::new(Environment::of(self.sources).with(installed));
-        Self { with_installed: (!installed.is_empty()).then(model), ..self }
+    pub(crate) fn with(self, supply: &'a Supply) -> Self {
+        let model = || Model::new(Environment::of(self.sources).with(supply));
+        Self { with_installed: (!supply.is_empty()).then(model), ..self }
     }
 
     pub(crate) fn model_for_examples(&self) -> &Model<'a> {

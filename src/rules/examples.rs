@@ -16,8 +16,9 @@ use super::signatures;
 use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Surroundings, Use};
 use crate::api::{Answer, Model};
 use crate::base::text::collapse;
+use crate::skill::Skill;
 use crate::skill::examples::{self, ExampleFence};
-use crate::source::{Source, SourceFile};
+use crate::source::{Source, SourceFile, path};
 use crate::syntax::Language;
 use crate::syntax::example::{Example, Node};
 
@@ -86,7 +87,8 @@ pub(crate) fn check<'a>(
     let model = context.model_for_examples();
     let entries = unique_entries(placements);
     let exports = mapped_exports(model, &entries, &pages);
-    let libraries = Libraries::new(model, cited.iter().map(|(_, file)| *file).collect(), &context.libraries, exports);
+    let cited = cited.iter().map(|(_, file)| *file).collect();
+    let libraries = Libraries::new(model, cited, &context.libraries, bundled_names(context.skill), exports);
     let Some((first, others)) = pages.split_first() else { return examined };
     let mut imports = ImportsByLanguage::default();
     let mut evaluated = evaluate(first, (&libraries, &surroundings), &mut imports);
@@ -103,12 +105,12 @@ pub(crate) fn check<'a>(
         examined.reach.disclaimed += usize::from(is_disclaimed);
         examined.reach.not_at_hand.extend(not_at_hand);
         for used in uses {
-            examined.reach.installed.extend(used.release.is_installed.then(|| Arc::clone(&used.release)));
+            examined.reach.installed.extend(used.release.is_installed().then(|| Arc::clone(&used.release)));
             let mut check = claim(context, model, example, &used);
             let entry = entries.get(used.export.as_str()).copied().flatten().map(|placement| placement.entry.index);
             // `trace` follows an entry to its faults, and not to its every use.
             check.entry = entry.filter(|_| check.verdict == Truth::Refuted);
-            if used.is_call && check.verdict != Truth::Unverifiable && !used.release.is_installed {
+            if used.is_call && check.verdict != Truth::Unverifiable && !used.release.is_installed() {
                 examined.compared.push((used.export.clone(), check.verdict == Truth::Refuted));
             }
             examined.checks.push(check);
@@ -122,6 +124,12 @@ pub(crate) fn check<'a>(
         }
     }
     examined
+}
+
+/// What an example would call the scripts that the skill brings along, and their folders.
+fn bundled_names(skill: &Skill) -> Vec<String> {
+    let scripts = skill.layout.bundled_files().into_iter().filter(|file| Language::of(file).is_some());
+    scripts.filter_map(|file| Some(path::stem(file.split('/').nth(1)?).to_owned())).collect()
 }
 
 /// The map's entries by name; `None` for a name that several have.
@@ -231,7 +239,7 @@ fn finding<'a>(
             Some(source) => finding.showing(source, file, line),
             None => Finding { source: Some(SourceLine::in_file(&file.path, file, line)), ..finding },
         };
-    } else if let Some((source, _)) = context.trees().next().filter(|_| !used.release.is_installed) {
+    } else if let Some((source, _)) = context.trees().next().filter(|_| !used.release.is_installed()) {
         finding = finding.resting_on(source);
     }
     Some(finding)

@@ -1,6 +1,6 @@
 //! The frontmatter of `SKILL.md`, against the Agent Skills specification.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::finding::Finding;
 use super::registry::Rule;
@@ -21,7 +21,7 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
         let span = line.map_or_else(|| page.text().line_span(1), |line| page.text().span_of(line));
         Finding::new(rule, skill, &page.document, &span, message).titled_after(key)
     };
-    let Some(closing) = lines.last() else {
+    let Some(fields) = page.frontmatter() else {
         return (
             vec![finding(
                 Rule::FrontmatterInvalid,
@@ -31,9 +31,8 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
             false,
         );
     };
-    let yaml = page.text().line_span(2).start..page.text().span_of(closing).start;
-    let fields = match page.document.parse_yaml_in::<Option<Map<String, Value>>>(&yaml) {
-        Ok(fields) => fields.unwrap_or_default(),
+    let fields = match fields {
+        Ok(fields) => fields,
         Err(error) => {
             let span = page.text().line_span(error.position().map_or(1, |position| position.line));
             let finding = Finding::new(Rule::FrontmatterInvalid, skill, &page.document, &span, error.problem());

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::context::{CitedFile, Context};
 use super::finding::Finding;
+use super::links::{self, Anchors, Reference, references};
 use super::registry::Rule;
 use crate::base::regex;
-use crate::skill::markdown::{Block, code_spans};
 use crate::skill::{Page, Skill};
 use crate::source::path;
 
@@ -19,9 +19,9 @@ pub(crate) struct Coherence {
 
 pub(super) fn check(context: &Context<'_>, findings: &mut Vec<Finding>) -> Coherence {
     let (skill, page, mut coherence) = (context.skill, &context.skill.pages[0], Coherence::default());
-    let mut seen = FxHashSet::default();
-    for (target, is_link) in references(page).filter(|(target, _)| seen.insert(*target)) {
-        let fault = fault(context, target, is_link);
+    let (mut seen, anchors) = (FxHashSet::default(), Anchors::of(skill));
+    for (target, reference) in references(page).filter(|(target, _)| seen.insert(*target)) {
+        let fault = fault(context, &anchors, target, reference);
         coherence.references = (coherence.references.0 + usize::from(fault.is_none()), coherence.references.1 + 1);
         findings.extend(fault.map(|(rule, why)| {
             Finding::new(rule, skill, &page.document, &page.text().span_of(target), format!("{target} {why}"))
@@ -46,40 +46,23 @@ pub(super) fn check(context: &Context<'_>, findings: &mut Vec<Finding>) -> Coher
     coherence
 }
 
-/// The local links and the mentions of the package's folders outside fences, and which are links.
-fn references(page: &Page) -> impl Iterator<Item = (&str, bool)> {
-    let pattern = regex!(
-        r"\]\(<?([^)> \t]+)>?[ )]|(?:^|[ `(])((?:references|scripts|assets)/[A-Za-z0-9_./-]*[A-Za-z0-9_]\.[A-Za-z0-9]+)"
-    );
-    let prose =
-        page.lines().filter(|line| matches!(line.block, Block::Prose | Block::HeaderRow | Block::Row | Block::Heading));
-    prose.map(|line| line.content).flat_map(move |line| {
-        let code: Vec<_> = code_spans(line).map(|(_, span)| span).collect();
-        let is_code = move |at: usize| {
-            code.get(code.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
-        };
-        pattern.captures_iter(line).filter_map(move |found| match (found.get(1), found.get(2)) {
-            (Some(link), _) => {
-                (!is_code(link.start()) && !link.as_str().contains([':', '{'])).then_some((link.as_str(), true))
-            }
-            (None, mention) => Some((mention?.as_str(), false)),
-        })
-    })
-}
-
-fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'static str)> {
-    let (skill, layout) = (context.skill, &context.skill.layout);
-    let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+fn fault(
+    context: &Context<'_>,
+    anchors: &Anchors<'_>,
+    target: &str,
+    reference: Reference,
+) -> Option<(Rule, &'static str)> {
+    let (layout, is_link) = (&context.skill.layout, reference == Reference::Link);
+    let (file, anchor) = links::split(target);
     let escapes = Some((Rule::ReferenceEscape, "leads outside the project"));
-    let Some(inside) = path::join(&path::relative_to(&layout.project, &layout.package), &file.replace("%20", " "))
-    else {
+    let Some(inside) = path::join(&path::relative_to(&layout.project, &layout.package), &file) else {
         return escapes;
     };
     let target = if file.is_empty() { layout.page.clone() } else { layout.project.join(inside) };
     let Ok(real) = target.canonicalize() else {
         // `scripts/build.sh` may be a file of the source.
         let may_be_source = (is_link || !file.starts_with("references/"))
-            && path::normalize(file).is_some_and(|normalized| {
+            && path::normalize(&file).is_some_and(|normalized| {
                 matches!(context.open(&normalized, None), CitedFile::File(..))
                     || !is_link && !layout.package.join(path::parent(&normalized)).exists()
             });
@@ -88,14 +71,7 @@ fn fault(context: &Context<'_>, target: &str, is_link: bool) -> Option<(Rule, &'
     if !real.starts_with(&layout.project) {
         return escapes;
     }
-    // Renderers differ in how they make anchors, so only letters and digits count.
-    let letters =
-        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
-    let page = skill.pages.iter().find(|page| page.document.path == real).filter(|_| !anchor.contains('%'))?;
-    let wanted = letters(anchor.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let html_anchors = page.lines().map(|line| line.text).filter(|line| line.contains("=\""));
-    (!page.titles().chain(html_anchors).any(|place| letters(place).contains(&wanted)) && wanted.len() > 1)
-        .then_some((Rule::InaccurateReference, "names a section that its file does not have"))
+    anchors.lacks(&real, anchor).then_some((Rule::InaccurateReference, "names a section that its file does not have"))
 }
 
 /// `sections` are each title in lower case, with the text of its section.

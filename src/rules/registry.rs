@@ -34,6 +34,8 @@ pub(crate) enum Workflow {
 struct Definition {
     id: &'static str,
     severity: Severity,
+    /// For a rule of `test` that `verify` applies to skills that SKF did not write.
+    plain: Option<Severity>,
     category: Category,
     gate: RuleGate,
     workflow: Workflow,
@@ -47,7 +49,7 @@ macro_rules! optional {
     () => {
         None
     };
-    ($value:literal) => {
+    ($value:expr) => {
         Some($value)
     };
 }
@@ -65,7 +67,7 @@ macro_rules! gate {
 }
 
 macro_rules! rules {
-    ($([$workflow:ident] $($rule:ident $id:literal: $severity:ident, $category:ident $(if $gate:tt)? {
+    ($([$workflow:ident] $($rule:ident $id:literal: $severity:ident $(| $plain:ident)?, $category:ident $(if $gate:tt)? {
         fires: $fires:literal, cure: $cure:literal, $(fix: $fix:literal,)? $(title: $title:literal,)?
     })*)*) => {
         /// A kind of finding.
@@ -84,6 +86,7 @@ macro_rules! rules {
                     $($(Self::$rule => &Definition {
                         id: $id,
                         severity: Severity::$severity,
+                        plain: optional!($(Severity::$plain)?),
                         category: Category::$category,
                         gate: gate!($($gate)?),
                         workflow: Workflow::$workflow,
@@ -99,6 +102,7 @@ macro_rules! rules {
 }
 
 // `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
+// After `|` comes the severity in a skill that SKF did not write.
 // After `if` comes the gate: what the skill must have, or `convention`.
 rules! {
     [Verify]
@@ -302,11 +306,11 @@ rules! {
         cure: "Remove the `await`.",
         title: "naive-coherence: `{}` described as sync but example awaits it",
     }
-    FrontmatterInvalid "frontmatter-invalid": High, Structural {
+    FrontmatterInvalid "frontmatter-invalid": High | Medium, Structural {
         fires: "The frontmatter is missing or no YAML, or its `name`, `description` or `compatibility` breaks the Agent Skills specification.",
         cure: "Give `SKILL.md` a lower-case `name` that is its folder's, and a `description` of at most 1,024 characters.",
     }
-    FrontmatterExtra "frontmatter-extra": Low, Metadata {
+    FrontmatterExtra "frontmatter-extra": Low | Info, Metadata {
         fires: "The frontmatter has a key that the Agent Skills specification lacks.",
         cure: "Move the key under `metadata`.",
     }
@@ -344,13 +348,13 @@ rules! {
         fires: "A packaged script or asset is not in the map's `file_entries`.",
         cure: "Add an item with its source file and hash.",
     }
-    BrokenReference "broken-reference": Critical, BrokenReference {
-        fires: "A stack links to or names a file of its package that does not exist.",
+    BrokenReference "broken-reference": Critical | Medium, BrokenReference {
+        fires: "A link leads to a file that does not exist, or a stack names such a file of its package.",
         cure: "Add the file, or correct the reference.",
         title: "coherence: broken reference: {}",
     }
-    InaccurateReference "inaccurate-reference": High, InaccurateReference {
-        fires: "A stack links to a section that the linked page does not have.",
+    InaccurateReference "inaccurate-reference": High | Info, InaccurateReference {
+        fires: "A link names a section that the linked page does not have.",
         cure: "Link to a heading that exists.",
         title: "coherence: inaccurate reference: {}",
     }
@@ -446,6 +450,11 @@ impl Rule {
     /// The severity of its findings.
     pub fn severity(self) -> Severity {
         self.definition().severity
+    }
+
+    /// The severity at which `verify` applies this rule of `test` to a skill that SKF did not write, if it does.
+    pub(crate) fn plain_severity(self) -> Option<Severity> {
+        self.definition().plain
     }
 
     /// Its category in SKF's gap ledger.

@@ -17,6 +17,8 @@ pub(super) fn findings(context: &Context<'_>, cited: &[(&Source, &SourceFile)]) 
 
     let unpinned = context.trees().filter_map(|(source, _)| {
         let message = match (&source.anchor.pin, source.reading.read) {
+            // It has no place for a pin, and the summary says what was read.
+            (None, _) if skill.is_plain() => return None,
             (None, _) => "the skill pins no commit, so the source was read as it is now".to_owned(),
             (Some(pin), ReadFrom::Files) => format!("the source is a plain folder, so nothing shows that it is {pin}"),
             _ => return None,

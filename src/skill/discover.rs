@@ -4,12 +4,26 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::layout::{Layout, child, children, is_package, name_of, version_folder_name};
+use super::layout::{Layout, child, is_package, name_of};
 use super::map::Constituent;
-use super::project::{Project, is_inside};
+use super::project::{Project, is_home, is_inside};
+use super::versions::active_package;
+use super::walk::{packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::text::{Document, near_names};
 use crate::source::path;
+
+const NOT_FORGED: &str = "not written by Skill Forge; `verify --all` takes it too";
+const LEADS_OUT: &str = "a link that leads outside the project";
+
+/// Which of a project's skills are meant.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Scope {
+    #[default]
+    Forged,
+    /// The others, if it has none of SKF's.
+    ForgedOrOthers,
+    All,
+}
 
 /// The skills that some selectors mean, once each.
 #[derive(Default)]
@@ -19,20 +33,24 @@ pub(crate) struct Discovery {
     /// Folders that were passed over, and why.
     pub(crate) passed_over: Vec<(String, &'static str)>,
     seen: FxHashSet<PathBuf>,
+    scope: Scope,
+    /// Where the user is, as a canonical path.
+    folder: PathBuf,
 }
 
-/// Each selector is a name, `name@version`, a package folder or its `SKILL.md`, or a project. None means the project
-/// around `folder`.
-pub(crate) fn discover(folder: &Path, selectors: &[String]) -> Discovery {
-    let mut found = Discovery::default();
+/// Each selector is a name, `name@version`, a package folder or its `SKILL.md`, a project, or a Markdown file or a
+/// folder of them. None means the project around `folder`.
+pub(crate) fn discover(folder: &Path, selectors: &[String], scope: Scope) -> Discovery {
     let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let mut found = Discovery { scope, folder: folder.clone(), ..Discovery::default() };
     let project = folder.ancestors().find(|ancestor| Project::is_at(ancestor));
     if selectors.is_empty() {
         let top = project.filter(|_| !is_package(&folder)).unwrap_or(&folder);
-        found.add_path(top).unwrap_or_else(|error| found.skills.push(Err((name_of(top).to_owned(), error))));
+        let added = found.add_skills(top, &found.search_top(project)).and_then(|count| found.require(count, top));
+        added.unwrap_or_else(|error| found.skills.push(Err((name_of(top).to_owned(), error))));
     }
     for selector in selectors {
-        let added = found.add_selector(&folder, project, selector.trim());
+        let added = found.add_selector(project, selector.trim());
         added.unwrap_or_else(|error| found.skills.push(Err((selector.clone(), error))));
     }
     found
@@ -40,13 +58,31 @@ pub(crate) fn discover(folder: &Path, selectors: &[String]) -> Discovery {
 
 impl Discovery {
     fn add(&mut self, layout: Layout) {
-        if self.seen.insert(layout.package.clone()) {
+        if self.seen.insert(layout.place().to_owned()) {
             self.skills.push(Ok(layout));
         }
     }
 
-    fn add_selector(&mut self, folder: &Path, project: Option<&Path>, selector: &str) -> Result<()> {
-        let as_path = folder.join(selector);
+    /// The nearest project or repository around the user's folder. Their home is neither.
+    fn search_top(&self, project: Option<&Path>) -> PathBuf {
+        let around = project.into_iter().chain(repository_around(&self.folder)).filter(|top| !is_home(top));
+        let nearest = around.max_by_key(|top| top.components().count()).filter(|_| !is_package(&self.folder));
+        nearest.unwrap_or(&self.folder).to_owned()
+    }
+
+    fn require(&self, count: usize, given: &Path) -> Result<()> {
+        let (problem, cure) = match self.scope {
+            _ if count > 0 => return Ok(()),
+            Scope::Forged => {
+                ("holds no Skill Forge skill", "name a skill that SKF compiled; `skf-audit verify` checks any other")
+            }
+            _ => ("holds no skill", "name a folder with a SKILL.md, a project that has some, or a Markdown file"),
+        };
+        Err(Error::new(ErrorKind::NotSkfOutput, problem, cure).in_file(given))
+    }
+
+    fn add_selector(&mut self, project: Option<&Path>, selector: &str) -> Result<()> {
+        let as_path = self.folder.join(selector);
         let is_name = !selector.contains(['/', '\\'])
             && !selector.starts_with('.')
             && !is_package(&as_path)
@@ -56,49 +92,86 @@ impl Discovery {
         }
         let (name, version) =
             selector.split_once('@').map_or((selector, None), |(name, version)| (name, Some(version)));
-        let project = Project::at(project.unwrap_or(folder))?;
-        match project.find(name, version) {
-            // A clone of the library often bears the skill's name, so a folder counts only after the name.
-            Err(_) if as_path.exists() => self.add_path(&as_path),
-            found => found.map(|layout| self.add(layout)),
+        let error = match Project::at(project.unwrap_or(&self.folder))?.find(name, version) {
+            Ok(layout) => {
+                self.add(layout);
+                return Ok(());
+            }
+            Err(error) => error,
+        };
+        let top = self.search_top(project);
+        let is_meant = |package: &PathBuf| name_of(package).eq_ignore_ascii_case(selector) && is_inside(package, &top);
+        let namesakes: Vec<_> = searched(&top)?.into_iter().flatten().filter(is_meant).collect();
+        // A clone of the library often bears the skill's name, so a folder counts only after the name.
+        if namesakes.is_empty() {
+            return if as_path.exists() { self.add_path(&as_path) } else { Err(error) };
         }
+        let home = Project::at(&top)?;
+        namesakes.iter().try_for_each(|package| found_in(&home, package).map(|layout| self.add(layout)))
     }
 
     fn add_path(&mut self, given: &Path) -> Result<()> {
         let real = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
-        let is_page = ["SKILL.md", "metadata.json"].iter().any(|file| name_of(given).eq_ignore_ascii_case(file));
-        let folder = if is_page { given.parent().unwrap_or(given) } else { &real };
-        let in_version_folder =
-            || real.parent().map(|group| real.join(name_of(group))).filter(|package| is_package(package));
-        let package = active_package(folder).or_else(in_version_folder).or_else(|| is_page.then(|| folder.to_owned()));
-        if let Some(package) =
-            package.filter(|_| is_page || !Project::is_at(&real) || child(&real, "metadata.json").is_some())
-        {
+        if ["SKILL.md", "metadata.json"].iter().any(|file| name_of(given).eq_ignore_ascii_case(file)) {
+            let folder = given.parent().unwrap_or(given);
+            let package = active_package(folder).unwrap_or_else(|| folder.to_owned());
             return Layout::of(&package, None).map(|layout| self.add(layout));
         }
-        let mut project = Project::at(&real)?;
-        if !Project::is_at(&real) {
-            project = Project::around(&real, &real)?;
-            project.skill_folders.truncate(1);
+        if real.is_dir() && self.add_skills(&real, &real)? > 0 {
+            return Ok(());
         }
-        if self.add_project(&project) == 0 {
-            let cure = "name a folder that holds a SKILL.md and a metadata.json, or a project with a skills folder";
-            return Err(Error::new(ErrorKind::NotSkfOutput, "holds no Skill Forge skill", cure).in_file(given));
-        }
+        let own = Some(self.folder.as_path()).filter(|folder| real.starts_with(folder) && !is_home(folder));
+        let alone = if real.is_dir() { Some(real.as_path()) } else { real.parent() };
+        let root = repository_around(&real).filter(|top| !is_home(top)).or(own).or(alone).unwrap_or(&real);
+        let documents = Layout::of_documents(&real, Project::at(root)?)?.filter(|_| self.scope != Scope::Forged);
+        self.require(usize::from(documents.is_some()), given)?;
+        documents.into_iter().for_each(|layout| self.add(layout));
         Ok(())
     }
 
-    fn add_project(&mut self, project: &Project) -> usize {
+    /// The skill in the canonical `folder`, or else those of the project there, and their number. Skills that SKF did
+    /// not write are looked for from `top`.
+    fn add_skills(&mut self, folder: &Path, top: &Path) -> Result<usize> {
+        let in_version_folder =
+            || folder.parent().map(|group| folder.join(name_of(group))).filter(|package| is_package(package));
+        let is_project = Project::is_at(folder) && child(folder, "metadata.json").is_none();
+        if let Some(package) = active_package(folder).or_else(in_version_folder).filter(|_| !is_project) {
+            let layout = Layout::of(&package, None)?;
+            let (names, holds_more) =
+                (FxHashSet::from_iter([layout.name.clone()]), self.scope == Scope::All && !layout.is_forged);
+            self.add(layout);
+            return Ok(1 + if holds_more { self.add_others(folder, &names)? } else { 0 });
+        }
+        let mut project = Project::at(folder)?;
+        if !Project::is_at(folder) {
+            project = Project::around(folder, folder)?;
+            project.skill_folders.truncate(1);
+        }
+        let known = self.passed_over.len();
+        let forged = self.add_project(&project);
+        if self.scope == Scope::Forged || self.scope == Scope::ForgedOrOthers && !forged.is_empty() {
+            return Ok(forged.len());
+        }
+        self.passed_over.truncate(known);
+        match forged.len() + self.add_others(top, &forged)? {
+            // The skills that are installed for the user serve a project that has none.
+            0 if !folder.starts_with(top) => self.add_others(folder, &forged),
+            count => Ok(count),
+        }
+    }
+
+    /// SKF's skills in a project's own folders for them, and their names.
+    fn add_project(&mut self, project: &Project) -> FxHashSet<String> {
         let mut names = FxHashSet::default();
         for group in project.groups() {
             let Some(package) = active_package(&group) else { continue };
             let (name, shown) = (name_of(&group).to_owned(), path::relative_to(&project.root, &group));
             if !is_inside(&package, &project.root) {
-                self.passed_over.push((shown, "a link that leads outside the project"));
+                self.passed_over.push((shown, LEADS_OUT));
             } else if !names.contains(&name) {
                 match Layout::of(&package, Some(project)) {
                     Ok(layout) if !layout.is_forged => {
-                        self.passed_over.push((shown, "not written by Skill Forge"));
+                        self.passed_over.push((shown, NOT_FORGED));
                         continue;
                     }
                     Ok(layout) => self.add(layout),
@@ -107,85 +180,62 @@ impl Discovery {
                 names.insert(name);
             }
         }
-        names.len()
-    }
-}
-
-impl Project {
-    /// The folders that may each hold one skill, in all its versions.
-    fn groups(&self) -> Vec<PathBuf> {
-        let is_skill =
-            |name: &str| !matches!(name, "_batch" | "_campaign" | "improvement-queue") && !name.contains(".skf-");
-        self.skill_folders.iter().flat_map(|folder| children(folder)).filter(|child| is_skill(name_of(child))).collect()
+        names
     }
 
-    fn find(&self, name: &str, version: Option<&str>) -> Result<Layout> {
-        let groups: Vec<_> =
-            self.skill_folders.iter().filter_map(|folder| child(folder, version_folder_name(name)?)).collect();
-        let wanted = version.map(|version| version_folder_name(version).unwrap_or_default());
-        for group in &groups {
-            let exact = wanted.and_then(|wanted| version_package(group, wanted));
-            let Some(package) =
-                exact.or_else(|| active_package(group)).filter(|package| is_inside(package, &self.root))
-            else {
-                continue;
-            };
-            let layout = Layout::of(&package, Some(self))?;
-            if wanted.is_none() || wanted == layout.version.as_deref().and_then(version_folder_name) {
-                return Ok(layout);
+    /// The skills at any depth below `top`, and their number. Of SKF's, those named in `taken` are there already.
+    fn add_others(&mut self, top: &Path, taken: &FxHashSet<String>) -> Result<usize> {
+        let (home, mut count) = (Project::at(top)?, 0);
+        for package in searched(top)? {
+            match package {
+                Err(error) => {
+                    let shown = path::relative_to(top, error.file().unwrap_or(top));
+                    self.passed_over.push((shown, "it cannot be read; check its permissions"));
+                }
+                Ok(package) if !is_inside(&package, top) => {
+                    self.passed_over.push((path::relative_to(top, &package), LEADS_OUT))
+                }
+                Ok(package) => match found_in(&home, &package) {
+                    Ok(layout) if layout.is_forged && taken.contains(&layout.name) => {}
+                    Err(_) if taken.contains(name_of(&package)) => {}
+                    found => {
+                        count += 1;
+                        let added = found.map(|layout| self.add(layout));
+                        added.unwrap_or_else(|error| self.skills.push(Err((name_of(&package).to_owned(), error))));
+                    }
+                },
             }
         }
-        let (problem, choices) = match version.filter(|_| !groups.is_empty()) {
-            Some(version) => (
-                format!("`{name}` has no version {version}"),
-                groups.iter().flat_map(|group| versions(group)).collect(),
-            ),
-            None => {
-                let all = self.groups();
-                let near = near_names(name, all.iter().map(|child| name_of(child)));
-                (format!("no skill is named `{name}`"), near.into_iter().map(str::to_owned).collect::<Vec<_>>())
-            }
-        };
-        let cure = match choices.join(", ") {
-            none if none.is_empty() => "run `skf-audit list` in the project, or give the skill's folder".to_owned(),
-            choices => format!("did you mean {choices}?"),
-        };
-        Err(Error::new(ErrorKind::InputMissing, problem, cure).in_file(&self.root))
+        Ok(count)
     }
 }
 
-fn version_package(group: &Path, version: &str) -> Option<PathBuf> {
-    Some(group.join(version_folder_name(version)?).join(name_of(group))).filter(|package| is_package(package))
+/// The packages below `top`, once each. Git often ignores the folders that skills are installed into as a whole, so
+/// those are searched apart if the search has found nothing in them. In the user's home nothing else is searched.
+fn searched(top: &Path) -> Result<Vec<Result<PathBuf>>> {
+    let mut found: Vec<_> = if is_home(top) { Vec::new() } else { packages_below(top).collect() };
+    for folder in Project::at(top)?.skill_folders {
+        let is_within = |found: &Result<PathBuf>| {
+            found.as_deref().map_or_else(Error::file, Some).is_some_and(|place| place.starts_with(&folder))
+        };
+        if !found.iter().any(is_within) {
+            found.extend(packages_below(&folder));
+        }
+    }
+    Ok(found)
 }
 
-/// The versions on disk, oldest first.
-fn versions(group: &Path) -> Vec<String> {
-    let mut versions: Vec<_> = children(group).iter().map(|child| name_of(child).to_owned()).collect();
-    versions.retain(|version| version != "active" && version_package(group, version).is_some());
-    versions.sort_by_key(|version| semver::Version::parse(version).ok());
-    versions
-}
-
-/// The version that SKF would take: by the `active` link, the export manifest, the flat layout, or else the newest.
-fn active_package(group: &Path) -> Option<PathBuf> {
-    let text_at = |file: &Path, keys: &[&str]| {
-        let document = Document::read(file).ok().filter(|_| !file.is_symlink())?;
-        let (last, outer) = keys.split_last()?;
-        outer.iter().try_fold(document.json_object().ok()?, |object, key| object.get(key)?.object())?.text(last)
-    };
-    let (name, active) = (name_of(group), group.join("active"));
-    // On Windows `active` is a copy, or a file that holds the link's text.
-    let linked = match std::fs::read_link(&active) {
-        Ok(target) => Some(name_of(&target).to_owned()),
-        Err(_) if active.is_dir() => text_at(&active.join(name).join("metadata.json"), &["version"]),
-        Err(_) => Document::read(&active).ok().map(|document| document.text.as_str().trim().to_owned()),
-    };
-    let exported = || text_at(&group.with_file_name(".export-manifest.json"), &["exports", name, "active_version"]);
-    (linked.and_then(|version| version_package(group, &version)))
-        .or_else(|| version_package(group, "active"))
-        .or_else(|| version_package(group, &exported()?))
-        .or_else(|| is_package(group).then(|| group.to_owned()))
-        .or_else(|| version_package(group, versions(group).last()?))
+/// A skill that a search of `home` came upon. One of SKF's keeps its own project, and is taken in its active version.
+fn found_in(home: &Project, package: &Path) -> Result<Layout> {
+    let layout = Layout::of(package, None)?;
+    if !layout.is_forged {
+        return Ok(Layout { project: home.root.clone(), home: home.clone(), ..layout });
+    }
+    let group = package.ancestors().nth(2).filter(|group| name_of(group) == name_of(package));
+    match group.and_then(active_package).filter(|active| is_inside(active, &home.root)) {
+        Some(active) => Layout::of(&active, None),
+        None => Ok(layout),
+    }
 }
 
 impl Layout {

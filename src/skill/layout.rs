@@ -7,14 +7,27 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::project::{Project, is_inside};
+use super::walk::{has_extension, is_markdown, markdown_below};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::Document;
 use crate::source::path;
 
 const MAP: &str = "provenance-map.json";
 
+/// What is audited as one skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// A folder with a `SKILL.md`.
+    Package,
+    /// One Markdown file.
+    File,
+    /// A folder of Markdown files.
+    Folder,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
+    pub(crate) form: Form,
     pub(crate) name: String,
     pub(crate) version: Option<String>,
     /// This and the paths below are canonical.
@@ -107,6 +120,7 @@ impl Layout {
         let has_marker =
             keys.as_ref().map_or(metadata.is_some(), |keys| markers.iter().any(|marker| keys.slot(marker).is_some()));
         Ok(Self {
+            form: Form::Package,
             may_be_stack: stated("skill_type").is_none_or(|kind| kind.eq_ignore_ascii_case("stack")),
             is_forged: has_marker || map.is_some(),
             version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
@@ -123,9 +137,46 @@ impl Layout {
         })
     }
 
+    /// A Markdown file, or a folder of them, at the canonical path `real`. `None` if it is neither.
+    pub(super) fn of_documents(real: &Path, home: Project) -> Result<Option<Self>> {
+        let (form, package, page) = if real.is_dir() {
+            let mut pages = markdown_below(real)?;
+            pages.sort_by_key(|page| page.components().count());
+            (Form::Folder, real, pages.into_iter().next())
+        } else {
+            let is_text = is_markdown(real) || has_extension(real, &["txt", "mdc"]);
+            (Form::File, real.parent().unwrap_or(real), is_text.then(|| real.to_owned()))
+        };
+        let name = Some(path::relative_to(&home.root, real)).filter(|name| !name.is_empty());
+        Ok(page.map(|page| Self {
+            form,
+            name: name.unwrap_or_else(|| name_of(real).to_owned()),
+            version: None,
+            project: home.root.clone(),
+            package: package.to_owned(),
+            page,
+            metadata: None,
+            map: None,
+            brief: None,
+            version_folder: package.to_owned(),
+            aliases: Vec::new(),
+            may_be_stack: false,
+            is_forged: false,
+            home,
+        }))
+    }
+
+    /// The file or folder that stands for it.
+    pub(crate) fn place(&self) -> &Path {
+        if self.form == Form::File { &self.page } else { &self.package }
+    }
+
     /// The package's Markdown files, and its links that lead out.
     pub(super) fn pages(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
         let (mut pages, mut escapes) = (vec![self.page.clone()], Vec::new());
+        if self.form != Form::Package {
+            return Ok((pages, escapes));
+        }
         let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
         let is_part = |entry: &walkdir::DirEntry| {
             entry.depth() > 1
@@ -145,22 +196,11 @@ impl Layout {
         Ok((pages, escapes))
     }
 
-    /// The Markdown that a skill of no fixed layout has besides `read`. A skill or a package inside it is not its own.
+    /// The Markdown that a skill of no fixed layout has besides `read`.
     pub(super) fn loose_pages(&self, read: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let is_foreign = |entry: &walkdir::DirEntry| {
-            let (path, name) = (entry.path(), name_of(entry.path()));
-            let is_installed = || matches!(name, "node_modules" | "site-packages");
-            name.starts_with('.') || entry.file_type().is_dir() && (is_installed() || is_package(path))
-        };
-        let (mut pages, read) = (Vec::new(), read.iter().map(PathBuf::as_path).collect::<BTreeSet<_>>());
-        let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| !is_foreign(entry)) {
-            let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;
-            let is_markdown = entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
-            if is_markdown && entry.file_type().is_file() && !read.contains(entry.path()) {
-                pages.push(entry.into_path());
-            }
-        }
+        let mut pages = if self.form == Form::File { Vec::new() } else { markdown_below(&self.package)? };
+        let read: BTreeSet<_> = read.iter().collect();
+        pages.retain(|page| !read.contains(page));
         Ok(pages)
     }
 
@@ -168,6 +208,7 @@ impl Layout {
     pub(crate) fn bundled_files(&self) -> Vec<String> {
         let folders = ["scripts", "assets"]
             .into_iter()
+            .filter(|_| self.form == Form::Package)
             .filter_map(|name| child(&self.package, name))
             .filter(|file| !file.is_symlink());
         let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();

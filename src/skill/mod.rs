@@ -10,14 +10,17 @@ pub(crate) mod map;
 pub(crate) mod markdown;
 pub(crate) mod metadata;
 pub(crate) mod project;
+mod requirements;
 pub(crate) mod sentence;
 pub(crate) mod subject;
+mod versions;
+mod walk;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use citation::{Citation, Prefix};
-pub(crate) use discover::discover;
-pub(crate) use layout::Layout;
+pub(crate) use discover::{Scope, discover};
+pub(crate) use layout::{Form, Layout};
 pub(crate) use map::{Entry, Map};
 pub(crate) use markdown::Page;
 pub(crate) use metadata::Metadata;
@@ -117,13 +120,28 @@ pub(crate) struct Skill {
 impl Skill {
     /// Loads a skill that Skill Forge wrote, and refuses any other.
     pub(crate) fn load(layout: &Layout) -> Result<Self> {
-        let skill = Self::load_with(layout, &Document::read)?;
+        let skill = Self::load_any(layout)?;
         if skill.is_plain() {
-            let problem = "has no metadata.json, no provenance map and no citation, so Skill Forge did not write it";
-            let cure = "name a skill that SKF compiled, or check its examples with `verify --environment DIR`";
+            let problem =
+                "has none of SKF's metadata, no provenance map and no citation, so Skill Forge did not write it";
+            let cure = "name a skill that SKF compiled; `skf-audit verify` checks any other";
             return Err(Error::new(ErrorKind::NotSkfOutput, problem, cure).in_file(&layout.package));
         }
         Ok(skill)
+    }
+
+    pub(crate) fn load_any(layout: &Layout) -> Result<Self> {
+        Self::load_with(layout, &Document::read)
+    }
+
+    pub(crate) fn is_docs_only(&self) -> bool {
+        self.metadata.as_ref().is_some_and(|metadata| metadata.has_scope("docs-only"))
+    }
+
+    /// Whether its verdict must be the same everywhere and on every day. A composed stack's pins are its parts'.
+    pub(crate) fn has_pin(&self) -> bool {
+        self.anchors().iter().any(|anchor| anchor.pin.is_some())
+            || self.map.as_ref().is_some_and(|map| !map.constituents.is_empty())
     }
 
     /// Whether its pages are all that it has.
@@ -138,7 +156,7 @@ impl Skill {
         let read_pages = || {
             let pages = files.iter().map(page).collect::<Result<Vec<_>>>()?;
             let mut citations = Vec::new();
-            for (index, page) in pages.iter().enumerate() {
+            for (index, page) in pages.iter().enumerate().filter(|_| layout.form == Form::Package) {
                 citations.extend(citation::scan(index, page).take(limits::CITATIONS + 1 - citations.len()));
                 if let Some(last) = citations.get(limits::CITATIONS) {
                     let problem = format!("the skill has more than the limit of {} citations", limits::CITATIONS);
@@ -152,7 +170,10 @@ impl Skill {
             || (read_metadata(), read_pages()),
             || layout.map.as_deref().map(|file| Map::parse(read(file)?)).transpose(),
         );
-        let (metadata, map, (pages, citations)) = (metadata?, map?, pages?);
+        // Other tools also write a `metadata.json`.
+        let is_ours =
+            layout.is_forged || layout.map.is_some() || pages.as_ref().is_ok_and(|(_, cited)| !cited.is_empty());
+        let (metadata, map, (pages, citations)) = (if is_ours { metadata? } else { None }, map?, pages?);
         let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes };
         if skill.is_plain() {
             skill.pages.extend(layout.loose_pages(&files)?.iter().map(page).collect::<Result<Vec<_>>>()?);

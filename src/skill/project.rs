@@ -64,14 +64,15 @@ impl Project {
         };
         let root = named().or_else(|| skills.ancestors().take(2).find(|folder| folder.join("forge-data").is_dir()));
         // Installing a skill for one's user does not open one's home to it.
-        let is_home = |root: &Path| {
-            std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == root)
-        };
         let mut project = Self::at(root.map_or(alone, |root| if is_home(root) { skills } else { root }))?;
         project.skill_folders.retain(|folder| folder != skills);
         project.skill_folders.insert(0, skills.to_owned());
         Ok(project)
     }
+}
+
+pub(super) fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == folder)
 }
 
 /// Whether `path` exists and, with its links followed, lies in the canonical folder `top`.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guard::Source;
-use super::installed::Installed;
 use super::manifest::{Ecosystem, Manifest, Requirement};
+use super::packages::{Installed, Provider, Supply};
 use super::path;
 use super::tree::{SourceFile, Tree};
 use crate::base::memo::{Memo, address};
@@ -51,7 +51,7 @@ type Place = (Ecosystem, usize, String);
 pub(crate) struct Environment<'t> {
     /// Each with the folder at which the skill's paths start.
     roots: Vec<(&'t Tree, &'t str)>,
-    installed: &'t [Installed],
+    supply: Option<&'t Supply>,
     trees: FxHashMap<usize, &'t Tree>,
     packages: Memo<Place, Option<Arc<Package<'t>>>>,
     members: Memo<Place, Arc<[Arc<Package<'t>>]>>,
@@ -62,25 +62,42 @@ impl<'t> Environment<'t> {
     pub(crate) fn new(roots: Vec<(&'t Tree, &'t str)>) -> Self {
         let trees = roots.iter().map(|&(tree, _)| (address(tree), tree)).collect();
         let (packages, members, dependencies) = Default::default();
-        Self { roots, installed: &[], trees, packages, members, dependencies }
+        Self { roots, supply: None, trees, packages, members, dependencies }
     }
 
-    /// With installed packages behind the sources.
-    pub(crate) fn with(mut self, installed: &'t [Installed]) -> Self {
-        self.trees.extend(installed.iter().map(|place| (address(&*place.tree), &*place.tree)));
-        Self { installed, ..self }
+    /// With other packages besides the sources.
+    pub(crate) fn with(mut self, supply: &'t Supply) -> Self {
+        self.trees.extend(supply.environments().map(|place| (address(&*place.tree), &*place.tree)));
+        Self { supply: Some(supply), ..self }
     }
 
     pub(crate) fn roots(&self) -> impl Iterator<Item = (&'t Tree, &'t str)> {
         self.roots.iter().copied()
     }
 
-    pub(crate) fn installed(&self, ecosystem: Ecosystem) -> impl Iterator<Item = &'t Tree> + use<'t> {
-        self.installed.iter().filter(move |place| place.ecosystem == ecosystem).map(|place| &*place.tree)
+    pub(crate) fn supply(&self) -> Option<&'t Supply> {
+        self.supply
     }
 
+    /// Where to look for what an example imports, first to last.
+    pub(crate) fn providers(&self, ecosystem: Ecosystem, import: &str) -> impl Iterator<Item = Provider<'t>> {
+        let supplied = self.supply.into_iter().flat_map(move |supply| supply.for_reader(ecosystem, import));
+        supplied.chain(self.supply.is_none().then_some(Provider::Source))
+    }
+
+    /// Where to look for what `importer` imports from a package outside its own tree.
+    pub(crate) fn installed_for(
+        &self,
+        ecosystem: Ecosystem,
+        importer: &SourceFile,
+        import: &str,
+    ) -> Vec<&'t Installed> {
+        self.supply.map(|supply| supply.for_library(ecosystem, self.tree_of(importer), import)).unwrap_or_default()
+    }
+
+    /// Whether `tree` is none of the skill's sources.
     pub(crate) fn is_installed(&self, tree: &Tree) -> bool {
-        self.installed.iter().any(|place| std::ptr::eq(&*place.tree, tree))
+        !self.roots.iter().any(|(root, _)| std::ptr::eq(*root, tree))
     }
 
     /// The packages at the top of each source, and the members of their workspaces.
@@ -99,7 +116,12 @@ impl<'t> Environment<'t> {
     }
 
     pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {
-        self.trees.get(&file.tree).expect("a file is asked about in the environment that it came from")
+        let downloaded = || self.supply?.downloaded_trees().find(|tree| address(*tree) == file.tree);
+        self.trees
+            .get(&file.tree)
+            .copied()
+            .or_else(downloaded)
+            .expect("a file is asked about in the environment that it came from")
     }
 
     /// The package whose manifest is in `folder`.
@@ -120,6 +142,24 @@ impl<'t> Environment<'t> {
     pub(crate) fn package(&self, ecosystem: Ecosystem, importer: &SourceFile, name: &str) -> Option<Arc<Package<'t>>> {
         let dependencies = self.dependencies(ecosystem, importer);
         dependencies.iter().find(|dependency| dependency.name == name).map(|found| Arc::clone(&found.package))
+    }
+
+    /// The installed package that `importer` means by `name`: one that its manifest asks for, in that version.
+    pub(crate) fn installed_package(
+        &self,
+        ecosystem: Ecosystem,
+        importer: &SourceFile,
+        name: &str,
+    ) -> Option<Arc<Package<'t>>> {
+        let around = self.packages_around(ecosystem, importer);
+        let is_asked_for = |package: &Package<'_>| {
+            let mut required = around.iter().flat_map(|own| &own.manifest.requirements);
+            required.any(|(required, _)| Some(required.as_str()) == package.name())
+                && around.iter().all(|own| own.manifest.accepts(&package.manifest))
+        };
+        let places = self.installed_for(ecosystem, importer, name).into_iter();
+        let mut packages = places.filter_map(|place| self.package_at(ecosystem, &place.tree, &place.folder));
+        packages.find(|package| package.import_name() == Some(name) && is_asked_for(package))
     }
 
     /// The packages that `importer` can import, the likeliest first: those that a manifest gives the path of, its own,

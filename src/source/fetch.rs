@@ -18,16 +18,20 @@ use crate::base::text::sha256_hex;
 /// How far behind its branch a short pin is looked for.
 const BRANCH_DEPTH: u32 = 1000;
 
-pub(super) fn cache_folder(anchor: &Anchor) -> Option<PathBuf> {
+/// The folder of all that is cached.
+pub(super) fn cache_root() -> Option<PathBuf> {
     let cache = std::env::var_os("SKF_AUDIT_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let cache = cache.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("skf-audit")))?;
+    cache.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("skf-audit")))
+}
+
+pub(super) fn cache_folder(anchor: &Anchor) -> Option<PathBuf> {
     let spelling = anchor.repository.as_deref().unwrap_or_default();
     let name = match Remote::parse(spelling) {
         Some(remote) => remote.folder().to_string_lossy().to_lowercase(),
         None => format!("local/{}", &sha256_hex(spelling.as_bytes())[..16]),
     };
     let format = if anchor.is_sha256() { ".sha256" } else { "" };
-    Some(cache.join("repos").join(format!("{name}{format}.git")))
+    Some(cache_root()?.join("repos").join(format!("{name}{format}.git")))
 }
 
 /// The ref that keeps what was fetched by this name.

@@ -94,8 +94,8 @@ impl Request<'_> {
             return Ok(Some(given));
         }
         let cached = || Place::at(&cache_folder(self.anchor)?).ok().filter(|place| place.holds(pin));
-        if self.options.fetch {
-            return cached().map_or_else(|| self.fetch(), Ok).map(Some);
+        if let Some(pin) = pin.filter(|_| self.options.fetch) {
+            return cached().map_or_else(|| self.fetch(pin), Ok).map(Some);
         }
         if let Some((_, folder)) = self.options.configured.iter().find(|(label, _)| self.anchor.answers_to(label)) {
             return Self::configured(folder).or_else(|error| cached().ok_or(error)).map(Some);
@@ -182,13 +182,7 @@ impl Request<'_> {
         place.repository.as_ref()?.has_remote(&remote).then_some(place)
     }
 
-    fn fetch(&self) -> Result<Place> {
-        let pin = self.anchor.pin.as_deref().ok_or_else(|| {
-            Error::invalid(
-                "the skill pins no commit, so there is none to fetch",
-                "pass --source DIR instead of --fetch",
-            )
-        })?;
+    fn fetch(&self, pin: &str) -> Result<Place> {
         let cache = Cache::lock(self.anchor, self.options)?;
         cache.fetch_pin(pin, self.anchor.reference.as_deref())?;
         Place::at(cache.folder())

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::packages::PackageSpec;
+
 /// What to do when the source is checked out at another commit than the pin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +30,8 @@ pub enum Progress<'a> {
         /// The files that the skill cites.
         total: usize,
     },
+    /// A registry's client is asked for a release.
+    Downloading(&'a PackageSpec),
 }
 
 type Listener = dyn Fn(Progress<'_>) + Send + Sync;
@@ -46,13 +50,16 @@ pub struct SourceOptions {
     pub checkout: Checkout,
     /// Take a plain folder for the pinned version, so that fixes and ledger records may come from it.
     pub assume_pinned: bool,
-    /// Fetch the pinned commit into the cache. Nothing else uses the network.
+    /// Fetch into the cache the pinned commit, or without a pin the packages that the skill names. Only this and
+    /// [`Self::packages`] use the network.
     pub fetch: bool,
     /// Fetch from this URL or local path rather than from the skill's `source_repo`.
     pub fetch_from: Option<String>,
     /// Where the packages that examples import are installed: virtual environments, `site-packages` folders, or
-    /// folders with `node_modules`. The skill's own source comes before them.
+    /// folders with `node_modules` or a `Cargo.lock`. The skill's own source comes before them.
     pub environments: Vec<PathBuf>,
+    /// Releases to download and to check examples against, before anything else.
+    pub packages: Vec<PackageSpec>,
     /// Folders that the user's own configuration gives. They yield to the two above, and to a fetch.
     pub(crate) configured: Vec<(String, PathBuf)>,
     /// Paths that an audited project's configuration gives. They are trusted as far as a `source_root`.

@@ -1,9 +1,10 @@
-//! `--environment`: examples against installed packages, in skills that Skill Forge did not write.
+//! Examples against installed packages: in a named environment, and in the user's own.
 
 use serde_json::{Value, json};
 
 use crate::examples::accused_lines;
 use crate::forge::{Forge, entry, tally};
+use crate::plain::skill;
 use crate::sandbox::Sandbox;
 
 fn install_wheel(sandbox: &Sandbox, site: &str) {
@@ -22,19 +23,28 @@ fn verify(sandbox: &Sandbox, page: &str, environment: &str) -> Value {
 fn a_report_says_what_was_read_and_what_was_not() {
     let sandbox = Sandbox::new();
     install_wheel(&sandbox, ".venv/lib/python3.13/site-packages");
-    sandbox.write("pots/SKILL.md", "```python\nimport kiln, os, requests\n```\n\n```sh\nls\n```\n");
+    skill(&sandbox, "pots", "```python\nimport kiln, os, requests\n```\n\n```sh\npip install py-kiln==1.0\n```\n");
     sandbox.write("pots/references/more.md", "```python\nkiln.fire(pot, head=1)\nkiln.burn()\n```\n");
     insta::assert_snapshot!(sandbox.run(&["verify", "pots", "--environment", ".venv"]).transcript());
 }
 
 #[test]
 fn every_layout_gives_the_same() {
-    for (site, given) in [("v/lib/python3.9/site-packages", "v"), ("v/Lib/site-packages", "v"), ("target", "target")] {
+    for (site, given) in [
+        ("v/lib/python3.9/site-packages", "v"),
+        ("v/lib64/pypy3.11/site-packages", "v"),
+        ("v/Lib/site-packages", "v"),
+        ("target", "target"),
+    ] {
         let sandbox = Sandbox::new();
         install_wheel(&sandbox, site);
         let report = verify(&sandbox, "```python\nimport kiln\nkiln.fire(pot)\n```\n", given);
-        assert_eq!(report["packages"], json!([{ "name": "py-kiln", "version": "2.1.0" }]), "{site}");
-        assert_eq!((&report["result"], tally(&report, "examples")), (&json!("pass"), [3, 0, 0]));
+        assert_eq!(
+            report["packages"],
+            json!([{ "name": "py-kiln", "version": "2.1.0", "downloaded": false, "skill_names": null }]),
+            "{site}"
+        );
+        assert_eq!(tally(&report, "examples"), [3, 0, 0]);
     }
 }
 
@@ -74,7 +84,8 @@ fn a_folder_without_packages_is_an_error_and_no_use_is_no_pass() {
     install_wheel(&sandbox, "site");
     let page = "```python\nimport requests\n```\n";
     assert!(verify(&sandbox, page, "pots")["error"].to_string().contains("holds no installed packages"));
-    assert_eq!(verify(&sandbox, page, "site")["result"], "inconclusive");
+    skill(&sandbox, "pots", page);
+    assert_eq!(sandbox.run(&["verify", "pots", "--environment", "site"]).status, 3);
     assert_eq!(sandbox.run(&["test", "pots", "--environment", "site"]).status, 1);
 }
 
@@ -108,4 +119,128 @@ fn all_of_a_plain_skills_own_markdown_is_read() {
     let report = verify(&sandbox, "# Pots\n", "site");
     assert_eq!(tally(&report, "examples")[1], 1);
     assert_eq!(report["findings"][0]["location"]["file"], "rules/heat.MD");
+}
+
+/// Each package that was read, with its version.
+pub(crate) fn read(report: &Value) -> Vec<String> {
+    let packages = report["packages"].as_array().unwrap().iter();
+    packages.map(|package| format!("{} {}", package["name"], package["version"]).replace('"', "")).collect()
+}
+
+fn install_version(sandbox: &Sandbox, site: &str, version: &str) {
+    sandbox.write(&format!("{site}/kiln/__init__.py"), "def fire(pot): ...\n");
+    sandbox
+        .write(&format!("{site}/kiln-0.egg-info/PKG-INFO"), format!("\u{feff}name: Kiln\r\nVersion: {version} \r\n"));
+    sandbox.write(&format!("{site}/kiln-0.egg-info/top_level.txt"), "kiln\r\n");
+}
+
+const USES_KILN: &str = "```python\nimport kiln\nkiln.fire(1)\n```\n";
+
+#[test]
+fn a_flag_comes_before_the_configuration_the_active_environment_and_the_nearest() {
+    let sandbox = Sandbox::new();
+    skill(&sandbox, "app/skills/pots", USES_KILN);
+    let version = |more: &[&str], active: &str| {
+        let mut command = sandbox.command(&[&["verify", "--format", "json"], more].concat());
+        let output = command.current_dir(sandbox.path("app")).env("VIRTUAL_ENV", active).output().unwrap();
+        read(&sandbox.finish(output).json()["skills"][0])
+    };
+    for (site, version) in [(".venv", "1"), ("app/.venv", "2"), ("active", "3"), ("configured", "4"), ("flag", "5")] {
+        install_version(&sandbox, &format!("{site}/lib/python3.13/site-packages"), version);
+    }
+    assert_eq!(version(&[], ""), ["kiln 2"]);
+    assert_eq!(version(&[], "../active"), ["kiln 3"]);
+    sandbox.write("app/skf-audit.toml", "[examples]\nenvironments = ['../configured']\n");
+    assert_eq!(version(&[], "../active"), ["kiln 4"]);
+    assert_eq!(version(&["--environment", "../flag"], "../active"), ["kiln 5"]);
+}
+
+#[test]
+fn a_skill_with_a_pin_never_goes_by_the_users_environment() {
+    let forge = Forge::new(&[("clay.py", "def dig(): ...\n")]);
+    install_version(&forge, ".venv/lib/python3.13/site-packages", "1");
+    forge.skill_named("clay", &[entry("dig clay.py:1")], "```python\nfrom kiln import bake\n```\n");
+    assert_eq!(forge.audit_project("verify", &[]).status, 0);
+    assert_eq!(forge.audit_project("verify", &["--environment", ".venv"]).status, 2);
+}
+
+#[test]
+fn an_audited_projects_environment_must_lie_inside_it() {
+    let sandbox = Sandbox::new();
+    skill(&sandbox, "theirs/skills/pots", USES_KILN);
+    install_version(&sandbox, "private/site-packages", "1");
+    sandbox.write("theirs/site-packages/a.pth", "../../private/site-packages\n");
+    std::os::unix::fs::symlink("../private/site-packages", sandbox.path("theirs/link")).unwrap();
+    sandbox.write(
+        "theirs/skf-audit.toml",
+        "[examples]\nenvironments = ['../private/site-packages', 'link', 'site-packages']\n",
+    );
+    let report = || sandbox.run(&["verify", "theirs", "--format", "json"]).json()["skills"][0].take();
+    assert_eq!(read(&report()), [""; 0]);
+    assert_eq!(report()["excluded"].to_string().matches("no folder inside that project").count(), 2);
+    install_version(&sandbox, "theirs/site-packages", "2");
+    assert_eq!(read(&report()), ["kiln 2"]);
+}
+
+#[test]
+fn an_editable_install_is_followed_to_its_work_tree() {
+    for hook in ["_kiln.pth", "__editable___kiln_3_0_finder.py"] {
+        let sandbox = Sandbox::new();
+        let source = sandbox.path("work/src").display().to_string();
+        let finder = format!("MAPPING: dict[str, str] = {{'kiln': '{source}/kiln'}}\n");
+        sandbox.write(
+            &format!("site/{hook}"),
+            if hook.ends_with(".pth") { format!("import os\n{source}\r\n") } else { finder },
+        );
+        sandbox.write("site/kiln-3.0.dist-info/RECORD", format!("{hook},,\n"));
+        sandbox.write("work/src/kiln/__init__.py", "def fire(pot): ...\n");
+        let report = verify(&sandbox, "```python\nimport kiln._built\nkiln.fire(1)\nkiln.melt()\n```\n", "site");
+        assert_eq!((read(&report), accused_lines(&report)), (vec!["kiln 3.0".into()], vec![4]), "{hook}");
+    }
+}
+
+#[test]
+fn a_member_of_a_pnpm_workspace_reaches_the_store_at_its_root() {
+    let (sandbox, store) = (Sandbox::new(), "node_modules/.pnpm/kiln@1.0.0/node_modules/kiln");
+    sandbox.write("pnpm-workspace.yaml", "packages: [app]\n").write("app/node_modules/.keep", "");
+    sandbox.write(&format!("{store}/package.json"), r#"{"name": "kiln", "version": "1.0.0"}"#);
+    sandbox.write(&format!("{store}/index.d.ts"), "export function fire(): void;\n");
+    std::os::unix::fs::symlink(format!("../../{store}"), sandbox.path("app/node_modules/kiln")).unwrap();
+    assert_eq!(accused_lines(&verify(&sandbox, "```ts\nimport { melt } from 'kiln';\n```\n", "app")), [2]);
+}
+
+#[test]
+fn the_crates_of_a_lock_file_are_read_in_the_version_that_each_asks_for() {
+    let sandbox = Sandbox::new();
+    let mut lock = "[[package]]\nname = 'app'\nversion = '0.1.0'\ndependencies = ['kiln 1.0.0']\n".to_owned();
+    let crates = [
+        ("kiln", "1.0.0", "clay = '1'", "pub use clay::*;\npub fn fire(pot: u8) {}\n"),
+        ("kiln", "2.0.0", "", "pub fn melt() {}\n"),
+        ("clay", "1.2.0", "", "pub fn dig() {}\n"),
+        ("clay", "2.0.0", "", "pub fn melt() {}\n"),
+        ("time", "1.0.0", "", ""),
+    ];
+    for (name, version, dependencies, code) in crates {
+        let package = format!("name = '{name}'\nversion = '{version}'\n");
+        let folder = format!("home/.cargo/registry/src/index/{name}-{version}");
+        sandbox.write(&format!("{folder}/Cargo.toml"), format!("[package]\n{package}[dependencies]\n{dependencies}\n"));
+        sandbox.write(&format!("{folder}/src/lib.rs"), code);
+        lock += &format!("[[package]]\n{package}source = 'registry+https://example.invalid'\n");
+    }
+    sandbox.write("Cargo.lock", lock);
+    let page = "```rust\nuse kiln::{dig, fire};\nuse kiln::melt;\nfire(1, 2);\ntime::sleep(1);\n```\n";
+    let report = verify(&sandbox, page, ".");
+    assert_eq!((read(&report), accused_lines(&report)), (vec!["kiln 1.0.0".into()], vec![3, 4]));
+
+    sandbox.write("Cargo.lock", "[[package]]\nname = \n");
+    assert_eq!(verify(&sandbox, page, ".")["error"]["position"]["line"], 2);
+    assert!(sandbox.run(&["verify", "pots"]).stdout.contains("part of your environment: Cargo.lock:2"));
+}
+
+#[test]
+fn a_bundled_script_hides_a_package_of_its_name() {
+    let sandbox = Sandbox::new();
+    install_wheel(&sandbox, "site");
+    sandbox.write("pots/scripts/kiln.py", "def bake(): ...\n");
+    assert_eq!(accused_lines(&verify(&sandbox, "```python\nfrom kiln import bake\n```\n", "site")), [0; 0]);
 }

@@ -108,6 +108,11 @@ impl Forge {
         self.run(&[&[command, "kiln", "--source", "upstream"], args].concat())
     }
 
+    /// The same for the whole project, or for the skills that `args` name.
+    pub(crate) fn audit_project(&self, command: &str, args: &[&str]) -> Run {
+        self.run(&[&[command, "--source", "upstream"], args].concat())
+    }
+
     /// The skill's part of that command's JSON report.
     #[track_caller]
     pub(crate) fn report(&self, command: &str, args: &[&str]) -> Value {

@@ -158,13 +158,12 @@ fn bad_input_names_the_file_the_place_and_the_cure() {
         forge.skill(&[], "").write(file, text);
         expect_halt(&[]);
     }
-    forge.skill(&[], "").write("notes/SKILL.md", "# Notes\n");
+    forge.skill(&[], "");
     for args in [
         &["klin"][..],
         &["kiln@2"],
         &["./upstream"],
         &["./gone"],
-        &["notes"],
         &["kiln", "--source", "gone"],
         &["kiln", "--map", "gone.json"],
     ] {

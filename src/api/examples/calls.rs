@@ -40,7 +40,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             self.judge(call, at, &callee, &overloads, &fits);
             // A subclass may make a method async.
             let is_settled = declared_receiver(&callee).is_none();
-            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled && !callee.release.is_installed) {
+            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled && !callee.release.is_installed()) {
                 used.awaiting = self.handlings.awaiting(call, &overloads);
             }
         }

@@ -52,7 +52,7 @@ impl<'a> Surroundings<'a> {
         let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
         let meaning = |(module, names): &(&str, Vec<&str>)| match libraries.import(language, module) {
             Imported::Library(_, module) => Meaning::of(libraries.model, module, names, name),
-            Imported::NotAtHand(_) | Imported::NoLibrary => Some(Meaning::Unknown),
+            Imported::NotAtHand(_) | Imported::Unavailable(_) | Imported::NoLibrary => Some(Meaning::Unknown),
         };
         let meanings = origins.iter().filter_map(meaning);
         meanings.collect::<FxHashSet<_>>().len() > 1
@@ -299,17 +299,22 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
     /// A package that is named without an import, where nothing else in the skill has that name.
     fn unimported_package(&self, node: &Node<'a>) -> Option<Held<'t>> {
         let Node::Name(name) = *node else { return None };
-        if self.variables.get(name).is_some() || self.surroundings.assigned.contains(name) {
+        if self.variables.get(name).is_some()
+            || self.surroundings.assigned.contains(name)
+            || !self.semantics().needs_no_import(self.libraries, name)
+        {
             return None;
         }
         let Imported::Library(release, values) = self.libraries.import(self.language, name) else { return None };
-        let is_meant = values.is_found() && self.semantics().needs_no_import(&release);
-        is_meant.then(|| Held::module(name, values, &release))
+        values.is_found().then(|| Held::module(name, values, &release))
     }
 
     fn module(&mut self, name: &'a str) -> Option<Held<'t>> {
         match self.libraries.import(self.language, name) {
             Imported::Library(release, values) => Some(Held::module(name, values, &release)),
+            Imported::Unavailable(reason) => {
+                Some(Held::module(name, Answer::Unknown(reason), &Release::new(name, None, None)))
+            }
             Imported::NotAtHand(package) => {
                 self.not_at_hand.extend((!(self.disclaims)(name, None)).then_some(package));
                 None

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::api::languages::semantics;
-use crate::api::model::{Answer, Model};
+use crate::api::model::{Answer, Model, Reason};
 use crate::base::memo::Memo;
-use crate::source::SourceFile;
+use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile};
 use crate::syntax::Language;
 
 /// A package, as it was read.
@@ -16,8 +16,18 @@ use crate::syntax::Language;
 pub(crate) struct Release {
     pub(crate) name: String,
     pub(crate) version: Option<String>,
-    /// It comes from an environment, and not from the skill's own source.
-    pub(crate) is_installed: bool,
+    /// How it came to be at hand; `None` for the skill's own source.
+    pub(crate) installed: Option<(Ecosystem, Nature)>,
+}
+
+impl Release {
+    pub(in crate::api) fn new(name: &str, version: Option<String>, place: Option<&Installed>) -> Arc<Self> {
+        Arc::new(Self { name: name.to_owned(), version, installed: place.map(|place| (place.ecosystem, place.nature)) })
+    }
+
+    pub(crate) fn is_installed(&self) -> bool {
+        self.installed.is_some()
+    }
 }
 
 impl fmt::Display for Release {
@@ -36,6 +46,8 @@ pub(crate) enum Imported<'t> {
     NoLibrary,
     /// It belongs to this package, if it is not the reader's own.
     NotAtHand(String),
+    /// Its package could not be downloaded.
+    Unavailable(Reason),
     Library(Arc<Release>, Answer<'t>),
 }
 
@@ -48,6 +60,8 @@ pub(crate) struct Libraries<'t> {
     pub(in crate::api) cited: Vec<&'t SourceFile>,
     /// The names that the skill's library goes by.
     pub(in crate::api) names: &'t [&'t str],
+    /// The names of the files and folders that the skill bundles, which its examples may import.
+    pub(in crate::api) bundled: Vec<String>,
     exports: Exports<'t>,
     imports: Memo<(Language, String), Imported<'t>>,
 }
@@ -57,9 +71,10 @@ impl<'t> Libraries<'t> {
         model: &'t Model<'t>,
         cited: Vec<&'t SourceFile>,
         names: &'t [&'t str],
+        bundled: Vec<String>,
         exports: Exports<'t>,
     ) -> Self {
-        Self { model, cited, names, exports, imports: Memo::default() }
+        Self { model, cited, names, bundled, exports, imports: Memo::default() }
     }
 
     /// The function or class of the skill's own library that an example means by a name which it never binds.
@@ -70,8 +85,27 @@ impl<'t> Libraries<'t> {
             let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());
             is_in_language && !is_global && (is_class(found) || !self.model.signatures(found).is_empty())
         })?;
-        let name = self.names.last().copied().unwrap_or_default().to_owned();
-        Some((Arc::new(Release { name, version: None, is_installed: false }), found.clone()))
+        Some((Release::new(self.names.last().copied().unwrap_or_default(), None, None), found.clone()))
+    }
+
+    /// What the first place that has `import` gives. `look` is given `None` for the skill's own source.
+    pub(in crate::api) fn search(
+        &self,
+        ecosystem: Ecosystem,
+        import: &str,
+        look: impl Fn(Option<&'t Installed>) -> Option<Imported<'t>>,
+    ) -> Option<Imported<'t>> {
+        self.model.environment.providers(ecosystem, import).find_map(|provider| match provider {
+            Provider::Source => look(None),
+            Provider::Installed(place) => look(Some(place)),
+            Provider::Unavailable(failed) => Some(Imported::Unavailable(Reason::Undownloaded(failed.to_string()))),
+        })
+    }
+
+    /// Whether the skill or the user says that `package` is a library of the examples.
+    pub(in crate::api) fn is_named(&self, ecosystem: Ecosystem, package: &str) -> bool {
+        self.names.iter().any(|name| name.replace('-', "_").eq_ignore_ascii_case(package))
+            || self.model.environment.supply().is_some_and(|supply| supply.is_asked_for(ecosystem, package))
     }
 
     pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {

@@ -98,14 +98,13 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
     /// Why one of the packages that the skill imports may give `name` to the class of `owner`.
     fn added_by_an_import(&self, owner: &Answer<'t>, name: &str) -> Option<Reason> {
         let class = owner.values().iter().find_map(Value::class_or_instance)?;
+        let may_be_extension = self.semantics().dialect().has_extensions && name.starts_with(char::is_lowercase);
         self.surroundings.modules.iter().find_map(|module| match self.libraries.import(self.language, module) {
             Imported::Library(_, module) => {
                 self.semantics().may_extend(self.model(), module.module()?.file()?, class, name)
             }
-            Imported::NotAtHand(package) => {
-                let may_extend = self.semantics().dialect().has_extensions && name.starts_with(char::is_lowercase);
-                may_extend.then_some(Reason::Plugin(package))
-            }
+            Imported::NotAtHand(package) => may_be_extension.then_some(Reason::Plugin(package)),
+            Imported::Unavailable(_) => may_be_extension.then(|| Reason::Plugin((*module).to_owned())),
             Imported::NoLibrary => None,
         })
     }

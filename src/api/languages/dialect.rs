@@ -1,5 +1,7 @@
 //! The plain facts in which languages differ. None has a default, so a new language must state each.
 
+use crate::source::Ecosystem;
+
 /// How a caller says which parameter an argument is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Arguments {
@@ -41,6 +43,8 @@ pub(crate) enum Asynchrony {
 }
 
 pub(crate) struct Dialect {
+    /// Where its packages come from.
+    pub(crate) ecosystem: Ecosystem,
     pub(crate) arguments: Arguments,
     pub(crate) typing: Typing,
     pub(crate) inheritance: Inheritance,

@@ -8,7 +8,7 @@ mod typescript;
 
 pub(crate) use dialect::{Arguments, Asynchrony, Dialect, Inheritance, Typing};
 
-use super::examples::{Imported, Libraries, Release};
+use super::examples::{Imported, Libraries};
 use super::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use super::name::Name;
 use super::signature::{Callable, Key, ObjectType, Parameter, Props, Site, Type, Wrapper};
@@ -236,7 +236,7 @@ pub(crate) trait Semantics: Sync {
     }
 
     /// Whether examples name this package without importing it.
-    fn needs_no_import(&self, _release: &Release) -> bool {
+    fn needs_no_import(&self, _libraries: &Libraries<'_>, _package: &str) -> bool {
         false
     }
 

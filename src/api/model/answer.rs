@@ -51,6 +51,8 @@ pub(crate) enum Reason {
     NoConstructor,
     #[error("the bases of `{0}` form a circle, or have no order")]
     Hierarchy(String),
+    #[error("{0}")]
+    Undownloaded(String),
     #[error("its overloads or its chain of definitions reach a limit")]
     Limit,
 }

@@ -7,7 +7,7 @@ use crate::audit::{DriftReport, FixReport, SkillReport};
 use crate::base::severity::Severity;
 use crate::base::text::counted;
 use crate::drift::{Change, ChangeType, DriftScore, Place};
-use crate::report::printable;
+use crate::report::{facts, printable};
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::source::{CommitRange, ReadFrom};
@@ -104,7 +104,8 @@ impl Text {
             };
             self.paint(color, score.name())
         });
-        rows("drift", score) + &rows("compared", drift.compared.iter().map(range))
+        let releases = drift.releases.iter().map(|range| printable(&facts::compared(range)).into_owned());
+        rows("drift", score) + &rows("compared", drift.compared.iter().map(range).chain(releases))
     }
 
     /// What a repin did or could not do, and the next command.
@@ -147,7 +148,12 @@ impl Text {
         let step = match () {
             () if self.command.is_empty() => return None,
             () if drift.compared.iter().any(|range| range.later_release.is_some()) => "--to latest",
-            () if is_unread || drift.compared.iter().any(|range| range.to.is_none() && !range.fetched) => "--fetch",
+            () if is_unread
+                || skill.could_fetch
+                || drift.compared.iter().any(|range| range.to.is_none() && !range.fetched) =>
+            {
+                "--fetch"
+            }
             () if has_moved && may_repin => "--repin  # --diff shows the edits first",
             () => return None,
         };

@@ -12,7 +12,11 @@ pub(super) fn table(listing: &Listing) -> String {
             or_dash(Some(&skill.name)),
             or_dash(skill.version.as_deref()),
             if pins.is_empty() { "-".into() } else { pins.join(",") },
-            if skill.map.is_some() { skill.entries.to_string() } else { "no map".into() },
+            match (&skill.map, skill.kind) {
+                (Some(_), _) => skill.entries.to_string(),
+                (None, Some("plain" | "document")) => "-".into(),
+                (None, _) => "no map".into(),
+            },
             skill.citations.to_string(),
             or_dash(skill.path.as_deref()),
         ]

@@ -19,7 +19,11 @@ const REASONS: usize = 4;
 impl Text {
     pub(super) fn summary(&self, skill: &SkillReport) -> String {
         let name = facts::title(skill);
-        let halt = skill.halt_reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let halt = skill
+            .halt_reason
+            .or(skill.stands_aside().then_some("nothing to verify"))
+            .map(|reason| format!(" ({reason})"))
+            .unwrap_or_default();
         let mut out = format!("Skill {}: {}{halt}\n", self.bold(printable(&name)), self.outcome(skill.result));
         if skill.result == Outcome::Halted {
             return out + "\n";
@@ -27,21 +31,18 @@ impl Text {
         out.extend(skill.drift.iter().map(|drift| self.drift_score(drift)));
         out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(skill));
-        out += &row("review", skill.recommendation);
+        out += &rows("review", (!skill.stands_aside()).then_some(skill.recommendation));
         for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind() {
             out += &row(label, format!("{verified} verified, {refuted} refuted, {unverifiable} unverifiable"));
         }
         out += &rows("unproved", self.unverifiable(skill));
         out += &self.grading(skill);
         out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
-        let releases = skill
-            .packages
-            .iter()
-            .map(|package| format!("{} {}", package.name, package.version.as_deref().unwrap_or("(no version)")));
-        out += &rows(
-            "installed",
-            (!skill.packages.is_empty()).then(|| printable(&Vec::from_iter(releases).join(", ")).into_owned()),
-        );
+        for (label, downloaded) in [("installed", false), ("downloaded", true)] {
+            let releases: Vec<_> =
+                skill.packages.iter().filter(|package| package.downloaded == downloaded).map(facts::release).collect();
+            out += &rows(label, (!releases.is_empty()).then(|| printable(&releases.join(", ")).into_owned()));
+        }
         out += &rows(
             "left out",
             skill
@@ -161,7 +162,10 @@ impl Text {
         let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
         match unread {
             _ if self.command.is_empty() => None,
-            Some(source) if source.pinned_commit.is_some() => Some(format!("{command} --fetch")),
+            Some(source) if source.pinned_commit.is_some() && !skill.nothing_to_verify => {
+                Some(format!("{command} --fetch"))
+            }
+            _ if skill.could_fetch && skill.result != Outcome::Fail => Some(format!("{command} --fetch")),
             Some(_) if skill.claims.citations.total() + skill.claims.lines.total() > 0 => {
                 Some(format!("{command} --source DIR"))
             }

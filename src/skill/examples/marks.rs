@@ -81,6 +81,11 @@ fn is_history(title: &str) -> bool {
 }
 
 impl<'a> Surroundings<'a> {
+    /// Whether the page shows the fence as wrong or old.
+    pub(crate) fn disowns_code(self) -> bool {
+        self.mark == Some(Mark::Bad)
+    }
+
     pub(crate) fn of_each_fence(page: &'a Page) -> Vec<Self> {
         if page.fences().is_empty() {
             return Vec::new();

@@ -12,11 +12,14 @@ mod tables;
 
 use std::ops::Range;
 
+use serde_json::{Map, Value};
+
 use self::blocks::Blocks;
 pub(crate) use self::fence::{Ending, Fence};
 pub(crate) use self::inline::{code_spans, only_code};
 pub(crate) use self::line::{Block, Line};
 pub(crate) use self::tables::{cells, rendered_columns};
+use crate::base::error::Result;
 use crate::base::text::{Document, Span, Text};
 
 #[derive(Debug)]
@@ -65,6 +68,13 @@ impl Page {
     fn line(&self, number: u32) -> Option<Line<'_>> {
         let block = self.blocks.get((number as usize).checked_sub(1)?)?;
         Some(Line::new(self.text(), number, *block))
+    }
+
+    /// The keys between the `---` lines that open the page; `None` if it has none.
+    pub(crate) fn frontmatter(&self) -> Option<Result<Map<String, Value>>> {
+        let closing = self.lines().take_while(|line| line.block == Block::Frontmatter).last()?;
+        let yaml = self.text().line_span(2).start..self.text().span_of(closing.text).start;
+        Some(self.document.parse_yaml_in::<Option<_>>(&yaml).map(Option::unwrap_or_default))
     }
 
     pub(crate) fn fences(&self) -> &[Fence] {

@@ -5,9 +5,6 @@ use crate::source::{Tree, path};
 
 pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let manifest = read_toml(tree, folder, "Cargo.toml")?;
-    let for_targets = pairs_at(&manifest, "target").flat_map(|(_, target)| pairs_at(target, "dependencies"));
-    let tables = ["dependencies", "workspace.dependencies", "patch.crates-io"];
-    let dependencies = tables.into_iter().flat_map(|table| pairs_at(&manifest, table)).chain(for_targets);
     let requirement = |(name, details): (&String, &toml::Value)| Some((crate_name(name), requirement(details)?));
     Some(Manifest {
         name: text_at(&manifest, "package.name").map(|name| crate_name(&name)),
@@ -15,8 +12,26 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
         entry: text_at(&manifest, "lib.path"),
         version: version(tree, folder, &manifest).and_then(|version| version.parse().ok()),
         members: members_at(&manifest, "workspace"),
-        requirements: dependencies.filter_map(requirement).collect(),
+        requirements: dependencies(&manifest).filter_map(requirement).collect(),
     })
+}
+
+fn dependencies(manifest: &toml::Value) -> impl Iterator<Item = (&String, &toml::Value)> {
+    let for_targets = pairs_at(manifest, "target").flat_map(|(_, target)| pairs_at(target, "dependencies"));
+    let tables = ["dependencies", "workspace.dependencies", "patch.crates-io"];
+    tables.into_iter().flat_map(|table| pairs_at(manifest, table)).chain(for_targets)
+}
+
+/// The names and ranges that the text of a manifest asks the default registry for.
+pub(crate) fn released_dependencies(text: &str) -> Vec<(String, String)> {
+    let Ok(manifest) = toml::from_str(text).map(toml::Value::Table) else { return Vec::new() };
+    let released = |(name, details): (&String, &toml::Value)| {
+        let is_elsewhere =
+            ["path", "git", "package", "registry", "registry-index"].iter().any(|key| details.get(key).is_some());
+        let range = details.get("version").unwrap_or(details).as_str().filter(|_| !is_elsewhere)?;
+        Some((name.clone(), range.to_owned()))
+    };
+    dependencies(&manifest).filter_map(released).collect()
 }
 
 /// Its own, or the one that it inherits from its workspace.

@@ -8,12 +8,14 @@ mod pypi;
 use globset::Glob;
 use semver::{Op, Version, VersionReq};
 
+pub(crate) use self::cargo::released_dependencies as cargo_dependencies;
+pub(super) use self::pypi::normalised;
 use super::path;
 use super::tree::Tree;
 use crate::base::limits;
 
 /// A family of package managers with one kind of manifest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Ecosystem {
     Pypi,
     Npm,
@@ -86,6 +88,28 @@ impl Manifest {
         let excluded: Vec<_> = excluded.iter().flat_map(|glob| folders(tree, root, &glob[1..])).collect();
         let included = included.iter().flat_map(|glob| folders(tree, root, glob));
         included.take(limits::PACKAGES).filter(|folder| !excluded.contains(folder)).collect()
+    }
+}
+
+/// Whether `version` is in a range as its registry writes it. `None` stands for the latest.
+pub(super) fn admits(ecosystem: Ecosystem, range: &str, version: Option<&str>) -> bool {
+    let (clauses, number) = match ecosystem {
+        Ecosystem::Pypi => (pypi::clauses(range).collect(), version.map(pypi::version)),
+        Ecosystem::Npm => (Vec::from_iter(npm::requirement(range)), version.map(|text| text.parse().ok())),
+        Ecosystem::Cargo | Ecosystem::Go => {
+            (vec![Requirement::release([range.to_owned()])], version.map(|text| text.parse().ok()))
+        }
+    };
+    number != Some(None) && clauses.iter().all(|clause| clause.is_met_by(number.as_ref().and_then(Option::as_ref)))
+}
+
+/// The names and ranges that the `package.json` or `Cargo.toml` in `folder` asks a registry for, as they are written.
+pub(super) fn released_dependencies(ecosystem: Ecosystem, tree: &Tree, folder: &str) -> Vec<(String, String)> {
+    let text = |name: &str| tree.file_in(folder, name).map_or("", |file| file.text().as_str());
+    match ecosystem {
+        Ecosystem::Npm => npm::dependencies(&serde_json::from_str(text("package.json")).unwrap_or_default()).collect(),
+        Ecosystem::Cargo => cargo_dependencies(text("Cargo.toml")),
+        Ecosystem::Pypi | Ecosystem::Go => Vec::new(),
     }
 }
 

@@ -14,20 +14,28 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let (pnpm, lerna) = (pnpm.unwrap_or_default(), json("lerna.json").unwrap_or_default());
     let lists = [&package["workspaces"], &package["workspaces"]["packages"], &pnpm["packages"], &lerna["packages"]];
     let members = lists.into_iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-    // The root of a workspace may try out an old release of a member, which binds none of the others.
-    let tables = ["dependencies", "optionalDependencies", "peerDependencies"].map(|table| package[table].as_object());
-    let requirement = |(name, wanted): (&String, &Value)| Some((name.clone(), requirement(wanted.as_str()?)?));
+    let requirement = |(name, wanted): (String, String)| Some((name, requirement(&wanted)?));
     Some(Manifest {
         name: package["name"].as_str().map(str::to_owned),
         version: package["version"].as_str().and_then(|version| version.parse().ok()),
         members: members.map(str::to_owned).collect(),
-        requirements: tables.into_iter().flatten().flatten().filter_map(requirement).collect(),
+        requirements: dependencies(&package).filter_map(requirement).collect(),
         ..Manifest::default()
     })
 }
 
+/// Without those for development: the root of a workspace may try out an old release of a member.
+pub(super) fn dependencies(package: &Value) -> impl Iterator<Item = (String, String)> {
+    let tables = ["dependencies", "optionalDependencies", "peerDependencies"].map(|table| package[table].as_object());
+    tables
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|(name, wanted)| Some((name.clone(), wanted.as_str()?.to_owned())))
+}
+
 /// `None` for `workspace:`, which takes the member whatever its version.
-fn requirement(wanted: &str) -> Option<Requirement> {
+pub(super) fn requirement(wanted: &str) -> Option<Requirement> {
     match wanted.split_once(':') {
         Some(("file" | "link" | "portal", path)) => Some(Requirement::Path(path.to_owned())),
         Some(("workspace", path)) => path.starts_with('.').then(|| Requirement::Path(path.to_owned())),

@@ -23,7 +23,7 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
 }
 
 /// The one spelling of a distribution's name, by PEP 503.
-fn normalised(name: &str) -> String {
+pub(in crate::source) fn normalised(name: &str) -> String {
     regex!("[-_.]+").replace_all(name, "-").to_lowercase()
 }
 
@@ -69,14 +69,14 @@ fn taken_from_workspace(tree: &Tree, folder: &str) -> Vec<String> {
 }
 
 /// Whatever follows the first three numbers, such as `rc1`, makes it a pre-release, which only a bound like it lets in.
-fn version(written: &str) -> Option<Version> {
+pub(super) fn version(written: &str) -> Option<Version> {
     let parts = regex!(r"^v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?[._-]?([^+]*)").captures(written.trim())?;
     let number = |index| parts.get(index).map_or(Some(0), |digits| digits.as_str().parse().ok());
     Some(Version { pre: Prerelease::new(&parts[4]).ok()?, ..Version::new(number(1)?, number(2)?, number(3)?) })
 }
 
 /// A requirement for each clause of a specifier, as PEP 440 or Poetry writes it.
-fn clauses(specifier: &str) -> impl Iterator<Item = Requirement> {
+pub(super) fn clauses(specifier: &str) -> impl Iterator<Item = Requirement> {
     let clauses = specifier.split(',').map(str::trim).filter(|clause| !matches!(*clause, "" | "*"));
     clauses.map(|clause| ranges(clause).map_or(Requirement::Elsewhere, Requirement::release))
 }

@@ -12,12 +12,13 @@ use crate::api::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbo
 use crate::api::signature::{Callable, Parameter, Type};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
-use crate::source::SourceFile;
+use crate::source::{Ecosystem, SourceFile};
 use crate::syntax::{Code, Kind};
 
 pub(super) struct Go;
 
 static DIALECT: Dialect = Dialect {
+    ecosystem: Ecosystem::Go,
     arguments: Arguments::ByPosition,
     typing: Typing::Exact,
     inheritance: Inheritance::NearestFirst,

@@ -1,7 +1,5 @@
 //! A module as one sees it who imports its packages.
 
-use std::sync::Arc;
-
 use super::modules;
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Module, Reason};
@@ -29,5 +27,5 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, import_path: &str) -> Import
         None if module.tree.file(&folder).is_err_and(|why| why == Unread::Missing) => Answer::Absent,
         None => Answer::Unknown(Reason::Submodule(name.clone())),
     };
-    Imported::Library(Arc::new(Release { name, version: None, is_installed: false }), answer)
+    Imported::Library(Release::new(&name, None, None), answer)
 }

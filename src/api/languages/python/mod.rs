@@ -18,17 +18,18 @@ mod surface;
 
 use self::all_list::AllList;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
-use crate::api::examples::{Imported, Libraries, Release};
+use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::signature::{Callable, Parameter, Type, Wrapper};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
-use crate::source::{SourceFile, path};
+use crate::source::{Ecosystem, SourceFile, path};
 use crate::syntax::{Code, Kind, Star};
 
 pub(super) struct Python;
 
 static DIALECT: Dialect = Dialect {
+    ecosystem: Ecosystem::Pypi,
     arguments: Arguments::ByName,
     typing: Typing::Subclasses,
     inheritance: Inheritance::Linearised,
@@ -233,8 +234,8 @@ impl Semantics for Python {
 
     /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named
     /// like a package.
-    fn needs_no_import(&self, release: &Release) -> bool {
-        !release.is_installed
+    fn needs_no_import(&self, libraries: &Libraries<'_>, package: &str) -> bool {
+        readers::is_own(libraries, package)
     }
 
     fn is_given_by_star<'t>(&self, model: &'t Model<'t>, module: &Answer<'t>, name: &str) -> bool {

@@ -79,8 +79,10 @@ fn other_places<'t>(model: &Model<'t>, importer: &SourceFile, module: &str) -> V
             }
         }
     }
-    let sites = model.environment.installed(Ecosystem::Pypi).filter(|_| !top.is_empty());
-    places.extend(sites.flat_map(|site| with_stubs("", &relative).map(move |stem| (site, stem))));
+    if !top.is_empty() && !is_known(importer, module) {
+        let sites = model.environment.installed_for(Ecosystem::Pypi, importer, module).into_iter();
+        places.extend(sites.flat_map(|site| with_stubs("", &relative).map(move |stem| (&*site.tree, stem))));
+    }
     places
 }
 
@@ -94,17 +96,19 @@ pub(super) fn is_own(model: &Model<'_>, importer: &SourceFile, module: &str) -> 
     module.starts_with('.') || file_among(&own_places(model.tree_of(importer), importer, module), importer).is_some()
 }
 
-pub(super) fn find<'t>(model: &Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
+/// What these packages make is known, and their source would only show that they make it at run time.
+fn is_known(importer: &SourceFile, module: &str) -> bool {
     let top = module.split('.').next().unwrap_or_default();
-    // What these make is known, and their source would only show that they make it at run time.
-    let is_known = matches!(top, "attr" | "attrs" | "pydantic" | "typing_extensions")
-        && !importer.path.starts_with(&format!("{top}/"));
+    matches!(top, "attr" | "attrs" | "pydantic" | "typing_extensions") && !importer.path.starts_with(&format!("{top}/"))
+}
+
+pub(super) fn find<'t>(model: &Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
     let mut places = own_places(model.tree_of(importer), importer, module);
     let file = file_among(&places, importer).or_else(|| {
         places.extend(other_places(model, importer, module));
         file_among(&places, importer)
     });
-    if is_known && file.is_some_and(|file| model.environment.is_installed(model.tree_of(file))) {
+    if is_known(importer, module) && file.is_some_and(|file| model.environment.is_installed(model.tree_of(file))) {
         return Answer::Absent;
     }
     let is_namespace = file.map_or_else(|| places.iter().any(|(tree, folder)| holds_code(tree, folder)), is_shared);
@@ -120,7 +124,9 @@ pub(super) fn submodule<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &s
     }
     let (tree, folder) = (model.tree_of(file), path::parent(&file.path));
     // It may be compiled, or unreadable.
-    let is_there = || tree.entries(folder).any(|entry| path::stem(entry) == name && may_be_module(tree, entry));
+    let holds = |tree: &Tree| tree.entries(folder).any(|entry| path::stem(entry) == name && may_be_module(tree, entry));
+    let mut overlays = model.environment.supply().into_iter().flat_map(|supply| supply.overlays(tree));
+    let mut is_there = || holds(tree) || overlays.any(|overlay| holds(&overlay.tree));
     match path::join(folder, name).map(|stem| (at(tree, &stem, file), stem)) {
         Some((Some(module), _)) => Module::File(module).into(),
         Some((None, stem)) if holds_code(tree, &stem) => {

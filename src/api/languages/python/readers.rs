@@ -8,7 +8,7 @@ use super::modules::{self, HOMES};
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Model, Module, Reason, Symbol};
 use crate::base::regex;
-use crate::source::{Ecosystem, SourceFile, Tree, distribution_of, path};
+use crate::source::{Ecosystem, Installed, Nature, SourceFile, Tree, path};
 
 const STANDARD: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar \
     cmath cmd codecs collections colorsys concurrent configparser contextlib contextvars copy copyreg cProfile csv ctypes \
@@ -31,20 +31,37 @@ const NAMESPACE_FOLDERS: usize = 64;
 pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
     let (model, segments) = (libraries.model, module.split('.').map(str::trim).collect::<Vec<_>>());
     let top = segments[0];
-    let is_among = |names: &str| names.split_whitespace().any(|name| name == top);
-    let is_named = libraries.names.iter().any(|name| is_spelling_of(name, top));
-    if top.is_empty() || (is_among(STANDARD) || is_among(USUAL)) && !is_named {
+    if !is_library(libraries, top) {
         return Imported::NoLibrary;
     }
-    let sites = model.environment.installed(Ecosystem::Pypi).filter(|_| !is_among(STANDARD));
-    let places = own_places(libraries, top, is_named).into_iter().chain(sites.map(|site| (site, top.to_owned())));
-    let mut found = places.filter_map(|(tree, stem)| Some((tree, enter(model, tree, &stem, &segments)?)));
-    let Some((tree, (file, answer))) = found.next() else { return Imported::NotAtHand(top.to_owned()) };
-    let is_installed = model.environment.is_installed(tree);
-    let distribution = is_installed.then(|| distribution_of(tree, &file.path)).flatten();
-    let name = distribution.map_or(top, |(name, _)| name).replace('_', "-");
-    let version = distribution.map(|(_, version)| version.to_owned());
-    Imported::Library(Arc::new(Release { name, version, is_installed }), answer)
+    let look = |place: Option<&'t Installed>| {
+        let stems = match place {
+            Some(_) if is_among(STANDARD, top) => Vec::new(),
+            Some(place) => vec![(&*place.tree, top.to_owned())],
+            None => own_places(libraries, top),
+        };
+        let (file, answer) = stems.iter().find_map(|(tree, stem)| enter(model, tree, stem, &segments))?;
+        let release = match place.and_then(|place| place.distribution_of(file)) {
+            Some(distribution) => Release::new(&distribution.name, distribution.version, place),
+            None => Release::new(&top.replace('_', "-"), None, place),
+        };
+        Some(Imported::Library(release, answer))
+    };
+    libraries.search(Ecosystem::Pypi, &segments.join("."), look).unwrap_or_else(|| Imported::NotAtHand(top.to_owned()))
+}
+
+fn is_among(names: &str, wanted: &str) -> bool {
+    names.split_whitespace().any(|name| name == wanted)
+}
+
+fn is_library(libraries: &Libraries<'_>, top: &str) -> bool {
+    let is_taken = is_among(STANDARD, top) || is_among(USUAL, top) || libraries.bundled.iter().any(|name| name == top);
+    !top.is_empty() && (!is_taken || libraries.is_named(Ecosystem::Pypi, top))
+}
+
+/// Whether the skill's own source has the package `top`.
+pub(super) fn is_own(libraries: &Libraries<'_>, top: &str) -> bool {
+    own_places(libraries, top).iter().any(|(tree, stem)| enter(libraries.model, tree, stem, &[top]).is_some())
 }
 
 /// The offsets at which a file assigns each attribute of `self`.
@@ -98,7 +115,7 @@ fn is_spelling_of(distribution: &str, module: &str) -> bool {
 }
 
 /// Where the skill's own source may have the package `top`: on the way to a cited file, or under a manifest's name.
-fn own_places<'t>(libraries: &Libraries<'t>, top: &str, is_named: bool) -> Vec<(&'t Tree, String)> {
+fn own_places<'t>(libraries: &Libraries<'t>, top: &str) -> Vec<(&'t Tree, String)> {
     let (environment, mut places) = (&libraries.model.environment, Vec::new());
     for file in &libraries.cited {
         let tree = environment.tree_of(file);
@@ -109,7 +126,9 @@ fn own_places<'t>(libraries: &Libraries<'t>, top: &str, is_named: bool) -> Vec<(
     }
     let packages = environment.own_packages(Ecosystem::Pypi);
     let namesakes = packages.iter().filter(|package| package.name().is_some_and(|name| is_spelling_of(name, top)));
-    let roots = environment.roots().flat_map(|(tree, root)| [(tree, root), (tree, "")]).filter(|_| is_named);
+    // Without citations, nothing shows which of the source's packages the skill is about.
+    let is_meant = libraries.cited.is_empty() || libraries.names.iter().any(|name| is_spelling_of(name, top));
+    let roots = environment.roots().flat_map(|(tree, root)| [(tree, root), (tree, "")]).filter(|_| is_meant);
     for (tree, folder) in namesakes.map(|package| (package.tree, package.folder.as_str())).chain(roots) {
         let stems = HOMES.iter().filter_map(|home| path::join(&path::join(folder, home)?, top));
         places.extend(stems.map(|stem| (tree, stem)));
@@ -172,8 +191,12 @@ fn submodule<'t>(model: &'t Model<'t>, package: &'t SourceFile, name: &str) -> A
             .is_match(package.text().as_str())
     };
     // A checkout lacks what its build compiles or generates.
-    let may_be_built =
-        !model.environment.is_installed(model.tree_of(package)) && (name.starts_with('_') || name.contains("_pb2"));
+    let is_checkout = || {
+        let place =
+            model.environment.supply().and_then(|supply| supply.place_of(Ecosystem::Pypi, model.tree_of(package)));
+        place.is_none_or(|place| place.nature == Nature::Checkout)
+    };
+    let may_be_built = (name.starts_with('_') || name.contains("_pb2")) && is_checkout();
     modules::submodule(model, package, name).or_else(|| {
         let attribute = model.export(package, name);
         let may_be_module = attribute.module().is_some() || attribute.origin().is_some();

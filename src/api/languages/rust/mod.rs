@@ -8,7 +8,7 @@ mod signatures;
 mod surface;
 
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
-use crate::api::examples::{Imported, Libraries, Release};
+use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::name::Name;
 use crate::api::signature::{Callable, Parameter, Type};
@@ -22,6 +22,7 @@ use crate::syntax::{Code, Kind, Star};
 pub(super) struct Rust;
 
 static DIALECT: Dialect = Dialect {
+    ecosystem: Ecosystem::Cargo,
     arguments: Arguments::ByPosition,
     typing: Typing::Exact,
     inheritance: Inheritance::NearestFirst,
@@ -56,8 +57,11 @@ impl Semantics for Rust {
 
     /// The root of another crate. Any other path goes through the names in scope.
     fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
-        let is_standard = DIALECT.builtin_packages.contains(&module);
-        let package = (!is_standard).then(|| model.environment.package(Ecosystem::Cargo, importer, module)).flatten();
+        if DIALECT.builtin_packages.contains(&module) {
+            return Answer::Absent;
+        }
+        let installed = || model.environment.installed_package(Ecosystem::Cargo, importer, module);
+        let package = model.environment.package(Ecosystem::Cargo, importer, module).or_else(installed);
         let root = package.and_then(|package| modules::library(model, package.tree, &package.folder));
         root.map(Module::File).into_iter().collect()
     }
@@ -164,8 +168,10 @@ impl Semantics for Rust {
         readers::member(model, owner, name)
     }
 
-    fn needs_no_import(&self, _release: &Release) -> bool {
-        true
+    /// Among all that is installed, a crate may be named like a module whose import the example leaves out.
+    fn needs_no_import(&self, libraries: &Libraries<'_>, package: &str) -> bool {
+        let own = libraries.model.environment.own_packages(Ecosystem::Cargo);
+        libraries.is_named(Ecosystem::Cargo, package) || own.iter().any(|own| own.import_name() == Some(package))
     }
 
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {

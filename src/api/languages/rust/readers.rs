@@ -1,25 +1,29 @@
 //! A crate as one sees it who depends on it: only what is public.
 
-use std::sync::Arc;
-
 use super::modules;
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Model, Module, Reason, Symbol};
-use crate::source::Ecosystem;
+use crate::source::{Ecosystem, Installed};
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> {
     // A capital starts the name of a type, whose variants may be imported.
     if matches!(name, "std" | "core" | "alloc" | "crate" | "self" | "super") || name.starts_with(char::is_uppercase) {
         return Imported::NoLibrary;
     }
-    let packages = libraries.model.environment.own_packages(Ecosystem::Cargo);
-    let named = packages.iter().filter(|package| package.import_name() == Some(name));
-    let mut roots =
-        named.filter_map(|package| Some((package, modules::library(libraries.model, package.tree, &package.folder)?)));
-    let Some((package, root)) = roots.next() else { return Imported::NotAtHand(name.to_owned()) };
-    let release =
-        Release { name: package.name().unwrap_or(name).to_owned(), version: package.version(), is_installed: false };
-    Imported::Library(Arc::new(release), Module::File(root).into())
+    let (model, environment) = (libraries.model, &libraries.model.environment);
+    let look = |place: Option<&'t Installed>| {
+        let packages = match place {
+            Some(place) => Vec::from_iter(environment.package_at(Ecosystem::Cargo, &place.tree, &place.folder)),
+            None => environment.own_packages(Ecosystem::Cargo),
+        };
+        let mut named = packages.iter().filter(|package| package.import_name() == Some(name));
+        let (package, root) =
+            named.find_map(|package| Some((package, modules::library(model, package.tree, &package.folder)?)))?;
+        let published = place.and_then(|place| place.only.as_ref()).map(|only| only.name.as_str());
+        let release = Release::new(published.or(package.name()).unwrap_or(name), package.version(), place);
+        Some(Imported::Library(release, Module::File(root).into()))
+    };
+    libraries.search(Ecosystem::Cargo, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
 }
 
 pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {

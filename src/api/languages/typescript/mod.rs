@@ -20,12 +20,13 @@ use crate::api::signature::{Callable, Key, ObjectType, Parameter, Props, Site, T
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
-use crate::source::{SourceFile, path};
+use crate::source::{Ecosystem, SourceFile, path};
 use crate::syntax::{Code, Definition, Kind, Language, Star};
 
 pub(super) struct TypeScript;
 
 static DIALECT: Dialect = Dialect {
+    ecosystem: Ecosystem::Npm,
     arguments: Arguments::ByPosition,
     typing: Typing::Structural,
     inheritance: Inheritance::EveryBranch,

@@ -5,7 +5,7 @@ use super::manifest::Manifest;
 use super::tsconfig::Tsconfig;
 use crate::api::model::Model;
 use crate::base::regex;
-use crate::source::{Ecosystem, SourceFile, Tree, path};
+use crate::source::{Ecosystem, Nature, SourceFile, Tree, path};
 use crate::syntax::{Kind, Language};
 
 pub(super) fn find<'t>(model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Option<&'t SourceFile> {
@@ -55,13 +55,19 @@ fn in_own_package<'t>(model: &'t Model<'t>, importer: &'t SourceFile, name: &str
 fn in_package<'t>(model: &'t Model<'t>, importer: &SourceFile, module: &str) -> Option<&'t SourceFile> {
     let (name, subpath) = split_package(module);
     let (environment, tree) = (&model.environment, model.tree_of(importer));
-    let manifest = if environment.is_installed(tree) {
+    let is_installed = environment.is_installed(tree);
+    let nearby = if is_installed {
         installed(model, tree, path::parent(&importer.path), name)
     } else {
         let own = environment.package(Ecosystem::Npm, importer, name);
-        let own = own.and_then(|package| Manifest::read(model, package.tree, &package.folder));
-        own.or_else(|| environment.installed(Ecosystem::Npm).find_map(|site| installed(model, site, "", name)))
+        own.and_then(|package| Manifest::read(model, package.tree, &package.folder))
     };
+    let manifest = nearby.or_else(|| {
+        let places = environment.installed_for(Ecosystem::Npm, importer, name);
+        // A package in one environment cannot import from another.
+        let mut places = places.into_iter().filter(|place| !is_installed || place.nature == Nature::Download);
+        places.find_map(|place| installed(model, &place.tree, &place.folder, name))
+    });
     entry(model, &manifest.filter(|_| !name.is_empty())?, name, &subpath)
 }
 
@@ -83,7 +89,12 @@ pub(super) fn entry<'t>(
         return own;
     }
     let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
-    installed(model, package.tree, package.folder, &types).and_then(|types| types.source(subpath)).or(own)
+    let downloaded = || {
+        let supply = model.environment.supply().filter(|supply| supply.is_download(package.tree))?;
+        installed(model, &supply.asked_for(Ecosystem::Npm, &types)?.tree, "", &types)
+    };
+    let declarations = installed(model, package.tree, package.folder, &types).or_else(downloaded);
+    declarations.and_then(|types| types.source(subpath)).or(own)
 }
 
 /// `@kiln/core` and `./racks` in `@kiln/core/racks`.

@@ -1,7 +1,5 @@
 //! A package as one sees it who imports it: its name, and the sub-paths that it exports.
 
-use std::sync::Arc;
-
 use super::files::is_declaration;
 use super::manifest::Manifest;
 use super::modules::{entry, installed, split_package};
@@ -9,7 +7,7 @@ use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::languages::Semantics;
 use crate::api::model::{Answer, Model, Module, Reason, Value};
 use crate::base::regex;
-use crate::source::Ecosystem;
+use crate::source::{Ecosystem, Installed};
 use crate::syntax::Language;
 
 const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
@@ -36,27 +34,35 @@ pub(super) fn spelled_by_code<'t>(model: &'t Model<'t>, owner: &Value<'t>, name:
 }
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
-    let (model, (name, subpath)) = (libraries.model, split_package(module));
+    let (model, (name, _)) = (libraries.model, split_package(module));
     let is_package = regex!(r"^(@[\w-][\w.-]*/)?[\w-][\w.-]*$").is_match(name);
     if !is_package || STANDARD.split_whitespace().any(|standard| standard == name) {
         return Imported::NoLibrary;
     }
-    let packages = model.environment.own_packages(Ecosystem::Npm);
-    let own = packages.iter().filter(|package| package.name() == Some(name));
-    let mut own = own.filter_map(|package| Manifest::read(model, package.tree, &package.folder));
-    let mut sites = model.environment.installed(Ecosystem::Npm);
-    let Some(manifest) = own.next().or_else(|| sites.find_map(|tree| installed(model, tree, "", name))) else {
-        return Imported::NotAtHand(name.to_owned());
+    let look = |place: Option<&'t Installed>| {
+        let manifest = match place {
+            Some(place) => installed(model, &place.tree, &place.folder, name)?,
+            None => {
+                let packages = model.environment.own_packages(Ecosystem::Npm);
+                let mut own = packages.iter().filter(|package| package.name() == Some(name));
+                own.find_map(|package| Manifest::read(model, package.tree, &package.folder))?
+            }
+        };
+        let release = Release::new(name, manifest.json["version"].as_str().map(str::to_owned), place);
+        Some(Imported::Library(release, module_of(model, &manifest, module)))
     };
+    libraries.search(Ecosystem::Npm, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
+}
+
+fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) -> Answer<'t> {
+    let (name, subpath) = split_package(module);
     // Such a file may declare the module apart from its own exports.
     let is_ambient =
         |text: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("declare module {quote}{module}{quote}")));
-    let answer = match entry(model, &manifest, name, &subpath) {
+    match entry(model, manifest, name, &subpath) {
         Some(file) if is_ambient(file.text().as_str()) => Answer::Unknown(Reason::Computed(file.path.clone())),
         Some(file) => Module::File(file).into(),
         None if manifest.lacks(&subpath) => Answer::Absent,
         None => Answer::Unknown(Reason::Submodule(name.to_owned())),
-    };
-    let version = manifest.json["version"].as_str().map(str::to_owned);
-    Imported::Library(Arc::new(Release { name: name.to_owned(), version, is_installed: manifest.is_installed }), answer)
+    }
 }

@@ -1,0 +1,63 @@
+//! Which packages may serve a skill's examples: by the flags, the configurations and the skill itself.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::results::{Exclusion, SkillReport};
+use crate::base::error::Result;
+use crate::config::file::{Config, FILE_NAME};
+use crate::skill::Skill;
+use crate::skill::project::is_inside;
+use crate::source::{SourceOptions, Store, Supply, Wishes, path};
+
+/// What all skills of a run share.
+pub(super) struct Supplier<'a> {
+    pub(super) store: &'a Arc<Store>,
+    pub(super) options: &'a SourceOptions,
+    /// Where the user is, as a canonical path.
+    pub(super) folder: &'a Path,
+}
+
+impl Supplier<'_> {
+    /// `foreign` is the configuration of the skill's project, if that is not the user's own.
+    pub(super) fn supply(&self, skill: &Skill, foreign: Option<&Config>, report: &mut SkillReport) -> Result<Supply> {
+        let own = &report.policy.config;
+        let requested = [&self.options.packages[..], &own.examples.packages].concat();
+        let folders = self.options.environments.iter().cloned().chain(own.environments());
+        let environments = folders.map(|folder| self.store.environment(&folder, None)).collect::<Result<_>>()?;
+        let mut wishes = Wishes { requested, environments, named: skill.named_packages(), ..Wishes::default() };
+        if let Some(foreign) = foreign {
+            self.add_suggestions(foreign, &skill.layout.project, &mut wishes, &mut report.excluded);
+        }
+        if !skill.has_pin() {
+            let (places, problem) = self.store.own_environment(self.folder);
+            let unread = problem.iter().map(|problem| problem.seen_from(self.folder).to_string());
+            report.excluded.extend(unread.map(|reason| Exclusion::new("part of your environment", reason)));
+            (wishes.fetch, wishes.own) = (self.options.fetch, Some(places.clone()));
+        }
+        Ok(Supply::new(self.store, wishes))
+    }
+
+    /// A stranger's configuration can reach no host unasked, and nothing outside its project.
+    fn add_suggestions(&self, config: &Config, project: &Path, wishes: &mut Wishes, excluded: &mut Vec<Exclusion>) {
+        let mut exclude = |what: &str, reason: &str| {
+            excluded.push(Exclusion::new(format!("{what} in the project's {FILE_NAME}"), reason));
+        };
+        if self.options.fetch {
+            wishes.suggested.clone_from(&config.examples.packages);
+        } else if !config.examples.packages.is_empty() {
+            exclude("the packages", "pass --fetch to download them");
+        }
+        for folder in config.environments() {
+            let what = format!("the environment {}", path::relative_to(project, &folder));
+            if !folder.starts_with(project) || !is_inside(&folder, project) {
+                exclude(&what, "it is no folder inside that project; name it with --environment to trust it");
+                continue;
+            }
+            match self.store.environment(&folder, Some(project)) {
+                Ok(places) => wishes.environments.push(places),
+                Err(error) => exclude(&what, error.problem()),
+            }
+        }
+    }
+}

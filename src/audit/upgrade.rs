@@ -1,0 +1,89 @@
+//! `drift` of a skill that SKF did not write: its examples at the versions that it names, and at later ones.
+
+use std::sync::Arc;
+
+use super::results::{DriftReport, Exclusion, ReleaseRange, SkillReport};
+use crate::base::error::{Error, Result};
+use crate::base::text::mentions;
+use crate::drift::{DriftScore, broken_uses};
+use crate::rules::context::Context;
+use crate::rules::examples::{self, ExampleReach};
+use crate::skill::Skill;
+use crate::source::{PackageSpec, Revision, SourceOptions, Store, Supply, Wishes};
+
+/// What all skills of a run share.
+pub(super) struct Upgrade<'a> {
+    pub(super) store: &'a Arc<Store>,
+    pub(super) options: &'a SourceOptions,
+    pub(super) to: &'a Revision,
+    pub(super) all_checks: bool,
+}
+
+impl Upgrade<'_> {
+    pub(super) fn compare(&self, skill: &Skill, report: &mut SkillReport) -> Result<()> {
+        let supply = |named| Supply::new(self.store, Wishes { named, fetch: self.options.fetch, ..Wishes::default() });
+        let named: Vec<_> = skill.named_packages().into_iter().map(|spec| spec.floor().unwrap_or(spec)).collect();
+        let old_supply = supply(named.clone());
+        let old_context = Context::new(skill, &[], self.options).with(&old_supply);
+        let old = examples::check(&old_context, &[], &[]);
+        report.is_plain = true;
+        report.note_reach(&old.reach, &old_supply);
+
+        let in_use = named.iter().filter(|spec| spec.version().is_some());
+        let mut moving: Vec<_> = in_use.filter_map(|spec| Some((spec, version_read(&old.reach, spec)?))).collect();
+        if let Revision::Named(_) = self.to {
+            // A version is of one package: the one that the skill is named after, or else the first.
+            moving.sort_by_key(|(spec, _)| !mentions(&skill.layout.name, &spec.name));
+            moving.truncate(1);
+        }
+        let mut later = named.clone();
+        for spec in &mut later {
+            if let Some((_, from)) = moving.iter().find(|(moved, _)| *moved == spec) {
+                *spec = self.later(spec, from)?;
+            }
+        }
+        let new_supply = supply(later);
+        let new_context = Context::new(skill, &[], self.options).with(&new_supply);
+        let new = examples::check(&new_context, &[], &[]);
+        report.note_reach(&new.reach, &new_supply);
+        report.packages.clear();
+
+        let range = |(spec, from): &(&PackageSpec, &str)| {
+            let to = version_read(&new.reach, spec)?.to_owned();
+            Some(ReleaseRange { package: spec.name.clone(), from: (*from).to_owned(), to })
+        };
+        let releases: Vec<_> = moving.iter().filter_map(range).collect();
+        let (changes, findings): (Vec<_>, _) = broken_uses(skill, &old.findings, new.findings).into_iter().unzip();
+        report.conclude(skill, &new.checks, findings, self.all_checks);
+        report.note_substance(skill, &new.reach);
+        if releases.is_empty() && !report.nothing_to_verify {
+            let reason = match self.options.fetch {
+                true => "the skill names no version, or none that could be had, of a package that its examples use",
+                false => "pass --fetch to get the versions that the skill names, and the later ones",
+            };
+            report.could_fetch = !self.options.fetch;
+            report.excluded.push(Exclusion::new("the history of its packages", reason));
+            // What holds in one version says nothing of drift.
+            (report.claims, report.checks) = Default::default();
+        }
+        let drift_score = (!releases.is_empty()).then(|| DriftScore::of(&changes));
+        report.drift = Some(DriftReport { drift_score, changes, releases, ..DriftReport::default() });
+        Ok(())
+    }
+
+    fn later(&self, spec: &PackageSpec, from: &str) -> Result<PackageSpec> {
+        // A pre-release may be ahead of the latest release.
+        let version = if let Revision::Named(version) = self.to { version.clone() } else { format!(">={from}") };
+        spec.at(&version).ok_or_else(|| {
+            Error::invalid(format!("`{version}` is no version of {}", spec.name), "give --to a version, or `latest`")
+        })
+    }
+}
+
+fn version_read<'r>(reach: &'r ExampleReach, spec: &PackageSpec) -> Option<&'r str> {
+    let mut releases = reach.installed.iter();
+    releases
+        .find(|release| release.installed.is_some_and(|(ecosystem, _)| spec.is_named(ecosystem, &release.name)))?
+        .version
+        .as_deref()
+}

@@ -1,0 +1,84 @@
+//! The per-user cache of releases: `packages/REGISTRY/NAME/VERSION`. A version's folder is whole, or is not there.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::clients::{self, Failure};
+use super::spec::PackageSpec;
+use crate::base::regex;
+use crate::base::text::sha256_hex;
+use crate::source::fetch::cache_root;
+use crate::source::options::{Progress, SourceOptions};
+
+/// The folder of one package.
+pub(super) struct Shelf<'a> {
+    spec: &'a PackageSpec,
+    folder: PathBuf,
+    /// The file that holds the version which `spec` came to when the registry was last asked.
+    answer: PathBuf,
+}
+
+impl<'a> Shelf<'a> {
+    pub(super) fn of(spec: &'a PackageSpec) -> Result<Self, Failure> {
+        let root = cache_root().ok_or_else(|| Failure::Unstored("no cache folder is known".into()))?;
+        let folder =
+            std::path::absolute(root)?.join("packages").join(spec.registry()).join(spec.name.replace('/', "+"));
+        let answer = folder.join(format!(".asked-{}", &sha256_hex(spec.version().unwrap_or("").as_bytes())[..16]));
+        Ok(Self { spec, folder, answer })
+    }
+
+    pub(super) fn folder_of(&self, version: &str) -> PathBuf {
+        self.folder.join(version)
+    }
+
+    /// The version that is meant, which is on the shelf then. What a range came to is trusted for `lifetime`.
+    pub(super) fn obtain(&self, lifetime: Duration, options: &SourceOptions) -> Result<String, Failure> {
+        if let Some(version) = self.kept(lifetime) {
+            return Ok(version);
+        }
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::create(self.folder.join(".lock"))?;
+        lock.lock()?;
+        // Another run may have got it meanwhile.
+        if let Some(version) = self.kept(lifetime) {
+            return Ok(version);
+        }
+        options.report(Progress::Downloading(self.spec));
+        let staging = self.folder.join(".staging");
+        let downloaded = self.download(&staging);
+        let _ = fs::remove_dir_all(staging);
+        downloaded.or_else(|failure| self.kept(Duration::MAX).ok_or(failure))
+    }
+
+    fn kept(&self, lifetime: Duration) -> Option<String> {
+        let answered = || {
+            let age = fs::metadata(&self.answer).ok()?.modified().ok()?.elapsed().unwrap_or_default();
+            fs::read_to_string(&self.answer).ok().filter(|_| age < lifetime || self.spec.exact().is_some())
+        };
+        let is_there = |version: &String| is_version(version) && self.folder_of(version).is_dir();
+        self.spec.exact().map(str::to_owned).filter(is_there).or_else(|| answered().filter(is_there))
+    }
+
+    fn download(&self, staging: &Path) -> Result<String, Failure> {
+        // The lock is ours, so this can only be left by a run that was killed.
+        let _ = fs::remove_dir_all(staging);
+        fs::create_dir(staging)?;
+        let version = clients::download(self.spec, staging)?;
+        if !is_version(&version) {
+            return Err(Failure::Unstored(format!("`{version}` is no version")));
+        }
+        if !self.folder_of(&version).is_dir() {
+            fs::rename(staging, self.folder_of(&version))?;
+        }
+        let new_answer = self.folder.join(".answer");
+        fs::write(&new_answer, &version)?;
+        fs::rename(new_answer, &self.answer)?;
+        Ok(version)
+    }
+}
+
+/// A package states its own version, which becomes a folder's name.
+fn is_version(text: &str) -> bool {
+    regex!(r"^v?[0-9][0-9A-Za-z._!+-]{0,100}$").is_match(text)
+}

@@ -1,0 +1,73 @@
+//! A crate, which `cargo metadata` fetches for an empty project that depends on it. Nothing is built.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Deserialize;
+use walkdir::WalkDir;
+
+use super::{Failure, Finished, Scratch};
+use crate::source::packages::spec::PackageSpec;
+
+const CARGO: &str = "cargo";
+/// With a workspace of its own, so that cargo looks for none above it.
+const PROJECT: &str = "[workspace]\n[package]\nname = \"skf-audit-download\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\
+    [lib]\npath = \"lib.rs\"\n[dependencies]\n";
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Crate>,
+}
+
+#[derive(Deserialize)]
+struct Crate {
+    name: String,
+    version: String,
+    manifest_path: PathBuf,
+}
+
+pub(super) fn download(spec: &PackageSpec, scratch: &Scratch, target: &Path) -> Result<String, Failure> {
+    let version = spec.version().unwrap_or("*");
+    let dependency = format!("{} = {{ version = \"{version}\", default-features = false }}\n", spec.name);
+    fs::write(scratch.path().join("Cargo.toml"), format!("{PROJECT}{dependency}"))?;
+    fs::write(scratch.path().join("lib.rs"), "")?;
+    let mut command = Command::new(CARGO);
+    command.args(["metadata", "--format-version=1", "--color=never"]).env("CARGO_NET_RETRY", "1");
+    let finished = scratch.run(CARGO, [command])?;
+    let metadata: Metadata = serde_json::from_str(&finished.stdout).map_err(|_| cause(spec, &finished))?;
+    // A crate may depend on another version of itself.
+    let mut namesakes: Vec<_> = metadata.packages.into_iter().filter(|found| found.name == spec.name).collect();
+    namesakes.sort_by_key(|found| (spec.admits(Some(&found.version)), semver::Version::parse(&found.version).ok()));
+    let found = namesakes.pop().ok_or(Failure::UnknownPackage)?;
+    copy_files(&found.manifest_path.with_file_name(""), target)?;
+    Ok(found.version)
+}
+
+fn cause(spec: &PackageSpec, finished: &Finished) -> Failure {
+    let name = &spec.name;
+    if finished.says(&[&format!("no matching package named `{name}`"), &format!("searched package name: `{name}`")]) {
+        Failure::UnknownPackage
+    } else if finished.says(&[&format!("failed to select a version for the requirement `{name} ")]) {
+        Failure::UnknownVersion
+    } else if finished.says(&["failed to download", "download of", "unable to update registry"]) {
+        Failure::Unreachable(CARGO)
+    } else {
+        finished.unexplained(CARGO)
+    }
+}
+
+/// cargo cleans its own cache after a while.
+fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Environments: the places where packages are installed.
+
+mod crates;
+mod node_modules;
+pub(super) mod site_packages;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::spec::{PackageSpec, resembles};
+use crate::base::error::{Error, Result};
+use crate::source::manifest::Ecosystem;
+use crate::source::tree::{Forest, SourceFile, Tree};
+
+/// A package's name and version, by its own metadata.
+#[derive(Clone, Debug)]
+pub(crate) struct Distribution {
+    pub(crate) name: String,
+    pub(crate) version: Option<String>,
+}
+
+/// How packages came to be in a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Nature {
+    /// The user's package manager put releases there.
+    Environment,
+    /// It is someone's work tree, which lacks what a build makes.
+    Checkout,
+    /// One release without its dependencies, in our cache.
+    Download,
+}
+
+/// The packages of one ecosystem that lie in one place.
+pub(crate) struct Installed {
+    pub(crate) ecosystem: Ecosystem,
+    pub(crate) nature: Nature,
+    pub(crate) tree: Arc<Tree>,
+    /// In the tree: where Python's modules start, the folder around `node_modules`, or the crate.
+    pub(crate) folder: String,
+    /// The package, if the place holds only one.
+    pub(crate) only: Option<Distribution>,
+    /// The one top-level module that may be imported from it, if it has others.
+    module: Option<String>,
+}
+
+impl Installed {
+    fn new(ecosystem: Ecosystem, nature: Nature, tree: Arc<Tree>) -> Self {
+        Self { ecosystem, nature, tree, folder: String::new(), only: None, module: None }
+    }
+
+    pub(super) fn downloaded(spec: &PackageSpec, version: String, tree: Arc<Tree>) -> Self {
+        let only = Some(Distribution { name: spec.name.clone(), version: Some(version) });
+        Self { only, ..Self::new(spec.ecosystem, Nature::Download, tree) }
+    }
+
+    /// All that is installed in a folder. Nothing outside `bounds`, if given, is taken for part of it but crates.
+    pub(super) fn open(given: &Path, bounds: Option<&Path>, forest: &Forest) -> Result<Vec<Self>> {
+        let folder = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
+        let mut found = site_packages::open(&folder, bounds, forest);
+        found.extend(node_modules::open(&folder, bounds, forest));
+        let crates = crates::open(&folder, forest)?;
+        if found.is_empty() && crates.is_none() {
+            let cure =
+                "name a virtual environment, a site-packages folder, or a folder with node_modules or Cargo.lock";
+            return Err(Error::invalid("holds no installed packages", cure).in_file(given));
+        }
+        Ok(found.into_iter().chain(crates.into_iter().flatten()).collect())
+    }
+
+    /// The user's own environment, as seen from the canonical `folder`, and what of it cannot be read.
+    pub(super) fn around(folder: &Path, forest: &Forest) -> (Vec<Self>, Option<Error>) {
+        let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
+        let python =
+            |venv: &Path| venv.canonicalize().map(|venv| site_packages::open(&venv, None, forest)).unwrap_or_default();
+        let mut found = active.map(|venv| python(Path::new(&venv))).unwrap_or_default();
+        let venvs = folder.ancestors().flat_map(|above| [above.join(".venv"), above.join("venv")]);
+        found.extend(venvs.map(|venv| python(&venv)).find(|sites| !sites.is_empty()).unwrap_or_default());
+        found.extend(folder.ancestors().find_map(|above| node_modules::open(above, None, forest)));
+        let crates = folder.ancestors().find_map(|above| crates::open(above, forest).transpose()).transpose();
+        let problem = crates.map(|crates| found.extend(crates.into_iter().flatten())).err();
+        (found, problem)
+    }
+
+    /// Whether it is worth a look for `import`.
+    pub(super) fn may_supply(&self, ecosystem: Ecosystem, import: &str) -> bool {
+        let is_likely = || match (&self.module, &self.only) {
+            (Some(module), _) => import.split('.').next() == Some(module),
+            (None, Some(only)) if ecosystem != Ecosystem::Pypi => resembles(ecosystem, &only.name, import),
+            (None, _) => true,
+        };
+        self.ecosystem == ecosystem && is_likely()
+    }
+
+    /// The Python distribution that supplies `file`.
+    pub(crate) fn distribution_of(&self, file: &SourceFile) -> Option<Distribution> {
+        self.only.clone().or_else(|| (*file.note(|| site_packages::owner(&self.tree, &file.path))).clone())
+    }
+}

@@ -1,0 +1,234 @@
+//! A package's name and version: all that a skill's text may hand to a registry's client.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::base::error::Error;
+use crate::base::regex;
+use crate::source::manifest::{self, Ecosystem};
+
+const LATEST: &str = "latest";
+
+/// Distributions that are named unlike their module.
+const MODULES: [(&str, &str); 7] = [
+    ("attrs", "attr"),
+    ("beautifulsoup4", "bs4"),
+    ("grpcio", "grpc"),
+    ("opencv-python", "cv2"),
+    ("pillow", "pil"),
+    ("scikit-image", "skimage"),
+    ("scikit-learn", "sklearn"),
+];
+
+/// A release in a registry: `pypi:NAME[==V]`, `npm:NAME[@V]` or `crate:NAME[@V]`. `V` may also be a range.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PackageSpec {
+    pub(crate) ecosystem: Ecosystem,
+    pub(crate) name: String,
+    /// As its registry writes a range. `None` takes the latest.
+    version: Option<String>,
+}
+
+impl PackageSpec {
+    /// `None` unless a client can take them for nothing else: no path, address, archive or option.
+    pub(crate) fn new(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Option<Self> {
+        let version = version.map(str::trim).filter(|version| !matches!(*version, "" | "*"));
+        let (name_form, version_form) = match ecosystem {
+            Ecosystem::Pypi => (
+                regex!(r"^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$"),
+                regex!(r"^(latest|((==|~=|!=|[<>]=?) *[0-9][0-9A-Za-z.*!+]*(, *|$))+)$"),
+            ),
+            Ecosystem::Npm => (
+                regex!(r"^(@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*$"),
+                regex!(r"^([a-z][a-z0-9-]*|(([<>]=?|[=^~])? *v?[0-9][0-9A-Za-z.*+-]*( *\|\| *| - | +|$))+)$"),
+            ),
+            Ecosystem::Cargo => (
+                regex!(r"^[A-Za-z][A-Za-z0-9_-]*$"),
+                regex!(r"^(latest|(([<>]=?|[=^~])? *[0-9][0-9A-Za-z.*+-]*(, *|$))+)$"),
+            ),
+            Ecosystem::Go => return None,
+        };
+        let is_file = regex!(r"(?i)\.(whl|zip|egg|tar|tgz|tbz|txz|tlz|gz|bz2|xz|lz|lzma|txt|toml)$");
+        let is_sound =
+            |text: &str, form: &regex::Regex| text.len() <= 214 && form.is_match(text) && !is_file.is_match(text);
+        (is_sound(name, name_form) && version.is_none_or(|version| is_sound(version, version_form))).then(|| Self {
+            ecosystem,
+            name: if ecosystem == Ecosystem::Pypi { manifest::normalised(name) } else { name.to_owned() },
+            version: version.map(str::to_owned),
+        })
+    }
+
+    /// One argument of an install command, such as `kiln[glaze]>=1.2` or `@kiln/core@4`.
+    pub(crate) fn written(ecosystem: Ecosystem, text: &str) -> Option<Self> {
+        let parts = regex!(r"^\s*(@?[^@\[<>=!~( ]+) *(?:\[[^\]]*\])? *(@)?\(?([^;)]*)\)? *(?:;.*)?$").captures(text)?;
+        let (name, version) = (&parts[1], parts[3].trim());
+        match (ecosystem, parts.get(2)) {
+            (Ecosystem::Pypi, Some(_)) => Self::new(ecosystem, name, None)?.at(version),
+            (Ecosystem::Pypi, None) | (_, Some(_)) => Self::new(ecosystem, name, Some(version)),
+            (_, None) => Self::new(ecosystem, name, None).filter(|_| version.is_empty()),
+        }
+    }
+
+    /// The same package at a version that a person typed, where a full number means that very release.
+    pub(crate) fn at(&self, version: &str) -> Option<Self> {
+        let version = version.strip_prefix('v').filter(|rest| rest.starts_with(char::is_numeric)).unwrap_or(version);
+        let sign = match self.ecosystem {
+            Ecosystem::Pypi if version.starts_with(char::is_numeric) => "==",
+            Ecosystem::Cargo if version.starts_with(char::is_numeric) => "=",
+            _ => "",
+        };
+        Self::new(self.ecosystem, &self.name, Some(&format!("{sign}{version}")))
+    }
+
+    pub(crate) fn latest(&self) -> Self {
+        Self { version: None, ..self.clone() }
+    }
+
+    /// The version or range; `None` for the latest.
+    pub(crate) fn version(&self) -> Option<&str> {
+        self.version.as_deref().filter(|version| *version != LATEST)
+    }
+
+    /// The same for people, without a sign before an exact version. `None` also for a tag such as `next`.
+    pub(crate) fn range(&self) -> Option<&str> {
+        self.exact().or(self.version()).filter(|range| range.contains(char::is_numeric))
+    }
+
+    /// The lowest version that it allows, if it has no upper bound.
+    pub(crate) fn floor(&self) -> Option<Self> {
+        self.at(self.version()?.strip_prefix(">=").filter(|_| self.admits(None))?.trim())
+    }
+
+    /// Whether a version is written at all, if only as `latest`.
+    pub(crate) fn has_version(&self) -> bool {
+        self.version.is_some()
+    }
+
+    /// The one release that it can mean.
+    pub(super) fn exact(&self) -> Option<&str> {
+        let form = match self.ecosystem {
+            Ecosystem::Pypi => regex!(r"^== *([0-9][0-9A-Za-z.!+]*)$"),
+            Ecosystem::Npm => regex!(r"^=?v?([0-9]+\.[0-9]+\.[0-9]+[0-9A-Za-z.+-]*)$"),
+            Ecosystem::Cargo | Ecosystem::Go => regex!(r"^= *([0-9]+\.[0-9]+\.[0-9]+[0-9A-Za-z.+-]*)$"),
+        };
+        Some(form.captures(self.version()?)?.get(1)?.as_str())
+    }
+
+    /// Whether `version` is in its range. `None` asks for the latest, whatever that is.
+    pub(crate) fn admits(&self, version: Option<&str>) -> bool {
+        let is_that_one = self.exact().is_some() && self.exact() == version;
+        is_that_one || self.version().is_none_or(|range| manifest::admits(self.ecosystem, range, version))
+    }
+
+    pub(crate) fn is_named(&self, ecosystem: Ecosystem, name: &str) -> bool {
+        let is_same = || match ecosystem {
+            Ecosystem::Npm => self.name == name,
+            _ => manifest::normalised(&self.name) == manifest::normalised(name),
+        };
+        self.ecosystem == ecosystem && is_same()
+    }
+
+    pub(super) fn resembles(&self, ecosystem: Ecosystem, import: &str) -> bool {
+        self.ecosystem == ecosystem && resembles(ecosystem, &self.name, import)
+    }
+
+    pub(super) fn registry(&self) -> &'static str {
+        match self.ecosystem {
+            Ecosystem::Pypi => "pypi",
+            Ecosystem::Npm => "npm",
+            Ecosystem::Cargo => "crate",
+            Ecosystem::Go => "go",
+        }
+    }
+}
+
+/// Whether a package of this name is likely to supply `import`. It only chooses among packages that are named already.
+pub(super) fn resembles(ecosystem: Ecosystem, package: &str, import: &str) -> bool {
+    if ecosystem == Ecosystem::Npm {
+        return package == import;
+    }
+    let letters = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+    let whole = letters(package);
+    let mut spellings = vec![whole.as_str()];
+    if ecosystem == Ecosystem::Pypi {
+        let affixes = ["python", "py"].into_iter();
+        spellings.extend(affixes.flat_map(|affix| [whole.strip_prefix(affix), whole.strip_suffix(affix)]).flatten());
+        spellings.extend(MODULES.iter().filter(|(name, _)| package.starts_with(name)).map(|(_, module)| module));
+    }
+    let ends = import.match_indices('.').map(|(dot, _)| dot).chain([import.len()]);
+    ends.map(|end| letters(&import[..end])).any(|module| !module.is_empty() && spellings.contains(&module.as_str()))
+}
+
+impl FromStr for PackageSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let parse = || {
+            let (registry, release) = text.split_once(':')?;
+            match registry.trim().to_lowercase().as_str() {
+                "pypi" => Self::written(Ecosystem::Pypi, release),
+                "npm" => Self::written(Ecosystem::Npm, release),
+                "crate" => {
+                    Self::written(Ecosystem::Cargo, release).and_then(|spec| spec.at(spec.version().unwrap_or("")))
+                }
+                _ => None,
+            }
+        };
+        let forms = "pypi:NAME[==VERSION], npm:NAME[@VERSION] or crate:NAME[@VERSION]";
+        parse().ok_or_else(|| Error::invalid(format!("`{text}` is not of the form {forms}"), "write it in that form"))
+    }
+}
+
+impl fmt::Display for PackageSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.registry(), self.name)?;
+        match (self.ecosystem, self.version()) {
+            (_, None) => Ok(()),
+            (Ecosystem::Pypi, Some(version)) => f.write_str(version),
+            (_, Some(version)) => write!(f, "@{}", self.exact().unwrap_or(version)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Ecosystem, PackageSpec, resembles};
+
+    #[test]
+    fn a_name_and_a_version_are_read() {
+        let cases = [
+            (" PyPI: Kiln_Glaze[all] >=1.2, <2 ", "pypi:kiln-glaze>=1.2, <2"),
+            ("pypi:kiln@1.2", "pypi:kiln==1.2"),
+            ("pypi:kiln (>=1); extra == 'hot'", "pypi:kiln>=1"),
+            ("npm:@kiln/core@^4 || ^5", "npm:@kiln/core@^4 || ^5"),
+            ("npm:kiln@latest", "npm:kiln"),
+            ("crate:kiln@1.2.3", "crate:kiln@1.2.3"),
+        ];
+        for (text, shown) in cases {
+            assert_eq!(text.parse::<PackageSpec>().unwrap().to_string(), shown);
+        }
+    }
+
+    #[test]
+    fn nothing_else_is() {
+        let names =
+            ["", "-r", "--pre", ".", "..", "./a", "/a", "~/a", "a/b", "c:a", "a.whl", "a.tgz", "git+https://h/a"];
+        let versions =
+            ["a@.", "a@../b", "a@file:b", "a@npm:b", "a@b/c", "a@1.tgz", "a @ https://h/a", "a@1 --pre", "a@1\"\n"];
+        for registry in ["pypi", "npm", "crate"] {
+            for text in names.iter().chain(&versions) {
+                assert!(format!("{registry}:{text}").parse::<PackageSpec>().is_err(), "{registry}:{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_package_resembles_its_modules_and_no_others() {
+        for (package, import) in [("pyyaml", "yaml"), ("biopython", "Bio.Seq"), ("kiln-glaze", "kiln.glaze.tin")] {
+            assert!(resembles(Ecosystem::Pypi, package, import), "{package}");
+        }
+        for (package, import) in [("typing-extensions", "typing"), ("requests", "re"), ("py", ".")] {
+            assert!(!resembles(Ecosystem::Pypi, package, import), "{package}");
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! `--package` and `--fetch`. Scripts stand in for pip and npm, and note how they are called; cargo is the real one.
+//! `.ci/clients.py` runs the real pip and npm.
+
+use std::ops::Deref;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::environments::read;
+use crate::examples::accused_lines;
+use crate::forge::{Forge, entry, tally};
+use crate::plain::skill;
+use crate::sandbox::Run;
+
+const PIP: &str = r#"#!/bin/sh
+for word; do [ "$before" = --target ] && target=$word; before=$word; done
+echo "pypi:$word" >> "$HOME/asked"; echo "$PWD $*" > "$HOME/call"
+name=${word%%[=<>~]*}; version=${word#*==}
+[ "$version" = "$word" ] && version=$(ls "$HOME/pypi/$name" | tail -1)
+[ -n "$version" ] && cp -R "$HOME/pypi/$name/$version/." "$target" && exit
+echo "ERROR: No matching distribution found for $word (from versions: $(ls "$HOME/pypi/$name" || echo none))" >&2
+exit 1
+"#;
+const NPM: &str = r#"#!/bin/sh
+for word; do :; done
+echo "npm:$word" >> "$HOME/asked"
+cp "$HOME/npm/${word%@*}.tgz" ./release.tgz || { echo "npm error code E404" >&2; exit 1; }
+"#;
+const FIRE: &str = "def fire(pot, heat=900): ...\n";
+const USES_FIRE: &str = "```python\nimport kiln\nkiln.fire(1, heat=2)\n```\n";
+
+/// A project, with registries in the user's home.
+struct Registries(Forge);
+
+impl Deref for Registries {
+    type Target = Forge;
+
+    fn deref(&self) -> &Forge {
+        &self.0
+    }
+}
+
+impl Registries {
+    fn new() -> Self {
+        let forge = Forge::new(&[("kiln/__init__.py", "def bake(): ...\n")]);
+        // A file that this process holds open for writing cannot be run by another test's child.
+        forge.write("pip.sh", PIP).write("npm.sh", NPM).write("home/asked", "");
+        forge.shell("mkdir bin; cp pip.sh bin/pip; cp npm.sh bin/npm; chmod +x bin/*");
+        let registries = Self(forge);
+        registries.wheel("kiln", "1.0.0", "", &[("kiln/__init__.py", FIRE)]);
+        registries.wheel("kiln", "2.0.0", "", &[("kiln/__init__.py", "def burn(pot): ...\n")]);
+        registries
+    }
+
+    fn wheel(&self, name: &str, version: &str, requires: &str, files: &[(&str, &str)]) {
+        let folder = format!("home/pypi/{name}/{version}");
+        let requires: String = requires.lines().map(|line| format!("Requires-Dist: {line}\n")).collect();
+        self.write(
+            &format!("{folder}/a-1.dist-info/METADATA"),
+            format!("Name: {name}\nVersion: {version}\n{requires}"),
+        );
+        for (file, text) in files {
+            self.write(&format!("{folder}/{file}"), text);
+        }
+    }
+
+    fn tarball(&self, manifest: &Value, files: &[(&str, &str)]) {
+        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+        for (file, text) in files.iter().chain([&("package.json", manifest.to_string().as_str())]) {
+            let (mut header, path) = (tar::Header::new_old(), format!("package/{file}"));
+            header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
+            header.set_size(text.len() as u64);
+            header.set_cksum();
+            archive.append(&header, text.as_bytes()).unwrap();
+        }
+        let name = manifest["name"].as_str().unwrap();
+        self.write(&format!("home/npm/{name}.tgz"), archive.into_inner().unwrap().finish().unwrap());
+    }
+
+    fn online(&self, args: &[&str]) -> Command {
+        let mut command = self.command(args);
+        command.env("PATH", format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap()));
+        command
+    }
+
+    fn audit(&self, args: &[&str]) -> Run {
+        self.finish(self.online(args).output().unwrap())
+    }
+
+    fn verify(&self, body: &str, args: &[&str]) -> Value {
+        skill(self, "skills/pots", body);
+        self.audit(&[&["verify", "pots", "--format", "json"], args].concat()).json()["skills"][0].take()
+    }
+
+    /// What the clients were asked for since the last call.
+    fn asked(&self) -> Vec<String> {
+        let mut asked: Vec<_> = self.read("home/asked").lines().map(str::to_owned).collect();
+        self.write("home/asked", "");
+        asked.sort();
+        asked
+    }
+}
+
+#[test]
+fn nothing_is_downloaded_unasked_and_nothing_twice() {
+    let registries = Registries::new();
+    let page = format!("```sh\npip install kiln unused\n```\n{USES_FIRE}");
+    assert_eq!((&registries.verify(&page, &[])["result"], registries.asked()), (&json!("inconclusive"), vec![]));
+    insta::assert_snapshot!(registries.audit(&["verify", "--fetch"]).transcript());
+    assert_eq!(registries.asked(), ["pypi:kiln"]);
+    assert_eq!(read(&registries.verify(&page, &["--fetch"])), ["kiln 2.0.0"]);
+    assert_eq!(read(&registries.verify(&page, &["--package", "pypi:Kiln==2.0.0"])), ["kiln 2.0.0"]);
+    assert_eq!(registries.asked(), [""; 0]);
+
+    let call = registries.read("home/call");
+    assert!(call.contains("--only-binary=:all:") && call.contains("--no-deps"), "{call}");
+    assert!(!call.starts_with(registries.path("").to_str().unwrap().trim_end_matches('/')), "{call}");
+}
+
+#[test]
+fn an_old_answer_is_renewed_and_serves_while_the_registry_is_away() {
+    let registries = Registries::new();
+    let latest = || {
+        let report = registries.verify(USES_FIRE, &["--package", "pypi:kiln"]);
+        registries.shell("touch -t 202001010000 home/.cache/skf-audit/packages/pypi/kiln/.asked-*");
+        read(&report)
+    };
+    assert_eq!(latest(), ["kiln 2.0.0"]);
+    registries.wheel("kiln", "3.0.0", "", &[("kiln.py", FIRE)]);
+    assert_eq!(latest(), ["kiln 3.0.0"]);
+    registries.shell("rm -r home/pypi");
+    assert_eq!(latest(), ["kiln 3.0.0"]);
+}
+
+#[test]
+fn runs_at_once_take_turns() {
+    let registries = Registries::new();
+    skill(&registries, "pots", USES_FIRE);
+    let run = || registries.audit(&["verify", "pots", "--package", "pypi:kiln==1.0.0"]).status;
+    let statuses = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(run)).map(|run| run.join().unwrap()));
+    assert_eq!((statuses, registries.asked()), ([0; 4], vec!["pypi:kiln==1.0.0".into()]));
+}
+
+#[test]
+fn the_version_is_the_one_that_the_skill_means() {
+    let registries = Registries::new();
+    let cases = [
+        ("", "Run `uv add kiln`, or to pin it `uv add kiln==1.0.0`.", "1.0.0"),
+        ("", "```sh\npip install \\\n  'kiln[all]==1.0.0'\n```", "1.0.0"),
+        ("", "```sh\npip install kiln==1.0.0\npip install kiln==2.0.0\n```", "2.0.0"),
+        ("", "```sh\npip install kiln\n# For the old API\npip install kiln==1.0.0\n```", "2.0.0"),
+        ("", "`pip install kiln`\n\n## Migration\n\n```sh\npip install kiln==1.0.0\n```", "2.0.0"),
+        ("dependencies: [kiln==1.0.0]", "", "1.0.0"),
+        ("metadata:\n  Dependencies: clay>=1, <2, kiln==1.0.0", "", "1.0.0"),
+        ("compatibility: Needs Python 3.11 and Kiln 1.0.0.", "`pip install kiln`", "1.0.0"),
+        ("metadata:\n  package: kiln\n  package_version: 1.0.0", "", "1.0.0"),
+        ("metadata:\n  version: 1.0.0", "`pip install kiln`", "2.0.0"),
+    ];
+    for (front_matter, body, version) in cases {
+        let page = format!("\u{feff}---\nname: pots\n{front_matter}\n---\n{body}\n\n## Use\n\n{USES_FIRE}");
+        registries.write("pots/SKILL.md", page.replace('\n', "\r\n")).write("pots/faq.md", "");
+        let report = registries.audit(&["verify", "pots", "--fetch", "--format", "json"]).json();
+        assert_eq!(read(&report["skills"][0]), [format!("kiln {version}")], "{page}");
+    }
+}
+
+#[test]
+fn a_name_is_never_guessed_from_an_import() {
+    let registries = Registries::new();
+    registries.wheel("oven-tools", "1.0", "", &[("hearth.py", FIRE)]);
+    registries.wheel("my-package", "1.0", "", &[("my_package.py", FIRE)]);
+    let page = "`pip install oven-tools my-package`\n```python\nimport kiln\nfrom hearth import melt\nfrom my_package import a\n```\n";
+    assert_eq!(accused_lines(&registries.verify(page, &["--fetch"])), [8]);
+    assert_eq!(registries.asked(), ["pypi:oven-tools"]);
+}
+
+#[test]
+fn a_dependency_is_downloaded_when_a_lookup_leads_into_it() {
+    let registries = Registries::new();
+    let code = "import unused\nfrom clay import Base\nfrom undeclared import other\nclass Oven(Base): ...\n";
+    registries.wheel("kiln", "3.0", "unused\nPyClay (==1.0)", &[("kiln/__init__.py", code)]);
+    registries.wheel("pyclay", "1.0", "", &[("clay.py", "class Base:\n    def vent(self): ...\n")]);
+    registries.write(".venv/Lib/site-packages/clay.py", "class Base:\n    def melt(self): ...\n");
+    let page = "```python\nimport kiln\nkiln.Oven().vent(), kiln.other()\nkiln.Oven().melt()\n```\n";
+    assert_eq!(accused_lines(&registries.verify(page, &["--package", "pypi:kiln"])), [8]);
+    assert_eq!(registries.asked(), ["pypi:kiln", "pypi:pyclay==1.0"]);
+}
+
+#[test]
+fn a_package_may_be_spread_over_several_distributions() {
+    let registries = Registries::new();
+    registries.wheel("kiln", "3.0", "kiln-core", &[]);
+    registries.wheel("kiln-core", "3.0", "", &[("kiln/__init__.py", FIRE)]);
+    registries.wheel("kiln-glaze", "1.0", "", &[("kiln/glaze.py", FIRE)]);
+    let page =
+        "`pip install kiln kiln-glaze`\n```python\nimport kiln.glaze\nfrom kiln import glaze\nimport kiln.melt\n```\n";
+    assert_eq!(accused_lines(&registries.verify(page, &["--fetch"])), [9]);
+}
+
+#[test]
+fn a_failure_names_its_cause_and_stops_nothing_else() {
+    let registries = Registries::new();
+    registries.wheel("clay", "1.0", "", &[("clay.py", FIRE)]);
+    registries.write(".venv/Lib/site-packages/kiln.py", "");
+    let page = format!("`pip install kiln==9 glaze clay`\n```python\nimport clay, glaze\n```\n{USES_FIRE}");
+    let report = registries.verify(&page, &["--fetch"]);
+    assert_eq!((&report["result"], tally(&report, "examples")), (&json!("pass"), [1, 0, 3]));
+    insta::assert_snapshot!(registries.audit(&["verify", "--fetch"]).stdout);
+
+    let without_clients =
+        registries.finish(registries.command(&["verify", "--fetch"]).env("PATH", "").output().unwrap());
+    assert!(without_clients.stdout.contains("pypi:glaze: pip is not on PATH"), "{}", without_clients.stdout);
+}
+
+#[test]
+fn one_skill_can_have_only_so_many_downloaded() {
+    let registries = Registries::new();
+    let names: String = (0..60).map(|number| format!(" p{number}")).collect();
+    let report = registries.verify(&format!("`pip install{names}`\n{USES_FIRE}"), &["--fetch"]);
+    assert_eq!(registries.asked().len(), 50);
+    assert_eq!(report["excluded"].to_string().matches("limit of 50 downloads").count(), 10);
+}
+
+#[test]
+fn a_pin_yields_to_a_package_in_its_examples_alone_and_never_to_an_install_line() {
+    let registries = Registries::new();
+    registries.wheel("clay", "1.0", "", &[("clay.py", FIRE)]);
+    let page = "`pip install clay`\n```python\nfrom kiln import bake\nfrom clay import melt\n```\n";
+    registries.skill(&[entry("bake kiln/__init__.py:1")], page);
+    assert_eq!(registries.audit(&["verify", "--fetch-from", registries.path("upstream").to_str().unwrap()]).status, 0);
+    assert_eq!(registries.asked(), [""; 0]);
+    let report =
+        registries.audit(&["verify", "--source", "upstream", "--package", "pypi:kiln", "--format", "json"]).json();
+    assert_eq!((tally(&report["skills"][0], "lines"), accused_lines(&report["skills"][0]).len()), ([1, 0, 0], 1));
+}
+
+#[test]
+fn an_audited_projects_packages_need_fetch() {
+    let registries = Registries::new();
+    skill(&registries, "theirs/skills/pots", USES_FIRE);
+    registries.write("theirs/skf-audit.toml", "[examples]\npackages = ['pypi:kiln==1.0.0']\n");
+    assert_eq!((registries.audit(&["verify", "theirs"]).status, registries.asked()), (3, vec![]));
+    assert_eq!(registries.audit(&["verify", "theirs", "--fetch"]).status, 0);
+    assert_eq!(registries.audit(&["verify", "theirs", "--config", "theirs/skf-audit.toml"]).status, 0);
+    registries.write("theirs/skf-audit.toml", "[examples]\npackages = ['pypi:./local']\n");
+    assert!(
+        registries
+            .audit(&["verify", "theirs"])
+            .stderr
+            .contains("skf-audit.toml:2:12: `pypi:./local` is not of the form")
+    );
+}
+
+#[test]
+fn a_tarball_is_unpacked_inside_its_folder_and_followed_to_its_dependencies() {
+    let registries = Registries::new();
+    let manifest =
+        json!({ "name": "@kiln/core", "version": "1.0.0", "dependencies": { "clay": "^2", "a": "file:../a" } });
+    registries.tarball(&manifest, &[("index.d.ts", "export * from 'clay';\n"), ("../../../../../../../escaped", "")]);
+    registries
+        .tarball(&json!({ "name": "clay", "version": "2.1.0" }), &[("index.d.ts", "export function dig(): void;\n")]);
+    registries.tarball(&json!({ "name": "glaze", "version": "../../1" }), &[]);
+    let page = "`npm i @kiln/core glaze`\n```ts\nimport { dig } from '@kiln/core';\nimport { melt } from '@kiln/core';\nimport 'glaze';\n```\n";
+    let report = registries.verify(page, &["--fetch"]);
+    assert_eq!((accused_lines(&report), read(&report)), (vec![8], vec!["@kiln/core 1.0.0".into()]));
+    assert_eq!(registries.asked(), ["npm:@kiln/core@latest", "npm:clay@^2", "npm:glaze@latest"]);
+    assert!(report["excluded"].to_string().contains("`../../1` is no version"));
+    assert_eq!(registries.shell("find . -name escaped"), "");
+}
+
+#[test]
+fn cargo_gets_a_crate_and_builds_nothing() {
+    let registries = Registries::new();
+    let vendor = registries.path("vendor");
+    let config =
+        format!("[source.crates-io]\nreplace-with = 'here'\n[source.here]\ndirectory = '{}'\n", vendor.display());
+    registries.write("home/.cargo/config.toml", config);
+    for (version, code) in [("1.0.0", "pub fn fire() {}\n"), ("2.0.0", "pub fn burn() {}\n")] {
+        let folder = format!("vendor/py-kiln-{version}");
+        registries
+            .write(&format!("{folder}/Cargo.toml"), format!("[package]\nname = 'py-kiln'\nversion = '{version}'\n"));
+        registries.write(&format!("{folder}/.cargo-checksum.json"), r#"{"files": {}}"#);
+        registries
+            .write(&format!("{folder}/src/lib.rs"), code)
+            .write(&format!("{folder}/build.rs"), "does not compile");
+    }
+    skill(&registries, "pots", "```toml\n[dependencies]\npy-kiln = '1'\n```\n```rust\npy_kiln::fire();\n```\n");
+    let verify = |more: &[&str]| {
+        // The toolchain's own folder, since rustup's proxies need the user's home.
+        let toolchain = std::path::Path::new(env!("CARGO")).parent().unwrap();
+        registries
+            .finish(registries.command(&[&["verify", "pots"], more].concat()).env("PATH", toolchain).output().unwrap())
+    };
+    assert_eq!(verify(&["--fetch"]).status, 0);
+    assert!(verify(&["--package", "crate:py-kiln"]).stdout.contains("py-kiln 2.0.0 (the skill names 1)"));
+    assert!(verify(&["--package", "crate:py-kiln@3"]).stdout.contains("the registry has no such version"));
+    assert!(verify(&["--package", "crate:clay"]).stdout.contains("the registry has no such package"));
+}
+
+#[test]
+fn drift_shows_the_examples_that_a_later_release_breaks() {
+    let registries = Registries::new();
+    skill(
+        &registries,
+        "skills/pots",
+        &format!("`pip install 'kiln>=1.0.0'`\n{USES_FIRE}```python\nkiln.never()\n```\n"),
+    );
+    assert_eq!((registries.audit(&["drift"]).status, registries.asked()), (3, vec![]));
+    insta::assert_snapshot!(registries.audit(&["drift", "--fetch"]).transcript());
+    assert_eq!(registries.audit(&["drift", "--fetch", "--to", "1.0.0"]).status, 0);
+    assert_eq!(registries.audit(&["drift", "--fetch", "--to", "9"]).status, 3);
+    assert_eq!(registries.audit(&["drift", "--fetch", "--to", "HEAD~1"]).status, 1);
+}
