@@ -1,12 +1,12 @@
 # A skill's claims span several files, so each hook audits the project and takes no file names.
 - id: skf-audit-verify
   name: skf-audit verify
-  description: Check each skill's lines, signatures, labels and citations against its source.
+  description: Check each skill's examples, signatures and citations against its library.
   language: rust
   entry: skf-audit verify
   args: [--pinned]
   pass_filenames: false
-  files: &audited (?i)(^|/)(SKILL\.md|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json))$
+  files: &audited (?i)(^|/)([^/]+\.(mdx?|markdown)|llms\.txt|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json))$
 
 - id: skf-audit-test
   name: skf-audit test

@@ -1,5 +1,5 @@
 name: skf-audit
-description: Prove or refute what Skill Forge skills say about their libraries, and annotate the pull request.
+description: Prove or refute what agent skills say about their libraries, and annotate the pull request.
 branding:
   icon: check-circle
   color: green
@@ -9,7 +9,7 @@ inputs:
     description: "`verify`, `test` or `drift`. Leave it empty to only put skf-audit on PATH."
     default: verify
   skills:
-    description: The skills to audit, one a line. The default is every skill of the project.
+    description: The skills or Markdown files to audit, one a line. The default is the project's skills.
     default: ""
   args:
     description: More arguments, split at spaces. The command runs once for each format, so leave out those that write.

@@ -110,12 +110,20 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         fences = (f"```python\nimport m0\nx = m0.f0_{n % 100}(1, b={n})\n```\n" for n in range(3_000 * times))
         (project / "skills/s/SKILL.md").write_text("".join(fences))
 
+    def many_plain_skills(project: Path, times: int) -> None:
+        for index in range(100 * times):
+            fences = (f"```python\nimport m{n}\nm{n}.f{n}_{index % 100}(1, b=2)\n```\n" for n in range(30))
+            page = project / f"plugins/p{index // 10}/skills/s{index}/SKILL.md"
+            page.parent.mkdir(parents=True)
+            page.write_text(f"---\nname: s{index}\ndescription: Use it.\n---\n{''.join(fences)}")
+
     shapes: dict[str, Callable[[Path, int], None]] = {
         "entries": lambda project, times: write_skill(project, "s", source, true[: 10_000 * times]),
         "citations": lambda project, times: write_skill(project, "s", source, true[:1000], 30 * times),
         "findings": lambda project, times: write_skill(project, "s", source, wrong[: 10_000 * times]),
         "skills": many_skills,
         "fences": many_fences,
+        "plain skills": many_plain_skills,
     }
     for name, write in shapes.items():
         commands: list[Command] = []
