@@ -41,3 +41,11 @@ fn the_example_shows_its_three_mistakes() {
         sandbox.finish(command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap()).transcript()
     );
 }
+
+#[test]
+fn the_readme_shows_what_the_plain_example_gives() {
+    let (sandbox, root) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let run = sandbox.finish(sandbox.command(&["verify"]).current_dir(root.join("fixtures/plain")).output().unwrap());
+    assert_eq!(run.status, 2);
+    assert!(std::fs::read_to_string(root.join("README.md")).unwrap().contains(&run.stdout), "{}", run.stdout);
+}
