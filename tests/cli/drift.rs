@@ -59,6 +59,16 @@ fn python_functions() {
             ("def fire(): return 1", "def ignite(): return 1", "renamed export Critical"),
             ("def fire(): return 1", "class Kiln:\n  def fire(self): ...", "removed export Critical"),
             ("def fire(): ...", "@deprecated('no')\ndef fire(): ...", "deprecated export High"),
+            (
+                "def fire(a): ...",
+                "def fire(a):\n '''\n .. deprecated:: 3\n  Passing a set is deprecated.\n '''\n ...",
+                "",
+            ),
+            (
+                "def fire(a): ...",
+                "def fire(a):\n '''\n .. deprecated:: 3\n  ``fire`` is deprecated. Use an option of bake.\n '''",
+                "deprecated export High",
+            ),
             ("def fire(): a", "def fire():\n warn('no', DeprecationWarning)\n a", "deprecated export High"),
             ("def fire(): a", "def fire():\n if a:\n  warn('no', DeprecationWarning)", "changed implementation Medium"),
             ("def fire(): ...", "from clay import *", "unverifiable"),

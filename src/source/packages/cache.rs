@@ -11,6 +11,9 @@ use crate::base::text::sha256_hex;
 use crate::source::fetch::cache_root;
 use crate::source::options::{Progress, SourceOptions};
 
+/// An answer that is a fact about the release. Other failures may be the user's to mend, so they are not kept.
+const NO_WHEEL: &str = "no wheel";
+
 /// The folder of one package.
 pub(super) struct Shelf<'a> {
     spec: &'a PackageSpec,
@@ -37,6 +40,9 @@ impl<'a> Shelf<'a> {
         if let Some(version) = self.kept(lifetime) {
             return Ok(version);
         }
+        if self.answered().is_some_and(|(answer, age)| answer == NO_WHEEL && age < lifetime) {
+            return Err(Failure::NoWheel);
+        }
         fs::create_dir_all(&self.folder)?;
         let lock = File::create(self.folder.join(".lock"))?;
         lock.lock()?;
@@ -48,13 +54,29 @@ impl<'a> Shelf<'a> {
         let staging = self.folder.join(".staging");
         let downloaded = self.download(&staging);
         let _ = fs::remove_dir_all(staging);
-        downloaded.or_else(|failure| self.kept(Duration::MAX).ok_or(failure))
+        let obtained = downloaded.or_else(|failure| self.kept(Duration::MAX).ok_or(failure));
+        if matches!(obtained, Err(Failure::NoWheel)) {
+            self.keep_answer(NO_WHEEL)?;
+        }
+        obtained
+    }
+
+    /// The last answer, and its age.
+    fn answered(&self) -> Option<(String, Duration)> {
+        let age = fs::metadata(&self.answer).ok()?.modified().ok()?.elapsed().unwrap_or_default();
+        Some((fs::read_to_string(&self.answer).ok()?, age))
+    }
+
+    fn keep_answer(&self, answer: &str) -> std::io::Result<()> {
+        let new_answer = self.folder.join(".answer");
+        fs::write(&new_answer, answer)?;
+        fs::rename(new_answer, &self.answer)
     }
 
     fn kept(&self, lifetime: Duration) -> Option<String> {
         let answered = || {
-            let age = fs::metadata(&self.answer).ok()?.modified().ok()?.elapsed().unwrap_or_default();
-            fs::read_to_string(&self.answer).ok().filter(|_| age < lifetime || self.spec.exact().is_some())
+            let (version, age) = self.answered()?;
+            (age < lifetime || self.spec.exact().is_some()).then_some(version)
         };
         let is_there = |version: &String| is_version(version) && self.folder_of(version).is_dir();
         self.spec.exact().map(str::to_owned).filter(is_there).or_else(|| answered().filter(is_there))
@@ -71,9 +93,7 @@ impl<'a> Shelf<'a> {
         if !self.folder_of(&version).is_dir() {
             fs::rename(staging, self.folder_of(&version))?;
         }
-        let new_answer = self.folder.join(".answer");
-        fs::write(&new_answer, &version)?;
-        fs::rename(new_answer, &self.answer)?;
+        self.keep_answer(&version)?;
         Ok(version)
     }
 }

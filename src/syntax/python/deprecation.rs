@@ -37,7 +37,17 @@ fn has_deprecating_docstring(text: &Text, definition: &Definition) -> bool {
     // After a section's title, an indented notice is a parameter's.
     let head = docstring.lines().take_while(|line| !opens_section(line.trim()));
     let notice = regex!(r"^(\.\. deprecated::|\**(Deprecated|DEPRECATED)\**([:.,]| since| in |$))");
-    head.chain(docstring.lines().filter(|line| indent(line) == margin)).any(|line| notice.is_match(line.trim()))
+    let lines = head.chain(docstring.lines().filter(|line| indent(line) == margin));
+    let from = |line: &str| text.slice(&(text.span_of(line).start..text.span_of(docstring).end));
+    lines.filter(|line| notice.is_match(line.trim())).any(|line| !is_about_one_use(from(line)))
+}
+
+/// Whether the notice that starts `text` deprecates one way to call, as in "Passing a set is deprecated".
+fn is_about_one_use(text: &str) -> bool {
+    let Some(note) = regex!(r"^\s*\.\. deprecated::.*\n((?s).*?)\bdeprecated\b").captures(text) else { return false };
+    let subject = note[1].trim();
+    let names_a_use = regex!(r"^[A-Z][a-z]+ing\b|\b(argument|parameter|keyword|option)s?\b").is_match(subject);
+    names_a_use && !regex!(r"^(This|Use)\b|\.\s|\n\s*\n").is_match(subject)
 }
 
 fn opens_section(line: &str) -> bool {
