@@ -29,8 +29,14 @@ impl SkillReport {
 
     /// Marks the excused findings, and tells whether any other reaches `severity`.
     pub(super) fn fails_at(&mut self, severity: Severity) -> bool {
-        self.policy.excuse(&self.name, self.path.as_deref().unwrap_or_default(), &mut self.findings);
+        let key = self.baseline_key().to_owned();
+        self.policy.excuse(&self.name, &key, self.path.as_deref().unwrap_or_default(), &mut self.findings);
         self.findings.iter().any(|finding| finding.severity >= severity && finding.excuse.is_none())
+    }
+
+    /// Plain skills in several folders of a project may have one name.
+    fn baseline_key(&self) -> &str {
+        self.path.as_deref().filter(|path| self.is_plain && !path.is_empty()).unwrap_or(&self.name)
     }
 
     pub(crate) fn has_evidence(&self) -> bool {
@@ -108,11 +114,11 @@ impl Report {
     pub fn write_baseline(&self, file: &Path) -> Result<usize> {
         let (mut known, mut total) = (Known::read_or_empty(file)?, 0);
         let ran = || self.skills.iter().filter(|skill| skill.error.is_none());
-        ran().for_each(|skill| known.forget(&skill.name, |rule| skill.was_checked_for(rule)));
+        ran().for_each(|skill| known.forget(skill.baseline_key(), |rule| skill.was_checked_for(rule)));
         for skill in ran() {
             let counts = skill.baseline();
             total += counts.values().sum::<usize>();
-            known.add(&skill.name, counts);
+            known.add(skill.baseline_key(), counts);
         }
         if ran().next().is_some() {
             known.write(file)?;

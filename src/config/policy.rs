@@ -80,11 +80,11 @@ impl Policy {
     }
 
     /// Marks the findings that fail no run. `package` is the skill's folder, from the project's top.
-    pub(crate) fn excuse(&self, skill: &str, package: &str, findings: &mut [Finding]) {
+    pub(crate) fn excuse(&self, skill: &str, baseline_key: &str, package: &str, findings: &mut [Finding]) {
         let in_force = |waiver: &&Waiver| waiver.holds_on(self.today) && waiver.is_for(skill);
         let waivers: Vec<_> = self.config.waivers.iter().filter(in_force).collect();
         let mut unclaimed =
-            if let Baselined::Listed(known) = &self.baselined { known.of(skill) } else { Default::default() };
+            if let Baselined::Listed(known) = &self.baselined { known.of(baseline_key) } else { Default::default() };
         let mut is_old = |finding: &Finding| match self.baselined {
             _ if finding.severity == Severity::Critical => false,
             Baselined::Nothing => false,

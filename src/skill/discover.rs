@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::layout::{Layout, child, is_package, name_of};
+use super::layout::{Layout, child, children, is_package, name_of};
 use super::map::Constituent;
 use super::project::{Project, is_home, is_inside};
 use super::versions::active_package;
-use super::walk::{packages_below, repository_around};
+use super::walk::{is_markdown, markdown_below, packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::source::path;
 
 const NOT_FORGED: &str = "not written by Skill Forge; `verify --all` takes it too";
+const IGNORED: &str = "git ignores it; name it to have it audited";
+const BESIDE_SKILLS: &str = "the folder was taken for its skills; name these files to have them audited";
 const LEADS_OUT: &str = "a link that leads outside the project";
 
 /// Which of a project's skills are meant.
@@ -86,7 +88,8 @@ impl Discovery {
         let is_name = !selector.contains(['/', '\\'])
             && !selector.starts_with('.')
             && !is_package(&as_path)
-            && !as_path.is_file();
+            && !as_path.is_file()
+            && !is_markdown(&as_path);
         if !is_name {
             return self.add_path(&as_path);
         }
@@ -100,8 +103,14 @@ impl Discovery {
             Err(error) => error,
         };
         let top = self.search_top(project);
-        let is_meant = |package: &PathBuf| name_of(package).eq_ignore_ascii_case(selector) && is_inside(package, &top);
-        let namesakes: Vec<_> = searched(&top)?.into_iter().flatten().filter(is_meant).collect();
+        let is_meant = |package: &PathBuf| name_of(package).eq_ignore_ascii_case(selector);
+        let (namesakes, linked): (Vec<_>, Vec<_>) =
+            searched(&top)?.into_iter().flatten().filter(is_meant).partition(|package| is_inside(package, &top));
+        if let (None, Some(link)) = (namesakes.first(), linked.first()) {
+            return Err(
+                Error::invalid(format!("is {LEADS_OUT}"), "name it by its path to have it audited").in_file(link)
+            );
+        }
         // A clone of the library often bears the skill's name, so a folder counts only after the name.
         if namesakes.is_empty() {
             return if as_path.exists() { self.add_path(&as_path) } else { Err(error) };
@@ -118,6 +127,12 @@ impl Discovery {
             return Layout::of(&package, None).map(|layout| self.add(layout));
         }
         if real.is_dir() && self.add_skills(&real, &real)? > 0 {
+            let is_for_skills = is_package(&real) || Project::is_at(&real) || real.join(".git").exists();
+            let is_beside = self.scope != Scope::Forged && !is_for_skills && active_package(&real).is_none();
+            if is_beside && markdown_below(&real).is_ok_and(|pages| !pages.is_empty()) {
+                let shown = path::relative_to(&self.folder, &real);
+                self.passed_over.push((format!("the other Markdown in {shown}"), BESIDE_SKILLS));
+            }
             return Ok(());
         }
         let own = Some(self.folder.as_path()).filter(|folder| real.starts_with(folder) && !is_home(folder));
@@ -186,7 +201,15 @@ impl Discovery {
     /// The skills at any depth below `top`, and their number. Of SKF's, those named in `taken` are there already.
     fn add_others(&mut self, top: &Path, taken: &FxHashSet<String>) -> Result<usize> {
         let (home, mut count) = (Project::at(top)?, 0);
-        for package in searched(top)? {
+        let found = searched(top)?;
+        let seen: FxHashSet<_> = found.iter().flatten().collect();
+        let installed = home.skill_folders.iter().flat_map(|folder| children(folder));
+        let ignored =
+            installed.filter(|package| is_package(package) && !seen.contains(package) && !package.is_symlink());
+        let ignored: Vec<_> =
+            ignored.filter(|package| package.canonicalize().is_ok_and(|real| real == *package)).collect();
+        self.passed_over.extend(ignored.iter().map(|package| (path::relative_to(top, package), IGNORED)));
+        for package in found {
             match package {
                 Err(error) => {
                     let shown = path::relative_to(top, error.file().unwrap_or(top));

@@ -311,3 +311,45 @@ fn drift_shows_the_examples_that_a_later_release_breaks() {
     assert_eq!(registries.audit(&["drift", "--fetch", "--to", "9"]).status, 3);
     assert_eq!(registries.audit(&["drift", "--fetch", "--to", "HEAD~1"]).status, 1);
 }
+
+#[test]
+fn the_only_version_that_a_skill_names_counts_however_it_is_written() {
+    let registries = Registries::new();
+    let pinned = format!("```sh\npip install kiln==1.0.0  # also on older Pythons\n```\n{USES_FIRE}");
+    assert_eq!(read(&registries.verify(&pinned, &["--fetch"])), ["kiln 1.0.0"]);
+    let beside_a_plain_one = format!("```sh\npip install kiln\n```\n{pinned}");
+    assert_eq!(read(&registries.verify(&beside_a_plain_one, &["--fetch"])), ["kiln 2.0.0"]);
+    for requirement in ["kiln==1.0.0", "kiln == 1.0.0", "kiln v1.0.0"] {
+        let head = format!("---\nname: pots\ndescription: a\ncompatibility: Requires {requirement}.\n---\n");
+        registries.write("skills/pots/SKILL.md", format!("{head}`pip install kiln`\n{USES_FIRE}"));
+        assert_eq!(registries.audit(&["verify", "pots", "--fetch"]).status, 0, "{requirement}");
+    }
+}
+
+#[test]
+fn a_package_without_a_version_keeps_to_the_pins_beside_it() {
+    let registries = Registries::new();
+    registries.wheel("oven", "1.0", "kiln==1.0.0", &[("oven.py", "")]);
+    let report = registries.verify(&format!("`pip install oven==1.0 kiln`\n{USES_FIRE}"), &["--fetch"]);
+    assert_eq!(read(&report), ["kiln 1.0.0"]);
+}
+
+#[test]
+fn an_example_under_an_upper_bound_is_a_claim_below_that_bound() {
+    let registries = Registries::new();
+    let page = "```sh\npip install 'kiln>=1,<2'\n```\n```python\nimport kiln\nkiln.melt()\n```\n";
+    assert_eq!(accused_lines(&registries.verify(page, &["--package", "pypi:kiln==1.0.0"])), [10]);
+    assert!(accused_lines(&registries.verify(page, &["--package", "pypi:kiln==2.0.0"])).is_empty());
+}
+
+#[test]
+fn no_installed_version_stands_in_for_a_release_that_is_named_unlike_its_module() {
+    let registries = Registries::new();
+    let site = ".venv/Lib/site-packages";
+    registries
+        .write(&format!("{site}/hearth.py"), FIRE)
+        .write(&format!("{site}/oven_tools-1.dist-info/RECORD"), "hearth.py,,\n");
+    registries.write(&format!("{site}/oven_tools-1.dist-info/METADATA"), "Name: oven-tools\nVersion: 1\n");
+    let report = registries.verify("```python\nimport hearth\n```\n", &["--package", "pypi:oven-tools==9"]);
+    assert_eq!(tally(&report, "examples"), [0, 0, 1]);
+}

@@ -171,3 +171,35 @@ fn waivers_baselines_and_every_format_work() {
     forge.audit_project("verify", &["--write-baseline"]);
     assert!(!forge.read("skf-audit-baseline.json").contains("broken-reference"));
 }
+
+#[test]
+fn what_a_search_passes_over_is_listed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("docs/guide.md", FALSE).write(".gitignore", ".claude/skills/*\n!.claude/skills/ours\n");
+    for folder in ["docs/examples/pots", ".claude/skills/ours", ".claude/skills/theirs"] {
+        skill(&sandbox, folder, "");
+    }
+    assert!(sandbox.run(&["verify", "docs"]).stdout.contains("Passed over the other Markdown in docs"));
+    assert!(sandbox.run(&["verify"]).stdout.contains("Passed over .claude/skills/theirs: git ignores it"));
+}
+
+#[test]
+fn skills_of_one_name_have_a_baseline_each() {
+    let sandbox = Sandbox::new();
+    skill(&sandbox, "a/pots", "[gone](gone.md)\n");
+    skill(&sandbox, "b/pots", "");
+    sandbox.run(&["verify", "--write-baseline"]);
+    assert_eq!(sandbox.run(&["verify", "--baseline"]).status, 3);
+    skill(&sandbox, "b/pots", "[gone](gone.md)\n");
+    assert_eq!(sandbox.run(&["verify", "--baseline"]).status, 2);
+}
+
+#[test]
+fn an_import_cannot_climb_out_of_its_package() {
+    let sandbox = Sandbox::new();
+    sandbox.write("node_modules/kiln/package.json", r#"{"name": "kiln", "version": "1.0.0"}"#);
+    sandbox.write("secret.ts", "export function key(value = 'hunter2') {}\n");
+    skill(&sandbox, "skills/pots", "```ts\nimport { key } from 'kiln/../../secret'\nkey(1, 2)\n```\n");
+    let run = sandbox.run(&["verify"]);
+    assert!(run.status == 3 && !run.stdout.contains("hunter2"), "{}", run.transcript());
+}

@@ -95,11 +95,23 @@ impl<'t> Libraries<'t> {
         import: &str,
         look: impl Fn(Option<&'t Installed>) -> Option<Imported<'t>>,
     ) -> Option<Imported<'t>> {
-        self.model.environment.providers(ecosystem, import).find_map(|provider| match provider {
+        let environment = &self.model.environment;
+        let unavailable = |failure: String| Imported::Unavailable(Reason::Undownloaded(failure));
+        let found = environment.providers(ecosystem, import).find_map(|provider| match provider {
             Provider::Source => look(None),
             Provider::Installed(place) => look(Some(place)),
-            Provider::Unavailable(failed) => Some(Imported::Unavailable(Reason::Undownloaded(failed.to_string()))),
-        })
+            Provider::Unavailable(failed) => Some(unavailable(failed.to_string())),
+        })?;
+        // Only now may it show that a release which could not be had is the one with this module.
+        let failed = match &found {
+            Imported::Library(release, _)
+                if release.installed.is_some_and(|(_, nature)| nature != Nature::Download) =>
+            {
+                environment.supply().and_then(|supply| supply.failure_of(ecosystem, &release.name))
+            }
+            _ => None,
+        };
+        Some(failed.map_or(found, |failure| unavailable(failure.to_string())))
     }
 
     /// Whether the skill or the user says that `package` is a library of the examples.

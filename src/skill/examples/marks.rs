@@ -10,8 +10,27 @@ use crate::syntax::Language;
 struct Disclaimer<'a> {
     /// In the fence's code.
     span: Span,
-    /// They are a claim after all where the library has this version.
-    unless_version: Option<&'a str>,
+    /// They are a claim after all where the library has such a version.
+    unless_version: Option<Versions<'a>>,
+}
+
+/// The versions that some code is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Versions<'a> {
+    StartingWith(&'a str),
+    Below(&'a str),
+}
+
+impl Versions<'_> {
+    fn include(self, version: &str) -> bool {
+        let numbers = |text: &str| -> Vec<u64> { text.split('.').map_while(|part| part.parse().ok()).collect() };
+        match self {
+            Self::StartingWith(start) => {
+                version.strip_prefix(start).is_some_and(|rest| !rest.starts_with(char::is_numeric))
+            }
+            Self::Below(bound) => !numbers(version).is_empty() && numbers(version) < numbers(bound),
+        }
+    }
 }
 
 /// What a comment, a heading or the line before a fence says of the code after it.
@@ -19,7 +38,7 @@ struct Disclaimer<'a> {
 enum Mark<'a> {
     Good,
     Bad,
-    Version(&'a str),
+    Version(Versions<'a>),
 }
 
 impl<'a> Mark<'a> {
@@ -43,7 +62,7 @@ impl<'a> Mark<'a> {
         } else if bad.is_match(text) {
             Some(Self::Bad)
         } else if let Some(aside) = regex!(r"(?i)\((?:[a-z]+ )?v([0-9]+(?:\.[0-9]+)*)(?:\.x)?(?: only)?\)").captures(text) {
-            Some(Self::Version(aside.get(1)?.as_str()))
+            Some(Self::Version(Versions::StartingWith(aside.get(1)?.as_str())))
         } else if good.is_match(text) {
             Some(Self::Good)
         } else if regex!(r"(?i)❌|✗|\((old|deprecated|legacy|removed|wrong|bad|incorrect|before)(?-u:\b)|^[a-z0-9.-]+ equivalent[^a-z]*$")
@@ -54,17 +73,19 @@ impl<'a> Mark<'a> {
             let found = version.captures(text)?;
             Some(match found.get(2).or(found.get(3)).or(found.get(4)) {
                 Some(_) if found.get(5).is_some() => Self::Good,
-                Some(number) => Self::Version(number.as_str()),
+                Some(number) => Self::Version(Versions::StartingWith(number.as_str())),
                 None => Self::Bad,
             })
         }
     }
 }
 
-/// Whether a line of prose, or of an install command, may mean the next example for an earlier version.
-fn speaks_of_the_past(line: &str) -> bool {
-    regex!(r"(?i-u)\b(deprecated|legacy|(was|were|been|be) removed)\b|\b(install|add) [ -~]*[0-9a-z\],]<=?[0-9]")
-        .is_match(line)
+/// How a line of prose, or of an install command, may mean the next example for an earlier version.
+fn mark_of_the_past(line: &str) -> Option<Mark<'_>> {
+    match regex!(r"(?i-u)\b(?:install|add) [ -~]*[0-9a-z\],]<=?([0-9][0-9.]*)").captures(line) {
+        Some(found) => Some(Mark::Version(Versions::Below(found.get(1)?.as_str()))),
+        None => regex!(r"(?i-u)\b(deprecated|legacy|(was|were|been|be) removed)\b").is_match(line).then_some(Mark::Bad),
+    }
 }
 
 /// What the page says of one fence.
@@ -111,7 +132,7 @@ impl<'a> Surroundings<'a> {
                 let is_label = line.content.starts_with(['*', '_']) || !line.content.is_ascii();
                 let mark = Mark::opening(line.content)
                     .filter(|mark| *mark != Mark::Good || is_label || line.content.len() < 40);
-                let past = speaks_of_the_past(line.content).then_some(Mark::Bad);
+                let past = mark_of_the_past(line.content);
                 // What opens a section below the page's title speaks for all of it.
                 if std::mem::take(&mut is_opening)
                     && let [_, _, .., (_, of_section)] = &mut open[..]
@@ -119,9 +140,8 @@ impl<'a> Surroundings<'a> {
                     *of_section = past.or(*of_section);
                 }
                 lead = Self { mark: mark.or(past).or(lead.mark), is_ignored };
-            } else if line.block == Block::Code && line.content.contains("install ") && speaks_of_the_past(line.content)
-            {
-                lead.mark = Some(Mark::Bad);
+            } else if line.block == Block::Code && line.content.contains("install ") {
+                lead.mark = mark_of_the_past(line.content).or(lead.mark);
             }
         }
         found
@@ -158,10 +178,7 @@ impl<'a> Disclaimers<'a> {
     /// Whether some of `part`, which is borrowed from the code, is not meant to work with a library of this version.
     pub(crate) fn cover(&self, part: &str, version: Option<&str>) -> bool {
         let start = part.as_ptr().addr().wrapping_sub(self.code.as_ptr().addr());
-        let is_read = |named: &str| {
-            let rest = version.and_then(|version| version.strip_prefix(named));
-            rest.is_some_and(|rest| !rest.starts_with(char::is_numeric))
-        };
+        let is_read = |meant: Versions<'_>| version.is_some_and(|version| meant.include(version));
         let from_here = &self.list[self.list.partition_point(|earlier| earlier.span.end <= start)..];
         let mut touching = from_here.iter().take_while(|disclaimer| disclaimer.span.start < start + part.len());
         touching.any(|disclaimer| !disclaimer.unless_version.is_some_and(is_read))

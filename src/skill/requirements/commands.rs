@@ -4,12 +4,14 @@ use crate::base::regex;
 use crate::source::{Ecosystem, PackageSpec};
 
 /// With one of these, a name does not mean the registry's package.
-const ELSEWHERE: [&str; 7] = ["-i", "--index-url", "--default-index", "--no-index", "--registry", "--git", "--path"];
+const ELSEWHERE: [&str; 7] =
+    ["--index", "--index-url", "--default-index", "--no-index", "--registry", "--git", "--path"];
 /// The options whose value is the next word.
 const WITH_VALUE: &str = "-r --requirement --requirements -c --constraint -e --editable -f --find-links -t --target \
-    --extra-index-url --index --trusted-host --no-binary --only-binary --upgrade-strategy --python --python-version \
+    --extra-index-url --trusted-host --no-binary --only-binary --upgrade-strategy --python --python-version \
     --platform --prefix --root -C --config-settings --group -G --optional --extra --extras --source --script --package \
-    --torch-backend --prerelease --filter -F --workspace --tag --omit --cwd --features --rename -p";
+    --torch-backend --prerelease --filter -F --workspace --tag --omit --cwd --features --rename -p \
+    --timeout --retries --log --proxy --cert --cache-dir --src --report --progress-bar --loglevel --cache";
 
 /// `line` may be any line of code. A command counts only where a shell would take it for one.
 pub(super) fn packages(line: &str) -> Vec<PackageSpec> {
@@ -21,9 +23,12 @@ pub(super) fn packages(line: &str) -> Vec<PackageSpec> {
 
 fn of_command(text: &str) -> Vec<PackageSpec> {
     let command = regex!(
-        r"^[\s$%!>#/-]*(?:(?i:or|run|install|or with \w+):? +)?(?:sudo +)?(?:[A-Z_]+=\S* +)*(?:(?<pypi>(?:uv +|(?:python[0-9.]*|py) +-m +)?pip3? +install|(?:uv|poetry|pdm|rye) +add|pipenv +install)|(?<npm>(?:npm|pnpm|bun|yarn) +(?:install|add|i))|cargo +add) +(?<arguments>.*)"
+        r"^[\s$%!>#/-]*(?:(?i:or|run|install|or with \w+):? +)?(?:sudo +)?(?:[A-Z_]+=\S* +)*(?:\S*/bin/)?(?:(?<pypi>(?:uv +|(?:python[0-9.]*|py) +-m +)?pip3? +install|(?:uv|poetry|pdm|rye) +add|pipenv +install)|(?<npm>(?:npm|pnpm|bun|yarn) +(?:install|add|i))|cargo +add) +(?<arguments>.*)"
     );
     let Some(found) = command.captures(text) else { return Vec::new() };
+    if regex!(r"(?i)\b(PIP_INDEX_URL|UV_(DEFAULT_)?INDEX(_URL)?|NPM_CONFIG_REGISTRY)=").is_match(text) {
+        return Vec::new();
+    }
     let ecosystem = match (found.name("pypi"), found.name("npm")) {
         (Some(_), _) => Ecosystem::Pypi,
         (_, Some(_)) => Ecosystem::Npm,
@@ -36,7 +41,7 @@ fn of_command(text: &str) -> Vec<PackageSpec> {
     let mut words = words.take_while(|word| !ends_command(word));
     let mut specs: Vec<PackageSpec> = Vec::new();
     while let Some(word) = words.next() {
-        if word.split('=').next().is_some_and(|option| ELSEWHERE.contains(&option)) {
+        if word.starts_with("-i") || word.split('=').next().is_some_and(|option| ELSEWHERE.contains(&option)) {
             return Vec::new();
         } else if WITH_VALUE.split_whitespace().any(|option| option == word) {
             words.next();
@@ -59,6 +64,10 @@ mod tests {
             ("cd app && npm i -D @kiln/core@^4 user/repo a@file:../a clay", "npm:@kiln/core@^4 npm:clay"),
             ("# or: cargo add kiln@1.2 --features hot", "crate:kiln@1.2"),
             ("pip install kiln --index-url https://private.invalid", ""),
+            ("PIP_INDEX_URL=https://private.invalid pip install kiln", ""),
+            ("uv add kiln --index https://private.invalid", ""),
+            ("pip install -ihttps://private.invalid kiln", ""),
+            (".venv/bin/pip install --timeout 60 kiln", "pypi:kiln"),
             ("print('run pip install kiln to go on')", ""),
             ("cargo install kiln", ""),
         ];

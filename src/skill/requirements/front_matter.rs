@@ -56,7 +56,7 @@ fn main_ecosystem(skill: &Skill) -> Option<Ecosystem> {
 /// `spec` at the version that the front matter gives it, as in `compatibility: Requires kiln 1.4+`.
 pub(super) fn with_version(skill: &Skill, fields: &Fields, spec: PackageSpec) -> PackageSpec {
     let mut pairs =
-        regex!(r"([\w@][\w@/.-]*) +(?:version +)?((?:>=)? ?v?[0-9][0-9.x]*\+?)").captures_iter(compatibility(fields));
+        regex!(r"([\w@][\w@/.-]*?)(?: +version +| +|@|\b)((?:(?:[=~]=|[<>]=?|\^) ?v?[0-9][0-9.]*(?:, ?<[0-9][0-9.]*)?)|\bv?[0-9][0-9.x]*\+?)").captures_iter(compatibility(fields));
     let beside_name =
         pairs.find(|pair| spec.is_named(spec.ecosystem, &pair[1].to_lowercase())).map(|pair| pair[2].to_owned());
     let is_subject = match values(fields, &["package", "library"]).find_map(Value::as_str) {

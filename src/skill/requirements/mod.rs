@@ -15,6 +15,8 @@ use crate::source::{Ecosystem, PackageSpec, cargo_dependencies};
 struct Naming<'a> {
     spec: PackageSpec,
     page: &'a Page,
+    /// Its line speaks of something old, which may be this version.
+    may_be_old: bool,
 }
 
 impl Skill {
@@ -22,9 +24,9 @@ impl Skill {
     pub(crate) fn named_packages(&self) -> Vec<PackageSpec> {
         let Some(first) = self.pages.first() else { return Vec::new() };
         let fields = first.frontmatter().and_then(Result::ok).unwrap_or_default();
-        let declared = front_matter::listed(self, &fields).into_iter().map(|spec| Naming { spec, page: first });
-        let in_pages =
-            self.pages.iter().flat_map(|page| named_in(page).into_iter().map(move |spec| Naming { spec, page }));
+        let declared =
+            front_matter::listed(self, &fields).into_iter().map(|spec| Naming { spec, page: first, may_be_old: false });
+        let in_pages = self.pages.iter().flat_map(named_in);
         let (mut packages, mut index_of) = (Vec::<Vec<Naming<'_>>>::new(), FxHashMap::default());
         for naming in declared.chain(in_pages).filter(|naming| !is_placeholder(&naming.spec.name)) {
             let index = *index_of.entry(naming.spec.latest()).or_insert(packages.len());
@@ -46,7 +48,9 @@ fn choose(namings: &[Naming<'_>]) -> PackageSpec {
     let decides = |naming: &&Naming<'_>| {
         std::ptr::eq(naming.page, namings[0].page) || regex!(r"(?i)install|set-?up|start").is_match(&naming.page.name)
     };
-    let specs: Vec<_> = namings.iter().filter(decides).map(|naming| &naming.spec).collect();
+    let has_current = namings.iter().any(|naming| !naming.may_be_old);
+    let deciding = namings.iter().filter(decides).filter(|naming| !(has_current && naming.may_be_old));
+    let specs: Vec<_> = deciding.map(|naming| &naming.spec).collect();
     let has_plain = specs.iter().any(|spec| !spec.has_version());
     // Beside a plain install, an upper bound or a tag such as `beta` is for a special case.
     let is_special = |spec: &PackageSpec| {
@@ -66,34 +70,34 @@ fn is_placeholder(name: &str) -> bool {
         .is_match(name)
 }
 
-/// What the fences and code spans of a page name. A version that is given as an old one is dropped.
-fn named_in(page: &Page) -> Vec<PackageSpec> {
+/// What the fences and code spans of a page name. A version that is shown as wrong or past is dropped.
+fn named_in(page: &Page) -> Vec<Naming<'_>> {
     let mut found = Vec::new();
-    let mut add = |line: u32, specs: Vec<PackageSpec>, is_old: bool| {
-        found.extend(specs.into_iter().map(|spec| (line, if is_old { spec.latest() } else { spec })));
+    let mut add = |line: u32, specs: Vec<PackageSpec>, is_disowned: bool, remarks: &[&str]| {
+        for spec in specs {
+            let is_crossed_out = is_disowned || remarks.iter().any(|remark| remark.contains('❌'));
+            let may_be_old = remarks.iter().any(|remark| is_about_old(remark));
+            found.push((line, Naming { spec: if is_crossed_out { spec.latest() } else { spec }, page, may_be_old }));
+        }
     };
     for (fence, surroundings) in page.fences().iter().zip(Surroundings::of_each_fence(page)) {
-        add(fence.opening, in_manifest(fence), surroundings.disowns_code());
+        add(fence.opening, in_manifest(fence), surroundings.disowns_code(), &[]);
         let mut above = "";
         for line in fence.code().replace("\\\n", " ").lines() {
-            let specs = commands::packages(line);
-            let is_old =
-                !specs.is_empty() && (surroundings.disowns_code() || is_about_old(line) || is_about_old(above));
-            add(fence.opening, specs, is_old);
+            add(fence.opening, commands::packages(line), surroundings.disowns_code(), &[line, above]);
             above = if line.trim_start().starts_with('#') { line } else { "" };
         }
     }
     for line in page.lines().filter(|line| matches!(line.block, Block::Prose | Block::Row)) {
-        let specs: Vec<_> = code_spans(line.content).flat_map(|(code, _)| commands::packages(code)).collect();
-        let is_old = !specs.is_empty() && is_about_old(line.content);
-        add(line.number, specs, is_old);
+        let specs = code_spans(line.content).flat_map(|(code, _)| commands::packages(code)).collect();
+        add(line.number, specs, false, &[line.content]);
     }
     found.sort_by_key(|(line, _)| *line);
-    found.into_iter().map(|(_, spec)| spec).collect()
+    found.into_iter().map(|(_, naming)| naming).collect()
 }
 
 fn is_about_old(line: &str) -> bool {
-    regex!(r"(?i)❌|(?-u:\b(legacy|deprecated|old|older|previous|downgrade|roll ?back|revert|workaround|stay on)\b)")
+    regex!(r"(?i)(?-u:\b(legacy|deprecated|old|older|previous|downgrade|roll ?back|revert|workaround|stay on)\b)")
         .is_match(&line.replace("--legacy", ""))
 }
 

@@ -142,7 +142,19 @@ impl Supply {
         named.and_then(|named| self.get(named).ok()).filter(will_do).or_else(newest)
     }
 
+    /// The range that a pinned release asks for `spec` in, if the skill names both. pip installs only one version.
+    fn range_beside_pins(&self, spec: &PackageSpec) -> Option<&PackageSpec> {
+        if spec.ecosystem != Ecosystem::Pypi || spec.has_version() || !self.downloadable().contains(spec) {
+            return None;
+        }
+        let pinned =
+            self.downloadable().iter().filter(|other| other.ecosystem == spec.ecosystem && !other.admits(None));
+        let mut required = pinned.filter_map(|other| self.get(other).ok()).flat_map(|download| &download.required);
+        required.find(|range| range.is_named(spec.ecosystem, &spec.name) && !range.admits(None))
+    }
+
     fn get(&self, spec: &PackageSpec) -> Result<&Download, Unavailable> {
+        let spec = self.range_beside_pins(spec).unwrap_or(spec);
         let index = {
             let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
             asked.iter().position(|known| known == spec).unwrap_or_else(|| {
@@ -161,6 +173,12 @@ impl Supply {
         let mut failed: Vec<_> = asked.iter().filter_map(|spec| self.get(spec).err()).collect();
         failed.sort_by_key(|failure| failure.spec.to_string());
         failed
+    }
+
+    /// Why the release of that name which is meant is not at hand, if it was needed.
+    pub(crate) fn failure_of(&self, ecosystem: Ecosystem, name: &str) -> Option<Unavailable> {
+        let mut failed = self.unavailable().into_iter();
+        failed.find(|failure| failure.spec.is_named(ecosystem, name) && self.specs().any(|own| *own == failure.spec))
     }
 
     /// Whether the user asks for a package like `import`, or the skill names one.

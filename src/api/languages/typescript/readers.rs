@@ -35,7 +35,8 @@ pub(super) fn spelled_by_code<'t>(model: &'t Model<'t>, owner: &Value<'t>, name:
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
     let (model, (name, _)) = (libraries.model, split_package(module));
-    let is_package = regex!(r"^(@[\w-][\w.-]*/)?[\w-][\w.-]*$").is_match(name);
+    let is_package = regex!(r"^(@[\w-][\w.-]*/)?[\w-][\w.-]*$").is_match(name)
+        && !module.split(['/', '\\']).any(|part| part == "..");
     if !is_package || STANDARD.split_whitespace().any(|standard| standard == name) {
         return Imported::NoLibrary;
     }
