@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::languages::semantics;
 use super::model::{Answer, Model, Module};
+use super::routes::{Route, Routes};
 use crate::source::{SourceFile, Tree};
 use crate::syntax::{Kind, Language, Outline, Star};
 
@@ -85,13 +86,20 @@ pub(crate) struct Surface<'t> {
     /// The files whose exports these are, the main one first.
     pub(crate) entry_points: Vec<&'t SourceFile>,
     exports: BTreeMap<String, Export<'t>>,
+    pub(crate) routes: Routes<'t>,
     /// Why there may be more names than these.
     pub(crate) doubts: Vec<String>,
 }
 
 impl<'t> Surface<'t> {
     fn new(model: &'t Model<'t>) -> Self {
-        Self { model, entry_points: Vec::new(), exports: BTreeMap::new(), doubts: Vec::new() }
+        Self {
+            model,
+            entry_points: Vec::new(),
+            exports: BTreeMap::new(),
+            routes: Routes::default(),
+            doubts: Vec::new(),
+        }
     }
 
     /// What the entry points of `library` export. Without any, `entry_points` is empty.
@@ -120,6 +128,12 @@ impl<'t> Surface<'t> {
         self.entry_points.iter().all(|file| self.model.export(file, name).is_absent())
     }
 
+    /// Whether users surely get nothing where they write `route`, which may be another commit's.
+    pub(crate) fn lacks_route(&self, route: &Route<'_>) -> bool {
+        let by_name = || self.is_complete() && (!route.scope.is_empty() || self.lacks(&route.name));
+        self.routes.like(route).next().is_none() && self.routes.knows(&route.scope).unwrap_or_else(by_name)
+    }
+
     /// In the order of their names.
     pub(crate) fn exports(&self) -> impl ExactSizeIterator<Item = &Export<'t>> + Clone {
         self.exports.values()
@@ -146,14 +160,27 @@ impl<'t> Surface<'t> {
         }
     }
 
-    /// Of two exports with one name the first stays.
     pub(super) fn add(&mut self, name: &str, file: &'t SourceFile, line: u32, answer: impl FnOnce() -> Answer<'t>) {
+        if !self.exports.get(name).is_some_and(|known| std::ptr::eq(known.file, file)) {
+            self.add_route(Route::new(name, file, line, answer()));
+        }
+    }
+
+    /// Of two exports with one name the first stays. A hidden route makes none.
+    pub(super) fn add_route(&mut self, route: Route<'t>) {
+        if !route.is_hidden {
+            self.export(&route.name, route.file, route.line, &route.answer);
+        }
+        self.routes.add(route);
+    }
+
+    fn export(&mut self, name: &str, file: &'t SourceFile, line: u32, answer: &Answer<'t>) {
         let place = |answer: &Answer<'t>| answer.declaration().map(|symbol| symbol.id());
         match self.exports.get_mut(name) {
             Some(known) if known.is_ambiguous || std::ptr::eq(known.file, file) => {}
-            Some(known) => known.is_ambiguous = place(&known.answer) != place(&answer()),
+            Some(known) => known.is_ambiguous = place(&known.answer) != place(answer),
             None => {
-                let (name, answer) = (name.to_owned(), answer());
+                let (name, answer) = (name.to_owned(), answer.clone());
                 let export =
                     Export { name: name.clone(), file, line, answer, is_ambiguous: false, is_incidental: false };
                 self.exports.insert(name, export);

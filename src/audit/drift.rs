@@ -71,7 +71,8 @@ fn drift_one(
     let sources = open(session, &skill, report)?;
     let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
     let context = Context::new(&skill, &sources, session.options);
-    let commits: Vec<_> = paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(old, new)).collect();
+    let commits: Vec<_> =
+        paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(&context, old, new)).collect();
     let survey = Survey::new(&context, &commits);
     let drift = Drift::measure(&survey);
 

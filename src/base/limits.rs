@@ -21,6 +21,8 @@ pub(crate) const ANCESTORS: usize = 256;
 pub(crate) const PACKAGES: usize = 10_000;
 /// The imported modules that are asked whether they add to another package.
 pub(crate) const MODULES: usize = 512;
+/// The paths to the public modules of one crate.
+pub(crate) const PUBLIC_MODULES: usize = 20_000;
 /// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;
 /// The releases that one skill can have downloaded, with their dependencies.

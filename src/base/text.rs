@@ -231,6 +231,15 @@ pub(crate) fn collapse(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Some names in code spans, as in "`a`, `b` and `c`". Of many, only the first few.
+pub(crate) fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 6;
+    let mut items: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    items.extend((names.len() > SHOWN).then(|| format!("{} more", names.len() - SHOWN)));
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
 /// `1 line`, `2 lines`, `3 entries`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {

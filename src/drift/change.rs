@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::api::signature::Shift;
 use crate::base::severity::Severity;
 use crate::rules::finding::Location;
 use crate::rules::registry::Rule;
@@ -20,7 +21,7 @@ pub enum ChangeType {
     Moved,
     /// It differs as the category says.
     Changed,
-    /// It is newly marked as deprecated.
+    /// It is newly marked as deprecated, or hidden from the docs.
     Deprecated,
     /// It is newly public.
     Added,
@@ -47,7 +48,7 @@ pub enum ChangeCategory {
     ParameterType,
     /// The return type.
     ReturnType,
-    /// The bases of a type.
+    /// The bases of a type, or the traits that it implements.
     Inheritance,
     /// The public members of a type, or what an alias stands for.
     Interface,
@@ -57,7 +58,7 @@ pub enum ChangeCategory {
     RequiredParameter,
     /// A parameter that is new and optional, or newly optional.
     OptionalParameter,
-    /// The code, apart from its layout and comments.
+    /// The code, or a part of the declaration that is not known to break its users.
     Implementation,
     /// The line alone.
     Location,
@@ -157,15 +158,39 @@ pub(super) struct Difference {
     pub(super) kind: ChangeType,
     pub(super) category: ChangeCategory,
     pub(super) detail: String,
+    /// It may break users, though it is not graded so.
+    pub(super) is_unproved: bool,
 }
 
 impl Difference {
     pub(super) fn new(kind: ChangeType, category: ChangeCategory, detail: impl Into<String>) -> Self {
-        Self { kind, category, detail: detail.into() }
+        Self { kind, category, detail: detail.into(), is_unproved: false }
     }
 
     pub(super) fn changed(category: ChangeCategory, detail: impl Into<String>) -> Self {
         Self::new(ChangeType::Changed, category, detail)
+    }
+
+    pub(super) fn of_shift((shift, detail): (Shift, String)) -> Self {
+        let category = match shift {
+            Shift::Hidden | Shift::Deprecated => {
+                return Self::new(ChangeType::Deprecated, ChangeCategory::Export, detail);
+            }
+            Shift::Unproved => {
+                return Self { is_unproved: true, ..Self::changed(ChangeCategory::Implementation, detail) };
+            }
+            Shift::Harmless => ChangeCategory::Implementation,
+            Shift::OptionalParameter => ChangeCategory::OptionalParameter,
+            Shift::DefaultValue => ChangeCategory::DefaultValue,
+            Shift::RequiredParameter => ChangeCategory::RequiredParameter,
+            Shift::Inheritance => ChangeCategory::Inheritance,
+            Shift::Interface => ChangeCategory::Interface,
+            Shift::Shape => ChangeCategory::Signature,
+            Shift::ReturnType => ChangeCategory::ReturnType,
+            Shift::ParameterType => ChangeCategory::ParameterType,
+            Shift::ParameterGone => ChangeCategory::ParameterCount,
+        };
+        Self::changed(category, detail)
     }
 
     pub(super) fn rule(&self) -> Rule {

@@ -3,11 +3,14 @@
 use rayon::prelude::*;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
-use super::declarations::{Contrast, Declarations, Mapped, headline};
-use super::surface::surfaces;
-use super::whereabouts::{Binding, Newcomers, Whereabouts};
-use super::{Commits, Survey, files};
+use super::code::headline;
+use super::declarations::{Contrast, Declarations};
+use super::members::Mapped;
+use super::whereabouts::{Binding, Newcomers, Whereabouts, owner_in};
+use super::{Commits, Survey, files, routes};
 use crate::api::{Symbol, search_among};
+use crate::base::severity::Severity;
+use crate::base::text::words;
 use crate::rules::context::CitedFile;
 use crate::rules::placement::Placement;
 use crate::source::{SourceFile, Unread};
@@ -21,6 +24,8 @@ pub(super) struct Fate<'t> {
     pub(super) destination: Option<(&'t SourceFile, Option<u32>)>,
     /// Its first declaration at each commit.
     pub(super) declarations: Option<[Symbol<'t>; 2]>,
+    /// A difference that may break its users, where none is known to.
+    pub(super) unproved: Option<String>,
 }
 
 /// For each entry, its fate or the reason why it cannot be compared.
@@ -31,7 +36,11 @@ pub(super) fn fates<'t>(survey: &Survey<'t>) -> Vec<Result<Fate<'t>, String>> {
         .map(|placement| Binding::of_entry(survey.commits_of(&placement.target)?, placement))
         .collect();
     let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
-    let mapped: Mapped = symbols.map(|symbol| symbol.id()).collect();
+    let spelled = survey.context.skill.pages.iter().flat_map(|page| words(page.text().as_str()));
+    let mapped = Mapped { entries: symbols.map(|symbol| symbol.id()).collect(), words: spelled.collect() };
+    for commits in survey.commits {
+        commits.surfaces();
+    }
     let whereabouts = find_all(survey, &bindings);
     let fate = |((placement, old), whereabouts): ((&Placement<'t>, &Option<Binding<'t>>), _)| {
         let reason = || placement.status.reason().unwrap_or_else(|| "the map is wrong at the pin; run verify".into());
@@ -65,7 +74,7 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
         if !names.is_empty() {
             let sightings = search_among(commits.new_tree, &commits.new_tree.changed_since(commits.old_tree), &names);
             let newcomers = Newcomers::beside(&Vec::from_iter(lost.iter().map(|(old, _)| *old)), commits.new_tree);
-            let [_, surface] = surfaces(survey, commits);
+            let [_, surface] = commits.surfaces();
             lost.into_par_iter().for_each(|(old, slot)| {
                 *slot =
                     sightings.get(old.name).map(|seen| old.elsewhere(commits, &surface.entry_points, seen, &newcomers))
@@ -80,8 +89,15 @@ fn export<'t>(
     name: &str,
     old: &Binding<'t>,
     whereabouts: Whereabouts<'t>,
-    mapped: &Mapped,
+    mapped: &Mapped<'_>,
 ) -> Result<Fate<'t>, String> {
+    if is_now_derived(commits, old) {
+        return Err("a derive now gives it, so it has no line".into());
+    }
+    let whereabouts = match whereabouts {
+        Whereabouts::Found(_) => whereabouts,
+        _ => old.by_route(commits).map_or(whereabouts, Whereabouts::Found),
+    };
     let (kind, detail, new) = match whereabouts {
         Whereabouts::Found(new) => return survivor(commits, name, old, &new, mapped),
         Whereabouts::Unknown(reason) => return Err(reason),
@@ -96,21 +112,32 @@ fn export<'t>(
     Ok(Fate { change: change.map(|change| Change { old, new, ..change }), ..Fate::default() })
 }
 
+fn is_now_derived<'t>(commits: &'t Commits<'t>, old: &Binding<'t>) -> bool {
+    let cited = old.definition.map(|definition| Symbol { file: old.file, definition });
+    let Some(member) = cited.filter(|member| member.implemented_trait().is_some()) else { return false };
+    let owner = commits.new_tree.file(&old.file.path).map(|file| owner_in(&commits.new_model, file, old.owner));
+    owner.is_ok_and(|owner| owner.declarations().any(|class| class.semantics().derives(class, member)))
+}
+
 fn survivor<'t>(
     commits: &'t Commits<'t>,
     name: &str,
     old: &Binding<'t>,
     new: &Binding<'t>,
-    mapped: &Mapped,
+    mapped: &Mapped<'_>,
 ) -> Result<Fate<'t>, String> {
     let declarations = old.answer.declaration().zip(new.answer.declaration()).map(|(old, new)| [old, new]);
-    let Contrast { mut differences, signatures: [before, after], .. } = match declarations {
-        Some(_) => {
-            Declarations { models: commits.models(), old: &old.answer, new: &new.answer }.contrast(name, mapped)?
-        }
+    let Contrast { shifts, signatures: [before, after], .. } = match declarations {
+        Some(_) => Declarations { models: commits.models(), old: old.answer.clone(), new: new.answer.clone() }
+            .contrast(name, mapped)?,
         None if is_same_import(old, new) => Contrast::default(),
         None => return Err("its declaration cannot be read at both commits".into()),
     };
+    let mut differences: Vec<_> = shifts.0.into_iter().map(Difference::of_shift).collect();
+    // A type with an entry of its own answers for the way to its members.
+    let imported = old.imported(commits).filter(|own| old.answer.holds(own) || !mapped.entries.contains(&own.id()));
+    let lost = imported.and_then(|imported| routes::lost(commits, imported));
+    differences.extend(lost.filter(|lost| differences.iter().all(|known| known.detail != lost.detail)));
     if is_newly_damaged(old, new) && !differences.is_empty() {
         return Err("part of its file cannot be parsed at the later commit".into());
     }
@@ -128,11 +155,12 @@ fn survivor<'t>(
         new: Some(commits.place(new.file, Some(new.line), after)),
         ..change
     };
-    Ok(Fate {
-        change: Change::of(name, differences).map(placed),
-        destination: Some((new.file, Some(new.line))),
-        declarations,
-    })
+    let unproved = differences.iter().find(|difference| difference.is_unproved);
+    let unproved =
+        unproved.map(|difference| format!("{}; whether that breaks its users cannot be told", difference.detail));
+    let change = Change::of(name, differences).map(placed);
+    let unproved = unproved.filter(|_| change.as_ref().is_some_and(|change| change.severity < Severity::High));
+    Ok(Fate { change, destination: Some((new.file, Some(new.line))), declarations, unproved })
 }
 
 /// Whether a name with no declaration in the source still comes from the same module.
@@ -183,7 +211,7 @@ fn module<'t>(commits: &'t Commits<'t>, placement: &Placement<'t>) -> Option<Res
     }
     let [before, after] = [old, new].map(|file| Some(commits.place(file, None, None)));
     let change = Change::of(name, differences).map(|change| Change { old: before, new: after, ..change });
-    Some(Ok(Fate { change, destination: Some((new, None)), declarations: None }))
+    Some(Ok(Fate { change, destination: Some((new, None)), ..Fate::default() }))
 }
 
 fn has_same_content<'t>(old: &'t SourceFile, new: &'t SourceFile) -> bool {

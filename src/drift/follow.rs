@@ -5,7 +5,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use super::declarations::{code, has_same_code};
+use super::code::{code, has_same_code};
 use crate::api::Symbol;
 use crate::base::limits;
 use crate::source::SourceFile;

@@ -2,19 +2,23 @@
 
 mod bases;
 mod change;
+mod code;
 mod declarations;
 pub(crate) mod docs;
 mod exports;
 mod files;
 mod follow;
 mod imports;
+mod members;
 mod mentions;
 mod repin;
+mod routes;
 mod surface;
 mod uses;
 mod whereabouts;
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -24,31 +28,55 @@ pub(crate) use repin::Plan;
 pub(crate) use uses::broken_uses;
 
 use crate::api::Model;
+use crate::api::surface::{Library, Surface};
 use crate::base::text::Span;
 use crate::rules::check::{CheckRef, ClaimKind, Truth};
 use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
 use crate::rules::parse_cited;
 use crate::rules::placement::{Placement, place};
-use crate::skill::Skill;
+use crate::skill::{Entry, Skill};
 use crate::source::{Environment, Source, SourceFile, Tree, path};
+use crate::syntax::Language;
 use exports::Fate;
 
 /// One repository at the pin and at the later commit.
 pub(crate) struct Commits<'t> {
+    context: &'t Context<'t>,
     old: &'t Source,
     new: &'t Source,
     old_tree: &'t Tree,
     new_tree: &'t Tree,
     old_model: Model<'t>,
     new_model: Model<'t>,
+    surfaces: OnceLock<[Surface<'t>; 2]>,
 }
 
 impl<'t> Commits<'t> {
     /// `None` unless both were read.
-    pub(crate) fn new(old: &'t Source, new: &'t Source) -> Option<Self> {
+    pub(crate) fn new(context: &'t Context<'t>, old: &'t Source, new: &'t Source) -> Option<Self> {
         let [old_model, new_model] = [old, new].map(|source| Model::new(Environment::of(std::slice::from_ref(source))));
-        Some(Self { old, new, old_tree: old.tree.as_deref()?, new_tree: new.tree.as_deref()?, old_model, new_model })
+        let (old_tree, new_tree) = (old.tree.as_deref()?, new.tree.as_deref()?);
+        Some(Self { context, old, new, old_tree, new_tree, old_model, new_model, surfaces: OnceLock::new() })
+    }
+
+    /// What the package exports at each commit.
+    fn surfaces(&'t self) -> &'t [Surface<'t>; 2] {
+        self.surfaces.get_or_init(|| {
+            let (context, skill) = (self.context, self.context.skill);
+            let cited_by = |entry: &Entry| match context
+                .open(&context.paths.normalize(entry.file.get()?)?, entry.library.as_deref())
+            {
+                CitedFile::File(source, file) if self.is_of(source) => Some(file.path.as_str()),
+                _ => None,
+            };
+            let cited: Vec<_> = skill.entries().iter().filter_map(cited_by).collect();
+            let language = skill.metadata.as_ref().and_then(|metadata| Language::named(metadata.language.as_deref()?));
+            let (root, names) = (&self.old.root, &context.libraries);
+            [(&self.old_model, self.old_tree), (&self.new_model, self.new_tree)].map(|(model, tree)| {
+                Surface::of_library(model, &Library { tree, root, names, language, cited: &cited })
+            })
+        })
     }
 
     fn models(&'t self) -> [&'t Model<'t>; 2] {
@@ -159,10 +187,11 @@ impl<'t> Drift<'t> {
             kind: ClaimKind::Line,
             verdict: match fate {
                 Err(_) => Truth::Unverifiable,
+                Ok(Fate { unproved: Some(_), .. }) => Truth::Unverifiable,
                 Ok(fate) if !is_repinned && fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
                 Ok(_) => Truth::Verified,
             },
-            reason: fate.as_ref().err().cloned(),
+            reason: fate.as_ref().map_or_else(|reason| Some(reason.clone()), |fate| fate.unproved.clone()),
             subject: &entry.name,
             entry: Some(entry.index),
             place: (&map.document, entry.name_span.clone()),

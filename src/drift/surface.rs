@@ -1,28 +1,16 @@
-//! The names that became public at a skill's entry points, and those that ceased to be.
+//! The names that became public at a skill's entry points.
 
 use rustc_hash::FxHashSet;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference};
-use super::declarations::headline;
+use super::code::headline;
 use super::{Commits, Drift, Survey};
 use crate::api::Name;
-use crate::api::surface::{Export, Library, Surface};
+use crate::api::surface::{Export, Surface};
 use crate::rules::registry::Rule;
-use crate::syntax::Language;
 
 /// SKF takes more added exports than this for a grave change.
 const FEW: usize = 3;
-
-pub(super) fn surfaces<'t>(survey: &Survey<'t>, commits: &'t Commits<'t>) -> [Surface<'t>; 2] {
-    let context = survey.context;
-    let files =
-        survey.placements.iter().filter_map(|placement| placement.file()).filter(|(source, ..)| commits.is_of(source));
-    let cited: Vec<_> = files.map(|(.., file)| file.path.as_str()).collect();
-    let language = context.skill.metadata.as_ref().and_then(|metadata| Language::named(metadata.language.as_deref()?));
-    let library = |tree| Library { tree, root: &commits.old.root, names: &context.libraries, language, cited: &cited };
-    let sides = [(&commits.old_model, commits.old_tree), (&commits.new_model, commits.new_tree)];
-    sides.map(|(model, tree)| Surface::of_library(model, &library(tree)))
-}
 
 impl<'t> Drift<'t> {
     pub(super) fn compare_surfaces(&mut self, survey: &Survey<'t>) {
@@ -31,7 +19,7 @@ impl<'t> Drift<'t> {
             return;
         }
         for commits in survey.commits.iter().filter(|commits| !std::ptr::eq(commits.old_tree, commits.new_tree)) {
-            let [old, new] = surfaces(survey, commits);
+            let [old, new] = commits.surfaces();
             if old.entry_points.is_empty() || new.entry_points.is_empty() {
                 self.left_out.push(("added exports".into(), "the package has no entry point at both commits".into()));
                 continue;
@@ -39,28 +27,7 @@ impl<'t> Drift<'t> {
             self.left_out.extend(
                 old.doubts.iter().chain(&new.doubts).take(1).map(|why| ("some added exports".into(), why.clone())),
             );
-            self.note_withdrawn(survey, commits, &old, &new);
-            self.note_added(survey, commits, &old, &new);
-        }
-    }
-
-    /// A declaration that stays is still lost to users if the package no longer passes it on.
-    fn note_withdrawn(&mut self, survey: &Survey<'t>, commits: &'t Commits<'t>, old: &Surface<'t>, new: &Surface<'t>) {
-        for (placement, fate) in survey.placements.iter().zip(&mut self.fates) {
-            let (Some(name), Ok(fate)) = (&placement.name, fate) else { continue };
-            let Some((export, [declared, _])) = old.get(name.last).zip(fate.declarations) else { continue };
-            let is_its_own = export.answer.holds(&declared);
-            if is_its_own && new.is_complete() && new.get(name.last).is_none() && new.lacks(name.last) {
-                let detail = format!("{} no longer exports it", commits.old.cited_path(&export.file.path));
-                let removed = Difference::new(ChangeType::Removed, ChangeCategory::Export, detail);
-                let old = Some(commits.place(declared.file, Some(declared.definition.line), Some(headline(&declared))));
-                let entry_index = Some(placement.entry.index);
-                fate.change = Change::of(&placement.entry.name, vec![removed]).map(|change| Change {
-                    old,
-                    entry_index,
-                    ..change
-                });
-            }
+            self.note_added(survey, commits, old, new);
         }
     }
 

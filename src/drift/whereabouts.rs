@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Commits;
-use super::declarations::{code, has_same_code, member_now};
+use super::code::{code, has_same_code};
+use super::members::member_now;
 use crate::api::{Answer, Bindings, Model, Name, Sightings, Symbol, semantics};
 use crate::base::regex;
 use crate::rules::placement::Placement;
@@ -72,7 +73,7 @@ fn look_up<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, name: &s
 }
 
 /// What `file` gives for the dotted path of an owner, or only has in scope.
-fn owner_in<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str) -> Answer<'t> {
+pub(super) fn owner_in<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str) -> Answer<'t> {
     let (outer, last) = owner.rsplit_once('.').unwrap_or(("", owner));
     look_up(model, file, outer, last).or_else(|| model.name(file, outer, last))
 }
@@ -99,7 +100,7 @@ impl<'t> Binding<'t> {
         Some(Self { file, owner: &definition.owner, name, line, definition: Some(definition), answer })
     }
 
-    fn at(symbol: Symbol<'t>, answer: Answer<'t>) -> Self {
+    pub(super) fn at(symbol: Symbol<'t>, answer: Answer<'t>) -> Self {
         let Symbol { file, definition } = symbol;
         let (owner, name, line) = (&*definition.owner, &*definition.name, definition.line);
         Self { file, owner, name, line, definition: Some(definition), answer }

@@ -36,6 +36,18 @@ impl Package<'_> {
     pub(crate) fn entry(&self) -> Option<&str> {
         self.manifest.entry.as_deref()
     }
+
+    /// These features, and all that they turn on.
+    pub(crate) fn features_of<'a>(&'a self, mut pending: Vec<&'a str>) -> FxHashSet<&'a str> {
+        let mut enabled = FxHashSet::default();
+        while let Some(feature) = pending.pop() {
+            if enabled.insert(feature) {
+                let more = self.manifest.features.iter().filter(|(name, _)| name == feature);
+                pending.extend(more.map(|(_, other)| other.as_str()));
+            }
+        }
+        enabled
+    }
 }
 
 /// A package, under the name that one importer has for it.

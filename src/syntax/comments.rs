@@ -21,11 +21,22 @@ pub(super) fn mark_deprecated(outline: &mut Outline, text: &Text) {
     if deprecation_hints(text).is_empty() {
         return;
     }
-    let notice = regex!(r"^/?\*.*@deprecated|^//+ *(@deprecated|Deprecated:)|^#\[deprecated");
     for definition in &mut outline.definitions {
-        definition.is_deprecated = has_deprecating_decorator(text, definition)
-            || leading_comments(text, definition).any(|line| notice.is_match(line));
+        definition.is_deprecated = has_deprecating_decorator(text, definition) || has_notice(text, definition);
     }
+}
+
+fn has_notice(text: &Text, definition: &Definition) -> bool {
+    let tag = regex!(r"^/?\*.*@deprecated|^//+ *@deprecated|^#\[deprecated");
+    let mut upwards = leading_comments(text, definition).peekable();
+    while let Some(line) = upwards.next() {
+        // By Go's convention the word counts only where it starts a paragraph.
+        let starts_paragraph = upwards.peek().is_none_or(|above| above.trim_matches('/').is_empty());
+        if tag.is_match(line) || starts_paragraph && regex!("^// *Deprecated:").is_match(line) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The block comment that ends just before `definition`.

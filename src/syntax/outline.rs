@@ -136,6 +136,9 @@ pub(crate) struct Implementation {
     pub(crate) owner: String,
     /// The path of the type that it is for.
     pub(crate) subject: Span,
+    /// That type with its arguments.
+    pub(crate) written: Span,
+    pub(crate) attributes: Vec<Span>,
     /// The trait that it implements.
     pub(crate) interface: Option<Span>,
     pub(crate) generics: Option<Span>,

@@ -48,7 +48,7 @@ fn what_needs_a_person_is_listed_and_nothing_is_written() {
     let manual = "<!-- [MANUAL:a] -->\n[SRC:kiln/core.py:L3]\n<!-- [/MANUAL:a] -->\n";
     let (shifted, changed) = (format!("\n{CORE}"), CORE.replace("check", "weigh"));
     for (body, later, reason) in [
-        ("", &[("kiln/core.py", &*changed)][..], "its code has changed"),
+        ("", &[("kiln/core.py", &*changed)][..], "its body has changed"),
         ("", &[("kiln/core.py", "from clay import *\n")], "unverifiable"),
         ("[SRC:NOTES.md:L2]\n", &[("NOTES.md", "# Notes\nCold.\n")], "what it cites has changed"),
         (manual, &[("kiln/core.py", &*shifted)], "[MANUAL:]"),

@@ -11,7 +11,9 @@ pub(crate) use dialect::{Arguments, Asynchrony, Dialect, Inheritance, Typing};
 use super::examples::{Imported, Libraries};
 use super::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use super::name::Name;
-use super::signature::{Callable, Key, ObjectType, Parameter, Props, Site, Type, Wrapper};
+use super::signature::{
+    Callable, Key, Likeness, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Versions, Wrapper,
+};
 use super::surface::{Library, Surface};
 use crate::source::{SourceFile, path};
 use crate::syntax::{Code, Language, Star};
@@ -202,6 +204,31 @@ pub(crate) trait Semantics: Sync {
     /// What a word of a type becomes, if it only labels a callback's parameter. `after` is the rest of the type.
     fn unlabelled(&self, _starts_item: bool, _word: &str, _after: &str) -> Option<&'static str> {
         None
+    }
+
+    // Drift.
+
+    /// Notes what differs by this language's own rules. Parameters, results, members and bases are compared for all.
+    fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts);
+
+    /// Its signature in the one form that callers see, where it can be written in several.
+    fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
+        callable.signature.clone()
+    }
+
+    /// Whether a value of one type is taken where another is asked for. Both have a space between their words.
+    fn accepts(&self, _wide: &str, _narrow: &str) -> Likeness {
+        Likeness::Different
+    }
+
+    /// What the root of `file`'s package gives as `name`.
+    fn at_root<'t>(&self, _model: &'t Model<'t>, _file: &'t SourceFile, _name: &str) -> Answer<'t> {
+        Answer::Absent
+    }
+
+    /// Whether `class` now has from a derive what `member` was written by hand for.
+    fn derives(&self, _class: Symbol<'_>, _member: Symbol<'_>) -> bool {
+        false
     }
 
     // Examples, which see a library from outside.

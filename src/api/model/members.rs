@@ -9,7 +9,7 @@ use super::shape::{Ancestor, Base, Body, Shape};
 use super::value::{Instance, Module, Symbol, Value};
 use crate::api::languages::Inheritance;
 use crate::base::limits;
-use crate::syntax::Kind;
+use crate::syntax::{Code, Kind};
 
 /// What a member is asked of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -181,6 +181,25 @@ impl<'t> Model<'t> {
 
     fn is_enum(&'t self, class: Symbol<'t>) -> bool {
         self.shape(class).bodies().any(|body| body.is_enum)
+    }
+
+    /// The types behind the aliases in `answer` that only give one another name. Any other value stays.
+    pub(crate) fn unaliased(&'t self, answer: Answer<'t>) -> Answer<'t> {
+        let target = |answer: &Answer<'t>| {
+            let alias = answer.declaration().filter(|alias| alias.definition.kind == Kind::TypeAlias)?;
+            let path = Code::read(alias.language(), alias.value()?, |code| {
+                Some(code.applied("<").or_else(|| code.applied("["))?.0)
+            })?;
+            let named = self.name(alias.file, &alias.definition.owner, path).filter(|value| value.class().is_some());
+            named.is_found().then_some(named)
+        };
+        std::iter::successors(Some(answer), target).take(limits::CHAIN).last().unwrap_or(Answer::Absent)
+    }
+
+    /// The types in the source that `class` takes members from, nearest first, and whether there may be others.
+    pub(crate) fn ancestors(&'t self, class: Symbol<'t>) -> (Vec<Symbol<'t>>, bool) {
+        let shape = self.shape(class);
+        (shape.bodies().skip(1).map(|body| body.class).collect(), shape.gap().is_some())
     }
 
     /// The members that a type or namespace declares itself, in whichever file.

@@ -2,6 +2,7 @@
 
 use super::answer::Reason;
 use crate::api::languages::{Dialect, Semantics, semantics};
+use crate::api::signature::is_plain_literal;
 use crate::base::memo::address;
 use crate::base::text::Span;
 use crate::source::SourceFile;
@@ -52,6 +53,11 @@ impl<'t> Symbol<'t> {
         self.text(self.definition.value.as_ref())
     }
 
+    /// Whether its value is a plain number, text or truth value.
+    pub(crate) fn holds_literal(&self) -> bool {
+        self.value().is_some_and(|value| is_plain_literal(self.language(), value))
+    }
+
     pub(crate) fn decorators(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         let file = self.file;
         self.definition.decorators.iter().map(move |decorator| file.slice(decorator))
@@ -61,6 +67,23 @@ impl<'t> Symbol<'t> {
     pub(crate) fn heritage(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         let file = self.file;
         self.definition.bases.iter().map(move |base| file.slice(base))
+    }
+
+    /// The declaration in its own file that it is a member of.
+    pub(crate) fn owner(&self) -> Option<Self> {
+        let (outer, name) = self.definition.owner.rsplit_once('.').unwrap_or(("", &self.definition.owner));
+        let is_container = |owner: &Self| owner.definition.kind.is_type() || owner.definition.kind == Kind::Namespace;
+        Self::all_named(self.file, outer, name).into_iter().find(is_container)
+    }
+
+    /// Whether it is deprecated, or lies in something that is.
+    pub(crate) fn is_within_deprecated(&self) -> bool {
+        std::iter::successors(Some(*self), Self::owner).any(|around| around.definition.is_deprecated)
+    }
+
+    /// The trait whose `impl` block it stands in, as that is written.
+    pub(crate) fn implemented_trait(&self) -> Option<&'t str> {
+        self.text(self.file.outline().ok()?.implementation_at(self.definition.span.start)?.interface.as_ref())
     }
 
     /// What its own file declares inside it.

@@ -6,40 +6,19 @@ use super::callable::Callable;
 use super::literal::Literal;
 use super::object_type::Props;
 use super::parse::{Parameter, Role};
-use super::renaming::without_free_names;
 use super::site::Site;
-use super::type_match::{Likeness, Position, compare_types};
+use super::type_change::Flow;
+use super::versions::{Shift, Shifts};
 use crate::api::languages::{Arguments, Asynchrony, Dialect};
 use crate::api::model::{Model, Reason, Symbol};
-use crate::base::text::{collapse, is_identifier};
-use crate::syntax::tokens::one_line;
+use crate::base::text::is_identifier;
 use crate::syntax::{Language, fingerprint};
-
-/// Ordered as SKF decides between them: the greatest names the change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Shift {
-    OptionalParameter,
-    DefaultValue,
-    RequiredParameter,
-    /// The order or names of parameters, how they are passed, or async-ness.
-    Shape,
-    ReturnType,
-    ParameterType,
-    ParameterGone,
-}
-
-impl Shift {
-    /// Whether it says that a call which worked no longer fits.
-    fn rejects_calls(self) -> bool {
-        matches!(self, Self::RequiredParameter | Self::Shape | Self::ParameterType | Self::ParameterGone)
-    }
-}
 
 /// One overload before and after, and what differs.
 pub(crate) struct Evolution<'c, 't> {
     pub(crate) old: &'c Callable<'t>,
     pub(crate) new: &'c Callable<'t>,
-    pub(crate) shifts: Vec<(Shift, String)>,
+    pub(crate) shifts: Shifts,
     /// Why it cannot be told whether the old calls still fit. The shifts that say they do not are left out.
     pub(crate) doubt: Option<&'c Reason>,
     sites: [Site<'t>; 2],
@@ -79,31 +58,25 @@ pub(crate) fn evolution<'c, 't>(
         .max_by_key(Evolution::distance)
 }
 
-/// Whether two spellings, each read at its own site, mean one type.
-pub(crate) fn is_same_type(old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
-    is_same_type_at(Position::Return, old, new, sites)
-}
-
-fn is_same_type_at(position: Position, old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
-    is_equivalent(position, old, new, sites) || {
-        let [old, new] = without_free_names([old, new], sites);
-        is_equivalent(position, &old, &new, sites)
-    }
-}
-
-fn is_equivalent(position: Position, old: &str, new: &str, [old_site, new_site]: [Site<'_>; 2]) -> bool {
-    let fits = |claimed, declared, site| compare_types(claimed, declared, site, position) == Likeness::Same;
-    old == new
-        || fingerprint::is_same_code(new_site.language, old, new)
-        || [old_site, new_site].into_iter().any(|site| fits(old, new, site) && fits(new, old, site))
-}
-
 /// Its name, behind the stars or dots of one that takes the rest.
 fn label<'a>(parameter: &'a Parameter<'_>) -> &'a str {
     match parameter.role {
         Role::Rest | Role::RestKeywords => parameter.text.split(':').next().unwrap_or_default().trim_end(),
         _ => parameter.label(),
     }
+}
+
+/// The parameter for the rest that takes every argument which `old`, at `index`, took.
+fn taker<'n, 't>(old: &Parameter<'_>, index: usize, new: &'n [Parameter<'t>]) -> Option<&'n Parameter<'t>> {
+    let of_role = |role: Role| new.iter().position(|parameter| parameter.role == role);
+    let (by_position, by_name) = (of_role(Role::Rest).filter(|&rest| rest <= index), of_role(Role::RestKeywords));
+    let found = match (old.keyword_only, old.positional_only) {
+        _ if old.role != Role::Plain => None,
+        (true, _) => by_name,
+        (_, true) => by_position,
+        _ => by_position.and(by_name),
+    };
+    found.map(|rest| &new[rest])
 }
 
 /// The literal that a default is, or names as a constant.
@@ -119,9 +92,12 @@ fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
 impl<'c, 't> Evolution<'c, 't> {
     fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
         let sites = [old.site(models[0]), new.site(models[1])];
-        let mut this = Self { old, new, shifts: Vec::new(), doubt: None, sites };
-        let (old, new) = (&old.signature, &new.signature);
-        this.parameters(&old.parameters, &new.parameters);
+        let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites };
+        let gains_receiver = old.receiver.is_none() && new.receiver.is_some() && this.dialect().is_fully_typed();
+        let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
+        // The first argument may have become the receiver.
+        let skipped = usize::from(gains_receiver && old.parameters.len() > new.parameters.len());
+        this.parameters(&old.parameters[skipped..], &new.parameters);
         this.returns(old.returns, new.returns);
         // `async` and a declared promise are two ways to say the same.
         let is_declared =
@@ -132,16 +108,16 @@ impl<'c, 't> Evolution<'c, 't> {
         // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
         let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
         if let Some(doubt) = doubts.find(|doubt| **doubt != Reason::NoConstructor) {
-            this.doubt = this.shifts.iter().any(|(shift, _)| shift.rejects_calls()).then_some(doubt);
-            this.shifts.retain(|(shift, _)| !shift.rejects_calls());
+            this.doubt = this.shifts.0.iter().any(|(shift, _)| shift.rejects_calls()).then_some(doubt);
+            this.shifts.0.retain(|(shift, _)| !shift.rejects_calls());
         }
         this
     }
 
     /// A doubt counts for more than a harmless shift, and for less than any other.
     fn distance(&self) -> (Option<Shift>, bool, usize) {
-        let shifts = self.shifts.iter().map(|(shift, _)| *shift);
-        (shifts.filter(|&shift| shift != Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.len())
+        let shifts = self.shifts.0.iter().map(|(shift, _)| *shift);
+        (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
     }
 
     fn language(&self) -> Language {
@@ -153,17 +129,20 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn note(&mut self, shift: Shift, what: impl AsRef<str>) {
-        self.shifts.push((shift, collapse(what.as_ref())));
+        self.shifts.note(shift, what);
     }
 
     fn returns(&mut self, old: Option<&str>, new: Option<&str>) {
         // Where every result must be declared, no declaration means no result.
         let unwritten = self.dialect().is_fully_typed().then_some("()");
         if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
-            && !is_same_type(old, new, self.sites)
             && !(self.is_own_type(old) && self.is_own_type(new))
         {
-            self.note(Shift::ReturnType, format!("it returns `{new}`, not `{old}`"));
+            // Callers ignore a result that is added. Where there are lists of them, a function's type is used as well.
+            let was_nothing =
+                matches!(old, "()" | "None" | "void" | "Promise<void>") && !self.dialect().has_result_lists;
+            let shift = if was_nothing { Shift::Harmless } else { Shift::ReturnType };
+            self.shifts.note_type(shift, "it returns", [old, new], self.sites, Flow::Out);
         }
     }
 
@@ -185,7 +164,12 @@ impl<'c, 't> Evolution<'c, 't> {
                     self.passing(before, &new[to], from != to);
                     self.parameter(before, &new[to]);
                 }
-                None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
+                None => match taker(before, from, new) {
+                    Some(rest) => {
+                        self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
+                    }
+                    None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
+                },
             }
         }
         new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).for_each(|(parameter, _)| self.added(parameter));
@@ -218,7 +202,10 @@ impl<'c, 't> Evolution<'c, 't> {
             () if new.keyword_only && !old.keyword_only => "is now keyword-only".to_owned(),
             () if new.positional_only && !old.positional_only => "is now positional-only".to_owned(),
             () if has_moved && !old.keyword_only => "has another position".to_owned(),
-            () if is_renamed && !old.positional_only => format!("is now `{}`", new.label()),
+            // No caller writes the name.
+            () if is_renamed => {
+                return self.note(Shift::Harmless, format!("`{}` is now `{}`", old.label(), new.label()));
+            }
             () => return,
         };
         self.note(Shift::Shape, format!("`{}` {what}", old.label()));
@@ -269,12 +256,10 @@ impl<'c, 't> Evolution<'c, 't> {
 
     fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
         let take_nothing = old.takes_nothing(self.dialect()) && new.takes_nothing(self.dialect());
-        let position = if take_nothing { Position::OptionalParameter } else { Position::Return };
-        if let (Some(before), Some(after)) = (old.annotation, new.annotation)
-            && !is_same_type_at(position, before, after, self.sites)
-        {
-            let [before, after] = [before, after].map(|written| one_line(self.language(), written));
-            self.note(Shift::ParameterType, format!("`{}` takes `{after}`, not `{before}`", old.label()));
+        let flow = if take_nothing { Flow::OptionalIn } else { Flow::In };
+        if let (Some(before), Some(after)) = (old.annotation, new.annotation) {
+            let lead = old.name.map_or_else(|| "a parameter takes".to_owned(), |name| format!("`{name}` takes"));
+            self.shifts.note_type(Shift::ParameterType, &lead, [before, after], self.sites, flow);
         }
     }
 

@@ -34,3 +34,7 @@ impl<'a> Literal<'a> {
         is_exact.then_some(Self::Text(inner))
     }
 }
+
+pub(in crate::api) fn is_plain_literal(language: Language, text: &str) -> bool {
+    matches!(Literal::parse(language, text), Some(Literal::Text(_) | Literal::Number(_) | Literal::Boolean(_)))
+}

@@ -29,6 +29,8 @@ pub(crate) enum Position {
     Parameter,
     /// The same, where the source also takes `None` or `undefined`.
     OptionalParameter,
+    /// Any subtype of what the source declares will do.
+    Subtype,
     Return,
 }
 
@@ -68,16 +70,14 @@ pub(crate) fn compare_types<'a, 't: 'a>(
     if let (Position::OptionalParameter, Some(nothing)) = (position, site.dialect().nothing) {
         declared = Type::Union(vec![declared, Type::Named(nothing, Vec::new())]);
     }
-    Matcher { fuel: Cell::new(FUEL), narrows: position != Position::Return }.types(
-        (&claimed, site),
-        (&declared, site),
-        0,
-    )
+    let (narrows, takes_subtypes) = (position != Position::Return, position == Position::Subtype);
+    Matcher { fuel: Cell::new(FUEL), narrows, takes_subtypes }.types((&claimed, site), (&declared, site), 0)
 }
 
 struct Matcher {
     fuel: Cell<usize>,
     narrows: bool,
+    takes_subtypes: bool,
 }
 
 impl Matcher {
@@ -185,6 +185,7 @@ impl Matcher {
         match (&claimed.kind, &declared.kind) {
             (TypeKind::Declared(a), TypeKind::Declared(b)) if a.is(b) => self.arguments(claimed, declared, depth),
             _ if claimed.name == declared.name && !claimed.name.is_empty() => self.arguments(claimed, declared, depth),
+            _ if self.takes_subtypes && is_subtype(claimed, declared) => self.arguments(claimed, declared, depth),
             (TypeKind::Shape(a), TypeKind::Shape(b)) | (TypeKind::Unknown(a), TypeKind::Unknown(b))
                 if a == b && !a.is_empty() =>
             {
@@ -270,6 +271,22 @@ impl Matcher {
         }
         // With some left out, the rest may not line up.
         if a.len() == b.len() || a.is_empty() || b.is_empty() { likeness } else { likeness.min(Likeness::Unknown) }
+    }
+}
+
+fn is_subtype<'t>(narrow: &Atom<'_, 't>, wide: &Atom<'_, 't>) -> bool {
+    match (&narrow.kind, &wide.kind) {
+        _ if matches!(wide.name, "Any" | "any" | "unknown") => true,
+        _ if wide.name == "object" => wide.site.dialect().typing == Typing::Subclasses,
+        (TypeKind::Builtin("int"), TypeKind::Builtin("float" | "complex")) => true,
+        (TypeKind::Builtin(name), TypeKind::Abstract(fitting)) => mentions(fitting, name),
+        (TypeKind::Abstract(few), TypeKind::Abstract(many)) => {
+            !few.is_empty() && few.len() < many.len() && few.split(' ').all(|name| mentions(many, name))
+        }
+        (TypeKind::Declared(class), TypeKind::Declared(base)) => {
+            wide.site.model.shape(*class).bodies().any(|body| body.class.is(base))
+        }
+        _ => false,
     }
 }
 

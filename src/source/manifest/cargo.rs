@@ -11,9 +11,16 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
         import_name: text_at(&manifest, "lib.name"),
         entry: text_at(&manifest, "lib.path"),
         version: version(tree, folder, &manifest).and_then(|version| version.parse().ok()),
+        features: pairs_at(&manifest, "features").flat_map(enabled_by).collect(),
         members: members_at(&manifest, "workspace"),
         requirements: dependencies(&manifest).filter_map(requirement).collect(),
     })
+}
+
+/// `glaze/tin` also turns on the optional dependency `glaze`, which is a feature.
+fn enabled_by<'m>((feature, list): (&'m String, &'m toml::Value)) -> impl Iterator<Item = (String, String)> + 'm {
+    let names = list.as_array().into_iter().flatten().filter_map(|item| item.as_str()?.split('/').next());
+    names.map(|name| (feature.clone(), name.to_owned()))
 }
 
 fn dependencies(manifest: &toml::Value) -> impl Iterator<Item = (&String, &toml::Value)> {

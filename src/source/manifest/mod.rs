@@ -59,6 +59,8 @@ pub(super) struct Manifest {
     pub(super) import_name: Option<String>,
     pub(super) entry: Option<String>,
     pub(super) version: Option<Version>,
+    /// What each feature turns on.
+    pub(super) features: Vec<(String, String)>,
     /// Globs for the folders of its workspace. One that starts with `!` takes folders out.
     members: Vec<String>,
     /// By the name of the dependency. Each must be met.

@@ -5,7 +5,7 @@ use crate::syntax::Language;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
 /// Whether an attribute keeps its item from the docs, or keeps it for tests alone.
-pub(super) fn hides(attribute: &str) -> bool {
+pub(crate) fn hides(attribute: &str) -> bool {
     regex!(r"^#\[\s*(doc\s*\(\s*hidden|cfg\s*\(\s*(all\s*\(\s*)?test)\s*[,)]").is_match(attribute)
 }
 

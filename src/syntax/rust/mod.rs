@@ -6,8 +6,8 @@ mod reduce;
 
 use tree_sitter::Node;
 
-pub(crate) use self::attributes::{adds_no_names, is_inert};
-use self::attributes::{derived_name, hides};
+use self::attributes::derived_name;
+pub(crate) use self::attributes::{adds_no_names, hides, is_inert};
 use super::outline::{Definition, Implementation, Kind, Outline, Target};
 use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
 use super::tokens::{Lexer, TokenKind};
@@ -60,16 +60,21 @@ fn identifier(written: &str) -> &str {
     written.strip_prefix("r#").unwrap_or(written)
 }
 
-/// The decorators of an item are the macros around it, and then its attributes.
+fn attributes_of(walk: &Walk<'_, '_>, item: Node<'_>) -> Vec<Span> {
+    let before = std::iter::successors(item.prev_sibling(), Node::prev_sibling).filter(|sibling| !sibling.is_extra());
+    let attributes = before.take_while(|sibling| sibling.kind() == "attribute_item");
+    let mut spans: Vec<_> = attributes.map(|attribute| walk.span(attribute)).collect();
+    spans.reverse();
+    spans
+}
+
+/// The decorators of an item are the macros around it, the attributes of its `impl` block, and then its own.
 fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
-    let before =
-        std::iter::successors(found.node.prev_sibling(), Node::prev_sibling).filter(|sibling| !sibling.is_extra());
-    let attributes: Vec<_> =
-        before.take_while(|sibling| sibling.kind() == "attribute_item").map(|sibling| walk.span(sibling)).collect();
+    let attributes = attributes_of(walk, found.node);
     definition.name = identifier(&definition.name).to_owned();
-    definition.span.start = attributes.last().map_or(definition.span.start, |first| first.start);
-    definition.decorators.extend(attributes.into_iter().rev());
+    definition.span.start = attributes.first().map_or(definition.span.start, |first| first.start);
+    definition.decorators.extend(attributes);
     definition.exported |= is_public(walk.source(found.node));
     definition.is_hidden = definition.decorators.iter().any(|attribute| hides(walk.text.slice(attribute)));
     definition.generics = walk.field(found.node, "type_parameters");
@@ -136,18 +141,20 @@ fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
 fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
     let written = walk.span(found.name);
     let path = type_path(walk.text.slice(&written)).map(|path| written.start + path.start..written.start + path.end);
-    let subject = path.unwrap_or(written);
+    let subject = path.unwrap_or(written.clone());
     let name = collapse(identifier(walk.text.slice(&subject).rsplit("::").next().unwrap_or_default()));
     let owner = Definition { name, ..walk.definition(Kind::Class, found, scope) };
-    let interface = walk.field(found.node, "trait");
+    let (interface, attributes) = (walk.field(found.node, "trait"), attributes_of(walk, found.node));
     if let Some(body) = found.node.child_by_field_name("body") {
-        let decorators = scope.decorators.clone();
+        let decorators = [&scope.decorators[..], &attributes].concat();
         walk.enter(body, Scope { exported: interface.is_some(), decorators, ..scope.inside(&owner) });
     }
     let generics = walk.field(found.node, "type_parameters");
     walk.outline.implementations.push(Implementation {
         owner: owner.path(),
         subject,
+        written,
+        attributes,
         interface,
         generics,
         span: owner.span,

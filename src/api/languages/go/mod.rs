@@ -1,5 +1,6 @@
 //! Go: a package's files share one scope, and a type takes on the members of those that it embeds.
 
+mod evolution;
 mod members;
 mod modules;
 mod readers;
@@ -9,7 +10,7 @@ mod surface;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, Parameter, Type};
+use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Type, Versions};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile};
@@ -128,6 +129,26 @@ impl Semantics for Go {
     fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
         let is_label = starts_item && !matches!(word, "chan" | "func") && regex!(r"^ +[A-Za-z_*\[.]").is_match(after);
         is_label.then_some("")
+    }
+
+    fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
+        evolution::note_shifts(versions, shifts);
+    }
+
+    /// By convention, the name of an interface ends in "er".
+    fn accepts(&self, wide: &str, narrow: &str) -> Likeness {
+        let is_declared = narrow.starts_with(|first: char| first.is_uppercase() || first == '*');
+        match wide {
+            "any" => Likeness::Same,
+            _ if narrow
+                .strip_prefix("chan ")
+                .is_some_and(|item| regex!("^(< ?- chan|chan < ?-) ").replace(wide, "") == item) =>
+            {
+                Likeness::Same
+            }
+            _ if is_declared && regex!(r"^([A-Z]\w*er|error)$").is_match(wide) => Likeness::Unknown,
+            _ => Likeness::Different,
+        }
     }
 
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {

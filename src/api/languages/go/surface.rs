@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::modules::{importable, is_importable};
+use crate::api::routes::Route;
 use crate::api::surface::{Library, Surface};
-use crate::source::{SourceFile, path};
+use crate::source::{Ecosystem, SourceFile, path};
 
 pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, 't>) {
     let tree = library.tree;
@@ -27,8 +28,14 @@ pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, '
 
 pub(super) fn add_file<'t>(surface: &mut Surface<'t>, file: &'t SourceFile) {
     let Some(outline) = is_importable(file).then(|| surface.outline(file)).flatten() else { return };
-    let model = surface.model;
+    let (model, folder) = (surface.model, path::parent(&file.path));
+    let module = model.environment.packages_around(Ecosystem::Go, file).into_iter().next();
+    let import_path = module
+        .and_then(|module| path::join(module.name()?, path::below(&module.folder, &file.path).map(path::parent)?));
+    let scope =
+        format!("{} \"{}\".", outline.package.as_deref().unwrap_or_default(), import_path.as_deref().unwrap_or(folder));
     for export in outline.members("").filter(|definition| definition.exported) {
-        surface.add(&export.name, file, export.line, || model.export(file, &export.name));
+        let route = Route::new(&export.name, file, export.line, model.export(file, &export.name));
+        surface.add_route(Route { scope: scope.clone(), ..route });
     }
 }

@@ -4,6 +4,7 @@ mod all_list;
 mod classes;
 mod constructors;
 mod decorators;
+mod evolution;
 mod fields;
 mod forwarding;
 mod instances;
@@ -20,7 +21,7 @@ use self::all_list::AllList;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, Parameter, Type, Wrapper};
+use crate::api::signature::{Callable, Parameter, Shifts, Signature, Type, Versions, Wrapper};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile, path};
@@ -211,6 +212,14 @@ impl Semantics for Python {
 
     fn is_type_variable(&self, symbol: Symbol<'_>) -> bool {
         symbol.value().is_some_and(|value| regex!(r"^(\w+\.)?(TypeVar|ParamSpec|TypeVarTuple)\(").is_match(value))
+    }
+
+    fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
+        evolution::note_shifts(versions, shifts);
+    }
+
+    fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
+        evolution::as_called(callable.signature.clone())
     }
 
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::modules;
 use crate::api::model::{Answer, Base, Body, Lookup, Model, Reason, Symbol};
 use crate::base::regex;
-use crate::base::text::words;
+use crate::base::text::{mentions, words};
 use crate::source::SourceFile;
 use crate::syntax::rust::is_inert;
 use crate::syntax::{Code, Implementation, Kind, Outline, Target};
@@ -23,6 +23,8 @@ struct CrateIndex {
     trait_items: FxHashMap<String, String>,
     /// For each word in the code of a macro, one file that has it.
     macro_words: FxHashMap<String, String>,
+    /// The traits that are implemented for a type variable.
+    blanket_traits: FxHashSet<String>,
     damaged: Vec<String>,
     unread: Option<String>,
 }
@@ -44,6 +46,10 @@ impl CrateIndex {
     fn add(&mut self, file: &SourceFile, outline: &Outline) {
         for (number, block) in outline.implementations.iter().enumerate() {
             self.blocks.entry(last_name(&block.owner).to_owned()).or_default().push((file.path.clone(), number));
+            let is_blanket =
+                block.generics.as_ref().is_some_and(|list| mentions(file.slice(list), file.slice(&block.subject)));
+            let interface = block.interface.as_ref().filter(|_| is_blanket);
+            self.blanket_traits.extend(interface.map(|written| trait_name(file.slice(written)).to_owned()));
         }
         for definition in &outline.definitions {
             let original = match &definition.target {
@@ -82,6 +88,11 @@ fn last_name(path: &str) -> &str {
     path.rsplit(['.', ':']).next().unwrap_or(path).trim()
 }
 
+/// `From` in `convert::From<u8>`.
+pub(super) fn trait_name(written: &str) -> &str {
+    last_name(written.split(['<', '(']).next().unwrap_or(written))
+}
+
 /// `a::Oven` in `a::Oven<u8>`.
 fn type_path<'t>(symbol: Symbol<'t>, written: &'t str) -> Option<&'t str> {
     Code::read(symbol.language(), written.trim_start_matches("::"), |code| Some(code.applied("<")?.0))
@@ -94,7 +105,7 @@ fn aliased(symbol: Symbol<'_>) -> Option<&str> {
 }
 
 pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
-    let (index, tree) = (CrateIndex::of(model, class.file), model.tree_of(class.file));
+    let index = CrateIndex::of(model, class.file);
     // No user can reach a private field, and a method of its name may come from a trait.
     let is_own = |child: &Symbol<'t>| {
         let is_private_field = child.definition.kind == Kind::Variable && !child.definition.exported;
@@ -112,24 +123,36 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
         .decorators()
         .find(|attribute| !is_inert(attribute))
         .map(|attribute| Reason::Decorator(attribute.to_owned()));
-    for (path, number) in index.blocks_for(class.name()) {
-        let Some((file, outline)) = tree.file(path).ok().and_then(|file| Some((file, file.outline().ok()?))) else {
-            continue;
-        };
-        let block = &outline.implementations[*number];
-        if !is_for(model, file, block, class) {
-            continue;
-        }
+    for (file, block) in blocks_of(model, class) {
+        let Ok(outline) = file.outline() else { continue };
         let items = outline.starting_at(file.text().line_of(block.span.start)).iter();
         let items = items.take_while(|item| item.line <= file.text().line_of(block.span.end));
         let items = items.filter(|item| item.owner == block.owner && block.span.contains(&item.span.start));
         members.extend(items.map(|definition| Symbol { file, definition }));
         bases.extend(block.interface.iter().flat_map(|written| traits(model, file, &block.owner, file.slice(written))));
-        opening = opening.or(outline.is_in_macro(&block.span).then(|| Reason::Computed(path.clone())));
+        opening = opening.or(outline.is_in_macro(&block.span).then(|| Reason::Computed(file.path.clone())));
     }
     // A macro can give methods to any type that it names.
     let in_macro = index.macro_words.get(class.name()).cloned().map(Reason::Computed);
     Body::new(class, bases, members, opening.or(in_macro).or(index.unread.clone().map(Reason::Unreadable)))
+}
+
+/// The `impl` blocks for `class`, anywhere in its crate.
+pub(super) fn blocks_of<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<(&'t SourceFile, &'t Implementation)> {
+    let (index, tree) = (CrateIndex::of(model, class.file), model.tree_of(class.file));
+    let block = |(path, number): &(String, usize)| {
+        let file = tree.file(path).ok()?;
+        Some((file, file.outline().ok()?.implementations.get(*number)?))
+    };
+    let blocks = index.blocks_for(class.name()).into_iter().filter_map(block);
+    blocks.filter(|(file, block)| is_for(model, file, block, class)).collect()
+}
+
+/// Whether a macro or a blanket `impl` in the crate of `class` may implement a trait of this name for it.
+pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> bool {
+    let index = CrateIndex::of(model, class.file);
+    let in_macros = [class.name(), name].iter().all(|word| index.macro_words.contains_key(*word));
+    in_macros || index.blanket_traits.contains(name) || index.unread.is_some()
 }
 
 /// Whether `block` is for `class` or an alias of it, or for a type of its name that cannot be followed.

@@ -1,5 +1,6 @@
 //! Rust: paths through modules and crates, and the members that `impl` blocks anywhere in a crate give a type.
 
+mod evolution;
 mod members;
 mod modules;
 mod paths;
@@ -11,7 +12,7 @@ use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::name::Name;
-use crate::api::signature::{Callable, Parameter, Type};
+use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Signature, Type, Versions};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
@@ -36,8 +37,9 @@ static DIALECT: Dialect = Dialect {
     folder_module: Some("mod"),
     constructor: None,
     separator: "::",
-    globals: "Box Err Error None Ok Option Result Some String Vec bytes drop env fmt fs http io log net path process rand \
-              regex sync task thread time url uuid",
+    globals: "Barrier Box Child Command Condvar Duration Err Error File Instant Mutex None Ok OpenOptions Option Receiver \
+              Result RwLock Sender Some String TcpListener TcpStream UdpSocket Vec bytes channel drop env fmt fs http io \
+              log mpsc net path process rand regex sleep spawn sync task thread time url uuid",
     has_extensions: true,
     imports_see_scope: true,
     entry_methods: &[],
@@ -137,6 +139,10 @@ impl Semantics for Rust {
         Ok(Vec::new())
     }
 
+    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
+        evolution::supertraits(class)
+    }
+
     fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
         signatures::parameter(written)
     }
@@ -158,6 +164,26 @@ impl Semantics for Rust {
         regex!("^(std|core|alloc)(::|$)").is_match(module)
             && name.starts_with(char::is_uppercase)
             && !name.starts_with("Raw")
+    }
+
+    fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
+        evolution::note_shifts(versions, shifts);
+    }
+
+    fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
+        signatures::as_called(callable.signature.clone())
+    }
+
+    fn accepts(&self, wide: &str, narrow: &str) -> Likeness {
+        signatures::accepts(wide, narrow)
+    }
+
+    fn at_root<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        modules::crate_root(model, file).map_or(Answer::Absent, |root| model.export(root, name))
+    }
+
+    fn derives(&self, class: Symbol<'_>, member: Symbol<'_>) -> bool {
+        evolution::derives(class, member)
     }
 
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {

@@ -2,7 +2,8 @@
 
 use crate::api::signature::parse::Parts;
 use crate::api::signature::type_parse::{expression, list, spelled, wrapped};
-use crate::api::signature::{Parameter, Role, Type};
+use crate::api::signature::{Likeness, Parameter, Role, Signature, Type};
+use crate::base::regex;
 use crate::base::text::{collapse, mentions};
 use crate::syntax::Code;
 
@@ -45,4 +46,41 @@ pub(super) fn parse_type<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a
     let (name, arguments) = code.applied("<")?;
     let types = arguments.split(",").into_iter().filter(|argument| !argument.word(0).starts_with('\''));
     Some(Type::Named(name, types.map(|argument| expression(argument, depth)).collect()))
+}
+
+/// `async fn` is a way to write a result of `impl Future`.
+pub(super) fn as_called(signature: Signature<'_>) -> Signature<'_> {
+    let future = regex!(r"(?s)^impl\s+(?:[a-z]*::)*Future(?:\s*<\s*Output\s*=\s*(.*)>)?(?:\s*\+[^<>]*)?$");
+    match signature.returns.and_then(|result| future.captures(result)) {
+        Some(found) => Signature { is_async: true, returns: found.get(1).map(|output| output.as_str()), ..signature },
+        None => signature,
+    }
+}
+
+/// The coercions and conversions that a call makes by itself.
+pub(super) fn accepts(wide: &str, narrow: &str) -> Likeness {
+    let shared = narrow.replacen("& mut ", "& ", 1);
+    let derefs = match shared.strip_prefix("& ") {
+        Some("String") => wide == "& str",
+        Some("PathBuf") => wide == "& Path",
+        Some(owner) => {
+            regex!("^Vec < (.*) >$").captures(owner).is_some_and(|item| wide == format!("& [ {} ]", &item[1]))
+        }
+        None => false,
+    };
+    let converts = wide == format!("impl Into < {narrow} >")
+        || regex!(r"^& (str|Path|\[ u8 \])$")
+            .captures(narrow)
+            .is_some_and(|to| wide == format!("impl AsRef < {} >", &to[1]));
+    let has_more_bounds =
+        wide.starts_with("impl ") && narrow.strip_prefix(wide).is_some_and(|rest| rest.starts_with(" +"));
+    if wide == shared && shared != narrow || derefs || converts || has_more_bounds {
+        Likeness::Same
+    } else if mentions(wide, "impl") && !mentions(narrow, "impl")
+        || narrow.starts_with("impl ") && wide.starts_with("impl ")
+    {
+        Likeness::Unknown
+    } else {
+        Likeness::Different
+    }
 }

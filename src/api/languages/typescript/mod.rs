@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript: Node's packages, `tsconfig.json`, object types and components.
 
 mod classes;
+mod evolution;
 mod files;
 mod functions;
 mod keys;
@@ -16,7 +17,7 @@ mod tsconfig;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, Key, ObjectType, Parameter, Props, Site, Type};
+use crate::api::signature::{Callable, Key, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Versions};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
@@ -168,6 +169,19 @@ impl Semantics for TypeScript {
     fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
         let is_label = starts_item && regex!(r"^ *\?? *:").is_match(after) || after.starts_with(" is ");
         (is_label && word != "this").then_some("_")
+    }
+
+    fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
+        evolution::note_shifts(versions, shifts);
+    }
+
+    /// React supplies the second parameter of what `forwardRef` is given.
+    fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
+        let mut signature = callable.signature.clone();
+        if callable.symbol.value().is_some_and(|value| regex!(r"^[\w.(]*\bforwardRef\b").is_match(value)) {
+            signature.parameters.truncate(1);
+        }
+        signature
     }
 
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {

@@ -7,9 +7,12 @@ use rustc_hash::FxHashSet;
 use super::files;
 use super::manifest::Manifest;
 use crate::api::model::Model;
+use crate::api::routes::Route;
 use crate::api::surface::{Library, Surface};
 use crate::base::memo::address;
+use crate::base::regex;
 use crate::source::{SourceFile, path};
+use crate::syntax::{Definition, Kind};
 
 /// The package of that name, else the one that is cited most, else the one at the root.
 fn manifest<'t>(model: &'t Model<'t>, library: &Library<'_, 't>) -> Option<Manifest<'t>> {
@@ -51,6 +54,15 @@ pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, '
     }
 }
 
+/// Whether it is an item of `export type { Kiln }` or `export { type Kiln }`.
+fn is_type_only(file: &SourceFile, export: &Definition) -> bool {
+    let marked = regex!(r"^export\s+type\s*[{*]|[{,]\s*type\s+(?:[\w$]+\s+as\s+)?([\w$]+)");
+    export.kind == Kind::Reexport
+        && marked
+            .captures_iter(file.slice(&export.span))
+            .any(|found| found.get(1).is_none_or(|name| name.as_str() == export.name))
+}
+
 pub(super) fn add_file<'t>(surface: &mut Surface<'t>, entry: &'t SourceFile) {
     let (model, mut seen) = (surface.model, FxHashSet::from_iter([address(entry)]));
     // Breadth first, since a module's own export hides one that a star brings.
@@ -62,7 +74,8 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, entry: &'t SourceFile) {
         }
         for export in outline.members("").filter(|export| export.exported && export.name != "default") {
             let is_internal = outline.member("", &export.name).all(|namesake| !namesake.exported || namesake.is_hidden);
-            surface.add(&export.name, file, export.line, || model.export(file, &export.name));
+            let route = Route::new(&export.name, file, export.line, model.export(file, &export.name));
+            surface.add_route(Route { is_type_only: is_type_only(file, export), ..route });
             surface.classify(&export.name, file, |_| is_internal);
         }
         pending

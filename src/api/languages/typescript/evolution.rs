@@ -1,0 +1,54 @@
+//! What breaks the users of a TypeScript declaration, besides its parameters, its result and its members.
+
+use rustc_hash::FxHashSet;
+
+use super::object_type;
+use crate::api::model::{Model, Symbol};
+use crate::api::signature::{Shift, Shifts, Versions};
+use crate::base::regex;
+use crate::base::text::{Span, listed, mentions};
+use crate::syntax::Kind;
+
+pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
+    if [versions.old, versions.new].iter().all(|own| object_type::of(*own).is_some()) {
+        let [before, mut after] = versions.both(required_members);
+        // A member that was there at all is compared as a member, and one from a base out of sight may have been.
+        let old = versions.old.into();
+        after.retain(|name| !before.contains(name) && versions.models[0].member(&old, name).is_absent());
+        let shift = if is_only_handed_out(versions.old) { Shift::Harmless } else { Shift::Interface };
+        shifts.note_if(!after.is_empty(), shift, format!("a value of it must now have {}", listed(&after)));
+    } else if [versions.old, versions.new].iter().all(|class| class.definition.kind == Kind::Class) {
+        let is_abstract = versions.both(|_, class| is_abstract(class));
+        shifts.note_if(is_abstract == [false, true], Shift::Shape, "it is now abstract");
+        if is_abstract == [true, true] {
+            versions.note_demands(shifts, "extend", versions.both(abstract_members).map(Some));
+        }
+    }
+}
+
+fn nearest_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Symbol<'t>> {
+    let (shape, mut seen) = (model.shape(class), FxHashSet::default());
+    shape.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name())).copied().collect()
+}
+
+fn required_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+    nearest_members(model, class).iter().filter(|member| !member.definition.is_optional).map(Symbol::name).collect()
+}
+
+fn abstract_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+    nearest_members(model, class).iter().filter(|member| is_abstract(**member)).map(Symbol::name).collect()
+}
+
+fn is_abstract(symbol: Symbol<'_>) -> bool {
+    regex!(r"^((export|default|declare|public|protected)\s+)*abstract\s").is_match(symbol.code())
+}
+
+/// Whether its file gives values of it to users, and takes none from them.
+fn is_only_handed_out(class: Symbol<'_>) -> bool {
+    let Ok(outline) = class.file.outline() else { return false };
+    let names_it = |span: Option<&Span>| class.text(span).is_some_and(|written| mentions(written, class.name()));
+    let others = || outline.definitions.iter().filter(|other| !class.definition.span.contains(&other.span.start));
+    let is_given = others().any(|other| other.kind == Kind::Function && names_it(other.annotation.as_ref()))
+        || regex!("(Result|Response|Return|State|Event|Output|Instance)$").is_match(class.name());
+    is_given && !others().any(|other| names_it(other.parameters.as_ref()))
+}

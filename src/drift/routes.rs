@@ -1,0 +1,71 @@
+//! What the paths by which users reach an export have become.
+
+use super::Commits;
+use super::change::{ChangeCategory, ChangeType, Difference};
+use super::members::member_now;
+use super::whereabouts::{Binding, owner_in};
+use crate::api::{Answer, Route, Symbol};
+use crate::syntax::Kind;
+
+impl<'t> Binding<'t> {
+    /// The type that it is a member of.
+    fn owning_type(&self, commits: &'t Commits<'t>) -> Option<Symbol<'t>> {
+        let owner = (!self.owner.is_empty()).then(|| owner_in(&commits.old_model, self.file, self.owner))?;
+        owner.declarations().find(|owner| owner.definition.kind.is_type())
+    }
+
+    /// What users import to get it: itself, or its type.
+    pub(super) fn imported(&self, commits: &'t Commits<'t>) -> Option<Symbol<'t>> {
+        self.owning_type(commits).or(self.answer.declaration())
+    }
+
+    /// What users now get where they wrote it, whatever has become of its file and its own name.
+    pub(super) fn by_route(&self, commits: &'t Commits<'t>) -> Option<Self> {
+        let ([old, new], imported) = (commits.surfaces(), self.imported(commits)?);
+        let is_alike = |symbol: Symbol<'t>| {
+            symbol.definition.kind.is_type() == imported.definition.kind.is_type()
+                && symbol.is_macro() == imported.is_macro()
+        };
+        let mut later = old.routes.to(imported).flat_map(|route| new.routes.like(route));
+        let route = later.find(|route| route.answer.declarations().any(is_alike))?;
+        let answer = route.answer.clone().filter(|value| value.declaration().is_some_and(is_alike));
+        if self.owning_type(commits).is_some() {
+            let member = member_now(commits.models(), self.answer.declaration()?, &commits.new_model.unaliased(answer));
+            let reachable =
+                member.declarations().find(|own| own.definition.exported || !own.dialect().enforces_privacy)?;
+            return Some(Self::at(reachable, member));
+        }
+        // A declaration with another name is cited where the old name is bound.
+        let bound =
+            route.file.outline().ok()?.on_line(route.line).iter().find(|definition| definition.name == route.name);
+        let declared = answer.declaration().filter(|declared| declared.name() == self.name);
+        Some(Self::at(declared.or(bound.map(|definition| Symbol { file: route.file, definition }))?, answer))
+    }
+}
+
+fn is_value(answer: &Answer<'_>) -> bool {
+    answer.declarations().any(|symbol| !matches!(symbol.definition.kind, Kind::Interface | Kind::TypeAlias))
+}
+
+/// A declaration that stays is still lost to users who can no longer reach it as they did.
+pub(super) fn lost<'t>(commits: &'t Commits<'t>, imported: Symbol<'t>) -> Option<Difference> {
+    let [old, new] = commits.surfaces();
+    let mut visible = old.routes.to(imported).filter(|route| !route.is_hidden && !new.entry_points.is_empty());
+    let all_now = |route: &Route<'t>, is_so: fn(&Route<'t>) -> bool| {
+        let mut later = new.routes.like(route);
+        later.clone().next().is_some() && later.all(is_so)
+    };
+    if let Some(route) = visible.clone().find(|route| new.lacks_route(route)) {
+        let detail = match route.scope.as_str() {
+            "" => format!("{} no longer exports `{}`", commits.old.cited_path(&route.file.path), route.name),
+            _ => format!("there is no `{}` any more", route.path()),
+        };
+        return Some(Difference::new(ChangeType::Removed, ChangeCategory::Export, detail));
+    }
+    let gave_value = |route: &&Route<'t>| !route.is_type_only && is_value(&route.answer);
+    if visible.clone().filter(gave_value).any(|route| all_now(route, |now| now.is_type_only)) {
+        return Some(Difference::changed(ChangeCategory::Signature, "it is now only a type, and no value"));
+    }
+    let is_hidden = visible.clone().next().is_some() && visible.all(|route| all_now(route, |now| now.is_hidden));
+    is_hidden.then(|| Difference::new(ChangeType::Deprecated, ChangeCategory::Export, "it is now hidden from the docs"))
+}
