@@ -45,4 +45,6 @@ pub use rules::conventions::{Adoption, Convention};
 pub use rules::coverage::{Coverage, Share};
 pub use rules::finding::{Edit, Excuse, Finding, Location, Signatures, SourceLine};
 pub use rules::registry::{Rule, RuleGate};
-pub use source::{Checkout, CommitRange, Guard, PackageSpec, Progress, ReadFrom, Reading, Revision, SourceOptions};
+pub use source::{
+    Checkout, CommitRange, Guard, PackageSpec, Progress, ReadFrom, Reading, Revision, Since, SourceOptions,
+};

@@ -11,12 +11,14 @@ use super::upgrade::Upgrade;
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::drift::{Commits, Drift, DriftScore, Obstacle, Plan, Survey};
+use crate::drift::{Commits, Drift, DriftScore, Focus, Obstacle, Plan, Survey};
 use crate::fix::Draft;
 use crate::rules::context::Context;
 use crate::rules::examine;
-use crate::rules::finding::Finding;
+use crate::rules::finding::{Excuse, Finding};
+use crate::rules::implied::imply_map;
 use crate::rules::registry::Rule;
+use crate::skill::brief::Brief;
 use crate::skill::{Layout, Skill};
 use crate::source::{Checkout, CommitRange, ComparedSource, Revision, Source, SourceOptions, Store};
 
@@ -32,6 +34,8 @@ pub struct DriftOptions {
     pub fail_on: Option<Severity>,
     /// Move the skill to that commit, if nothing that it documents has changed but its place.
     pub repin: Option<Fix>,
+    /// Take the changes as reviewed, so that none stops the repin.
+    pub accept: bool,
     /// List every entry in the report, and not only those that could not be compared.
     pub all_checks: bool,
 }
@@ -59,7 +63,7 @@ fn drift_one(
     report: &mut SkillReport,
 ) -> Result<()> {
     let mender = options.repin.map(|fix| Mender::start(fix, layout)).transpose()?;
-    let skill = Skill::load_any(layout)?;
+    let mut skill = Skill::load_any(layout)?;
     let fail_on = options.fail_on.or(report.policy.thresholds().drift).unwrap_or(Severity::High);
     if skill.is_plain() {
         let (store, to, all_checks) = (&session.store, &options.to, options.all_checks);
@@ -70,26 +74,32 @@ fn drift_one(
     }
     let sources = open(session, &skill, report)?;
     let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
+    imply_map(&mut skill, &sources, session.options);
     let context = Context::new(&skill, &sources, session.options);
     let commits: Vec<_> =
         paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(&context, old, new)).collect();
-    let survey = Survey::new(&context, &commits);
-    let drift = Drift::measure(&survey);
+    let survey = Survey::new(&context, &commits, &later);
+    let mut drift = Drift::measure(&survey, &Focus::All);
+    drift.find_culprits(&survey, &session.forest);
 
     report.excluded.extend(drift.left_out.iter().map(|(what, reason)| Exclusion::new(what, reason)));
-    let changes = drift.changes();
-    let drift_score = (drift.compared > 0).then(|| DriftScore::of(&changes));
+    let changes = drift.changes(&skill);
+    let drift_score = (drift.compared > 0 || !changes.is_empty()).then(|| DriftScore::of(&changes));
     let mut found = DriftReport { drift_score, changes, compared, ..DriftReport::default() };
     let mut repin = None;
     if let Some(mender) = mender.filter(|_| drift_score.is_some()) {
-        let plan = Plan::new(&survey, &drift);
+        let plan = Plan::new(&survey, &drift, options.accept);
         let mut draft = Draft::default();
         apply(&mut draft, &skill, plan.edits.iter());
         found.obstacles = plan.obstacles;
-        if found.obstacles.is_empty() && !plan.edits.is_empty() {
-            found.obstacles = new_faults(&context, &draft, &later)?;
+        if (found.obstacles.is_empty() || options.accept) && !plan.edits.is_empty() {
+            found.obstacles.extend(new_faults(&context, &draft, &later)?);
+        }
+        if options.accept {
+            found.to_read = std::mem::take(&mut found.obstacles);
         }
         if found.obstacles.is_empty() {
+            found.behind = follow_pin(layout, &found.compared, &later, &mut draft)?;
             found.old_pin_mentions = plan.old_pins;
             repin = Some(mender.finish(layout, &draft, &selection.folder)?);
         }
@@ -105,8 +115,26 @@ fn drift_one(
     report.judge(fail_on);
     if is_blocked {
         report.result = Outcome::Fail;
+    } else if options.accept && report.fix.as_ref().is_some_and(|fix| fix.written) {
+        report.findings.iter_mut().for_each(|finding| _ = finding.excuse.get_or_insert(Excuse::Accepted));
+        report.result = Outcome::Pass;
     }
     Ok(())
+}
+
+/// Moves the brief's `target_ref`, from which SKF would compile the old version again, and says what stays behind.
+fn follow_pin(layout: &Layout, compared: &[CommitRange], later: &[Source], draft: &mut Draft) -> Result<Vec<String>> {
+    let moved = compared.iter().find_map(|range| range.to.as_ref().filter(|to| **to != range.from));
+    let Some(commit) = moved else { return Ok(Vec::new()) };
+    let reference = later.first().and_then(|source| source.anchor.reference.as_ref()).filter(|_| later.len() == 1);
+    let brief = Brief::load(layout)?.filter(|_| later.len() == 1);
+    if let Some((brief, span)) = brief.as_ref().and_then(|brief| Some((brief, brief.target_ref()?))) {
+        draft.edit(&brief.document, [(&span, reference.unwrap_or(commit).as_str())]);
+    }
+    Ok(vec![
+        "the last test report, which is of the old pin; run `skf-audit test --record`".into(),
+        format!("SKF's shared clone, where Test Skill halts until it is at {}", &commit[..commit.len().min(12)]),
+    ])
 }
 
 /// A composed stack is compared with its constituents' metadata, and needs no source.
@@ -128,14 +156,8 @@ fn later_sources<'s>(
     let mut found = Vec::new();
     for old in sources.iter().filter(|source| source.tree.is_some()) {
         match old.at_revision(to, session.options, &session.forest)? {
-            Some(ComparedSource { source, range }) => found.push((old, range, source)),
-            None => {
-                let reason = match old.anchor.pin {
-                    Some(_) => "a plain folder has none; give --source a git clone",
-                    None => "the skill pins no commit to start from",
-                };
-                report.excluded.push(Exclusion::new(format!("the history of {}", old.anchor.name), reason));
-            }
+            Ok(ComparedSource { source, range }) => found.push((old, range, source)),
+            Err(reason) => report.excluded.push(Exclusion::new(format!("the history of {}", old.anchor.name), reason)),
         }
     }
     Ok(found.into_iter().collect())

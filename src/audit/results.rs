@@ -205,7 +205,11 @@ pub struct DriftReport {
     pub releases: Vec<ReleaseRange>,
     /// Why `--repin` wrote nothing.
     pub obstacles: Vec<Obstacle>,
-    /// After `--repin`: the lines of prose that still name the old commit or ref.
+    /// After `--repin --accept`: what is left to read and to mend by hand.
+    pub to_read: Vec<Obstacle>,
+    /// After `--repin`: what else of SKF's still goes by the old pin.
+    pub behind: Vec<String>,
+    /// After `--repin`: the lines of prose that still name the old commit, ref or version.
     pub old_pin_mentions: Vec<Location>,
 }
 

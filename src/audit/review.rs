@@ -66,6 +66,9 @@ impl SkillReport {
     pub(super) fn recommend(&mut self) {
         let score = self.score.as_ref().map(|score| score.total_score.0);
         self.recommendation = Recommendation::derive(self.gravest(), score, self.has_evidence());
+        if self.drift.as_ref().is_some_and(|drift| !drift.obstacles.is_empty()) {
+            self.recommendation = self.recommendation.max(Recommendation::RequestChanges);
+        }
     }
 
     /// A waived finding stays out, or it would outlive its waiver.

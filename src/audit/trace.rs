@@ -15,6 +15,7 @@ use crate::base::text::{near_names, sha256_hex};
 use crate::rules::check::{Check, ClaimKind, Truth};
 use crate::rules::context::Context;
 use crate::rules::finding::{Finding, Location, SourceLine};
+use crate::rules::implied::imply_map;
 use crate::rules::placement::Placement;
 use crate::rules::{examine, signatures};
 use crate::skill::inventory::Inventory;
@@ -132,13 +133,22 @@ fn trace_one(
     report: &mut SkillReport,
 ) -> Result<Vec<TracedEntry>> {
     let skill = Skill::load(layout)?;
-    let picked = pick.entries(&skill)?;
-    let opened = session.open(skill, report)?;
+    let mut opened = session.open(skill, report)?;
+    imply_map(&mut opened.skill, &opened.sources, session.options);
+    let picked = pick.entries(&opened.skill)?;
     let context = Context::new(&opened.skill, &opened.sources, session.options).with(&opened.supply);
     let mut examination = examine(&context);
     let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
     examination.checks.retain(|check| is_picked(check.entry));
     examination.findings.retain(|finding: &Finding| is_picked(finding.entry_index));
+    if let Some(map) = opened.skill.map.as_ref().filter(|map| map.is_implied) {
+        // Nobody wrote these entries, so they have no faults, and their claims stand in the pages.
+        examination.findings.retain(|finding| finding.location.file != opened.skill.shown(&map.document.path));
+        for check in examination.checks.iter_mut().filter(|check| std::ptr::eq(check.place.0, &map.document)) {
+            let place = check.entry.and_then(|index| opened.skill.place_of(&map.entries[index]));
+            check.place = place.unwrap_or(check.place.clone());
+        }
+    }
     report.conclude(&opened.skill, &examination.checks, examination.findings, false);
     report.judge(Severity::Low);
     let mut checks: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -184,10 +194,8 @@ impl Pick {
         let (entries, missing) =
             (skill.entries(), |problem: String, cure: String| Error::new(ErrorKind::InputMissing, problem, cure));
         let Some(map) = skill.map.as_ref().filter(|_| !entries.is_empty()) else {
-            let cure = "pass --map FILE, or run `skf-audit verify`, which checks citations without a map";
-            return Err(
-                missing("has no provenance map entries to trace".into(), cure.into()).in_file(&skill.layout.package)
-            );
+            let cure = "pass --map FILE, or a source in which what its pages name can be found";
+            return Err(missing("has no entries to trace".into(), cure.into()).in_file(&skill.layout.package));
         };
         let symbol = match self {
             Self::Symbol(symbol) => symbol.trim().trim_end_matches("()"),
@@ -211,7 +219,11 @@ impl Pick {
                 none if none.is_empty() => "pass --sample N to see some of its entries".to_owned(),
                 near => format!("did you mean {near}?"),
             };
-            missing(format!("has no entry named `{symbol}`"), cure).in_file(&map.document.path)
+            missing(format!("has no entry named `{symbol}`"), cure).in_file(if map.is_implied {
+                &skill.layout.package
+            } else {
+                &map.document.path
+            })
         })
     }
 }
@@ -242,12 +254,12 @@ fn traced<'a>(context: &'a Context<'a>, placement: &Placement<'a>, checks: Vec<C
         (None, [source], Some(path)) if source.tree.is_none() => source.permalink(path, line),
         _ => None,
     };
-    let map_file = context.skill.shown(&map.document.path);
+    let (map_file, (document, named_at)) = (context.skill.shown(&map.document.path), context.skill.place_of(entry)?);
     let own_checks = checks.iter().filter(|check| check.kind != ClaimKind::Citation);
     Some(TracedEntry {
         export: entry.name.clone(),
         entry_index: entry.index,
-        location: Location::of(context.skill, &map.document, entry.name_span.start),
+        location: Location::of(context.skill, document, named_at.start),
         file: entry.file.value.clone(),
         line: entry.line,
         labels: labels.into_iter().filter_map(|(key, field)| Some((key, field.value.clone()?))).collect(),

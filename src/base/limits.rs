@@ -25,6 +25,9 @@ pub(crate) const MODULES: usize = 512;
 pub(crate) const PUBLIC_MODULES: usize = 20_000;
 /// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;
+/// The commits between a pin and a later one, and those of them that are compared to find what made a change.
+pub(crate) const HISTORY: usize = 200_000;
+pub(crate) const PROBES: usize = 300;
 /// The releases that one skill can have downloaded, with their dependencies.
 pub(crate) const DOWNLOADS: usize = 50;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);

@@ -9,6 +9,7 @@ use super::terminal::Failure;
 
 #[derive(clap::Args)]
 #[command(
+    group(clap::ArgGroup::new("edits").multiple(true)),
     mut_arg("pinned", |flag| flag.hide(true)),
     mut_arg("allow_workspace_drift", |flag| flag.hide(true)),
     mut_arg("assume_pinned", |flag| flag.hide(true)),
@@ -21,10 +22,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "REV")]
     to: Option<Revision>,
     /// Move the skill to that commit, if nothing that it documents has changed but its place
-    #[arg(long)]
+    #[arg(long, group = "edits")]
     repin: bool,
+    /// Take the changes as reviewed: move all that can be followed, and list what is left to read
+    #[arg(long, requires = "edits")]
+    accept: bool,
     /// Print those edits as a patch for `git apply`, and write nothing
-    #[arg(long)]
+    #[arg(long, group = "edits")]
     diff: bool,
     /// The mildest severity that fails: critical, high, medium, low or info [default: high]
     #[arg(long, value_name = "SEVERITY")]
@@ -41,6 +45,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     args.output.apply(&mut selection);
     options.to = args.to.unwrap_or_default();
     options.all_checks = args.output.lists_every_claim();
+    options.accept = args.accept;
     options.fail_on = args.fail_on;
     options.repin = if args.diff { Some(Fix::Preview) } else { args.repin.then_some(Fix::Write) };
     let meter = Meter::attach(&mut options.source);

@@ -3,10 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Claim;
 use crate::api::signature::Shift;
 use crate::base::severity::Severity;
-use crate::rules::finding::Location;
+use crate::rules::finding::{Excerpt, Location};
 use crate::rules::registry::Rule;
+use crate::skill::Skill;
+use crate::source::Since;
 
 /// What happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -28,7 +31,7 @@ pub enum ChangeType {
 }
 
 /// What it happened to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ChangeCategory {
@@ -122,6 +125,20 @@ pub struct SkillLine {
     pub text: String,
 }
 
+impl SkillLine {
+    /// The lines of some places, in order and once each.
+    pub(super) fn all<'t>(skill: &Skill, places: impl IntoIterator<Item = Claim<'t>>) -> Vec<Self> {
+        let mut places: Vec<_> = places.into_iter().collect();
+        places.sort_by_key(|(document, span)| (&document.path, span.start));
+        places.dedup_by_key(|(document, span)| (&document.path, document.text.line_of(span.start)));
+        let line = |(document, span): Claim<'t>| Self {
+            location: Location::of(skill, document, span.start),
+            text: Excerpt::of(&document.text, &span).text,
+        };
+        places.into_iter().map(line).collect()
+    }
+}
+
 /// The gravest change of one export, copied file or constituent.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -145,8 +162,12 @@ pub struct Change {
     pub old: Option<Place>,
     /// At the later commit.
     pub new: Option<Place>,
-    /// The lines of the skill that name it.
+    /// The lines of the skill that mean it.
     pub mentions: Vec<SkillLine>,
+    /// The lines of examples that fail because of it.
+    pub broken_examples: Vec<SkillLine>,
+    /// What made a Critical or High change; null where the history is not at hand.
+    pub since: Option<Since>,
     /// Nothing differs but its file or line.
     #[serde(skip)]
     pub(crate) is_place_only: bool,
@@ -228,6 +249,8 @@ impl Change {
             old: None,
             new: None,
             mentions: Vec::new(),
+            broken_examples: Vec::new(),
+            since: None,
             is_place_only: differences
                 .iter()
                 .all(|difference| matches!(difference.rule(), Rule::ExportMoved | Rule::LocationChanged)),

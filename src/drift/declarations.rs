@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 use super::bases;
 use super::code::{has_same_code, headline};
 use super::members::Mapped;
-use crate::api::signature::{Callable, Flow, Shift, Shifts, Versions, evolution, is_same_type, without_twins};
+use crate::api::signature::{
+    Callable, Flow, Shift, Shifts, Signature, Versions, evolution, is_same_type, without_twins,
+};
 use crate::api::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::is_same_code;
@@ -18,10 +20,12 @@ pub(super) struct Declarations<'t> {
 }
 
 #[derive(Default)]
-pub(super) struct Contrast {
+pub(super) struct Contrast<'t> {
     pub(super) shifts: Shifts,
     /// Old and new.
     pub(super) signatures: [Option<String>; 2],
+    /// The new signature, where a call has changed.
+    pub(super) changed: Option<Signature<'t>>,
     /// Why a change of the signature may or may not break callers.
     pub(super) doubt: Option<String>,
 }
@@ -40,7 +44,7 @@ fn is_only_type(symbol: Symbol<'_>) -> bool {
 
 impl<'t> Declarations<'t> {
     /// An error says why the two cannot be compared.
-    pub(super) fn contrast(self, name: &str, mapped: &Mapped<'_>) -> Result<Contrast, String> {
+    pub(super) fn contrast(self, name: &str, mapped: &Mapped<'_>) -> Result<Contrast<'t>, String> {
         let (old, new): (Vec<_>, Vec<_>) = (self.old.declarations().collect(), self.new.declarations().collect());
         let has_same_code = old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| has_same_code(a, b));
         let (written, mut notices) = (self.leaders()?, Shifts::default());
@@ -89,12 +93,16 @@ impl<'t> Declarations<'t> {
     }
 
     /// What callers see: the kind of thing, and its signature or type.
-    pub(super) fn contract(&self, name: &str) -> Result<Contrast, String> {
+    pub(super) fn contract(&self, name: &str) -> Result<Contrast<'t>, String> {
         let versions = self.leaders()?;
         let (before, after) = (self.old_overloads(), overloads(self.models[1], &self.new));
         let evolution = evolution(self.models, &before, &after);
         let mut contrast = Contrast {
             shifts: Shifts::default(),
+            changed: evolution
+                .as_ref()
+                .filter(|changed| !changed.shifts.0.is_empty())
+                .map(|changed| changed.new.signature.clone()),
             signatures: versions.both(|_, symbol| Some(headline(&symbol))),
             doubt: evolution.as_ref().and_then(|changed| changed.doubt).map(ToString::to_string),
         };

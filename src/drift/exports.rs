@@ -1,14 +1,16 @@
 //! What became of each map entry.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::code::headline;
 use super::declarations::{Contrast, Declarations};
 use super::members::Mapped;
 use super::whereabouts::{Binding, Newcomers, Whereabouts, owner_in};
-use super::{Commits, Survey, files, routes};
-use crate::api::{Symbol, search_among};
+use super::{Commits, Drift, Focus, Survey, files, routes};
+use crate::api::signature::Signature;
+use crate::api::{Answer, Symbol, search_among};
 use crate::base::severity::Severity;
 use crate::base::text::words;
 use crate::rules::context::CitedFile;
@@ -24,21 +26,41 @@ pub(super) struct Fate<'t> {
     pub(super) destination: Option<(&'t SourceFile, Option<u32>)>,
     /// Its first declaration at each commit.
     pub(super) declarations: Option<[Symbol<'t>; 2]>,
+    /// What it now takes and returns, if that has changed.
+    pub(super) signature: Option<Signature<'t>>,
     /// A difference that may break its users, where none is known to.
     pub(super) unproved: Option<String>,
 }
 
-/// For each entry, its fate or the reason why it cannot be compared.
-pub(super) fn fates<'t>(survey: &Survey<'t>) -> Vec<Result<Fate<'t>, String>> {
-    let bindings: Vec<_> = survey
-        .placements
-        .par_iter()
-        .map(|placement| Binding::of_entry(survey.commits_of(&placement.target)?, placement))
-        .collect();
+impl<'t> Drift<'t> {
+    /// Gives each entry its fate, or the reason why it cannot be compared.
+    pub(super) fn compare_entries(&mut self, survey: &Survey<'t>, focus: &Focus<'_>) {
+        let bind = |placement: &Placement<'t>| Binding::of_entry(survey.commits_of(&placement.target)?, placement);
+        let bindings: Vec<_> = survey.placements.par_iter().map(bind).collect();
+        for (placement, binding) in survey.placements.iter().zip(&bindings) {
+            let answer = binding.as_ref().map_or(&Answer::Absent, |binding| &binding.answer);
+            let commits = survey.commits_of(&placement.target).filter(|_| matches!(focus, Focus::All));
+            self.subjects.push(answer.declarations().collect());
+            self.members.push(commits.map(|commits| commits.old_model.own_members(answer)).unwrap_or_default());
+        }
+        self.fates = fates(survey, bindings, focus);
+    }
+}
+
+fn fates<'t>(
+    survey: &Survey<'t>,
+    mut bindings: Vec<Option<Binding<'t>>>,
+    focus: &Focus<'_>,
+) -> Vec<Result<Fate<'t>, String>> {
     let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
     let spelled = survey.context.skill.pages.iter().flat_map(|page| words(page.text().as_str()));
     let mapped = Mapped { entries: symbols.map(|symbol| symbol.id()).collect(), words: spelled.collect() };
-    for commits in survey.commits {
+    if let Focus::Only(changes) = focus {
+        let wanted: FxHashSet<_> = changes.iter().filter_map(|change| change.entry_index).collect();
+        bindings.iter_mut().enumerate().filter(|(index, _)| !wanted.contains(index)).for_each(|(_, slot)| *slot = None);
+    }
+    // Before the threads start, each of which would wait for it.
+    for commits in survey.commits.iter().filter(|_| bindings.iter().any(Option::is_some)) {
         commits.surfaces();
     }
     let whereabouts = find_all(survey, &bindings);
@@ -127,7 +149,7 @@ fn survivor<'t>(
     mapped: &Mapped<'_>,
 ) -> Result<Fate<'t>, String> {
     let declarations = old.answer.declaration().zip(new.answer.declaration()).map(|(old, new)| [old, new]);
-    let Contrast { shifts, signatures: [before, after], .. } = match declarations {
+    let Contrast { shifts, signatures: [before, after], changed: signature, .. } = match declarations {
         Some(_) => Declarations { models: commits.models(), old: old.answer.clone(), new: new.answer.clone() }
             .contrast(name, mapped)?,
         None if is_same_import(old, new) => Contrast::default(),
@@ -160,7 +182,7 @@ fn survivor<'t>(
         unproved.map(|difference| format!("{}; whether that breaks its users cannot be told", difference.detail));
     let change = Change::of(name, differences).map(placed);
     let unproved = unproved.filter(|_| change.as_ref().is_some_and(|change| change.severity < Severity::High));
-    Ok(Fate { change, destination: Some((new.file, Some(new.line))), declarations, unproved })
+    Ok(Fate { change, destination: Some((new.file, Some(new.line))), declarations, signature, unproved })
 }
 
 /// Whether a name with no declaration in the source still comes from the same module.

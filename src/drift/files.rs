@@ -8,7 +8,7 @@ use crate::api::semantics;
 use crate::base::error::ErrorKind;
 use crate::base::text::{read_bytes, sha256_hex};
 use crate::skill::map::{Constituent, FileEntry, sha256_in};
-use crate::skill::{Field, Layout};
+use crate::skill::{Field, Layout, Map};
 use crate::source::{Unread, path};
 use crate::syntax::Language;
 
@@ -38,18 +38,18 @@ impl<'t> Drift<'t> {
         let Some(map) = &skill.map else { return };
         for file in &map.files {
             let name = file.name.get().or(file.source_file.get()).unwrap_or_default();
-            self.record(name, &file.source_file, copied_file(survey, name, file));
+            self.record(map, name, &file.source_file, copied_file(survey, name, file));
         }
         for part in &map.constituents {
-            self.record(&part.name, &part.metadata_hash, constituent(&skill.layout, part));
+            self.record(map, &part.name, &part.metadata_hash, constituent(&skill.layout, part));
         }
     }
 
-    fn record(&mut self, name: &str, claim: &Field, comparison: Result<Option<Change>, String>) {
+    fn record(&mut self, map: &'t Map, name: &str, claim: &Field, comparison: Result<Option<Change>, String>) {
         match comparison {
             Ok(change) => {
                 self.compared += 1;
-                self.changes.extend(change.map(|change| (change, claim.span.clone().unwrap_or(0..0))));
+                self.changes.extend(change.map(|change| (change, (&map.document, claim.span.clone().unwrap_or(0..0)))));
             }
             Err(reason) => self.left_out.push((name.to_owned(), reason)),
         }

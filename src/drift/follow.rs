@@ -1,5 +1,6 @@
 //! Where a line of the pin is at the later commit.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -7,7 +8,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
 use super::code::{code, has_same_code};
 use crate::api::Symbol;
-use crate::base::limits;
+use crate::base::{limits, regex};
 use crate::source::SourceFile;
 use crate::syntax::Definition;
 use crate::syntax::fingerprint::is_same_code;
@@ -26,8 +27,19 @@ enum End {
     Last,
 }
 
-fn trimmed_lines(file: &SourceFile) -> Vec<&str> {
-    file.text().lines().map(|(_, line)| line.trim()).collect()
+/// Whether a line states a version, which every release changes.
+pub(super) fn has_version(line: &str) -> bool {
+    regex!(r#"(?i)^\W*(export |pub |const |var |let |static )*["']?\w*version\w*["']?\s*[:=].*[0-9]+\.[0-9]+"#)
+        .is_match(line)
+}
+
+/// A line without its margins, and without the number of a version.
+fn plain_line(line: &str) -> Cow<'_, str> {
+    if has_version(line) { regex!(r"[0-9]+\.[0-9][\w.+-]*").replace(line.trim(), "") } else { line.trim().into() }
+}
+
+fn trimmed_lines(file: &SourceFile) -> Vec<Cow<'_, str>> {
+    file.text().lines().map(|(_, line)| plain_line(line)).collect()
 }
 
 impl Follower {
@@ -44,7 +56,8 @@ impl Follower {
         let [before, after] = [(old, first, last), (new, from, to)].map(|(file, first, last)| {
             file.slice(&(file.text().line_span(first).start..file.text().line_span(last).end))
         });
-        let is_same = before.split_whitespace().eq(after.split_whitespace())
+        let is_same = before.lines().map(plain_line).eq(after.lines().map(plain_line))
+            || before.split_whitespace().eq(after.split_whitespace())
             || new.language.is_some_and(|language| is_same_code(language, before, after));
         is_same.then_some((from, to))
     }

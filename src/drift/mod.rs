@@ -13,9 +13,11 @@ mod members;
 mod mentions;
 mod repin;
 mod routes;
+mod since;
 mod surface;
 mod uses;
 mod whereabouts;
+mod words;
 
 use std::cmp::Reverse;
 use std::sync::OnceLock;
@@ -27,9 +29,9 @@ pub use repin::Obstacle;
 pub(crate) use repin::Plan;
 pub(crate) use uses::broken_uses;
 
-use crate::api::Model;
 use crate::api::surface::{Library, Surface};
-use crate::base::text::Span;
+use crate::api::{Model, Symbol};
+use crate::base::text::{Document, Span};
 use crate::rules::check::{CheckRef, ClaimKind, Truth};
 use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
@@ -39,6 +41,24 @@ use crate::skill::{Entry, Skill};
 use crate::source::{Environment, Source, SourceFile, Tree, path};
 use crate::syntax::Language;
 use exports::Fate;
+
+/// The place where a skill says something.
+type Claim<'t> = (&'t Document, Span);
+
+/// Which changes are looked for.
+pub(crate) enum Focus<'c> {
+    All,
+    Only(Vec<&'c Change>),
+}
+
+impl Focus<'_> {
+    fn takes(&self, is_one: impl Fn(&Change) -> bool) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(changes) => changes.iter().any(|change| is_one(change)),
+        }
+    }
+}
 
 /// One repository at the pin and at the later commit.
 pub(crate) struct Commits<'t> {
@@ -100,13 +120,15 @@ impl<'t> Commits<'t> {
 pub(crate) struct Survey<'t> {
     context: &'t Context<'t>,
     commits: &'t [Commits<'t>],
+    /// The sources at the later commits.
+    later: &'t [Source],
     placements: Vec<Placement<'t>>,
 }
 
 impl<'t> Survey<'t> {
-    pub(crate) fn new(context: &'t Context<'t>, commits: &'t [Commits<'t>]) -> Self {
+    pub(crate) fn new(context: &'t Context<'t>, commits: &'t [Commits<'t>], later: &'t [Source]) -> Self {
         let cited = parse_cited(context);
-        let survey = Self { context, commits, placements: place(context) };
+        let survey = Self { context, commits, later, placements: place(context) };
         cited.into_par_iter().for_each(|(source, file)| {
             // A file without an outline is dealt with entry by entry.
             let _ = survey
@@ -133,8 +155,11 @@ impl<'t> Survey<'t> {
 pub(crate) struct Drift<'t> {
     /// One for each entry.
     fates: Vec<Result<Fate<'t>, String>>,
-    /// Gravest first, each with the place of its claim in the map.
-    changes: Vec<(Change, Span)>,
+    /// For each entry, its declarations at the pin, and their members.
+    subjects: Vec<Vec<Symbol<'t>>>,
+    members: Vec<Vec<Symbol<'t>>>,
+    /// Gravest first.
+    changes: Vec<(Change, Claim<'t>)>,
     /// The entries, files and constituents that could be compared.
     pub(crate) compared: usize,
     /// What else could not be, and why.
@@ -142,37 +167,50 @@ pub(crate) struct Drift<'t> {
 }
 
 impl<'t> Drift<'t> {
-    pub(crate) fn measure(survey: &Survey<'t>) -> Self {
-        let skill = survey.context.skill;
-        let mut drift = Self { fates: exports::fates(survey), ..Self::default() };
-        drift.compare_surfaces(survey);
+    pub(crate) fn measure(survey: &Survey<'t>, focus: &Focus<'_>) -> Self {
+        let (skill, mut drift) = (survey.context.skill, Self::default());
+        drift.compare_entries(survey, focus);
         for (entry, fate) in skill.entries().iter().zip(&drift.fates) {
             let Ok(fate) = fate else { continue };
             drift.compared += 1;
-            drift.changes.extend(fate.change.clone().map(|change| (change, entry.name_span.clone())));
+            drift.changes.extend(fate.change.clone().zip(skill.place_of(entry)));
+        }
+        if focus.takes(|change| change.kind == ChangeType::Added) {
+            drift.compare_surfaces(survey);
         }
         drift.compare_files(survey);
-        mentions::attach(skill, drift.changes.iter_mut().map(|(change, _)| change));
-        drift.changes.sort_by_key(|(change, claim)| (Reverse(change.severity), change.rule, claim.start));
+        drift.compare_words(survey, focus);
+        let is_a_use =
+            |change: &Change| change.entry_index.is_none() && change.old.is_none() && change.kind != ChangeType::Added;
+        let has_moved = survey.commits.iter().any(|commits| !std::ptr::eq(commits.old_tree, commits.new_tree));
+        let (uses, broken) =
+            if has_moved && focus.takes(is_a_use) { Self::compare_examples(survey) } else { Default::default() };
+        if matches!(focus, Focus::All) {
+            drift.attach_mentions(survey, &uses);
+        }
+        drift.note_broken(skill, broken);
+        drift.changes.sort_by_key(|(change, (document, claim))| {
+            (Reverse(change.severity), change.rule, &document.path, claim.start)
+        });
         drift
     }
 
-    pub(crate) fn changes(&self) -> Vec<Change> {
-        self.changes.iter().map(|(change, _)| change.clone()).collect()
+    pub(crate) fn changes(&self, skill: &Skill) -> Vec<Change> {
+        let shown = |change: &Change| Change { entry_index: skill.index_in_map(change.entry_index), ..change.clone() };
+        self.changes.iter().map(|(change, _)| shown(change)).collect()
     }
 
     /// One for each change, in the same order.
     pub(crate) fn findings(&self, skill: &Skill) -> Vec<Finding> {
-        let Some(map) = &skill.map else { return Vec::new() };
-        let finding = |(change, claim): &(Change, Span)| {
+        let finding = |(change, (document, claim)): &(Change, Claim<'t>)| {
             let message = format!("{}: {}", change.export, change.details.join("; "));
             let signature = |place: &Option<Place>| place.as_ref()?.signature.clone();
             let signatures = signature(&change.old).zip(signature(&change.new)).filter(|(old, new)| old != new);
             Finding {
-                entry_index: change.entry_index,
+                entry_index: skill.index_in_map(change.entry_index),
                 signatures: signatures.map(|(written, declared)| Signatures { written, declared }),
                 repeats: change.mentions.iter().map(|mention| mention.location.clone()).collect(),
-                ..Finding::new(change.rule, skill, &map.document, claim, message).about(&change.export)
+                ..Finding::new(change.rule, skill, document, claim, message).about(&change.export)
             }
         };
         self.changes.iter().map(finding).collect()
@@ -180,22 +218,23 @@ impl<'t> Drift<'t> {
 
     /// For each entry, whether its export is still at the place that the map gives, as it is after a repin.
     pub(crate) fn checks(&self, skill: &'t Skill, is_repinned: bool) -> Vec<CheckRef<'t>> {
-        let Some(map) = &skill.map else { return Vec::new() };
         let spot = |place: &Option<Place>| place.as_ref().map(|place| (place.file.clone(), place.line));
         let has_left = |change: &Change| change.kind == ChangeType::Renamed || spot(&change.old) != spot(&change.new);
-        let checks = skill.entries().iter().zip(&self.fates).map(|(entry, fate)| CheckRef {
-            kind: ClaimKind::Line,
-            verdict: match fate {
-                Err(_) => Truth::Unverifiable,
-                Ok(Fate { unproved: Some(_), .. }) => Truth::Unverifiable,
-                Ok(fate) if !is_repinned && fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
-                Ok(_) => Truth::Verified,
-            },
-            reason: fate.as_ref().map_or_else(|reason| Some(reason.clone()), |fate| fate.unproved.clone()),
-            subject: &entry.name,
-            entry: Some(entry.index),
-            place: (&map.document, entry.name_span.clone()),
-            source: None,
+        let checks = skill.entries().iter().zip(&self.fates).filter_map(|(entry, fate)| {
+            Some(CheckRef {
+                kind: ClaimKind::Line,
+                verdict: match fate {
+                    Err(_) => Truth::Unverifiable,
+                    Ok(Fate { unproved: Some(_), .. }) => Truth::Unverifiable,
+                    Ok(fate) if !is_repinned && fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
+                    Ok(_) => Truth::Verified,
+                },
+                reason: fate.as_ref().map_or_else(|reason| Some(reason.clone()), |fate| fate.unproved.clone()),
+                subject: &entry.name,
+                entry: skill.index_in_map(Some(entry.index)),
+                place: skill.place_of(entry)?,
+                source: None,
+            })
         });
         checks.collect()
     }

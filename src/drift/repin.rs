@@ -1,26 +1,28 @@
 //! The edits that move a skill to the later commit, and what stands in their way.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::change::{Change, ChangeType};
+use super::change::{Change, ChangeCategory, ChangeType};
 use super::exports::Fate;
-use super::follow::Follower;
+use super::follow::{Follower, has_version};
 use super::imports::Abandoned;
-use super::mentions::lines_naming;
-use super::{Commits, Drift, Survey, files};
+use super::mentions::occurrences;
+use super::{Claim, Commits, Drift, Survey, files};
 use crate::api::Symbol;
+use crate::api::signature::{Role, Signature};
 use crate::base::json::Json;
+use crate::base::regex;
 use crate::base::text::{Document, Span};
 use crate::rules::context::CitedFile;
 use crate::rules::finding::{Edit, Location};
 use crate::rules::placement::Placement;
 use crate::rules::ties::Ties;
 use crate::skill::citation::Lines;
-use crate::skill::{Citation, Map, Skill};
+use crate::skill::{Citation, Entry, Map, Skill};
 use crate::source::{SourceFile, Unread, path};
+use crate::syntax::Language;
+use crate::syntax::tokens::one_line;
 
 /// The digits of a commit by which prose is seen to name it.
 const SHORT_IDS: [usize; 5] = [7, 8, 10, 12, 40];
@@ -47,6 +49,8 @@ struct Planner<'p, 't> {
     survey: &'p Survey<'t>,
     fates: &'p [Result<Fate<'t>, String>],
     skill: &'t Skill,
+    /// Whether the changes were reviewed, so that what cannot be followed is given up.
+    accepts: bool,
     ties: Ties<'p, 't>,
     follower: Follower,
     plan: Plan,
@@ -56,19 +60,23 @@ struct Planner<'p, 't> {
 type Landing<'t> = (&'t SourceFile, u32, u32);
 
 impl Plan {
-    pub(crate) fn new<'t>(survey: &Survey<'t>, drift: &Drift<'t>) -> Self {
+    pub(crate) fn new<'t>(survey: &Survey<'t>, drift: &Drift<'t>, accepts: bool) -> Self {
         let (skill, ties) = (survey.context.skill, Ties::new(survey.context, &survey.placements));
         let Some(map) = &skill.map else { return Self::default() };
         let (fates, follower, plan) = (&drift.fates, Follower::default(), Self::default());
-        let mut planner = Planner { survey, fates, skill, ties, follower, plan };
-        drift.changes.iter().for_each(|(change, claim)| planner.change(map, change, claim));
+        let mut planner = Planner { survey, fates, skill, accepts, ties, follower, plan };
+        drift.changes.iter().for_each(|(change, claim)| planner.change(change, claim));
         survey.placements.iter().for_each(|placement| planner.entry(map, placement));
         let mut inherited = None;
         skill.citations.iter().for_each(|citation| planner.citation(citation, &mut inherited));
         for document in skill.metadata.iter().map(|metadata| &metadata.document).chain([&map.document]) {
             planner.pins(document);
         }
-        Self { old_pins: old_pins(survey), ..planner.plan }
+        let mut plan = planner.plan;
+        plan.old_pins.extend(old_pins(survey));
+        plan.old_pins.sort();
+        plan.old_pins.dedup_by(|one, other| (&one.file, one.line) == (&other.file, other.line));
+        plan
     }
 }
 
@@ -81,12 +89,9 @@ fn old_pins(survey: &Survey<'_>) -> Vec<Location> {
         words.extend(SHORT_IDS.iter().filter_map(|&digits| commit.get(..digits)).map(str::to_owned));
         words.extend(old.anchor.reference.clone().filter(|_| old.anchor.reference != new.anchor.reference));
     }
-    let lines = lines_naming(survey.context.skill, &words).into_values().flatten().map(|mention| mention.location);
-    lines
-        .map(|location| ((location.file.clone(), location.line), location))
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-        .collect()
+    let skill = survey.context.skill;
+    let found = occurrences(skill, &Vec::from_iter(words.iter().map(String::as_str)));
+    found.into_iter().map(|(_, page, span)| Location::of(skill, &page.document, span.start)).collect()
 }
 
 /// The new file's path, behind whatever the skill wrote before the old one's.
@@ -110,9 +115,11 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    fn change(&mut self, map: &Map, change: &Change, claim: &Span) {
-        if change.kind != ChangeType::Added && !change.is_place_only {
-            return self.object(&map.document, claim, format!("{}: {}", change.export, change.details.join("; ")));
+    fn change(&mut self, change: &Change, (document, claim): &Claim<'t>) {
+        let is_a_new_number = change.category == ChangeCategory::Implementation
+            && regex!(r"(?i)(^|\.|:)_*version_*$").is_match(&change.export);
+        if change.kind != ChangeType::Added && !change.is_place_only && !is_a_new_number {
+            return self.object(document, claim, format!("{}: {}", change.export, change.details.join("; ")));
         }
         let Some(left) = change.entry_index.and_then(|index| self.abandoned_module(index)) else { return };
         for page in &self.skill.pages {
@@ -146,15 +153,25 @@ impl<'t> Planner<'_, 't> {
             return;
         };
         let (new, line) = match &self.fates[entry.index] {
-            Ok(Fate { destination: Some(destination), .. }) => *destination,
+            Ok(Fate { destination: Some(destination), signature, .. }) => {
+                signature
+                    .iter()
+                    .zip(old.language)
+                    .for_each(|(signature, language)| self.signature(map, entry, signature, language));
+                *destination
+            }
             Err(reason)
                 if commits.old_tree.id(&old.path) != commits.new_tree.id(&old.path) || placement.bindings.is_some() =>
             {
-                return self.object(
-                    &map.document,
-                    &entry.name_span,
-                    format!("{} is unverifiable: {reason}", entry.name),
-                );
+                if let Some((document, claim)) = self.skill.place_of(entry) {
+                    self.object(document, &claim, format!("{} is unverifiable: {reason}", entry.name));
+                }
+                let new = self.successor(commits, old).ok();
+                let followed = new
+                    .zip(entry.line_number())
+                    .and_then(|(new, line)| Some((new, self.follower.range(old, new, line, line)?.0)));
+                let Some((new, line)) = followed else { return };
+                (new, Some(line))
             }
             _ => return,
         };
@@ -167,6 +184,34 @@ impl<'t> Planner<'_, 't> {
         let line = line.or_else(followed).unwrap_or(1);
         let quote = if map.document.text.slice(span).starts_with('"') { "\"" } else { "" };
         self.replace(&map.document, span, format!("{quote}{line}{quote}"));
+    }
+
+    /// Writes what an entry says of its parameters and result anew, as briefly as it was written.
+    fn signature(&mut self, map: &Map, entry: &Entry, new: &Signature<'_>, language: Language) {
+        if let Some((span, old)) =
+            entry.params_span.as_ref().zip(entry.params.as_ref()).filter(|(_, old)| !old.is_empty())
+        {
+            let has_only_names = old.iter().all(|parameter| !parameter.contains([':', '=', ' ']));
+            let written = new.parameters.iter().map(|parameter| match parameter.name {
+                Some(name) if has_only_names && parameter.role == Role::Plain => json_string(name),
+                _ => json_string(&one_line(language, parameter.text)),
+            });
+            // The list keeps its layout.
+            let inside = map.document.text.slice(span).trim_start_matches('[').trim_end_matches(']');
+            let (lead, tail) =
+                (&inside[..inside.len() - inside.trim_start().len()], &inside[inside.trim_end().len()..]);
+            let items = written.collect::<Vec<_>>().join(&format!(",{}", if lead.is_empty() { " " } else { lead }));
+            self.replace(
+                &map.document,
+                span,
+                if items.is_empty() { "[]".into() } else { format!("[{lead}{items}{tail}]") },
+            );
+        }
+        if let Some((span, result)) =
+            entry.return_type.span.as_ref().zip(new.returns).filter(|_| entry.return_type.get().is_some())
+        {
+            self.replace(&map.document, span, json_string(&one_line(language, result)));
+        }
     }
 
     /// `inherited` is the file that the last citation with a path of its own now names.
@@ -194,29 +239,68 @@ impl<'t> Planner<'_, 't> {
         let (Some(commits), &CitedFile::File(_, old)) = (self.survey.commits_of(&target), &target) else {
             return Ok(Vec::new());
         };
-        let (mut edits, mut home) = (Vec::new(), None::<&SourceFile>);
+        let (mut edits, mut home, mut kept, mut lost) = (Vec::new(), None::<&SourceFile>, Vec::new(), None);
         // A line that the pin does not have is the skill's own mistake.
         for lines in citation.lines.iter().filter(|lines| (1..=old.text().line_count()).contains(&lines.first.value)) {
             let tied = self.of_entry(&cited, &target, citation, lines);
-            let (file, first, last) = self.land(commits, old, lines, tied)?;
-            if home.replace(file).is_some_and(|other| other.path != file.path) {
-                return Err("its lines are now in different files");
+            let landing = self.land(commits, old, lines, tied).and_then(|landing| match home {
+                Some(other) if other.path != landing.0.path => Err("its lines are now in different files"),
+                _ => Ok(landing),
+            });
+            let Ok((file, first, last)) = landing.inspect_err(|why| lost = Some(*why)) else { continue };
+            home = Some(file);
+            if old.text().line(lines.first.value).trim() != file.text().line(first).trim()
+                && has_version(old.text().line(lines.first.value))
+            {
+                let page = &self.skill.pages[citation.page];
+                self.plan.old_pins.push(Location::of(self.skill, &page.document, citation.span.start));
             }
+            kept.push(if lines.last.is_some() { format!("L{first}-L{last}") } else { format!("L{first}") });
             edits.push((lines.first.span.clone(), first.to_string()));
             edits.extend(lines.last.iter().map(|end| (end.span.clone(), last.to_string())));
         }
-        let new = home.map_or_else(|| self.successor(commits, old), Ok)?;
+        let new = home.map_or_else(|| self.successor(commits, old), Ok);
+        if let Some(why) = lost.or(new.err()) {
+            let rewritten = self.without_lost_lines(
+                citation,
+                new.ok().map(|new| respelled(commits, &citation.path, old, new)),
+                &kept,
+            );
+            let rewritten = rewritten.filter(|_| self.accepts).ok_or(why)?;
+            let page = &self.skill.pages[citation.page];
+            self.object(&page.document, &citation.span, format!("{}: {why}", page.text().slice(&citation.span)));
+            *inherited = new.ok().map(|new| new.path.clone());
+            return Ok(vec![rewritten]);
+        }
+        let new = new?;
         match &citation.path_span {
             Some(span) if old.path != new.path => {
                 edits.push((span.clone(), respelled(commits, &citation.path, old, new)))
             }
             None if inherited.as_ref() != Some(&new.path) => {
-                return Err("it shares a path with a citation that moves elsewhere");
+                let rewritten =
+                    self.without_lost_lines(citation, Some(respelled(commits, &citation.path, old, new)), &kept);
+                edits = vec![
+                    rewritten
+                        .filter(|_| self.accepts)
+                        .ok_or("it shares a path with a citation that moves elsewhere")?,
+                ];
             }
             _ => {}
         }
         *inherited = Some(new.path.clone());
         Ok(edits)
+    }
+
+    /// The edit that leaves a citation its path, new or old, and only the lines that are `kept`.
+    fn without_lost_lines(&self, citation: &Citation, path: Option<String>, kept: &[String]) -> Option<(Span, String)> {
+        let text = self.skill.pages[citation.page].text();
+        let (first, last) = (citation.lines.first()?, citation.lines.last()?);
+        let before_number = text.slice(&(citation.span.start..first.first.span.start)).trim_end_matches('L');
+        let start = citation.path_span.as_ref().map_or(citation.span.start + before_number.len(), |span| span.start);
+        let (path, end) =
+            (path.unwrap_or_else(|| citation.path.clone()), last.last.as_ref().unwrap_or(&last.first).span.end);
+        Some((start..end, if kept.is_empty() { path } else { format!("{path}:{}", kept.join(", ")) }))
     }
 
     /// The new place of the entry whose line is cited.

@@ -53,7 +53,7 @@ impl<'t> Drift<'t> {
         let added: Vec<_> = new.exports().filter(is_new).filter_map(added).collect();
         let rule = if added.len() > FEW { Rule::SurfaceGrown } else { Rule::ExportAdded };
         // No entry claims them, so they are reported at the pin.
-        let pin = survey.context.skill.map.as_ref().and_then(|map| map.origin.commit.span.clone()).unwrap_or(0..0);
+        let pin = survey.context.skill.place_of_pin();
         self.changes.extend(
             added.into_iter().map(|change| (Change { rule, severity: rule.severity(), ..change }, pin.clone())),
         );

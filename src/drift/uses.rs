@@ -1,12 +1,20 @@
-//! The uses in examples that fail with a later release, and did not with the earlier one.
+//! The uses in examples that fail with a later release or commit, and did not with the earlier one.
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, SkillLine};
+use super::{Drift, Survey};
 use crate::base::severity::Severity;
+use crate::base::text::{mentions, words};
+use crate::rules::check::CheckRef;
+use crate::rules::context::Context;
 use crate::rules::finding::{Finding, Location};
+use crate::rules::placement::place;
 use crate::rules::registry::Rule;
-use crate::skill::Skill;
+use crate::rules::{examples, parse_cited};
+use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
 pub(crate) fn broken_uses(skill: &Skill, earlier: &[Finding], later: Vec<Finding>) -> Vec<(Change, Finding)> {
@@ -33,6 +41,9 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &[Finding], later: Vec<Finding
             signature,
         });
         change.mentions = new_places.into_iter().map(|location| line_at(skill, location)).collect();
+        if kind != ChangeType::Deprecated {
+            change.broken_examples.clone_from(&change.mentions);
+        }
         (finding.rule, finding.severity) = (change.rule, change.severity);
         Some((change, finding))
     };
@@ -41,8 +52,59 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &[Finding], later: Vec<Finding
     broken
 }
 
+impl<'t> Drift<'t> {
+    /// Evaluates the examples at both commits. Gives their uses at the pin, and those that only fail later.
+    pub(super) fn compare_examples(survey: &Survey<'t>) -> (Vec<CheckRef<'t>>, Vec<(Change, Finding)>) {
+        let pinned = survey.context;
+        let before = examples::check(pinned, &survey.placements, &parse_cited(pinned));
+        if before.checks.is_empty() {
+            return Default::default();
+        }
+        let later = Context::new(pinned.skill, survey.later, pinned.options);
+        let after = examples::check(&later, &place(&later), &parse_cited(&later));
+        (before.checks, broken_uses(pinned.skill, &before.findings, after.findings))
+    }
+
+    /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.
+    pub(super) fn note_broken(&mut self, skill: &'t Skill, broken: Vec<(Change, Finding)>) {
+        let (mut by_line, mut by_name) = (FxHashMap::default(), FxHashMap::default());
+        for (index, (change, _)) in self.changes.iter().enumerate().rev() {
+            if change.severity >= Severity::High && change.entry_index.is_some() {
+                by_line.extend(
+                    change.mentions.iter().map(|line| ((line.location.file.clone(), line.location.line), index)),
+                );
+                by_name.insert(change.export.clone(), index);
+            }
+        }
+        for (mut change, finding) in broken {
+            let first = &change.mentions[0].location;
+            let on_its_line = by_line.get(&(first.file.clone(), first.line)).filter(|&&index| {
+                let known = &self.changes[index].0;
+                words(&change.export).any(|word| {
+                    mentions(&known.export, word) || known.details.iter().any(|detail| mentions(detail, word))
+                })
+            });
+            let page = page_of(skill, first);
+            match by_name.get(&change.export).or(on_its_line).map(|&index| &mut self.changes[index].0) {
+                Some(known) if change.kind == ChangeType::Deprecated || known.kind != ChangeType::Deprecated => {
+                    known.broken_examples.append(&mut change.broken_examples);
+                    known.broken_examples.sort_by(|one, other| one.location.cmp(&other.location));
+                    known.broken_examples.dedup_by_key(|line| (line.location.file.clone(), line.location.line));
+                }
+                _ => {
+                    let start = |page: &Page| page.text().line_span(finding.location.line).start;
+                    self.changes.extend(page.map(|page| (change, (&page.document, start(page)..start(page)))));
+                }
+            }
+        }
+    }
+}
+
+fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
+    skill.pages.iter().find(|page| page.document.path == skill.layout.project.join(&location.file))
+}
+
 fn line_at(skill: &Skill, location: Location) -> SkillLine {
-    let page = skill.pages.iter().find(|page| page.document.path == skill.layout.project.join(&location.file));
-    let text = page.map_or("", |page| page.text().line(location.line));
+    let text = page_of(skill, &location).map_or("", |page| page.text().line(location.line));
     SkillLine { text: text.chars().take(200).collect(), location }
 }

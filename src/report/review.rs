@@ -11,14 +11,16 @@ pub(super) fn excuse(excuse: &Excuse) -> String {
     match excuse {
         Excuse::Waived { reason, expires } => format!("waived until {expires}: {reason}"),
         Excuse::Baselined => "in the baseline".into(),
+        Excuse::Accepted => "accepted".into(),
     }
 }
 
 /// How many of the skill's findings fail no run, if any.
 pub(super) fn excused(skill: &SkillReport) -> Option<String> {
     let excuses = || skill.findings.iter().flat_map(|finding| &finding.excuse);
-    let old = excuses().filter(|excuse| **excuse == Excuse::Baselined).count();
-    let counts = [(excuses().count() - old, "waived"), (old, "in the baseline")];
+    let [old, accepted] =
+        [Excuse::Baselined, Excuse::Accepted].map(|kind| excuses().filter(|&own| *own == kind).count());
+    let counts = [(excuses().count() - old - accepted, "waived"), (old, "in the baseline"), (accepted, "accepted")];
     let counts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{count} {how}")).collect();
     (!counts.is_empty()).then(|| counts.join(", "))

@@ -173,6 +173,8 @@ pub enum Excuse {
     },
     /// The baseline holds it.
     Baselined,
+    /// `drift --repin --accept` has taken it as reviewed.
+    Accepted,
 }
 
 /// What stays the same about a finding when lines move, its wording changes or the skill gets a new version.

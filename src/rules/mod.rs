@@ -11,6 +11,7 @@ pub(crate) mod documented;
 pub(crate) mod examples;
 pub(crate) mod finding;
 mod frontmatter;
+pub(crate) mod implied;
 mod labels;
 mod landing;
 mod lines;

@@ -386,7 +386,7 @@ rules! {
         cure: "Copy the new signature, and correct the calls in the skill's examples.",
     }
     ExportDeprecated "export-deprecated": High, StaleDocumentation {
-        fires: "`drift`: an export is newly marked as deprecated.",
+        fires: "`drift`: an export, or a member of it, is newly marked as deprecated or hidden from the docs.",
         cure: "Say so in the skill, and name what replaces it.",
     }
     SurfaceGrown "surface-grown": High, MissingExport {
@@ -410,7 +410,7 @@ rules! {
         cure: "Add it to the signature in the skill.",
     }
     ImplementationChanged "implementation-changed": Medium, StaleDocumentation {
-        fires: "`drift`: an export's code has changed in more than layout and comments.",
+        fires: "`drift`: an export's code or declaration has changed, in a way that is not known to break its users.",
         cure: "Read the new code, and check what the skill says that it does.",
     }
     FileChanged "file-changed": Medium, ScriptsAssetsProvenance if "packaged scripts or assets" {
@@ -438,6 +438,12 @@ rules! {
     DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
         fires: "An example uses something that works, and is marked as deprecated.",
         cure: "Use what replaces it.",
+    }
+
+    [Drift]
+    WordRemoved "word-removed": High, StaleDocumentation {
+        fires: "`drift`: the skill names an environment variable or a command-line flag that the source spelled at the pin, and now spells nowhere.",
+        cure: "Find what has taken its place, and correct the lines that name it.",
     }
 }
 

@@ -65,6 +65,12 @@ impl Brief {
         layout.brief.as_deref().map(|file| Self::parse(Document::read(file)?)).transpose()
     }
 
+    /// The place of the value of `target_ref`, inside its quotes.
+    pub(crate) fn target_ref(&self) -> Option<Span> {
+        let key = regex!(r#"(?m)^\x{feff}?target_ref: *["']?([^\s"'#]+)"#).captures(self.document.text.as_str())?;
+        key.get(1).filter(|value| !matches!(value.as_str(), "null" | "~")).map(|value| value.range())
+    }
+
     fn parse(document: Document) -> Result<Self> {
         let written: Option<Written> = document.parse_yaml_in(&first_document(document.text.as_str()))?;
         let Written { scope, source_type } = written.unwrap_or_default();

@@ -218,7 +218,14 @@ impl Layout {
 
     /// Every file that a fix may change.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.pages()?.0.into_iter().chain(self.metadata.clone()).chain(self.map.clone()).collect())
+        Ok(self
+            .pages()?
+            .0
+            .into_iter()
+            .chain(self.metadata.clone())
+            .chain(self.map.clone())
+            .chain(self.brief.clone())
+            .collect())
     }
 
     /// Refuses to write records through a link that leads out of the project.

@@ -1,5 +1,7 @@
 //! `provenance-map.json`.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 
 use super::{Field, Origin};
@@ -7,13 +9,15 @@ use crate::api::ExportType;
 use crate::base::error::Result;
 use crate::base::json::{Json, Object};
 use crate::base::limits;
-use crate::base::text::{Document, Span};
+use crate::base::text::{Document, Span, Text};
 
 #[derive(Debug)]
 pub(crate) struct Map {
     pub(crate) document: Document,
     pub(crate) origin: Origin,
     pub(crate) is_stack: bool,
+    /// The skill has none, and this stands for what its pages declare, cite and use.
+    pub(crate) is_implied: bool,
     pub(crate) entries: Vec<Entry>,
     /// `reexport_map`: internal names, and the public names they go by.
     pub(crate) renames: Vec<(String, String)>,
@@ -30,6 +34,8 @@ pub(crate) struct Entry {
     pub(crate) fault: Option<String>,
     pub(crate) name: String,
     pub(crate) name_span: Span,
+    /// For an implied entry, the page that `name_span` is in.
+    pub(crate) page: Option<usize>,
     pub(crate) export_type: Field,
     /// What `export_type` says.
     pub(crate) kind: ExportType,
@@ -143,6 +149,7 @@ impl Map {
         let renames = root.get("reexport_map").and_then(Json::object).unwrap_or_default();
         Ok(Self {
             origin: Origin::read(&document, &root)?,
+            is_implied: false,
             is_stack: field(&root, "skill_type").is("stack") || root.get("libraries").is_some(),
             entries: entries
                 .into_par_iter()
@@ -154,6 +161,13 @@ impl Map {
             constituents: constituents.collect(),
             document,
         })
+    }
+
+    /// `path` is where a map would be.
+    pub(crate) fn implied(path: PathBuf, entries: Vec<Entry>) -> Self {
+        let (document, (origin, renames, files, constituents)) =
+            (Document { path, text: Text::new(String::new()) }, Default::default());
+        Self { document, origin, is_stack: false, is_implied: true, entries, renames, files, constituents }
     }
 
     /// The edit that gives `key` of `entry` the JSON value `value`; `slot` is the place of its present value.
@@ -191,6 +205,7 @@ impl Entry {
             index,
             fault: fault.or_else(|| name.value.is_none().then(|| "it has no export_name".to_owned())),
             name: name.value.unwrap_or_default(),
+            page: None,
             name_span: name.span.unwrap_or_else(|| span.clone()),
             span,
             kind: export_type.get().map(ExportType::parse).unwrap_or_default(),

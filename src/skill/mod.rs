@@ -185,6 +185,25 @@ impl Skill {
         self.map.as_ref().map_or(&[], |map| &map.entries)
     }
 
+    /// Where the map or a page names the entry.
+    pub(crate) fn place_of(&self, entry: &Entry) -> Option<(&Document, Span)> {
+        let in_map = || self.map.as_ref().map(|map| &map.document);
+        Some((entry.page.map(|index| &self.pages[index].document).or_else(in_map)?, entry.name_span.clone()))
+    }
+
+    pub(crate) fn place_of_pin(&self) -> (&Document, Span) {
+        let in_map = self.map.iter().filter(|map| !map.is_implied).map(|map| (&map.document, &map.origin));
+        let mut places = in_map.chain(self.metadata.iter().map(|metadata| (&metadata.document, &metadata.origin)));
+        places.next().map_or((&self.pages[0].document, 0..0), |(document, origin)| {
+            (document, origin.commit.span.clone().unwrap_or(0..0))
+        })
+    }
+
+    /// An entry's index as a report gives it. An implied entry has none.
+    pub(crate) fn index_in_map(&self, index: Option<usize>) -> Option<usize> {
+        index.filter(|_| self.map.as_ref().is_some_and(|map| !map.is_implied))
+    }
+
     /// Every file that was read, in the order in which a fix replaces them.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
         let pages = self.pages.iter().map(|page| &page.document);

@@ -110,6 +110,11 @@ impl<'a> Cache<'a> {
         self.fetch(name, 1)?.map(|()| kept_as(name)).map_err(|reason| self.failure(&reason))
     }
 
+    /// Gets more of the history behind a name or a commit. A remote may refuse a commit, which is no error here.
+    pub(super) fn deepen(&self, what: &str, depth: u32) -> Result<()> {
+        self.fetch(what, depth).map(drop)
+    }
+
     pub(super) fn remote_tags(&self) -> Result<Vec<(String, ObjectId)>> {
         let listed = git::output(self.online()?.args(["ls-remote", "--tags", "--", &self.url]))?;
         listed.map(|listing| git::tags_in(&listing)).ok_or_else(|| self.failure("its tags cannot be listed"))

@@ -1,5 +1,6 @@
 //! Where the truth is: find the repository, guard it, and read a tree. Nothing here changes a source.
 
+mod ancestry;
 mod environment;
 mod fetch;
 mod git;
@@ -15,6 +16,8 @@ mod repository;
 mod revision;
 mod tree;
 
+pub use ancestry::Since;
+pub(crate) use ancestry::{Ancestry, CommitId};
 pub(crate) use environment::Environment;
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};

@@ -9,7 +9,7 @@ pub(super) struct VersionTag<'a> {
     /// What stands before the version, without a `v`.
     pub(super) family: &'a str,
     pub(super) numbers: Vec<u64>,
-    is_release: bool,
+    pub(super) is_release: bool,
 }
 
 impl<'a> VersionTag<'a> {

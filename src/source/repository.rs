@@ -123,7 +123,36 @@ impl Repository {
 
     /// Whether the history in this clone shows that `commit` leads to `descendant`.
     pub(super) fn is_ancestor(&self, commit: ObjectId, descendant: ObjectId) -> bool {
-        self.with(|git| git.merge_base(commit, descendant).is_ok_and(|base| base.is_some_and(|base| base == commit)))
+        self.fork_point(commit, descendant) == Some(commit)
+    }
+
+    /// The latest commit that the history in this clone shows to lead to both.
+    pub(super) fn fork_point(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
+        self.with(|git| Some(git.merge_base(one, other).ok()??.detach()))
+    }
+
+    /// When it was committed, in seconds.
+    pub(super) fn time_of(&self, commit: ObjectId) -> Option<i64> {
+        self.with(|git| Some(git.find_commit(commit).ok()?.time().ok()?.seconds))
+    }
+
+    /// The first line of its message.
+    pub(super) fn subject_of(&self, commit: ObjectId) -> Option<String> {
+        self.with(|git| Some(git.find_commit(commit).ok()?.message().ok()?.summary().to_string()))
+    }
+
+    /// The commits that lead to `tip` and not to `base`, each with its parents. `None` if there are more than `most`.
+    pub(super) fn commits_between(
+        &self,
+        base: ObjectId,
+        tip: ObjectId,
+        most: usize,
+    ) -> Option<Vec<(ObjectId, Vec<ObjectId>)>> {
+        self.with(|git| {
+            let walk = git.rev_walk([tip]).with_hidden([base]).all().ok()?.take(most + 1);
+            let commits = walk.map(|info| info.ok().map(|info| (info.id, info.parent_ids.to_vec())));
+            commits.collect::<Option<Vec<_>>>().filter(|all| all.len() <= most)
+        })
     }
 
     pub(super) fn tree_of(&self, commit: ObjectId) -> Option<ObjectId> {

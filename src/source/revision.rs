@@ -1,5 +1,6 @@
 //! The commit that a pin is compared with.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use gix::ObjectId;
@@ -66,7 +67,21 @@ struct Tip {
     repository: Arc<Repository>,
     commit: ObjectId,
     name: Option<String>,
+    /// What the remote was asked for.
+    revision: String,
 }
+
+/// Where a commit stands to the pin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Later,
+    Same,
+    Earlier,
+    Unproved,
+}
+
+/// How many commits are fetched in turn, until they show the order of two.
+const DEPTHS: [u32; 3] = [64, 2048, i32::MAX as u32];
 
 /// The repository that holds the pin, and the remote if it may be asked.
 struct History<'a> {
@@ -79,20 +94,27 @@ struct History<'a> {
 }
 
 impl Source {
-    /// `None` unless this source was read at a pinned commit.
+    /// The inner error says why there is nothing to compare it with.
     pub(crate) fn at_revision(
         &self,
         to: &Revision,
         options: &SourceOptions,
         forest: &Forest,
-    ) -> Result<Option<ComparedSource>> {
-        let Some(local) = &self.repository else { return Ok(None) };
-        let Some(pin) = self.anchor.pin.as_deref().and_then(|pin| local.commit(pin)) else { return Ok(None) };
+    ) -> Result<Result<ComparedSource, String>> {
+        let Some(pin) = &self.anchor.pin else { return Ok(Err("the skill pins no commit to start from".into())) };
+        let Some((local, pin)) = self.repository.as_ref().and_then(|local| Some((local, local.commit(pin)?))) else {
+            return Ok(Err("a plain folder has none; give --source a git clone".into()));
+        };
         let remote = options.fetch.then(|| Cache::lock(&self.anchor, options)).transpose()?;
         let tags = remote.as_ref().map_or_else(|| local.tags(), Cache::remote_tags)?;
         let history = History { local, remote, pin, tags, reference: self.anchor.reference.as_deref() };
-        let tip = history.find(to)?;
-        let missed = (tip.is_none() && *to == Revision::Head && !options.fetch).then(|| history.latest().ok()?);
+        let tip = match history.find(to)? {
+            (tip, Order::Later) => tip,
+            (Some(tip), Order::Unproved) => return Ok(Err(history.unordered(&tip))),
+            _ => None,
+        };
+        let is_missed = tip.is_none() && *to == Revision::Head && !options.fetch;
+        let missed = is_missed.then(|| history.latest().ok().filter(|(_, order)| *order == Order::Later)?.0);
         let range = CommitRange {
             repository: self.anchor.repository.clone(),
             from: pin.to_string(),
@@ -103,8 +125,18 @@ impl Source {
         };
         let (repository, commit) = tip.map_or((Arc::clone(local), pin), |tip| (tip.repository, tip.commit));
         let reference = range.to_ref.clone().or_else(|| history.lasting_reference(commit));
+        Ok(Ok(ComparedSource { source: self.at_commit(repository, commit, reference, forest), range }))
+    }
+
+    pub(super) fn at_commit(
+        &self,
+        repository: Arc<Repository>,
+        commit: ObjectId,
+        reference: Option<String>,
+        forest: &Forest,
+    ) -> Self {
         let id = Some(commit.to_string());
-        let source = Self {
+        Self {
             anchor: Anchor { pin: id.clone(), reference, ..self.anchor.clone() },
             reading: Reading { pinned_commit: id.clone(), commit: id, ..self.reading.clone() },
             tree: Some(forest.commit(&repository, commit)),
@@ -112,41 +144,97 @@ impl Source {
             halt: None,
             is_authentic: true,
             repository: Some(repository),
-        };
-        Ok(Some(ComparedSource { source, range }))
+        }
     }
 }
 
 impl History<'_> {
-    /// A commit that is named is taken as it is. Any other must be later than the pin.
-    fn find(&self, revision: &Revision) -> Result<Option<Tip>> {
+    /// A commit that is named is taken for later, unless it is proved to be earlier.
+    fn find(&self, revision: &Revision) -> Result<(Option<Tip>, Order)> {
         match revision {
-            Revision::Head => Ok(self.tip("HEAD")?.filter(|tip| self.is_later(tip))),
+            Revision::Head => self.ordered(self.tip("HEAD")?),
             Revision::Latest => self.latest(),
             Revision::Named(name) => {
                 let tip = self.tip(name)?.ok_or_else(|| {
                     self.missing(format!("has no commit, tag or branch `{name}`"), "check the spelling of --to")
                 })?;
                 let is_named = self.is_tag(name) || self.local.resolve(&format!("refs/heads/{name}"))?.is_some();
-                Ok(Some(Tip { name: is_named.then(|| name.clone()), ..tip }))
+                let tip = Tip { name: is_named.then(|| name.clone()), ..tip };
+                if self.order(&tip)? == Order::Earlier {
+                    let problem = format!("`{name}` is earlier than the pin, and drift never compares backwards");
+                    return Err(Error::invalid(problem, "give --to a later commit, or `latest`"));
+                }
+                Ok((Some(tip), Order::Later))
             }
         }
     }
 
-    fn latest(&self) -> Result<Option<Tip>> {
+    fn latest(&self) -> Result<(Option<Tip>, Order)> {
         let own = self.own_version();
         let family = own.as_ref().map_or("", |version| version.family);
         let newest = VersionTag::newest(self.tags.iter().map(|(name, _)| name.as_str()), family)
             .ok_or_else(|| self.missing(format!("has no release tag like {family}1.2.3"), "name a commit with --to"))?;
         if own.is_some_and(|own| own.numbers > newest.numbers) {
-            return Ok(None);
+            return Ok((None, Order::Earlier));
         }
-        let tip = self.tip(&format!("refs/tags/{}", newest.name))?.filter(|tip| self.is_later(tip));
-        Ok(tip.map(|tip| Tip { name: Some(newest.name.to_owned()), ..tip }))
+        let tip = self.tip(&format!("refs/tags/{}", newest.name))?;
+        self.ordered(tip.map(|tip| Tip { name: Some(newest.name.to_owned()), ..tip }))
+    }
+
+    fn ordered(&self, tip: Option<Tip>) -> Result<(Option<Tip>, Order)> {
+        let order = tip.as_ref().map_or(Ok(Order::Same), |tip| self.order(tip))?;
+        Ok((tip, order))
+    }
+
+    fn order(&self, tip: &Tip) -> Result<Order> {
+        let by_fork = |fork: ObjectId| match fork {
+            _ if fork == self.pin => Order::Later,
+            _ if fork == tip.commit => Order::Earlier,
+            _ => Order::Unproved,
+        };
+        let fork_in = |repository: &Repository| repository.fork_point(self.pin, tip.commit);
+        let fork = fork_in(self.local).or_else(|| fork_in(&tip.repository));
+        let proved = fork.map(by_fork).filter(|order| *order != Order::Unproved);
+        if tip.commit == self.pin {
+            return Ok(Order::Same);
+        } else if let Some(order) = proved.or_else(|| self.order_without_history(tip)) {
+            return Ok(order);
+        }
+        let Some(cache) = self.remote.as_ref().filter(|_| fork.is_none()) else { return Ok(Order::Unproved) };
+        for depth in DEPTHS {
+            for what in [&tip.revision, &self.pin.to_string()] {
+                cache.deepen(what, depth)?;
+                if let Some(fork) = Repository::discover(cache.folder())?.as_ref().and_then(fork_in) {
+                    return Ok(by_fork(fork));
+                }
+            }
+        }
+        Ok(Order::Unproved)
+    }
+
+    /// Two releases go by their numbers. A release may be made late on an old branch, so only a branch goes by its date.
+    fn order_without_history(&self, tip: &Tip) -> Option<Order> {
+        let Some(release) = tip.name.as_deref().and_then(VersionTag::parse) else {
+            return (tip.repository.time_of(tip.commit)? > self.local.time_of(self.pin)?).then_some(Order::Later);
+        };
+        let is_elsewhere =
+            |own: &VersionTag<'_>| self.is_tag(own.name) && self.tags_at(self.pin).all(|tag| tag != own.name);
+        let own = self.own_version().filter(|own| own.family == release.family && !is_elsewhere(own))?;
+        match (&release.numbers, release.is_release).cmp(&(&own.numbers, own.is_release)) {
+            Ordering::Greater => Some(Order::Later),
+            Ordering::Less => Some(Order::Earlier),
+            Ordering::Equal => None,
+        }
+    }
+
+    fn unordered(&self, tip: &Tip) -> String {
+        let name = tip.name.as_deref().unwrap_or(&tip.revision);
+        let deeper = if self.remote.is_none() && self.local.is_shallow() { "pass --fetch, or " } else { "" };
+        format!("nothing shows that {name} is later than the pin; {deeper}pass --to {name} if it is")
     }
 
     fn tip(&self, name: &str) -> Result<Option<Tip>> {
-        let (repository, name) = match &self.remote {
+        let (repository, kept) = match &self.remote {
             // An id means the same commit everywhere.
             Some(cache) if self.local.commit(name).is_none() => {
                 let kept = cache.fetch_tip(name)?;
@@ -155,11 +243,7 @@ impl History<'_> {
             _ => (Some(Arc::clone(self.local)), name.to_owned()),
         };
         let Some(repository) = repository else { return Ok(None) };
-        Ok(repository.resolve(&name)?.map(|commit| Tip { repository, commit, name: None }))
-    }
-
-    fn is_later(&self, tip: &Tip) -> bool {
-        tip.commit != self.pin && !self.local.is_ancestor(tip.commit, self.pin)
+        Ok(repository.resolve(&kept)?.map(|commit| Tip { repository, commit, name: None, revision: name.to_owned() }))
     }
 
     fn is_tag(&self, name: &str) -> bool {

@@ -1,19 +1,21 @@
 //! Changes between two commits: the old and new declaration, and the lines of the skill to read again.
 
 use annotate_snippets::renderer::AnsiColor;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Text, review, row, rows, some_of};
 use crate::audit::{DriftReport, FixReport, SkillReport};
 use crate::base::severity::Severity;
 use crate::base::text::counted;
-use crate::drift::{Change, ChangeType, DriftScore, Place};
+use crate::drift::{Change, ChangeType, DriftScore, Obstacle, Place, SkillLine};
 use crate::report::{facts, printable};
-use crate::rules::finding::Finding;
+use crate::rules::finding::Excuse;
 use crate::rules::registry::Rule;
 use crate::source::{CommitRange, ReadFrom};
 
 /// The lines of a list that are shown without `--verbose`.
 const LISTED: usize = 10;
+const FEW: usize = 3;
 
 fn short(commit: &str) -> &str {
     commit.get(..12).unwrap_or(commit)
@@ -36,13 +38,19 @@ fn range(range: &CommitRange) -> String {
 
 impl Text {
     pub(super) fn changes(&self, skill: &SkillReport, drift: &DriftReport) -> String {
-        let mut out = String::new();
+        let excused = skill
+            .findings
+            .iter()
+            .filter_map(|finding| Some(((finding.rule, finding.export.as_deref()?), finding.excuse.as_ref()?)));
+        let (mut out, excuses) = (String::new(), excused.collect::<FxHashMap<_, _>>());
         for group in drift.changes.chunk_by(|a, b| a.rule == b.rule) {
             let makes_no_sentence_false = group[0].rule == Rule::LocationChanged || group[0].kind == ChangeType::Added;
             if makes_no_sentence_false {
                 out += &self.in_brief(group);
             } else {
-                out.extend(group.iter().map(|change| self.change(skill, change)));
+                out.extend(group.iter().map(|change| {
+                    self.change(skill, change, excuses.get(&(change.rule, change.export.as_str())).copied())
+                }));
             }
         }
         out
@@ -53,26 +61,30 @@ impl Text {
         self.paint(color, format!("{}[{}]", change.severity.name().to_lowercase(), change.rule))
     }
 
-    fn change(&self, skill: &SkillReport, change: &Change) -> String {
+    fn change(&self, skill: &SkillReport, change: &Change, excuse: Option<&Excuse>) -> String {
         let declared = |label, place: &Option<Place>| {
             let signature = |place: &Place| place.signature.as_deref().map(|text| format!("  {}", printable(text)));
             rows(label, place.iter().map(|place| spot(place) + &signature(place).unwrap_or_default()))
         };
-        let mentions = change
-            .mentions
-            .iter()
-            .map(|mention| format!("{}  {}", self.place(skill, &mention.location), printable(mention.text.trim())));
+        let line = |line: &SkillLine| format!("{}  {}", self.place(skill, &line.location), printable(line.text.trim()));
+        let place = |line: &SkillLine| (line.location.file.clone(), line.location.line);
+        let broken: FxHashSet<_> = change.broken_examples.iter().map(place).collect();
+        let mentions: Vec<_> = change.mentions.iter().filter(|mention| !broken.contains(&place(mention))).collect();
         // Only a grave change is sure to make sentences false.
-        let mentions = if change.severity >= Severity::High { mentions.collect() } else { self.abridged(mentions) };
-        let is_its_own =
-            |finding: &&Finding| finding.rule == change.rule && finding.export.as_ref() == Some(&change.export);
-        let excuse = skill.findings.iter().find(is_its_own).and_then(|finding| finding.excuse.as_ref());
+        let shown = if change.severity >= Severity::High { LISTED } else { FEW };
+        let since = change.since.as_ref().map(|since| {
+            let release = since.release.as_ref().map_or("no release yet".into(), |tag| printable(tag));
+            format!("{} ({release}) {}", short(&since.commit), printable(&since.subject))
+        });
+        let is_same = change.old.as_ref().map(|old| &old.signature) == change.new.as_ref().map(|new| &new.signature);
         format!("{}: {}\n", self.label(change), self.bold(printable(&change.export)))
-            + &rows("change", change.details.iter().map(|detail| printable(detail)))
-            + &declared("was", &change.old)
+            + &rows("change", self.abridged(change.details.iter().map(|detail| printable(detail).into_owned()), LISTED))
+            + &rows("since", since)
+            + &declared("was", if is_same { &None } else { &change.old })
             + &declared("now", &change.new)
-            + &rows("mentioned", mentions)
-            + &rows("excused", excuse.map(review::excuse))
+            + &rows("breaks", change.broken_examples.iter().map(line))
+            + &rows("mentioned", self.abridged(mentions.into_iter().map(line), shown))
+            + &rows("excused", excuse.filter(|excuse| **excuse != Excuse::Accepted).map(review::excuse))
             + "\n"
     }
 
@@ -83,11 +95,11 @@ impl Text {
             format!("{}  {to}{}", printable(&change.export), from.unwrap_or_default())
         };
         let head = format!("{}: {}\n", self.label(&group[0]), counted(group.len(), "export"));
-        head + &rows("now", self.abridged(group.iter().map(line))) + "\n"
+        head + &rows("now", self.abridged(group.iter().map(line), LISTED)) + "\n"
     }
 
-    fn abridged(&self, lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
-        let hidden = if self.verbose { 0 } else { lines.len().saturating_sub(LISTED) };
+    fn abridged(&self, lines: impl ExactSizeIterator<Item = String>, most: usize) -> Vec<String> {
+        let hidden = if self.verbose { 0 } else { lines.len().saturating_sub(most) };
         let more = (hidden > 0).then(|| format!("and {hidden} more (--verbose shows all)"));
         let shown = lines.len() - hidden;
         lines.take(shown).chain(more).collect()
@@ -96,14 +108,17 @@ impl Text {
     /// The score, where there was something to compare with, and the commits.
     pub(super) fn drift_score(&self, drift: &DriftReport) -> String {
         let has_later = drift.compared.is_empty() || drift.compared.iter().any(|range| range.to.is_some());
-        let score = drift.drift_score.filter(|_| has_later).map(|score| {
-            let color = match score {
-                DriftScore::Clean | DriftScore::Minor => AnsiColor::Green,
-                DriftScore::Significant => AnsiColor::Yellow,
-                DriftScore::Critical => AnsiColor::Red,
-            };
-            self.paint(color, score.name())
-        });
+        let score = drift
+            .drift_score
+            .filter(|&score| has_later && (score > DriftScore::Minor || drift.obstacles.is_empty()))
+            .map(|score| {
+                let color = match score {
+                    DriftScore::Clean | DriftScore::Minor => AnsiColor::Green,
+                    DriftScore::Significant => AnsiColor::Yellow,
+                    DriftScore::Critical => AnsiColor::Red,
+                };
+                self.paint(color, score.name())
+            });
         let releases = drift.releases.iter().map(|range| printable(&facts::compared(range)).into_owned());
         rows("drift", score) + &rows("compared", drift.compared.iter().map(range).chain(releases))
     }
@@ -111,15 +126,17 @@ impl Text {
     /// What a repin did or could not do, and the next command.
     pub(super) fn drift_outlook(&self, skill: &SkillReport, drift: &DriftReport) -> String {
         let mut out: String = skill.fix.iter().map(|fix| self.repin(skill, fix)).collect();
+        let lines = |all: &[Obstacle]| -> Vec<_> {
+            all.iter()
+                .map(|obstacle| format!("{}  {}", self.place(skill, &obstacle.location), printable(&obstacle.reason)))
+                .collect()
+        };
         if !drift.obstacles.is_empty() {
-            let lines = drift
-                .obstacles
-                .iter()
-                .map(|obstacle| format!("{}  {}", self.place(skill, &obstacle.location), printable(&obstacle.reason)));
             out +=
                 &row("repin", format!("nothing was written; {} in the way", counted(drift.obstacles.len(), "thing")));
-            out += &rows("", lines);
+            out += &rows("", self.abridged(lines(&drift.obstacles).into_iter(), LISTED));
         }
+        out += &(rows("to read", lines(&drift.to_read)) + &rows("behind", &drift.behind));
         let old_pins: Vec<_> = drift.old_pin_mentions.iter().map(|location| self.place(skill, location)).collect();
         out += &rows("old pin", (!old_pins.is_empty()).then(|| format!("still named at {}", some_of(&old_pins, 3))));
         out + &rows("next", self.after_drift(skill, drift))
@@ -137,14 +154,15 @@ impl Text {
     }
 
     fn after_drift(&self, skill: &SkillReport, drift: &DriftReport) -> Option<String> {
-        let command = self.command_without(&["--diff", "--repin"]);
+        let command = self.command_without(&["--diff", "--repin", "--accept"]);
         let is_unread =
             skill.sources.iter().any(|source| source.read == ReadFrom::Nothing && source.pinned_commit.is_some());
         let has_moved = drift.compared.iter().any(|range| range.to.as_ref().is_some_and(|to| *to != range.from));
+        let is_written = skill.fix.as_ref().is_some_and(|fix| fix.written);
         let may_repin = drift.drift_score.is_some()
             && drift.obstacles.is_empty()
             && drift.changes.iter().all(|change| change.is_place_only || change.kind == ChangeType::Added)
-            && !skill.fix.as_ref().is_some_and(|fix| fix.written);
+            && !is_written;
         let step = match () {
             () if self.command.is_empty() => return None,
             () if drift.compared.iter().any(|range| range.later_release.is_some()) => "--to latest",
@@ -155,6 +173,9 @@ impl Text {
                 "--fetch"
             }
             () if has_moved && may_repin => "--repin  # --diff shows the edits first",
+            () if has_moved && drift.drift_score.is_some() && !is_written => {
+                "--repin --accept  # once you have read the changes"
+            }
             () => return None,
         };
         Some(format!("{command} {step}"))

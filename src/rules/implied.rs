@@ -1,0 +1,106 @@
+//! The entries of a skill that has no map: what its pages declare, cite and use.
+
+use rustc_hash::FxHashSet;
+
+use super::check::{ClaimKind, Truth};
+use super::context::{CitedFile, Context};
+use super::examine;
+use super::ties::Ties;
+use crate::api::surface::{Library, Surface};
+use crate::api::{Name, Symbol};
+use crate::base::text::{Document, Span, mentions};
+use crate::skill::{Entry, Field, Map, Skill};
+use crate::source::{Source, SourceFile, SourceOptions};
+use crate::syntax::{Kind, Language};
+
+/// A declaration, and the place where a page means it.
+struct Meant<'a> {
+    source: &'a Source,
+    symbol: Symbol<'a>,
+    place: (&'a Document, Span),
+}
+
+/// Gives `skill` a map of them, if it has none.
+pub(crate) fn imply_map(skill: &mut Skill, sources: &[Source], options: &SourceOptions) {
+    if skill.map.is_none() && sources.iter().any(|source| source.tree.is_some()) {
+        let entries = entries(&Context::new(skill, sources, options));
+        skill.map = Some(Map::implied(skill.layout.version_folder.join("provenance-map.json"), entries));
+    }
+}
+
+fn entries<'a>(context: &'a Context<'a>) -> Vec<Entry> {
+    let (examination, mut meant) = (examine(context), cited(context));
+    for check in
+        examination.checks.iter().filter(|check| check.kind != ClaimKind::Citation && check.verdict != Truth::Refuted)
+    {
+        let Some((source, file, line)) = check.source else { continue };
+        let symbol = declared_on(file, line).find(|symbol| mentions(check.subject, symbol.name()));
+        meant.extend(symbol.or_else(|| declared_on(file, line).next()).map(|symbol| Meant {
+            source,
+            symbol,
+            place: check.place.clone(),
+        }));
+    }
+    let language = context.skill.metadata.as_ref().and_then(|metadata| Language::named(metadata.language.as_deref()?));
+    let cited: Vec<_> = meant.iter().map(|known| known.symbol.file.path.as_str()).collect();
+    for (source, tree) in context.trees() {
+        let library = Library { tree, root: &source.root, names: &context.libraries, language, cited: &cited };
+        let surface = Surface::of_library(&context.model, &library);
+        for documented in &examination.inventory.names {
+            let name = Name::parse(documented.name)
+                .filter(|name| name.qualifier.iter().all(|part| context.libraries.contains(part)));
+            let symbol = name.and_then(|name| surface.get(name.last)?.answer.declaration());
+            meant.extend(symbol.map(|symbol| Meant {
+                source,
+                symbol,
+                place: (&documented.page.document, documented.span.clone()),
+            }));
+        }
+    }
+    let page_of =
+        |known: &Meant<'a>| context.skill.pages.iter().position(|page| std::ptr::eq(&page.document, known.place.0));
+    meant.sort_by_cached_key(|known| (page_of(known), known.place.1.start));
+    // Overloads are one entry.
+    let mut seen = FxHashSet::default();
+    meant.retain(|known| seen.insert((&known.symbol.file.path, &known.symbol.definition.owner, known.symbol.name())));
+    meant.iter().enumerate().map(|(index, known)| Entry { index, page: page_of(known), ..entry(known) }).collect()
+}
+
+fn declared_on(file: &SourceFile, line: u32) -> impl Iterator<Item = Symbol<'_>> {
+    let definitions = file.outline().into_iter().flat_map(move |outline| outline.on_line(line));
+    let declared =
+        definitions.filter(|definition| definition.kind.is_declaration() && definition.kind != Kind::Namespace);
+    declared.map(move |definition| Symbol { file, definition })
+}
+
+/// The declarations that a page cites on a line which names them.
+fn cited<'a>(context: &'a Context<'a>) -> Vec<Meant<'a>> {
+    let (ties, mut meant) = (Ties::new(context, &[]), Vec::new());
+    for citation in &context.skill.citations {
+        let (page, (_, target)) = (&context.skill.pages[citation.page], ties.open(citation));
+        let CitedFile::File(source, file) = target else { continue };
+        let declared = citation.lines.iter().flat_map(|lines| declared_on(file, lines.first.value));
+        let named = declared.filter(|symbol| mentions(page.text().line(citation.line), symbol.name()));
+        meant.extend(named.map(|symbol| Meant { source, symbol, place: (&page.document, citation.span.clone()) }));
+    }
+    meant
+}
+
+fn entry(Meant { source, symbol, place }: &Meant<'_>) -> Entry {
+    let definition = symbol.definition;
+    let is_member = definition.owner_kind.is_some_and(Kind::is_type);
+    let owner = definition.owner.rsplit('.').next().filter(|_| is_member);
+    let name = match owner {
+        Some(owner) => format!("{owner}{}{}", symbol.dialect().separator, symbol.name()),
+        None => symbol.name().to_owned(),
+    };
+    let file = Field { value: Some(source.cited_path(&symbol.file.path).to_owned()), span: None };
+    Entry {
+        name,
+        name_span: place.1.clone(),
+        file,
+        line: Some(definition.line.into()),
+        params: Some(Vec::new()),
+        ..Entry::default()
+    }
+}
