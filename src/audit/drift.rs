@@ -97,6 +97,7 @@ fn drift_one(
         }
         if options.accept {
             found.to_read = std::mem::take(&mut found.obstacles);
+            found.to_read.sort_by(|one, other| one.location.cmp(&other.location));
         }
         if found.obstacles.is_empty() {
             found.behind = follow_pin(layout, &found.compared, &later, &mut draft)?;
@@ -164,11 +165,17 @@ fn later_sources<'s>(
 }
 
 /// What `verify` would find in the repinned skill, and does not find at the pin.
-fn new_faults<'a>(pinned: &'a Context<'a>, draft: &Draft, later: &[Source]) -> Result<Vec<Obstacle>> {
+fn new_faults(pinned: &Context<'_>, draft: &Draft, later: &[Source]) -> Result<Vec<Obstacle>> {
     let repinned = Skill::load_with(&pinned.skill.layout, &|file| draft.read(file))?;
-    // Edits change no line breaks, so a fault keeps its line.
-    let key = |finding: &Finding| (finding.rule, finding.location.file.clone(), finding.location.line);
-    let known: FxHashSet<_> = examine(pinned).findings.iter().map(key).collect();
+    // A fault in a page keeps its line, and one in the map its entry.
+    let map = pinned.skill.map.as_ref().map(|map| pinned.skill.shown(&map.document.path));
+    let key = |Finding { rule, location, entry_index, .. }: &Finding| {
+        let is_in_map = map.as_ref() == Some(&location.file);
+        (*rule, location.file.clone(), if is_in_map { *entry_index } else { Some(location.line as usize) })
+    };
+    let written = Skill::load_any(&pinned.skill.layout)?;
+    let known: FxHashSet<_> =
+        examine(&Context::new(&written, pinned.sources, pinned.options)).findings.iter().map(key).collect();
     let faults = examine(&Context::new(&repinned, later, pinned.options)).findings;
     let new = faults.into_iter().filter(|finding| finding.severity > Severity::Info && !known.contains(&key(finding)));
     Ok(new

@@ -205,7 +205,7 @@ pub struct DriftReport {
     pub releases: Vec<ReleaseRange>,
     /// Why `--repin` wrote nothing.
     pub obstacles: Vec<Obstacle>,
-    /// After `--repin --accept`: what is left to read and to mend by hand.
+    /// After `--repin --accept`: what is left to read and to mend by hand, besides the changes.
     pub to_read: Vec<Obstacle>,
     /// After `--repin`: what else of SKF's still goes by the old pin.
     pub behind: Vec<String>,

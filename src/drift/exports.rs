@@ -229,7 +229,7 @@ fn module<'t>(commits: &'t Commits<'t>, placement: &Placement<'t>) -> Option<Res
         differences.push(Difference::new(ChangeType::Moved, ChangeCategory::Module, moved));
     }
     if !has_same_content(old, new) {
-        differences.push(Difference::changed(ChangeCategory::Implementation, "its code has changed"));
+        differences.push(Difference::changed(ChangeCategory::Implementation, "the code of its file has changed"));
     }
     let [before, after] = [old, new].map(|file| Some(commits.place(file, None, None)));
     let change = Change::of(name, differences).map(|change| Change { old: before, new: after, ..change });

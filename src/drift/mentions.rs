@@ -86,6 +86,9 @@ impl<'t> Names<'t> {
             return entries.iter().copied().take(NAMESAKES).collect();
         }
         let Some(namesakes) = self.by_last.get(word).filter(|all| all.len() <= NAMESAKES) else { return Vec::new() };
+        if before.ends_with(['"', '\'']) {
+            return Vec::new();
+        }
         let is_called = text.as_str()[span.end..].starts_with(['(', '<']);
         let is_no_plain_word = regex!("_|.[A-Z]").is_match(word);
         let fits = |&index: &usize| match (self.owners[index], qualifier) {

@@ -226,7 +226,12 @@ impl<'t> Drift<'t> {
                 verdict: match fate {
                     Err(_) => Truth::Unverifiable,
                     Ok(Fate { unproved: Some(_), .. }) => Truth::Unverifiable,
-                    Ok(fate) if !is_repinned && fate.change.as_ref().is_some_and(has_left) => Truth::Refuted,
+                    Ok(fate)
+                        if fate.change.as_ref().is_some_and(has_left)
+                            && !(is_repinned && fate.destination.is_some()) =>
+                    {
+                        Truth::Refuted
+                    }
                     Ok(_) => Truth::Verified,
                 },
                 reason: fate.as_ref().map_or_else(|reason| Some(reason.clone()), |fate| fate.unproved.clone()),

@@ -119,7 +119,11 @@ impl<'t> Planner<'_, 't> {
         let is_a_new_number = change.category == ChangeCategory::Implementation
             && regex!(r"(?i)(^|\.|:)_*version_*$").is_match(&change.export);
         if change.kind != ChangeType::Added && !change.is_place_only && !is_a_new_number {
-            return self.object(document, claim, format!("{}: {}", change.export, change.details.join("; ")));
+            // What is accepted is listed as a change already.
+            if !self.accepts {
+                self.object(document, claim, format!("{}: {}", change.export, change.details.join("; ")));
+            }
+            return;
         }
         let Some(left) = change.entry_index.and_then(|index| self.abandoned_module(index)) else { return };
         for page in &self.skill.pages {

@@ -43,6 +43,10 @@ fn is_history(path: &str) -> bool {
     regex!(r"(?i)(^|/)[^/]*(change(log|s)|history|news|release.?notes|migrat(ion|ing)[^/]*\.(md|rst))").is_match(path)
 }
 
+fn is_media(path: &str) -> bool {
+    regex!(r"(?i)\.(gif|png|jpe?g|webp|ico|mov|mp[34]|wav|pdf|woff2?|ttf|zip|gz|parquet)$").is_match(path)
+}
+
 /// Files that spell other programs' flags and variables as often as the library's own.
 fn is_aside(path: &str) -> bool {
     let aside = regex!(
@@ -99,7 +103,7 @@ fn unspelled<'w>(tree: &Tree, words: Vec<&'w str>) -> Result<Vec<&'w str>, Strin
         Err(why @ (Unread::Absent | Unread::Unreadable)) => Err(format!("{path} cannot be read: {why}")),
         Err(_) => Ok(FxHashSet::default()),
     };
-    let paths = listing.paths.into_par_iter().filter(|path| !is_history(path));
+    let paths = listing.paths.into_par_iter().filter(|path| !is_history(path) && !is_media(path));
     let spelled: FxHashSet<_> = paths.map(in_file).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     listing.complete.then_some(()).ok_or("not all files of the later commit are at hand")?;
     Ok(words.iter().copied().filter(|word| !spelled.contains(word)).collect())
@@ -136,7 +140,7 @@ impl<'t> Drift<'t> {
         let all: Vec<_> = words.keys().copied().collect();
         // What an unchanged file spelled, it still does.
         let mut changed = commits.old_tree.changed_since(commits.new_tree).paths;
-        changed.retain(|path| !is_history(path) && !is_aside(path));
+        changed.retain(|path| !is_history(path) && !is_aside(path) && !is_media(path));
         let before: BTreeMap<_, _> = first_places(commits.old_tree, changed, &all)
             .into_iter()
             .map(|(index, place)| (all[index], place))

@@ -20,12 +20,13 @@ pub(crate) fn added(skill: &Value) -> Vec<String> {
 
 /// Checks what becomes of `fire`, on line 1 of `file`, for each old and new text.
 #[track_caller]
-fn assert_classes(file: &str, cases: &[(&str, &str, &str)]) {
+pub(crate) fn assert_classes(file: &str, cases: &[(&str, &str, &str)]) {
     for (old, new, expected) in cases {
         let forge = Forge::new(&[(file, old)]);
         forge.skill(&[entry(&format!("fire {file}:1"))], "").commit(&[(file, new)]);
         let report = forge.report("drift", &[]);
-        let got = if tally(&report, "lines")[2] > 0 { "unverifiable".into() } else { changes(&report).concat() };
+        let of_fire = changes(&report).into_iter().filter(|change| change.starts_with("fire "));
+        let got = if tally(&report, "lines")[2] > 0 { "unverifiable".into() } else { String::from_iter(of_fire) };
         assert_eq!(got.trim_start_matches("fire "), *expected, "{old}\n{new}");
     }
 }

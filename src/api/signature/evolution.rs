@@ -11,7 +11,7 @@ use super::type_change::Flow;
 use super::versions::{Shift, Shifts};
 use crate::api::languages::{Arguments, Asynchrony, Dialect};
 use crate::api::model::{Model, Reason, Symbol};
-use crate::base::text::is_identifier;
+use crate::base::text::{is_identifier, listed};
 use crate::syntax::{Language, fingerprint};
 
 /// One overload before and after, and what differs.
@@ -168,11 +168,15 @@ impl<'c, 't> Evolution<'c, 't> {
                     Some(rest) => {
                         self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
                     }
+                    // Its keywords may be those that are now spelled out.
+                    None if before.role == Role::RestKeywords && new.len() >= old.len() => {
+                        self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
+                    }
                     None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
                 },
             }
         }
-        new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).for_each(|(parameter, _)| self.added(parameter));
+        self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
     }
 
     /// The new parameter that callers reach as they reached the old one.
@@ -186,12 +190,18 @@ impl<'c, 't> Evolution<'c, 't> {
         }
     }
 
-    fn added(&mut self, new: &Parameter<'_>) {
-        let (shift, kind) = match new.is_required() {
-            true => (Shift::RequiredParameter, "required"),
-            false => (Shift::OptionalParameter, "optional"),
-        };
-        self.note(shift, format!("`{}` is new and {kind}", label(new)));
+    fn added<'p>(&mut self, new: impl Iterator<Item = &'p Parameter<'t>>)
+    where
+        't: 'p,
+    {
+        let (required, optional): (Vec<_>, Vec<_>) = new.partition(|parameter| parameter.is_required());
+        for (shift, kind, all) in
+            [(Shift::RequiredParameter, "required", required), (Shift::OptionalParameter, "optional", optional)]
+        {
+            let (labels, verb) =
+                (Vec::from_iter(all.iter().map(|own| label(own))), if all.len() == 1 { "is" } else { "are" });
+            self.shifts.note_if(!all.is_empty(), shift, format!("{} {verb} new and {kind}", listed(&labels)));
+        }
     }
 
     fn passing(&mut self, old: &Parameter<'_>, new: &Parameter<'_>, has_moved: bool) {
@@ -247,11 +257,7 @@ impl<'c, 't> Evolution<'c, 't> {
                 None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
             }
         }
-        after
-            .members
-            .iter()
-            .filter(|(parameter, _)| before.get(parameter.name).is_none())
-            .for_each(|(parameter, _)| self.added(parameter));
+        self.added(after.members.iter().map(|(member, _)| member).filter(|member| before.get(member.name).is_none()));
     }
 
     fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {

@@ -15,7 +15,10 @@ use crate::source::{CommitRange, ReadFrom};
 
 /// The lines of a list that are shown without `--verbose`.
 const LISTED: usize = 10;
+/// The lines of the skill that are quoted for a grave change.
 const FEW: usize = 3;
+/// The bytes of a declaration past which the list of its changes says more.
+const LONG: usize = 160;
 
 fn short(commit: &str) -> &str {
     commit.get(..12).unwrap_or(commit)
@@ -63,15 +66,17 @@ impl Text {
 
     fn change(&self, skill: &SkillReport, change: &Change, excuse: Option<&Excuse>) -> String {
         let declared = |label, place: &Option<Place>| {
-            let signature = |place: &Place| place.signature.as_deref().map(|text| format!("  {}", printable(text)));
+            let signature = |place: &Place| {
+                let shown = place.signature.as_deref().filter(|text| self.verbose || text.len() <= LONG);
+                shown.map(|text| format!("  {}", printable(text)))
+            };
             rows(label, place.iter().map(|place| spot(place) + &signature(place).unwrap_or_default()))
         };
-        let line = |line: &SkillLine| format!("{}  {}", self.place(skill, &line.location), printable(line.text.trim()));
         let place = |line: &SkillLine| (line.location.file.clone(), line.location.line);
         let broken: FxHashSet<_> = change.broken_examples.iter().map(place).collect();
         let mentions: Vec<_> = change.mentions.iter().filter(|mention| !broken.contains(&place(mention))).collect();
         // Only a grave change is sure to make sentences false.
-        let shown = if change.severity >= Severity::High { LISTED } else { FEW };
+        let shown = if change.severity >= Severity::High { FEW } else { 0 };
         let since = change.since.as_ref().map(|since| {
             let release = since.release.as_ref().map_or("no release yet".into(), |tag| printable(tag));
             format!("{} ({release}) {}", short(&since.commit), printable(&since.subject))
@@ -82,10 +87,28 @@ impl Text {
             + &rows("since", since)
             + &declared("was", if is_same { &None } else { &change.old })
             + &declared("now", &change.new)
-            + &rows("breaks", change.broken_examples.iter().map(line))
-            + &rows("mentioned", self.abridged(mentions.into_iter().map(line), shown))
+            + &rows("breaks", change.broken_examples.iter().map(|line| self.quoted(skill, line)))
+            + &rows("mentioned", self.mentions(skill, &mentions, shown))
             + &rows("excused", excuse.filter(|excuse| **excuse != Excuse::Accepted).map(review::excuse))
             + "\n"
+    }
+
+    fn quoted(&self, skill: &SkillReport, line: &SkillLine) -> String {
+        format!("{}  {}", self.place(skill, &line.location), printable(line.text.trim()))
+    }
+
+    /// The first few with their text, and the others by their numbers, a row for each file.
+    fn mentions(&self, skill: &SkillReport, lines: &[&SkillLine], quoted: usize) -> Vec<String> {
+        let (first, others) = lines.split_at(if self.verbose { lines.len() } else { quoted.min(lines.len()) });
+        let of_file = |same: &[&SkillLine]| {
+            let numbers: Vec<_> = same.iter().map(|line| line.location.line.to_string()).collect();
+            let file = self.path(&skill.project.join(&same[0].location.file));
+            format!("{file}:{}", some_of(&numbers, 2 * LISTED))
+        };
+        let by_file: Vec<_> =
+            others.chunk_by(|one, other| one.location.file == other.location.file).map(of_file).collect();
+        [first.iter().map(|line| self.quoted(skill, line)).collect(), self.abridged(by_file.into_iter(), LISTED)]
+            .concat()
     }
 
     fn in_brief(&self, group: &[Change]) -> String {
