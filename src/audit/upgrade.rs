@@ -1,15 +1,21 @@
 //! `drift` of a skill that SKF did not write: its examples at the versions that it names, and at later ones.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::results::{DriftReport, Exclusion, ReleaseRange, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::text::mentions;
-use crate::drift::{DriftScore, broken_uses};
+use crate::drift::{Change, ChangeCategory, Commits, Drift, DriftScore, Focus, Survey, broken_uses};
 use crate::rules::context::Context;
 use crate::rules::examples::{self, ExampleReach};
-use crate::skill::Skill;
-use crate::source::{PackageSpec, Revision, SourceOptions, Store, Supply, Wishes};
+use crate::rules::finding::{Finding, Location};
+use crate::rules::implied::imply_map;
+use crate::rules::registry::Rule;
+use crate::skill::{Layout, Skill};
+use crate::source::{Installed, PackageSpec, Revision, Source, SourceOptions, Store, Supply, Wishes};
 
 /// What all skills of a run share.
 pub(super) struct Upgrade<'a> {
@@ -53,7 +59,30 @@ impl Upgrade<'_> {
             Some(ReleaseRange { package: spec.name.clone(), from: (*from).to_owned(), to })
         };
         let releases: Vec<_> = moving.iter().filter_map(range).collect();
-        let (changes, findings): (Vec<_>, _) = broken_uses(skill, &old.findings, new.findings).into_iter().unzip();
+        let mut found = broken_uses(skill, &old, new.findings);
+        let line_of = |location: &Location| (location.file.clone(), location.line);
+        let in_examples: FxHashSet<_> =
+            old.checks.iter().map(|check| line_of(&check.to_check(skill).location)).collect();
+        for (spec, _) in &moving {
+            let [Some(from), Some(to)] =
+                [&old_supply, &new_supply].map(|own| own.asked_for(spec.ecosystem, &spec.name))
+            else {
+                continue;
+            };
+            // Whether an example's name is still there has been settled by evaluating it.
+            let is_news = |change: &Change| {
+                change.category == ChangeCategory::DefaultValue
+                    || change.rule == Rule::WordRemoved
+                    || change.rule == Rule::ExportRemoved
+                        && change.old.is_some()
+                        && !change.mentions.iter().any(|line| in_examples.contains(&line_of(&line.location)))
+            };
+            found.extend(
+                self.declared_changes(&skill.layout, from, to)?.into_iter().filter(|(change, _)| is_news(change)),
+            );
+        }
+        found.sort_by_key(|(change, _)| (Reverse(change.severity), change.rule));
+        let (changes, findings): (Vec<_>, _) = found.into_iter().unzip();
         report.conclude(skill, &new.checks, findings, self.all_checks);
         report.note_substance(skill, &new.reach);
         if releases.is_empty() && !report.nothing_to_verify {
@@ -69,6 +98,20 @@ impl Upgrade<'_> {
         let drift_score = (!releases.is_empty()).then(|| DriftScore::of(&changes));
         report.drift = Some(DriftReport { drift_score, changes, releases, ..DriftReport::default() });
         Ok(())
+    }
+
+    /// What has become of all that the pages name, cite and use, with two releases in the place of two commits.
+    fn declared_changes(&self, layout: &Layout, from: &Installed, to: &Installed) -> Result<Vec<(Change, Finding)>> {
+        if Arc::ptr_eq(&from.tree, &to.tree) {
+            return Ok(Vec::new());
+        }
+        let (mut skill, [old, new]) =
+            (Skill::load_any(layout)?, [from, to].map(|release| [Source::of_release(release)]));
+        imply_map(&mut skill, &old, self.options);
+        let context = Context::new(&skill, &old, self.options);
+        let commits = Vec::from_iter(Commits::new(&context, &old[0], &new[0]));
+        let drift = Drift::measure(&Survey::new(&context, &commits, &new), &Focus::All);
+        Ok(drift.changes(&skill).into_iter().zip(drift.findings(&skill)).collect())
     }
 
     fn later(&self, spec: &PackageSpec, from: &str) -> Result<PackageSpec> {

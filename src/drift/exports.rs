@@ -54,7 +54,11 @@ fn fates<'t>(
 ) -> Vec<Result<Fate<'t>, String>> {
     let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
     let spelled = survey.context.skill.pages.iter().flat_map(|page| words(page.text().as_str()));
-    let mapped = Mapped { entries: symbols.map(|symbol| symbol.id()).collect(), words: spelled.collect() };
+    let mapped = Mapped {
+        is_implied: survey.context.skill.map.as_ref().is_some_and(|map| map.is_implied),
+        entries: symbols.map(|symbol| symbol.id()).collect(),
+        words: spelled.collect(),
+    };
     if let Focus::Only(changes) = focus {
         let wanted: FxHashSet<_> = changes.iter().filter_map(|change| change.entry_index).collect();
         bindings.iter_mut().enumerate().filter(|(index, _)| !wanted.contains(index)).for_each(|(_, slot)| *slot = None);
@@ -156,6 +160,10 @@ fn survivor<'t>(
         None => return Err("its declaration cannot be read at both commits".into()),
     };
     let mut differences: Vec<_> = shifts.0.into_iter().map(Difference::of_shift).collect();
+    // A plain skill teaches by its examples, which show for themselves whether a call still fits.
+    if commits.context.skill.is_plain() {
+        differences.retain(|difference| difference.category == ChangeCategory::DefaultValue);
+    }
     // A type with an entry of its own answers for the way to its members.
     let imported = old.imported(commits).filter(|own| old.answer.holds(own) || !mapped.entries.contains(&own.id()));
     let lost = imported.and_then(|imported| routes::lost(commits, imported));

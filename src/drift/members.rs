@@ -11,6 +11,8 @@ use crate::base::text::listed;
 pub(super) struct Mapped<'t> {
     /// Those with entries of their own.
     pub(super) entries: FxHashSet<SymbolId>,
+    /// It has no map, so a type stands only for the members that its pages name.
+    pub(super) is_implied: bool,
     /// Every word of its pages.
     pub(super) words: FxHashSet<&'t str>,
 }
@@ -44,8 +46,9 @@ impl<'t> Declarations<'t> {
         let [before, after] = [self.models[0].own_members(&self.old), self.models[1].own_members(&self.new)];
         let own: FxHashSet<_> = before.iter().map(Symbol::id).collect();
         let (mut seen, mut gone, mut gained) = (FxHashSet::default(), Vec::new(), Vec::new());
+        let is_taught = |member: &Symbol<'t>| !mapped.is_implied || mapped.words.contains(member.name());
         let all = before.into_iter().chain(inherited(self.models[0], &self.old)).chain(after);
-        for member in all.filter(is_public).filter(|member| seen.insert(member.name())) {
+        for member in all.filter(is_public).filter(is_taught).filter(|member| seen.insert(member.name())) {
             let (name, old) = (member.name(), self.models[0].member(&self.old, member.name()));
             let Some(first) = old.declarations().find(|declared| is_public(declared) || declared.name() != name) else {
                 gained.extend(self.models[1].member(&self.new, name).holds(&member).then_some(name));

@@ -8,8 +8,9 @@ use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, Skill
 use super::{Drift, Survey};
 use crate::base::severity::Severity;
 use crate::base::text::{mentions, words};
-use crate::rules::check::CheckRef;
+use crate::rules::check::{CheckRef, Truth};
 use crate::rules::context::Context;
+use crate::rules::examples::Examined;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::placement::place;
 use crate::rules::registry::Rule;
@@ -17,12 +18,15 @@ use crate::rules::{examples, parse_cited};
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
-pub(crate) fn broken_uses(skill: &Skill, earlier: &[Finding], later: Vec<Finding>) -> Vec<(Change, Finding)> {
+pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Finding>) -> Vec<(Change, Finding)> {
     let places =
         |finding: &Finding| [&finding.location].into_iter().chain(&finding.repeats).cloned().collect::<Vec<_>>();
     let key = |finding: &Finding, place: Location| (finding.severity == Severity::Info, place);
-    let known: BTreeSet<_> =
-        earlier.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
+    let mut known: BTreeSet<_> =
+        earlier.findings.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
+    // What could not be shown to work may never have.
+    let unproved = earlier.checks.iter().filter(|check| check.verdict == Truth::Unverifiable && check.source.is_none());
+    known.extend(unproved.map(|check| (false, Location::of(skill, check.place.0, check.place.1.start))));
     let as_change = |mut finding: Finding| {
         let mut new_places = places(&finding);
         new_places.retain(|place| !known.contains(&key(&finding, place.clone())));
@@ -62,7 +66,8 @@ impl<'t> Drift<'t> {
         }
         let later = Context::new(pinned.skill, survey.later, pinned.options);
         let after = examples::check(&later, &place(&later), &parse_cited(&later));
-        (before.checks, broken_uses(pinned.skill, &before.findings, after.findings))
+        let broken = broken_uses(pinned.skill, &before, after.findings);
+        (before.checks, broken)
     }
 
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.

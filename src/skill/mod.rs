@@ -146,7 +146,7 @@ impl Skill {
 
     /// Whether its pages are all that it has.
     pub(crate) fn is_plain(&self) -> bool {
-        self.metadata.is_none() && self.map.is_none() && self.citations.is_empty()
+        self.metadata.is_none() && self.map.as_ref().is_none_or(|map| map.is_implied) && self.citations.is_empty()
     }
 
     /// Loads the skill with `read` in the place of the disk, so that edits can be checked before they are written.

@@ -9,7 +9,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::locate::{Anchor, Place, Request};
+use super::manifest::Ecosystem;
 use super::options::Checkout;
+use super::packages::Installed;
 use super::path;
 use super::remote::Remote;
 use super::repository::{Repository, SHORT_ID};
@@ -80,8 +82,15 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn open(request: &Request<'_>, forest: &Forest) -> Self {
-        let anchor = request.anchor.clone();
+    /// A downloaded release, in the place of a repository.
+    pub(crate) fn of_release(release: &Installed) -> Self {
+        let name = release.only.as_ref().map(|only| only.name.clone()).unwrap_or_default();
+        let root = if release.ecosystem == Ecosystem::Npm { format!("node_modules/{name}") } else { String::new() };
+        let unread = Self::unread(Anchor { repository: Some(name.clone()), name, ..Anchor::default() });
+        Self { tree: Some(Arc::clone(&release.tree)), root, is_authentic: true, ..unread }
+    }
+
+    fn unread(anchor: Anchor) -> Self {
         let reading = Reading {
             guard: Guard::Skipped,
             read: ReadFrom::Nothing,
@@ -91,15 +100,11 @@ impl Source {
             repository: anchor.repository.clone(),
             path: None,
         };
-        let mut source = Self {
-            anchor,
-            reading,
-            tree: None,
-            root: String::new(),
-            halt: None,
-            is_authentic: false,
-            repository: None,
-        };
+        Self { anchor, reading, tree: None, root: String::new(), halt: None, is_authentic: false, repository: None }
+    }
+
+    pub(crate) fn open(request: &Request<'_>, forest: &Forest) -> Self {
+        let mut source = Self::unread(request.anchor.clone());
         let opened =
             request.locate().and_then(|place| place.map_or(Ok(()), |place| source.guard(&place, request, forest)));
         source.halt = opened.err();

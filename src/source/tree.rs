@@ -306,10 +306,13 @@ impl Tree {
         self.find(path).ok()?.id
     }
 
-    /// The part of [`Self::listing`] that `earlier` lacks, or has with another content.
+    /// The part of [`Self::listing`] that `earlier` lacks, or may have with another content.
     pub(crate) fn changed_since(&self, earlier: &Self) -> Listing<'_> {
         self.list(&self.root, |node| match earlier.find(&node.path) {
-            Ok(was) => was.id != node.id && (was.kind, node.kind) != (EntryKind::Commit, EntryKind::Commit),
+            Ok(was) => {
+                (was.id != node.id || node.id.is_none())
+                    && (was.kind, node.kind) != (EntryKind::Commit, EntryKind::Commit)
+            }
             Err(_) => true,
         })
     }

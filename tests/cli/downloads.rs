@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::environments::read;
 use crate::examples::accused_lines;
-use crate::forge::{Forge, entry, tally};
+use crate::forge::{Forge, accusations, entry, tally};
 use crate::plain::skill;
 use crate::sandbox::Run;
 
@@ -352,4 +352,22 @@ fn no_installed_version_stands_in_for_a_release_that_is_named_unlike_its_module(
     registries.write(&format!("{site}/oven_tools-1.dist-info/METADATA"), "Name: oven-tools\nVersion: 1\n");
     let report = registries.verify("```python\nimport hearth\n```\n", &["--package", "pypi:oven-tools==9"]);
     assert_eq!(tally(&report, "examples"), [0, 0, 1]);
+}
+
+#[test]
+fn drift_also_shows_what_no_example_fails_on() {
+    let registries = Registries::new();
+    let old = format!("{FIRE}def cool(): 1\ndef vent(lid, fan=1): ...\nget('KILN_FAST')\n");
+    registries.wheel("kiln", "3.0", "", &[("kiln/__init__.py", &old)]);
+    registries.wheel(
+        "kiln",
+        "4.0",
+        "",
+        &[("kiln/__init__.py", "def fire(pot, heat=1): ...\ndef vent(lid): ...\nnew = 1\n")],
+    );
+    let page =
+        format!("`pip install kiln==3.0`\n{USES_FIRE}```python\nkiln.vent(1)\n```\n### `cool()`\nSet `KILN_FAST`.\n");
+    skill(&registries, "skills/pots", &page);
+    let report = registries.audit(&["drift", "--fetch", "--format", "json"]).json()["skills"][0].take();
+    assert_eq!(accusations(&report), ["arguments-changed fire", "export-removed cool", "word-removed KILN_FAST"]);
 }

@@ -70,6 +70,14 @@ fn a_mention_means_the_export_and_an_example_is_run_at_both_commits() {
 }
 
 #[test]
+fn a_use_that_was_never_shown_to_work_is_no_change() {
+    let forge = Forge::new(&[(FILE, "from clay import *\ndef fire(): ...\n")]);
+    forge.skill(&[entry("fire kiln/__init__.py:2")], "```python\nimport kiln\nkiln.invented()\n```\n");
+    forge.commit(&[(FILE, "\ndef fire(): ...\n")]);
+    assert_eq!(forge.report("drift", &[])["drift_score"], "CLEAN");
+}
+
+#[test]
 fn a_variable_or_flag_is_removed_only_if_nothing_can_still_make_it() {
     let old = "get('KILN_FAST'), get('KILN_SLOW'), get('KILN_HEAT'), get('OVEN_LID'), flag('--dry-run'), flag('--hot'), flag('--no-vent')";
     let forge = Forge::new(&[(FILE, "def fire(): ..."), ("kiln/cli.py", old), ("docs/a.md", "DOCS_ONLY")]);
