@@ -9,6 +9,8 @@ pub(crate) struct Route<'t> {
     /// What users write before the name, with its separator. Empty where the package is all that they write.
     pub(crate) scope: String,
     pub(crate) name: String,
+    /// What users import to get that scope, where the source says so.
+    pub(crate) import: Option<String>,
     /// Where the name is made public.
     pub(crate) file: &'t SourceFile,
     pub(crate) line: u32,
@@ -21,7 +23,16 @@ pub(crate) struct Route<'t> {
 
 impl<'t> Route<'t> {
     pub(super) fn new(name: &str, file: &'t SourceFile, line: u32, answer: Answer<'t>) -> Self {
-        Self { scope: String::new(), name: name.to_owned(), file, line, answer, is_hidden: false, is_type_only: false }
+        Self {
+            scope: String::new(),
+            name: name.to_owned(),
+            import: None,
+            file,
+            line,
+            answer,
+            is_hidden: false,
+            is_type_only: false,
+        }
     }
 
     pub(crate) fn path(&self) -> String {
@@ -66,6 +77,8 @@ impl<'t> Routes<'t> {
 
     /// Those that users write as they write `other`.
     pub(crate) fn like(&self, other: &Route<'_>) -> impl Iterator<Item = &Route<'t>> + Clone + use<'_, 't> {
-        self.by_path.get(&other.path()).into_iter().flatten().map(|&index| &self.all[index])
+        let import = other.import.clone();
+        let all = self.by_path.get(&other.path()).into_iter().flatten().map(|&index| &self.all[index]);
+        all.filter(move |route| route.import.as_ref().zip(import.as_ref()).is_none_or(|(own, other)| own == other))
     }
 }

@@ -87,6 +87,8 @@ pub(crate) struct Surface<'t> {
     pub(crate) entry_points: Vec<&'t SourceFile>,
     exports: BTreeMap<String, Export<'t>>,
     pub(crate) routes: Routes<'t>,
+    /// A pattern may make any other file an entry point.
+    pub(super) has_open_entry_points: bool,
     /// Why there may be more names than these.
     pub(crate) doubts: Vec<String>,
 }
@@ -98,6 +100,7 @@ impl<'t> Surface<'t> {
             entry_points: Vec::new(),
             exports: BTreeMap::new(),
             routes: Routes::default(),
+            has_open_entry_points: false,
             doubts: Vec::new(),
         }
     }
@@ -131,7 +134,13 @@ impl<'t> Surface<'t> {
     /// Whether users surely get nothing where they write `route`, which may be another commit's.
     pub(crate) fn lacks_route(&self, route: &Route<'_>) -> bool {
         let by_name = || self.is_complete() && (!route.scope.is_empty() || self.lacks(&route.name));
-        self.routes.like(route).next().is_none() && self.routes.knows(&route.scope).unwrap_or_else(by_name)
+        let in_its_file = || {
+            let now = self.entry_points.first().and_then(|entry| self.model.tree_of(entry).file(&route.file.path).ok());
+            now.is_some_and(|file| !self.model.export(file, &route.name).is_absent())
+        };
+        self.routes.like(route).next().is_none()
+            && !(self.has_open_entry_points && in_its_file())
+            && self.routes.knows(&route.scope).unwrap_or_else(by_name)
     }
 
     /// In the order of their names.

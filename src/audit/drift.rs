@@ -116,7 +116,7 @@ fn drift_one(
     report.judge(fail_on);
     if is_blocked {
         report.result = Outcome::Fail;
-    } else if options.accept && report.fix.as_ref().is_some_and(|fix| fix.written) {
+    } else if options.accept && report.fix.is_some() {
         report.findings.iter_mut().for_each(|finding| _ = finding.excuse.get_or_insert(Excuse::Accepted));
         report.result = Outcome::Pass;
     }

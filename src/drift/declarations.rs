@@ -47,11 +47,11 @@ impl<'t> Declarations<'t> {
     pub(super) fn contrast(self, name: &str, mapped: &Mapped<'_>) -> Result<Contrast<'t>, String> {
         let (old, new): (Vec<_>, Vec<_>) = (self.old.declarations().collect(), self.new.declarations().collect());
         let has_same_code = old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| has_same_code(a, b));
-        let (written, mut notices) = (self.leaders()?, Shifts::default());
+        let (written, mut notices) = (self.counterparts()?, Shifts::default());
         self.note_notices(&mut notices);
         let meant = self.unaliased();
         let mut contrast = meant.contract(name)?;
-        bases::note(meant.leaders()?, &mut contrast.shifts);
+        bases::note(meant.counterparts()?, &mut contrast.shifts);
         meant.note_members(mapped, &mut contrast.shifts);
         contrast.shifts.0.extend(notices.0);
         let is_harmless = |(shift, _): &(Shift, String)| *shift <= Shift::Unproved;
@@ -83,7 +83,7 @@ impl<'t> Declarations<'t> {
     }
 
     /// The first declaration on each side, or the first two of one kind.
-    fn leaders(&self) -> Result<Versions<'t>, String> {
+    fn counterparts(&self) -> Result<Versions<'t>, String> {
         let partner = |old: Symbol<'t>| {
             Some([old, self.new.declarations().find(|new| old.definition.kind == new.definition.kind)?])
         };
@@ -94,7 +94,7 @@ impl<'t> Declarations<'t> {
 
     /// What callers see: the kind of thing, and its signature or type.
     pub(super) fn contract(&self, name: &str) -> Result<Contrast<'t>, String> {
-        let versions = self.leaders()?;
+        let versions = self.counterparts()?;
         let (before, after) = (self.old_overloads(), overloads(self.models[1], &self.new));
         let evolution = evolution(self.models, &before, &after);
         let mut contrast = Contrast {

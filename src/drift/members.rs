@@ -25,7 +25,8 @@ pub(super) fn member_now<'t>(models: [&'t Model<'t>; 2], old: Symbol<'t>, owner:
 /// The items of a trait's `impl` are left out, since the trait says what they are.
 fn is_public(member: &Symbol<'_>) -> bool {
     let is_constructor = Some(member.name()) == member.dialect().constructor;
-    let is_shown = member.definition.exported && !member.definition.is_hidden && !member.name().starts_with(['_', '#']);
+    let is_open = member.definition.exported && !member.name().starts_with(['_', '#']);
+    let is_shown = (is_open || member.semantics().is_protocol_member(member.name())) && !member.definition.is_hidden;
     is_shown && !is_constructor && member.implemented_trait().is_none()
 }
 
@@ -63,6 +64,8 @@ impl<'t> Declarations<'t> {
             let is_reported = mapped.entries.contains(&first.id()) && (is_own || new.is_found());
             match new.doubt() {
                 _ if is_reported => {}
+                // No user writes the names of its parameters.
+                _ if new.is_found() && member.semantics().is_protocol_member(name) => {}
                 _ if new.is_found() => Self { old, new, ..*self }.note_member(name, is_own, mapped, shifts),
                 Some(reason) if reason.is_supplier() || self.may_make(first, &new) => {
                     shifts.note(Shift::Unproved, format!("it no longer declares `{name}`, but {reason}"));
@@ -79,7 +82,9 @@ impl<'t> Declarations<'t> {
 
     /// What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
     fn may_make(&self, lost: Symbol<'t>, now: &Answer<'t>) -> bool {
-        let was_as_open = self.models[0].member(&self.old, "a name that nothing has").doubt() == now.doubt();
+        // Why the old type could not be shown to lack any name at all.
+        let old_opening = self.models[0].member(&self.old, "");
+        let was_as_open = old_opening.doubt() == now.doubt() || lost.semantics().is_protocol_member(lost.name());
         let is_spelled = |class: Symbol<'t>| {
             let outline = class.file.outline().into_iter();
             let mut places = outline.flat_map(|outline| &outline.macro_code).chain([&class.definition.span]);

@@ -203,7 +203,9 @@ impl<'t> Drift<'t> {
     /// One for each change, in the same order.
     pub(crate) fn findings(&self, skill: &Skill) -> Vec<Finding> {
         let finding = |(change, (document, claim)): &(Change, Claim<'t>)| {
-            let message = format!("{}: {}", change.export, change.details.join("; "));
+            let since = change.since.as_ref().map(|since| since.release.as_deref().unwrap_or(&since.commit[..12]));
+            let since = since.map(|since| format!(" (since {since})")).unwrap_or_default();
+            let message = format!("{}: {}{since}", change.export, change.details.join("; "));
             let signature = |place: &Option<Place>| place.as_ref()?.signature.clone();
             let signatures = signature(&change.old).zip(signature(&change.new)).filter(|(old, new)| old != new);
             Finding {

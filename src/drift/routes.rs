@@ -5,6 +5,7 @@ use super::change::{ChangeCategory, ChangeType, Difference};
 use super::members::member_now;
 use super::whereabouts::{Binding, owner_in};
 use crate::api::{Answer, Route, Symbol};
+use crate::source::path;
 use crate::syntax::Kind;
 
 impl<'t> Binding<'t> {
@@ -58,7 +59,10 @@ pub(super) fn lost<'t>(commits: &'t Commits<'t>, imported: Symbol<'t>) -> Option
     if let Some(route) = visible.clone().find(|route| new.lacks_route(route)) {
         let detail = match route.scope.as_str() {
             "" => format!("{} no longer exports `{}`", commits.old.cited_path(&route.file.path), route.name),
-            _ => format!("there is no `{}` any more", route.path()),
+            _ => {
+                let place = route.import.as_ref().map(|import| format!(" in {import}")).unwrap_or_default();
+                format!("there is no `{}`{place} any more", path::file_name(&route.path()))
+            }
         };
         return Some(Difference::new(ChangeType::Removed, ChangeCategory::Export, detail));
     }
@@ -66,6 +70,10 @@ pub(super) fn lost<'t>(commits: &'t Commits<'t>, imported: Symbol<'t>) -> Option
     if visible.clone().filter(gave_value).any(|route| all_now(route, |now| now.is_type_only)) {
         return Some(Difference::changed(ChangeCategory::Signature, "it is now only a type, and no value"));
     }
-    let is_hidden = visible.clone().next().is_some() && visible.all(|route| all_now(route, |now| now.is_hidden));
-    is_hidden.then(|| Difference::new(ChangeType::Deprecated, ChangeCategory::Export, "it is now hidden from the docs"))
+    let route = visible.clone().next().filter(|_| visible.all(|route| all_now(route, |now| now.is_hidden)))?;
+    // One that is hidden itself has that said of its declaration.
+    let is_itself_hidden =
+        new.routes.like(route).flat_map(|now| now.answer.declarations()).any(|own| own.definition.is_hidden);
+    let detail = format!("the path `{}` is now hidden from the docs", route.path());
+    (!is_itself_hidden).then(|| Difference::new(ChangeType::Deprecated, ChangeCategory::Export, detail))
 }

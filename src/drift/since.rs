@@ -2,27 +2,21 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::change::{Change, ChangeCategory};
+use super::change::{Change, ChangeCategory, ChangeType};
 use super::{Commits, Drift, Focus, Survey};
-use crate::base::limits;
 use crate::base::severity::Severity;
+use crate::base::{limits, regex};
 use crate::rules::context::Context;
 use crate::rules::registry::Rule;
 use crate::source::{Ancestry, CommitId, Forest};
 
-/// What tells one change from another at any commit.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    export: String,
-    entry: Option<usize>,
-    rule: Rule,
-    category: ChangeCategory,
-}
+/// What tells one difference from another at any commit: its export, and its words up to any new value.
+type Key<'c> = (&'c str, Option<usize>, &'c str);
 
-impl Key {
-    fn of(change: &Change) -> Self {
-        Self { export: change.export.clone(), entry: change.entry_index, rule: change.rule, category: change.category }
-    }
+fn key<'c>(change: &'c Change, detail: &'c str) -> Key<'c> {
+    let stem = regex!(r"^(in `[^`]*`, )?(`[^`]*`)?[^`]*").find(detail).map_or(detail, |stem| stem.as_str());
+    // An export that was renamed may be removed later.
+    (&change.export, change.entry_index, if change.rule == Rule::ExportRemoved { "" } else { stem })
 }
 
 struct Bisection<'b, 't> {
@@ -30,7 +24,8 @@ struct Bisection<'b, 't> {
     ancestry: &'b Ancestry<'b>,
     sought: Vec<&'b Change>,
     probes: usize,
-    culprits: FxHashMap<Key, CommitId>,
+    /// By the index in `sought`.
+    culprits: FxHashMap<usize, CommitId>,
 }
 
 impl<'t> Drift<'t> {
@@ -41,17 +36,17 @@ impl<'t> Drift<'t> {
                 let is_here = source.map_or(survey.commits.len() == 1, |own| own.is_of(commits.old));
                 change.severity >= Severity::High && change.category != ChangeCategory::Constituent && is_here
             };
-            let sought: Vec<_> = self.changes.iter().map(|(change, _)| change).filter(is_sought).collect();
+            let all = self.changes.iter().map(|(change, _)| change).enumerate();
+            let (places, sought): (Vec<_>, Vec<_>) = all.filter(|(_, change)| is_sought(change)).unzip();
             let ancestry = (!sought.is_empty()).then(|| Ancestry::between(commits.old, commits.new, forest));
             let Some(ancestry) = ancestry.flatten() else { continue };
             let mut bisection =
                 Bisection { commits, ancestry: &ancestry, sought, probes: 0, culprits: FxHashMap::default() };
             bisection.search(ancestry.tip, (0..bisection.sought.len()).collect());
             let (culprits, mut described) = (bisection.culprits, FxHashMap::default());
-            for (change, _) in &mut self.changes {
-                if let Some(&commit) = culprits.get(&Key::of(change)) {
-                    change.since = Some(described.entry(commit).or_insert_with(|| ancestry.describe(commit)).clone());
-                }
+            for (index, commit) in culprits {
+                let since = described.entry(commit).or_insert_with(|| ancestry.describe(commit));
+                self.changes[places[index]].0.since = Some(since.clone());
             }
         }
     }
@@ -79,7 +74,7 @@ impl Bisection<'_, '_> {
     /// A merge is the culprit only if none of the branches that it brings in has the change.
     fn settle(&mut self, commit: CommitId, mut group: Vec<usize>) {
         for &index in &group {
-            self.culprits.insert(Key::of(self.sought[index]), commit);
+            self.culprits.insert(index, commit);
         }
         for &branch in self.ancestry.merged_by(commit) {
             let Some([made, unmade]) = self.probe(branch, group) else { return };
@@ -121,11 +116,12 @@ impl Bisection<'_, '_> {
         let survey = Survey::new(&context, &commits, &then);
         let focus = Focus::Only(group.iter().map(|&index| self.sought[index]).collect());
         let drift = Drift::measure(&survey, &focus);
-        // Whether an addition is one of many has no bearing on when it came.
-        let plain =
-            |key: Key| Key { rule: if key.rule == Rule::SurfaceGrown { Rule::ExportAdded } else { key.rule }, ..key };
-        let found: FxHashSet<_> = drift.changes.iter().map(|(change, _)| plain(Key::of(change))).collect();
-        let (made, unmade) = group.into_iter().partition(|&index| found.contains(&plain(Key::of(self.sought[index]))));
+        let changes = drift.changes.iter().map(|(change, _)| change);
+        let grave = changes.filter(|change| change.severity >= Severity::High || change.kind == ChangeType::Added);
+        let found: FxHashSet<_> =
+            grave.flat_map(|change| change.details.iter().map(|detail| key(change, detail))).collect();
+        let is_made = |&index: &usize| found.contains(&key(self.sought[index], &self.sought[index].details[0]));
+        let (made, unmade) = group.into_iter().partition(is_made);
         Some([made, unmade])
     }
 }

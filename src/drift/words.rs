@@ -13,7 +13,8 @@ use crate::base::text::is_word_char;
 use crate::rules::registry::Rule;
 use crate::skill::markdown::{Block, code_spans};
 use crate::skill::{Page, Skill};
-use crate::source::{Tree, Unread};
+use crate::source::{Tree, Unread, path};
+use crate::syntax::Language;
 
 /// Each word, and the places where the skill has it.
 type Words<'t> = BTreeMap<&'t str, Vec<Claim<'t>>>;
@@ -34,44 +35,55 @@ fn words_of(skill: &Skill) -> Words<'_> {
             }
         }
     }
+    let is_anothers = |(document, span): &Claim<'_>| {
+        let line = document.text.line_span(document.text.line_of(span.start));
+        let command =
+            document.text.slice(&(line.start..span.start)).rsplit(['`', ';', '&', '|']).next().unwrap_or_default();
+        let tool = regex!(
+            r"^[\s$>]*(sudo +)?((pip3?|uv|poetry|npm|pnpm|yarn|cargo|go) +(install|add|pip|sync|build|test)|git|docker|curl)\b"
+        );
+        document.text.slice(span).starts_with('-') && tool.is_match(command)
+    };
+    words.values_mut().for_each(|places| places.retain(|place| !is_anothers(place)));
+    words.retain(|_, places| !places.is_empty());
     words.values_mut().for_each(|places| places.sort_by_key(|(document, span)| (&document.path, span.start)));
     words
 }
 
 /// Files that tell of the past, and so may spell what is gone.
 fn is_history(path: &str) -> bool {
-    regex!(r"(?i)(^|/)[^/]*(change(log|s)|history|news|release.?notes|migrat(ion|ing)[^/]*\.(md|rst))").is_match(path)
+    let history = regex!(r"(?i)(^|[/.])(change(log|s|set)|history|news|release.?notes|migrat(ion|ing))[^/]*(/.*)?$");
+    history.is_match(path) && regex!(r"(?i)(\.(mdx?|rst|txt)|(^|/)[a-z]+)$").is_match(path)
 }
 
 fn is_media(path: &str) -> bool {
     regex!(r"(?i)\.(gif|png|jpe?g|webp|ico|mov|mp[34]|wav|pdf|woff2?|ttf|zip|gz|parquet)$").is_match(path)
 }
 
-/// Files that spell other programs' flags and variables as often as the library's own.
-fn is_aside(path: &str) -> bool {
-    let aside = regex!(
-        r"(?i)\.(mdx?|rst|txt|ipynb|lock|sh)$|(^|/)(\.git\w+|tests?|__tests__|examples?|docs?)/|(^|/)(test_|Dockerfile|Makefile)"
-    );
-    aside.is_match(path)
+/// Docs, tests and build files spell other programs' flags and variables as often as the library's own.
+fn is_library_code(path: &str) -> bool {
+    let is_beside =
+        regex!(r"(^|/)(\.\w+|tests?|__tests__|examples?|docs?|scripts)/|(^|/)(test_|noxfile|setup\.py)|[._]test\.");
+    (Language::of(path).is_some() || path::file_name(path).starts_with(".env")) && !is_beside.is_match(path)
 }
 
 /// The spellings from which a settings class or a parser of arguments makes `word`.
 fn spellings(word: &str) -> Vec<String> {
     let bare = word.trim_start_matches('-');
-    let is_flag = bare != word;
-    let negated = bare.strip_prefix("no-").filter(|_| is_flag);
-    let forms = [bare]
-        .into_iter()
-        .chain(negated)
-        .flat_map(|name| [name.replace('-', "_"), name.replace('-', ""), name.to_owned()]);
-    // A short flag's name alone is a common word.
-    forms.filter(|form| !is_flag || bare.contains('-') || form.len() > 12).chain([word.to_owned()]).collect()
+    let names = [bare].into_iter().chain(bare.strip_prefix("no-"));
+    let forms = names.flat_map(|name| match name.contains(['-', '_']) {
+        true => vec![name.replace('-', "_"), name.replace('-', ""), name.to_owned()],
+        // One word is common, so it counts only as a string or as a field.
+        false => vec![format!("\"{name}\""), format!("'{name}'"), format!("{name}:"), format!("{name} =")],
+    });
+    forms.chain([word.to_owned()]).collect()
 }
 
 fn is_whole(text: &[u8], start: usize, end: usize) -> bool {
-    let joins =
-        |byte: Option<&u8>| byte.is_some_and(|&byte| is_word_char(byte.into()) || byte == b'-' && text[start] == b'-');
-    !joins(text.get(start.wrapping_sub(1))) && !joins(text.get(end))
+    let is_part = |byte: u8| is_word_char(byte.into()) || byte == b'-' && text[start] == b'-';
+    let runs_on =
+        |inner: usize, outer: usize| is_part(text[inner]) && text.get(outer).is_some_and(|&byte| is_part(byte));
+    !runs_on(start, start.wrapping_sub(1)) && !runs_on(end - 1, end)
 }
 
 /// For each of `words`, the first file and line among `paths` that spell it.
@@ -140,7 +152,7 @@ impl<'t> Drift<'t> {
         let all: Vec<_> = words.keys().copied().collect();
         // What an unchanged file spelled, it still does.
         let mut changed = commits.old_tree.changed_since(commits.new_tree).paths;
-        changed.retain(|path| !is_history(path) && !is_aside(path) && !is_media(path));
+        changed.retain(|path| is_library_code(path));
         let before: BTreeMap<_, _> = first_places(commits.old_tree, changed, &all)
             .into_iter()
             .map(|(index, place)| (all[index], place))

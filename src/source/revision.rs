@@ -91,6 +91,8 @@ struct History<'a> {
     /// The remote's if it is asked, else the clone's.
     tags: Vec<(String, ObjectId)>,
     reference: Option<&'a str>,
+    /// The skill's name.
+    name: &'a str,
 }
 
 impl Source {
@@ -107,7 +109,8 @@ impl Source {
         };
         let remote = options.fetch.then(|| Cache::lock(&self.anchor, options)).transpose()?;
         let tags = remote.as_ref().map_or_else(|| local.tags(), Cache::remote_tags)?;
-        let history = History { local, remote, pin, tags, reference: self.anchor.reference.as_deref() };
+        let history =
+            History { local, remote, pin, tags, reference: self.anchor.reference.as_deref(), name: &self.anchor.name };
         let tip = match history.find(to)? {
             (tip, Order::Later) => tip,
             (Some(tip), Order::Unproved) => return Ok(Err(history.unordered(&tip))),
@@ -155,6 +158,7 @@ impl History<'_> {
             Revision::Head => self.ordered(self.tip("HEAD")?),
             Revision::Latest => self.latest(),
             Revision::Named(name) => {
+                let name = &self.tag_of_version(name).unwrap_or(name).to_owned();
                 let tip = self.tip(name)?.ok_or_else(|| {
                     self.missing(format!("has no commit, tag or branch `{name}`"), "check the spelling of --to")
                 })?;
@@ -167,6 +171,13 @@ impl History<'_> {
                 Ok((Some(tip), Order::Later))
             }
         }
+    }
+
+    /// `v1.2.0` for `1.2.0`, where no tag is called that.
+    fn tag_of_version(&self, version: &str) -> Option<&str> {
+        let family = self.own_version().map_or("", |own| own.family);
+        let is_it = |tag: &&str| tag.strip_prefix(family).is_some_and(|rest| rest.trim_start_matches('v') == version);
+        self.tags.iter().map(|(tag, _)| tag.as_str()).filter(|_| !self.is_tag(version)).find(is_it)
     }
 
     fn latest(&self) -> Result<(Option<Tip>, Order)> {
@@ -255,7 +266,10 @@ impl History<'_> {
     }
 
     fn own_version(&self) -> Option<VersionTag<'_>> {
-        self.reference.into_iter().chain(self.tags_at(self.pin)).find_map(VersionTag::parse)
+        // The crates of a workspace are released together, each under a tag of its own.
+        let fit = |tag: &VersionTag<'_>| (tag.family.trim_end_matches(['-', '@', '/']) != self.name, tag.family.len());
+        let at_pin = || self.tags_at(self.pin).filter_map(VersionTag::parse).min_by_key(fit);
+        self.reference.and_then(VersionTag::parse).or_else(at_pin)
     }
 
     /// The release of the pin's family at `commit`.

@@ -36,6 +36,8 @@ fn rust_functions() {
                 "pub fn fire(a: c::P) {}\npub mod b { pub struct P; }\npub mod c { pub struct P; }",
                 PARAMETER,
             ),
+            ("pub fn fire() -> io::Result<u8> {}", "pub fn fire() -> Result<u8, io::Error> {}", "unverifiable"),
+            ("pub fn fire(a: Box<dyn A + Send>) {}", "pub fn fire(a: Box<dyn Send + A>) {}", HARMLESS),
             ("pub fn fire() {}", "#[doc(hidden)] pub fn fire() {}", "deprecated export High"),
         ],
     );
@@ -58,6 +60,11 @@ fn rust_types() {
             ("pub struct fire { pub a: u8, c: u8 }", "pub struct fire { pub a: u8, pub b: u8, c: u8 }", HARMLESS),
             ("pub struct fire(u8);", "pub struct fire<T>(T);", SIGNATURE),
             ("pub struct fire(u8);", "pub struct fire<T = u8>(T);", HARMLESS),
+            (
+                "pub struct fire;\nimpl A for fire { type B = u8; }",
+                "pub struct fire;\nimpl A for fire { type B = i8; }",
+                INTERFACE,
+            ),
             ("pub enum fire { A }", "pub enum fire { A, B }", INTERFACE),
             ("#[non_exhaustive] pub enum fire { A }", "#[non_exhaustive] pub enum fire { A, B = 5 }", HARMLESS),
             ("pub enum fire { A(u8) }", "pub enum fire { A(String) }", INTERFACE),
@@ -91,6 +98,8 @@ fn rust_traits() {
             ("pub trait fire {}", &sealed(""), INTERFACE),
             ("pub trait fire {}", "pub trait fire: Send {}", INHERITANCE),
             ("pub trait fire: Send {}", "pub trait fire where Self: Send {}", HARMLESS),
+            ("pub trait fire: Copy {}", "pub trait fire: Copy + Clone {}", HARMLESS),
+            ("pub trait fire { fn a(); }", "pub trait fire { fn a() -> u8; }", "changed return_type Critical"),
             ("pub trait fire {}", "pub unsafe trait fire {}", INTERFACE),
             ("pub trait fire {}", "pub trait fire<T> {}", SIGNATURE),
             ("pub trait fire { fn a(&mut self); }", "pub trait fire { fn a(&self); }", SIGNATURE),
@@ -160,6 +169,10 @@ fn go() {
             ("type fire struct{}\nfunc (f fire) A() {}", "type fire struct{}\nfunc (f *fire) A() {}", SIGNATURE),
             ("type fire struct{ A int }", "type fire struct{ base }\ntype base struct{ A int }", HARMLESS),
             ("type fire struct{ A int }", "type fire = Oven\ntype Oven struct{ A int }", HARMLESS),
+            ("var fire = false", "var fire = off\nconst off = false", HARMLESS),
+            ("type fire[T int | string] []T", "type fire[T string | bool | int] []T", HARMLESS),
+            ("type fire interface { A(a int) }", "type fire interface { A(a int, b ...int) }", SIGNATURE),
+            ("func fire(a int) int {}", "func fire[T any](a T) T {}", "unverifiable"),
             ("var fire = 1", "const fire = 1", SIGNATURE),
             ("const fire = 1", "const fire = \"1\"", SIGNATURE),
             ("func fire() {}", "// It heats.\n// Deprecated: nil, that is.\nfunc fire() {}", "changed location Low"),
@@ -176,6 +189,7 @@ fn a_go_package_goes_by_its_name_and_its_path() {
     ];
     assert_eq!(changed(&old, &[("a.go", "package kiln")]), ["Fire changed interface Critical"]);
     assert_eq!(changed(&old, &[("go.mod", "module a.invalid/kiln/v2")]), ["Fire removed export Critical"]);
+    assert!(changed(&old[..2], &old[2..]).is_empty());
     let renamed = old.map(|(file, text)| (file, text.replace("package kiln", "package oven")));
     assert_eq!(
         changed(&old, &renamed.each_ref().map(|(file, text)| (*file, text.as_str()))),
@@ -201,11 +215,20 @@ fn python() {
             ("def fire(a=1): ...", "def fire(**more): ...", "changed parameter_count Critical"),
             ("def fire(**more): ...", "def fire(*, a=1): ...", "unverifiable"),
             ("def fire(a, **more): ...", "def fire(a): ...", "changed parameter_count Critical"),
+            ("def fire(a: list[Any]): ...", "def fire(a: list[str]): ...", "unverifiable"),
             ("def fire(__a): ...", "def fire(b, /): ...", HARMLESS),
             (&class("", "def a(s): ..."), &class("A", "..."), HARMLESS),
             (&class("A", "..."), &class("", "def a(s): ..."), INHERITANCE),
             (&class("A", "..."), &class("A", "...").replace("def a", "def b"), INTERFACE),
             (&class("ABC", "..."), &class("ABC", "@abstractmethod\n def a(s): ..."), INTERFACE),
+            ("def fire() -> Coroutine: ...", "async def fire(): ...", HARMLESS),
+            ("def fire(a: t.Type[A]): ...", "def fire(a: type[A]): ...", HARMLESS),
+            (
+                "def fire(a: int | str): ...",
+                "@overload\ndef fire(a: int): ...\n@overload\ndef fire(a: str): ...",
+                "unverifiable",
+            ),
+            (&class("", "def __enter__(s): ..."), &class("", "..."), INTERFACE),
             ("fire = 1", "class fire: ...", SIGNATURE),
         ],
     );
@@ -225,11 +248,35 @@ fn typescript() {
                 "export interface fire { a: A; b: B }\nexport function f(): fire {}",
                 HARMLESS,
             ),
+            (
+                "export interface fire { onA: (a: A) => void }",
+                "export interface fire { onA: (a: A, b: B) => void }",
+                "changed optional_parameter Medium",
+            ),
+            (
+                "export interface fire { a?: () => string }",
+                "export interface fire { a?: () => string | number }",
+                HARMLESS,
+            ),
+            (
+                "export interface fire { a?: () => string | number }",
+                "export interface fire { a?: () => string }",
+                "changed return_type Critical",
+            ),
+            (
+                "export function fire(o: O) {}\ntype O = { a: A; b?: B }",
+                "export function fire(o: O) {}\ntype O = { a: A }",
+                "changed parameter_count Critical",
+            ),
             ("export const fire = make()", "export type fire = {}", SIGNATURE),
             ("export class fire {}", "export abstract class fire {}", SIGNATURE),
             ("export const fire = forwardRef((a: P, ref) => 1)", "export function fire(a: P) {}", HARMLESS),
         ],
     );
+    let manifest = |more: &str| format!(r#"{{"name": "kiln", "exports": {{".": "./src/index.ts", {more}}}}}"#);
+    let (listed, by_pattern) = (manifest(r#""./oven": "./src/oven.ts""#), manifest(r#""./*": "./src/*.ts""#));
+    let old = [("src/oven.ts", "export class Fire {}"), ("src/index.ts", "export {}"), ("package.json", &listed)];
+    assert!(changed(&old, &[("package.json", &by_pattern)]).is_empty());
     let old = [("src/oven.ts", "export class Fire {}"), ("src/index.ts", "export { Fire } from './oven'")];
     for root in ["export type { Fire } from './oven'", "export { type Fire } from './oven'"] {
         assert_eq!(changed(&old, &[("src/index.ts", root)]), ["Fire changed signature Critical"]);

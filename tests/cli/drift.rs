@@ -244,7 +244,7 @@ fn released() -> Forge {
 #[test]
 fn revisions() {
     let forge = released();
-    for (to, line) in [("latest", 3), ("v1.9.0", 2), ("main", 5), ("HEAD~1", 4)] {
+    for (to, line) in [("latest", 3), ("v1.9.0", 2), ("1.9.0", 2), ("main", 5), ("HEAD~1", 4)] {
         assert_eq!(forge.report("drift", &["--to", to])["changes"][0]["new"]["line"], line, "{to}");
     }
     insta::assert_snapshot!(forge.audit("drift", &["--to", "v7"]).transcript());

@@ -84,3 +84,16 @@ fn each_grave_change_names_its_commit_and_release() {
     let shallow = forge.report("drift", &["--to", "main"]);
     assert_eq!((changes(&shallow), since(&shallow, "fire")), (changes(&report), Value::Null));
 }
+
+#[test]
+fn the_latest_release_is_of_the_skills_own_crate() {
+    let forge = Forge::new(&[(FILE, "def fire(): ...\n")]);
+    forge.skill(&[entry("fire kiln/__init__.py:1")], "");
+    for version in ["1.0.0", "2.0.0"] {
+        forge.shell(&format!(
+            "cd upstream; git tag kiln-core-v{version}; git tag kiln-v{version}; git tag k-v{version}"
+        ));
+        forge.commit(&[]);
+    }
+    assert_eq!(forge.report("drift", &["--to", "latest"])["compared"][0]["to_ref"], "kiln-v2.0.0");
+}

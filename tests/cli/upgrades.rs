@@ -79,12 +79,15 @@ fn a_use_that_was_never_shown_to_work_is_no_change() {
 
 #[test]
 fn a_variable_or_flag_is_removed_only_if_nothing_can_still_make_it() {
-    let old = "get('KILN_FAST'), get('KILN_SLOW'), get('KILN_HEAT'), get('OVEN_LID'), flag('--dry-run'), flag('--hot'), flag('--no-vent')";
+    let old = "get('KILN_FAST'), get('KILN_SLOW'), get('KILN_HEAT'), get('OVEN_LID'), flag('--dry-run'), flag('--hot'), flag('--no-vent'), flag('--wet'), run('--upgrade')";
     let forge = Forge::new(&[(FILE, "def fire(): ..."), ("kiln/cli.py", old), ("docs/a.md", "DOCS_ONLY")]);
-    let body = "`KILN_FAST=1`, `KILN_SLOW`, `KILN_HEAT`, `OVEN_LID`, `DOCS_ONLY`, `NEVER_THERE`\n```sh\nkiln --dry-run --hot --no-vent\n```\n";
+    let body = "`KILN_FAST=1`, `KILN_SLOW`, `KILN_HEAT`, `OVEN_LID`, `DOCS_ONLY`, `NEVER_THERE`\n```sh\nkiln --dry-run --hot --no-vent --wet\npip install --upgrade kiln\n```\n";
     forge.skill(&[entry("fire kiln/__init__.py:1")], body).commit(&[
-        ("kiln/cli.py", "kiln_heat: int; prefix = 'OVEN_'; lid: bool; dry_run = no_vent = 1; flag('--hotter')"),
-        ("kiln/moved.py", "get('KILN_SLOW')"),
+        (
+            "kiln/cli.py",
+            "kiln_heat: int; prefix = 'OVEN_'; lid: bool; dry_run = no_vent = 1; flag('--hotter'); wet: bool",
+        ),
+        ("kiln/history.py", "get('KILN_SLOW')"),
         ("CHANGELOG.md", "KILN_FAST is gone."),
         ("docs/a.md", ""),
     ]);

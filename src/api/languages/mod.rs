@@ -12,7 +12,7 @@ use super::examples::{Imported, Libraries};
 use super::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
 use super::name::Name;
 use super::signature::{
-    Callable, Key, Likeness, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Versions, Wrapper,
+    Callable, Key, Likeness, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Usage, Versions, Wrapper,
 };
 use super::surface::{Library, Surface};
 use crate::source::{SourceFile, path};
@@ -210,6 +210,20 @@ pub(crate) trait Semantics: Sync {
 
     /// Notes what differs by this language's own rules. Parameters, results, members and bases are compared for all.
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts);
+
+    fn usage<'t>(&self, _model: &'t Model<'t>, _function: Symbol<'t>) -> Usage {
+        Usage::Called
+    }
+
+    /// Whether `written` names a type whose values users write out as object literals.
+    fn is_options_type(&self, _site: Site<'_>, _written: &str) -> bool {
+        false
+    }
+
+    /// Whether a member of this name is used through an operator or a statement, and not by its name.
+    fn is_protocol_member(&self, _name: &str) -> bool {
+        false
+    }
 
     /// Its signature in the one form that callers see, where it can be written in several.
     fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {

@@ -180,6 +180,8 @@ impl<'t> Lookup<'t> {
         // Nor is a function the same once a class holds it, and gives it the instance.
         let is_plain = |value: &Value<'_>| match value.declaration() {
             Some(symbol) if symbol.definition.kind == Kind::Function && variable.definition.takes_receiver => false,
+            // Where a variable has a fixed type, it is a copy of its initialiser.
+            Some(symbol) if symbol.definition.kind == Kind::Variable && variable.dialect().is_fully_typed() => false,
             Some(symbol) => symbol.definition.owner_kind.is_none_or(|kind| kind == Kind::Namespace),
             None => matches!(value, Value::Module(_)),
         };

@@ -81,6 +81,11 @@ impl<'t> Symbol<'t> {
         std::iter::successors(Some(*self), Self::owner).any(|around| around.definition.is_deprecated)
     }
 
+    /// The type that its `impl` block is for, as that is written.
+    pub(in crate::api) fn implemented_for(&self) -> Option<&'t str> {
+        Some(self.file.slice(&self.file.outline().ok()?.implementation_at(self.definition.span.start)?.written))
+    }
+
     /// The trait whose `impl` block it stands in, as that is written.
     pub(crate) fn implemented_trait(&self) -> Option<&'t str> {
         self.text(self.file.outline().ok()?.implementation_at(self.definition.span.start)?.interface.as_ref())

@@ -12,7 +12,17 @@ use super::versions::{Shift, Shifts};
 use crate::api::languages::{Arguments, Asynchrony, Dialect};
 use crate::api::model::{Model, Reason, Symbol};
 use crate::base::text::{is_identifier, listed};
+use crate::syntax::tokens::one_line;
 use crate::syntax::{Language, fingerprint};
+
+/// What a library's users do with one of its signatures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Called,
+    /// They write the function, as with a callback.
+    Written,
+    Both,
+}
 
 /// One overload before and after, and what differs.
 pub(crate) struct Evolution<'c, 't> {
@@ -22,6 +32,7 @@ pub(crate) struct Evolution<'c, 't> {
     /// Why it cannot be told whether the old calls still fit. The shifts that say they do not are left out.
     pub(crate) doubt: Option<&'c Reason>,
     sites: [Site<'t>; 2],
+    usage: Usage,
 }
 
 /// The overloads less those that only declare an earlier one again. A stub that lags would hide a change of its source.
@@ -51,7 +62,19 @@ pub(crate) fn evolution<'c, 't>(
     let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
     let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|overload| overload.is_hidden);
     let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
-    let nearest = |old| candidates().map(|new| Evolution::of(models, old, new)).min_by_key(Evolution::distance);
+    let is_split =
+        candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
+    let nearest = |old| {
+        let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
+        all.sort_by_key(Evolution::distance);
+        let (nearest, others) = all.split_first_mut()?;
+        // Where one signature is split, a call that one of its parts rejects may fit another.
+        for (shift, what) in nearest.shifts.0.iter_mut().filter(|(shift, _)| is_split && shift.rejects_calls()) {
+            let is_everywhere = others.iter().all(|other| other.shifts.0.iter().any(|(_, same)| same == what));
+            *shift = if is_everywhere { *shift } else { Shift::Unproved };
+        }
+        all.into_iter().next()
+    };
     old.iter()
         .filter(|overload| overload.is_hidden == has_lost_overloads)
         .filter_map(nearest)
@@ -92,7 +115,8 @@ fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
 impl<'c, 't> Evolution<'c, 't> {
     fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
         let sites = [old.site(models[0]), new.site(models[1])];
-        let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites };
+        let usage = old.symbol.semantics().usage(models[0], old.symbol);
+        let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites, usage };
         let gains_receiver = old.receiver.is_none() && new.receiver.is_some() && this.dialect().is_fully_typed();
         let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
         // The first argument may have become the receiver.
@@ -104,6 +128,16 @@ impl<'c, 't> Evolution<'c, 't> {
             this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
         if old.is_async != new.is_async && !is_declared {
             this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
+        }
+        let is_exact = this.dialect().is_fully_typed();
+        for (shift, _) in &mut this.shifts.0 {
+            *shift = match (usage, *shift) {
+                // A callback may ignore its last arguments, and an implementation may not.
+                (Usage::Written, Shift::RequiredParameter) => Shift::OptionalParameter,
+                (Usage::Both, Shift::OptionalParameter) if is_exact => Shift::Shape,
+                (Usage::Both, Shift::RequiredParameter) if !is_exact => Shift::Unproved,
+                (_, same) => same,
+            };
         }
         // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
         let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
@@ -141,8 +175,13 @@ impl<'c, 't> Evolution<'c, 't> {
             // Callers ignore a result that is added. Where there are lists of them, a function's type is used as well.
             let was_nothing =
                 matches!(old, "()" | "None" | "void" | "Promise<void>") && !self.dialect().has_result_lists;
-            let shift = if was_nothing { Shift::Harmless } else { Shift::ReturnType };
-            self.shifts.note_type(shift, "it returns", [old, new], self.sites, Flow::Out);
+            let shift = if was_nothing && self.usage == Usage::Called { Shift::Harmless } else { Shift::ReturnType };
+            let flow = match self.usage {
+                Usage::Called => Flow::Out,
+                Usage::Written => Flow::In,
+                Usage::Both => Flow::Both,
+            };
+            self.shifts.note_type(shift, "it returns", [old, new], self.sites, flow);
         }
     }
 
@@ -156,6 +195,7 @@ impl<'c, 't> Evolution<'c, 't> {
         if new.iter().map(|parameter| parameter.role).eq([Role::Rest, Role::RestKeywords]) {
             return;
         }
+        let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
             match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
@@ -169,7 +209,7 @@ impl<'c, 't> Evolution<'c, 't> {
                         self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
                     }
                     // Its keywords may be those that are now spelled out.
-                    None if before.role == Role::RestKeywords && new.len() >= old.len() => {
+                    None if before.role == Role::RestKeywords && options(new) > options(old) => {
                         self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
                     }
                     None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
@@ -211,6 +251,7 @@ impl<'c, 't> Evolution<'c, 't> {
             () if old.role != Role::Plain => return,
             () if new.keyword_only && !old.keyword_only => "is now keyword-only".to_owned(),
             () if new.positional_only && !old.positional_only => "is now positional-only".to_owned(),
+            () if has_moved && old.optional && old.label().starts_with('_') => return,
             () if has_moved && !old.keyword_only => "has another position".to_owned(),
             // No caller writes the name.
             () if is_renamed => {
@@ -222,10 +263,10 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     fn parameter(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
-        if self.spells_members(old) || self.spells_members(new) {
+        if self.is_options(old, self.sites[0]) || self.is_options(new, self.sites[1]) {
             self.members(old, new);
         } else {
-            self.annotation(old, new);
+            self.annotation(old, new, self.sites);
             for before in old.fields.iter().flatten().filter(|parameter| parameter.default.is_some()) {
                 new.fields
                     .iter()
@@ -237,21 +278,22 @@ impl<'c, 't> Evolution<'c, 't> {
         self.optionality(old, new);
     }
 
-    /// Whether the signature itself lists the keys of an options object.
-    fn spells_members(&self, parameter: &Parameter<'_>) -> bool {
+    /// Whether users write it as an object, whose keys are compared like parameters.
+    fn is_options(&self, parameter: &Parameter<'_>, site: Site<'t>) -> bool {
         let is_inline = |written: &str| written.starts_with('{') && written.ends_with('}');
-        self.dialect().has_option_objects && parameter.annotation.map_or(parameter.fields.is_some(), is_inline)
+        let is_literal = |written: &str| is_inline(written) || site.semantics().is_options_type(site, written);
+        self.dialect().has_option_objects && parameter.annotation.map_or(parameter.fields.is_some(), is_literal)
     }
 
     fn members(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
         let (before, after) = (Props::of(old, self.sites[0]), Props::of(new, self.sites[1]));
         if !before.is_complete || !after.is_complete {
-            return self.annotation(old, new);
+            return self.annotation(old, new, self.sites);
         }
-        for (member, _) in &before.members {
+        for (member, site) in &before.members {
             match after.get(member.name) {
-                Some((now, _)) => {
-                    self.annotation(member, now);
+                Some((now, new_site)) => {
+                    self.annotation(member, now, [*site, *new_site]);
                     self.optionality(member, now);
                 }
                 None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
@@ -260,12 +302,17 @@ impl<'c, 't> Evolution<'c, 't> {
         self.added(after.members.iter().map(|(member, _)| member).filter(|member| before.get(member.name).is_none()));
     }
 
-    fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
+    fn annotation(&mut self, old: &Parameter<'_>, new: &Parameter<'_>, sites: [Site<'t>; 2]) {
         let take_nothing = old.takes_nothing(self.dialect()) && new.takes_nothing(self.dialect());
-        let flow = if take_nothing { Flow::OptionalIn } else { Flow::In };
+        let flow = match self.usage {
+            Usage::Called if take_nothing => Flow::OptionalIn,
+            Usage::Called => Flow::In,
+            Usage::Written => Flow::Out,
+            Usage::Both => Flow::Both,
+        };
         if let (Some(before), Some(after)) = (old.annotation, new.annotation) {
             let lead = old.name.map_or_else(|| "a parameter takes".to_owned(), |name| format!("`{name}` takes"));
-            self.shifts.note_type(Shift::ParameterType, &lead, [before, after], self.sites, flow);
+            self.shifts.note_type(Shift::ParameterType, &lead, [before, after], sites, flow);
         }
     }
 
@@ -287,6 +334,7 @@ impl<'c, 't> Evolution<'c, 't> {
             |text| Literal::parse(self.language(), text).filter(|literal| matches!(literal, Literal::Number(_)));
         let is_same_number = number(before).is_some() && number(before) == number(after);
         if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
+            let [before, after] = [before, after].map(|written| one_line(self.language(), written));
             self.note(Shift::DefaultValue, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
         }
     }

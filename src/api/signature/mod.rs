@@ -23,7 +23,7 @@ pub(crate) use awaiting::{awaited, is_awaitable};
 pub(crate) use callable::{Callable, Effect, Wrapper};
 pub(crate) use compare::{Claim, Difference, Form, compare};
 pub(crate) use contradiction::contradiction;
-pub(crate) use evolution::{evolution, without_twins};
+pub(crate) use evolution::{Usage, evolution, without_twins};
 pub(in crate::api) use literal::is_plain_literal;
 pub(crate) use object_type::{Key, ObjectType, Props};
 pub(crate) use parse::{Parameter, Role, Signature};

@@ -6,7 +6,9 @@ use super::parse::{Role, parameters};
 use super::site::{Site, TypeParameter, TypeVariable};
 use super::type_parse::Type;
 use crate::api::model::{Answer, Symbol};
+use crate::base::regex;
 use crate::base::text::mentions;
+use crate::syntax::tokens::one_line;
 use crate::syntax::{Code, Kind};
 
 /// The aliases that are opened for one type. They can refer to themselves.
@@ -152,7 +154,7 @@ impl<'t> Resolver<'t> {
         let (path, name) = (code.part(0, end).text().unwrap_or_default(), code.word(end - 1));
         let answer = site.name(path);
         let is_meant = |symbol: &Symbol<'t>| symbol.definition.kind.is_type() || symbol.value().is_some();
-        let Some(symbol) = answer.declarations().find(is_meant) else {
+        let Some(symbol) = answer.declarations().find(is_meant).filter(|_| answer.doubt().is_none()) else {
             self.words.push(undeclared(name, &answer, site));
             return end;
         };
@@ -258,4 +260,13 @@ fn plain_alias<'t>(name: &str, site: Site<'t>) -> Option<(Symbol<'t>, &'t str)> 
             && matches!(Type::parse(site.language, value), Type::Named(..) | Type::Union(_) | Type::Literal(_))
     };
     (is_alias && alias.definition.generics.is_none() && value.len() < LONGEST && is_plain()).then_some((alias, value))
+}
+
+/// What a type stands for, for people.
+pub(super) fn meaning(written: &str, site: Site<'_>) -> String {
+    if !site.dialect().is_fully_typed() {
+        return one_line(site.language, &without_aliases(written, site));
+    }
+    let spaced = words(written, site).iter().map(Word::text).collect::<Vec<_>>().join(" ");
+    regex!(r" ?([<(\[&*]) | ([>)\],])").replace_all(&spaced, "$1$2").into_owned()
 }

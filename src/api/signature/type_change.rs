@@ -1,12 +1,15 @@
 //! How a written type changed from one commit to another.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use super::renaming::without_free_names;
 use super::resolved::{Word, without_aliases, words};
 use super::site::Site;
 use super::type_match::{Likeness, Position, compare_types};
 use crate::api::languages::Typing;
 use crate::api::model::{Answer, Symbol};
-use crate::base::text::is_identifier;
+use crate::base::text::{is_identifier, mentions};
 use crate::syntax::tokens::tokenize;
 use crate::syntax::{Kind, fingerprint};
 
@@ -34,7 +37,7 @@ pub(crate) enum TypeChange {
 pub(crate) fn type_change([old, new]: [&str; 2], sites: [Site<'_>; 2], flow: Flow) -> TypeChange {
     let change = match sites[1].dialect().is_fully_typed() {
         true => by_identity([old, new], sites, flow),
-        false => by_subtyping([&without_aliases(old, sites[0]), &without_aliases(new, sites[1])], sites, flow),
+        false => by_subtyping([without_aliases(old, sites[0]), without_aliases(new, sites[1])], sites, flow),
     };
     // Where no word was touched, only a proof counts.
     let is_untouched = change != TypeChange::Breaking && fingerprint::is_same_code(sites[1].language, old, new);
@@ -48,7 +51,10 @@ pub(crate) fn is_same_type(old: &str, new: &str, sites: [Site<'_>; 2]) -> bool {
 fn by_identity<'t>([old, new]: [&str; 2], sites: [Site<'t>; 2], flow: Flow) -> TypeChange {
     let (before, after) = (words(old, sites[0]), words(new, sites[1]));
     let same = before.iter().zip(&after).take_while(|(old, new)| is_same_word(old, new, sites[1])).count();
-    if same == before.len() && same == after.len() {
+    let sorted = |words: &[Word<'t>]| BTreeSet::from_iter(words.iter().map(|word| word.text().to_owned()));
+    let has_bounds_reordered =
+        || before.len() == after.len() && sorted(&before).contains("+") && sorted(&before) == sorted(&after);
+    if same == before.len() && same == after.len() || same < before.len() && has_bounds_reordered() {
         return TypeChange::Same;
     }
     let accepted = match flow {
@@ -61,22 +67,30 @@ fn by_identity<'t>([old, new]: [&str; 2], sites: [Site<'t>; 2], flow: Flow) -> T
     };
     let is_private =
         |words: &[Word<'t>]| matches!(words.get(same), Some(Word::Declared(own)) if !own.definition.exported);
+    // What is left out may be a default, or be filled in by an alias that is not in the source.
+    let next = [&before, &after].map(|words| words.get(same).map_or("", Word::text));
+    let omits_arguments = matches!(next, [",", ">"] | [">", ","]) || next.contains(&"<") && same > 0;
+    let is_generalised = flow != Flow::Both && variables(&after) > variables(&before);
     match accepted {
         Likeness::Same => TypeChange::Harmless,
         Likeness::Unknown => TypeChange::Unproved,
+        _ if omits_arguments || is_generalised => TypeChange::Unproved,
         _ if may_hide(&before, &after) || may_hide(&after, &before) || is_private(&before) => TypeChange::Unproved,
         Likeness::Different => TypeChange::Breaking,
     }
 }
 
+/// How many of a function's own type variables stand in a type.
+fn variables(words: &[Word<'_>]) -> usize {
+    words.iter().filter(|word| matches!(word, Word::Variable(variable, _) if variable.is_own())).count()
+}
+
 /// Whether what has the type `narrow` can be given where `wide` is asked for.
 fn accepts<'t>(wide: &[Word<'t>], narrow: &[Word<'t>], site: Site<'t>) -> Likeness {
     let spelled = |words: &[Word<'t>]| words.iter().map(Word::text).collect::<Vec<_>>().join(" ");
-    let is_variable = |word: &Word<'t>| matches!(word, Word::Variable(variable, _) if variable.is_own());
     let is_interface = matches!(wide, [Word::Declared(only)] if only.definition.kind == Kind::Interface);
-    let variables = |words: &[Word<'t>]| words.iter().filter(|word| is_variable(word)).count();
     match site.semantics().accepts(&spelled(wide), &spelled(narrow)) {
-        Likeness::Different if is_interface || variables(wide) > variables(narrow) => Likeness::Unknown,
+        Likeness::Different if is_interface => Likeness::Unknown,
         known => known,
     }
 }
@@ -109,7 +123,10 @@ fn has_become<'t>(old: Symbol<'t>, new: Symbol<'t>, site: Site<'t>) -> bool {
     old.name() == new.name() || elsewhere().into_iter().any(|answer| types(answer).holds(&new))
 }
 
-fn by_subtyping([old, new]: [&str; 2], sites: [Site<'_>; 2], flow: Flow) -> TypeChange {
+fn by_subtyping(opened: [Cow<'_, str>; 2], sites: [Site<'_>; 2], flow: Flow) -> TypeChange {
+    // The names inside an alias may mean something that these sites do not import.
+    let are_at_home = opened.iter().all(|written| matches!(written, Cow::Borrowed(_)));
+    let [old, new] = opened.each_ref().map(|written| &**written);
     let position = if flow == Flow::OptionalIn { Position::OptionalParameter } else { Position::Return };
     if is_equivalent(position, old, new, sites) {
         return TypeChange::Same;
@@ -120,9 +137,10 @@ fn by_subtyping([old, new]: [&str; 2], sites: [Site<'_>; 2], flow: Flow) -> Type
     };
     let (is_wider, is_narrower) = (fits(old, new), fits(new, old));
     let is_unchecked = |written: &str| matches!(written.rsplit('.').next(), Some("Any" | "any"));
+    let has_any = |written: &str| mentions(written, "Any") || mentions(written, "any");
     let is_different = || {
         sites.iter().any(|&site| compare_types(old, new, site, Position::Return) == Likeness::Different)
-            || swaps_plain_names([old, new], sites)
+            || are_at_home && swaps_plain_names([old, new], sites)
     };
     match flow {
         _ if is_equivalent(position, old, new, sites) => TypeChange::Same,
@@ -131,6 +149,8 @@ fn by_subtyping([old, new]: [&str; 2], sites: [Site<'_>; 2], flow: Flow) -> Type
         Flow::Out if is_narrower => TypeChange::Harmless,
         // Users may only read it, or only set it.
         Flow::Both if is_wider || is_narrower => TypeChange::Unproved,
+        // `Any` inside a type is as wide or as narrow as a use needs.
+        _ if (is_wider || is_narrower) && has_any(old) != has_any(new) => TypeChange::Unproved,
         _ if is_wider || is_narrower || is_different() => TypeChange::Breaking,
         _ => TypeChange::Unproved,
     }
@@ -148,7 +168,7 @@ fn swaps_plain_names([old, new]: [&str; 2], [old_site, new_site]: [Site<'_>; 2])
     let is_plain = |name: &str, site: Site<'_>| {
         let answer = site.name(name);
         let is_nominal = |class: Symbol<'_>| site.dialect().typing == Typing::Subclasses && class.value().is_none();
-        let is_loose = matches!(name, "any" | "unknown" | "object" | "never" | "void");
+        let is_loose = matches!(name, "Any" | "any" | "unknown" | "object" | "never" | "void");
         is_identifier(name) && !is_loose && (answer.is_absent() || answer.declaration().is_some_and(is_nominal))
     };
     let (before, after) = (tokenize(old_site.language, old), tokenize(new_site.language, new));

@@ -280,6 +280,9 @@ fn is_subtype<'t>(narrow: &Atom<'_, 't>, wide: &Atom<'_, 't>) -> bool {
         _ if wide.name == "object" => wide.site.dialect().typing == Typing::Subclasses,
         (TypeKind::Builtin("int"), TypeKind::Builtin("float" | "complex")) => true,
         (TypeKind::Builtin(name), TypeKind::Abstract(fitting)) => mentions(fitting, name),
+        (TypeKind::Abstract(_), TypeKind::Abstract(_)) if narrow.name.strip_prefix("Mutable") == Some(wide.name) => {
+            true
+        }
         (TypeKind::Abstract(few), TypeKind::Abstract(many)) => {
             !few.is_empty() && few.len() < many.len() && few.split(' ').all(|name| mentions(many, name))
         }

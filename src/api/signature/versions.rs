@@ -1,5 +1,6 @@
 //! One declaration at two commits, and the ways in which it can differ.
 
+use super::resolved::meaning;
 use super::site::{Site, TypeParameter};
 use super::type_change::{Flow, TypeChange, type_change};
 use crate::api::model::{Model, Symbol};
@@ -61,7 +62,11 @@ impl Shifts {
         };
         let [old, new] = types.map(|written| abridged(one_line(sites[1].language, written)));
         match is_same_code(sites[1].language, types[0], types[1]) {
-            true => self.note(shift, format!("{lead} `{new}`, which now stands for another type")),
+            true => {
+                let [before, after] = [0, 1].map(|side| abridged(meaning(types[side], sites[side])));
+                let what = if before == after { "another type".into() } else { format!("`{after}`, not `{before}`") };
+                self.note(shift, format!("{lead} `{new}`, which now stands for {what}"));
+            }
             false => self.note(shift, format!("{lead} `{new}`, not `{old}`")),
         }
     }

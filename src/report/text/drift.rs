@@ -196,7 +196,7 @@ impl Text {
                 "--fetch"
             }
             () if has_moved && may_repin => "--repin  # --diff shows the edits first",
-            () if has_moved && drift.drift_score.is_some() && !is_written => {
+            () if has_moved && drift.drift_score.is_some() && skill.fix.is_none() => {
                 "--repin --accept  # once you have read the changes"
             }
             () => return None,

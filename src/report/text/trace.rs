@@ -15,7 +15,10 @@ impl Text {
             format!("{} at {}", printable(repository), source.pinned_commit.as_deref().unwrap_or("no commit"))
         });
         out += &rows("pin", pins);
-        out += &row("map", self.place(skill, &entry.location));
+        out += &row(
+            if entry.labels.is_empty() && entry.location.file.ends_with(".md") { "named" } else { "map" },
+            self.place(skill, &entry.location),
+        );
         let labels: Vec<_> = entry.labels.iter().map(|(key, value)| format!("{key} {}", printable(value))).collect();
         out += &rows("labels", (!labels.is_empty()).then(|| labels.join(", ")));
 

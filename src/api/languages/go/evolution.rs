@@ -34,7 +34,7 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 }
 
 /// The methods that an implementation must have. `None` if one is private, so that users can write none.
-fn demands<'t>(model: &'t Model<'t>, interface: Symbol<'t>) -> Option<Vec<&'t str>> {
+pub(super) fn demands<'t>(model: &'t Model<'t>, interface: Symbol<'t>) -> Option<Vec<&'t str>> {
     let (ancestors, _) = model.ancestors(interface);
     let methods: Vec<_> = [interface].into_iter().chain(ancestors).flat_map(|own| own.children()).collect();
     methods.iter().map(|method| method.definition.exported.then(|| method.name())).collect()
@@ -70,7 +70,16 @@ fn note_constraints(versions: Versions<'_>, shifts: &mut Shifts) {
     for (old, new) in before.iter().zip(&after) {
         if let Some(bounds) = old.bounds.zip(new.bounds) {
             let lead = format!("`{}` must satisfy", new.name);
-            let shift = if bounds.1.contains(bounds.0) && bounds.0 != "any" { Shift::Harmless } else { Shift::Shape };
+            let shift = if bounds.0.split('|').all(|term| {
+                bounds
+                    .1
+                    .split('|')
+                    .any(|other| other.trim().trim_start_matches('~') == term.trim() || other.trim() == term.trim())
+            }) {
+                Shift::Harmless
+            } else {
+                Shift::Shape
+            };
             shifts.note_type(shift, &lead, bounds.into(), versions.sites(), Flow::In);
         }
     }

@@ -10,7 +10,7 @@ mod surface;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Type, Versions};
+use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Type, Usage, Versions};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile};
@@ -133,6 +133,11 @@ impl Semantics for Go {
 
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
+    }
+
+    fn usage<'t>(&self, model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
+        let interface = function.owner().filter(|owner| owner.definition.kind == Kind::Interface);
+        interface.and_then(|interface| evolution::demands(model, interface)).map_or(Usage::Called, |_| Usage::Both)
     }
 
     /// By convention, the name of an interface ends in "er".

@@ -32,10 +32,10 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, file: &'t SourceFile) {
     let module = model.environment.packages_around(Ecosystem::Go, file).into_iter().next();
     let import_path = module
         .and_then(|module| path::join(module.name()?, path::below(&module.folder, &file.path).map(path::parent)?));
-    let scope =
-        format!("{} \"{}\".", outline.package.as_deref().unwrap_or_default(), import_path.as_deref().unwrap_or(folder));
+    let package = outline.package.as_deref().unwrap_or_default();
+    let scope = format!("{folder}{}{package}.", if folder.is_empty() { "" } else { "/" });
     for export in outline.members("").filter(|definition| definition.exported) {
         let route = Route::new(&export.name, file, export.line, model.export(file, &export.name));
-        surface.add_route(Route { scope: scope.clone(), ..route });
+        surface.add_route(Route { scope: scope.clone(), import: import_path.clone(), ..route });
     }
 }

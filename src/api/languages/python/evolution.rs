@@ -38,9 +38,9 @@ pub(super) fn as_called(mut signature: Signature<'_>) -> Signature<'_> {
     for parameter in signature.parameters.iter_mut().filter(|own| own.role == Role::Plain && !own.keyword_only) {
         parameter.positional_only |= parameter.name.is_some_and(|name| name.starts_with("__") && !name.ends_with("__"));
     }
-    let awaitable = regex!(r"(?s)^(?:\w+\.)*(?:Awaitable\[|Coroutine\[[^,]*,[^,]*,\s*)(.*)\]$");
-    match signature.returns.filter(|_| !signature.is_async).and_then(|result| awaitable.captures(result)?.get(1)) {
-        Some(output) => Signature { is_async: true, returns: Some(output.as_str()), ..signature },
+    let awaitable = regex!(r"(?s)^(?:\w+\.)*(?:Awaitable|Coroutine)(?:\[(?:[^,\[]*,[^,\[]*,\s*)?(.*)\])?$");
+    match signature.returns.filter(|_| !signature.is_async).and_then(|result| awaitable.captures(result)) {
+        Some(found) => Signature { is_async: true, returns: found.get(1).map(|output| output.as_str()), ..signature },
         None => signature,
     }
 }

@@ -218,6 +218,11 @@ impl Semantics for Python {
         evolution::note_shifts(versions, shifts);
     }
 
+    /// Only those that nothing else stands in for.
+    fn is_protocol_member(&self, name: &str) -> bool {
+        regex!("^__(a?enter|a?iter|await|call|[gs]etitem|len)__$").is_match(name)
+    }
+
     fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
         evolution::as_called(callable.signature.clone())
     }

@@ -58,6 +58,7 @@ pub(super) fn parse_type<'a>(code: Code<'a, '_>, depth: usize) -> Option<Type<'a
         _ if arguments.len() == 0 => Type::Named(name, Vec::new()),
         "Union" => Type::Union(list(arguments, ",", depth)),
         "Optional" => Type::Union(vec![expression(arguments, depth), Type::Named("None", Vec::new())]),
+        "Type" => Type::Named("type", list(arguments, ",", depth)),
         "Annotated" | "Final" => expression(*arguments.split(",").first()?, depth),
         "Literal" => {
             let member = |value: Code<'a, '_>| {

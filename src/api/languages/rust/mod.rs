@@ -12,7 +12,7 @@ use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
 use crate::api::name::Name;
-use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Signature, Type, Versions};
+use crate::api::signature::{Callable, Likeness, Parameter, Shifts, Signature, Type, Usage, Versions};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
@@ -168,6 +168,10 @@ impl Semantics for Rust {
 
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
+    }
+
+    fn usage<'t>(&self, model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
+        evolution::usage(model, function)
     }
 
     fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::object_type;
 use crate::api::model::{Model, Symbol};
-use crate::api::signature::{Shift, Shifts, Versions};
+use crate::api::signature::{Shift, Shifts, Site, Usage, Versions};
 use crate::base::regex;
-use crate::base::text::{Span, listed, mentions};
-use crate::syntax::Kind;
+use crate::base::text::{Span, is_identifier, listed, mentions};
+use crate::syntax::{Definition, Kind};
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     if [versions.old, versions.new].iter().all(|own| object_type::of(*own).is_some()) {
@@ -43,12 +43,41 @@ fn is_abstract(symbol: Symbol<'_>) -> bool {
     regex!(r"^((export|default|declare|public|protected)\s+)*abstract\s").is_match(symbol.code())
 }
 
+/// A property that holds a function may be a callback.
+pub(super) fn usage(function: Symbol<'_>) -> Usage {
+    let owner = function.owner().filter(|owner| object_type::of(*owner).is_some() && !is_only_handed_out(*owner));
+    match owner {
+        Some(_) if function.definition.is_optional || regex!("^on[A-Z]").is_match(function.name()) => Usage::Written,
+        Some(_) if function.definition.kind == Kind::Variable => Usage::Both,
+        _ => Usage::Called,
+    }
+}
+
+/// One that has no methods, and that no function of its file gives out.
+pub(super) fn is_options_type(site: Site<'_>, written: &str) -> bool {
+    let named = is_identifier(written).then(|| site.name(written).declaration()).flatten();
+    named
+        .filter(|own| object_type::of(*own).is_some())
+        .is_some_and(|own| !is_a_result(own) && own.children().all(|member| member.definition.kind == Kind::Variable))
+}
+
+fn is_a_result(class: Symbol<'_>) -> bool {
+    let others = class.file.outline().into_iter().flat_map(|outline| &outline.definitions);
+    let mut functions =
+        others.filter(|other| other.kind == Kind::Function && !class.definition.span.contains(&other.span.start));
+    regex!("(Result|Response|Return|State|Event|Output|Instance)$").is_match(class.name())
+        || functions.any(|function| names(class, function.annotation.as_ref()))
+}
+
+fn names(class: Symbol<'_>, span: Option<&Span>) -> bool {
+    class.text(span).is_some_and(|written| mentions(written, class.name()))
+}
+
 /// Whether its file gives values of it to users, and takes none from them.
 fn is_only_handed_out(class: Symbol<'_>) -> bool {
-    let Ok(outline) = class.file.outline() else { return false };
-    let names_it = |span: Option<&Span>| class.text(span).is_some_and(|written| mentions(written, class.name()));
-    let others = || outline.definitions.iter().filter(|other| !class.definition.span.contains(&other.span.start));
-    let is_given = others().any(|other| other.kind == Kind::Function && names_it(other.annotation.as_ref()))
-        || regex!("(Result|Response|Return|State|Event|Output|Instance)$").is_match(class.name());
-    is_given && !others().any(|other| names_it(other.parameters.as_ref()))
+    let mut others = class.file.outline().into_iter().flat_map(|outline| &outline.definitions);
+    let takes_it = |other: &Definition| {
+        !class.definition.span.contains(&other.span.start) && names(class, other.parameters.as_ref())
+    };
+    is_a_result(class) && !others.any(takes_it)
 }

@@ -48,6 +48,10 @@ impl<'t> Manifest<'t> {
         subpaths
     }
 
+    pub(super) fn has_patterns(&self) -> bool {
+        self.subpath_table().is_some_and(|table| table.keys().any(|subpath| subpath.contains('*')))
+    }
+
     /// What `.` or `./racks` leads to, the likeliest first.
     fn exported(&self, subpath: &str) -> Vec<String> {
         let mut targets = match (self.subpath_table(), &self.json["exports"]) {

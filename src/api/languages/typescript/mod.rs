@@ -17,7 +17,9 @@ mod tsconfig;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
 use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
-use crate::api::signature::{Callable, Key, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Versions};
+use crate::api::signature::{
+    Callable, Key, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Usage, Versions,
+};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::base::text::mentions;
@@ -173,6 +175,14 @@ impl Semantics for TypeScript {
 
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
+    }
+
+    fn usage<'t>(&self, _model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
+        evolution::usage(function)
+    }
+
+    fn is_options_type(&self, site: Site<'_>, written: &str) -> bool {
+        evolution::is_options_type(site, written)
     }
 
     /// React supplies the second parameter of what `forwardRef` is given.

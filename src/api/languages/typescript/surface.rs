@@ -38,6 +38,7 @@ pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, '
     let manifest = manifest(surface.model, library);
     let mut entry_points = Vec::new();
     if let Some(manifest) = &manifest {
+        surface.has_open_entry_points = manifest.has_patterns();
         for subpath in manifest.subpaths() {
             match manifest.source(subpath) {
                 Some(file) => entry_points.push(file),

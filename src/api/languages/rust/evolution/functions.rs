@@ -2,17 +2,14 @@
 
 use super::{has_modifier, implementations, traits};
 use crate::api::model::{Model, Symbol};
-use crate::api::signature::{Callable, Shift, Shifts, Versions};
+use crate::api::signature::{Callable, Shift, Shifts, Usage, Versions};
 use crate::base::regex;
 use crate::syntax::Kind;
 
 pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
     let has = |word: &str| versions.both(|_, function| has_modifier(function, word));
-    let owner = versions.old.owner();
     // An implementation must repeat its trait's signature, so there even a laxer one breaks.
-    let is_repeated = owner.is_some_and(|owner| {
-        owner.definition.kind == Kind::Interface && traits::demands(versions.models[0], owner).is_some()
-    });
+    let is_repeated = traits::usage(versions.models[0], versions.old) == Usage::Both;
     let is_unsafe = versions.both(|_, function| {
         let is_foreign = function.definition.body.is_none() && function.definition.owner_kind != Some(Kind::Interface);
         has_modifier(function, "unsafe") || is_foreign && !has_modifier(function, "safe")
@@ -24,9 +21,6 @@ pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
     shifts.note_if(has("const") == [false, true], Shift::Harmless, "it is now const");
 
     let [Some(old), Some(new)] = versions.both(|_, function| Callable::declared_by(function)) else { return };
-    let gains_result = old.signature.returns.is_none_or(|result| result == "()")
-        && new.signature.returns.is_some_and(|result| result != "()" && !result.contains("Future"));
-    shifts.note_if(is_repeated && gains_result, Shift::ReturnType, "an implementation must now give a result");
     let took_it_first = old.signature.parameters.len() > new.signature.parameters.len();
     match [old.receiver, new.receiver].map(|receiver| receiver.map(plain_receiver)) {
         [Some(before), Some(after)] if before != after => {

@@ -1,10 +1,14 @@
 //! The traits that a type implements, by hand or by a derive.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::super::members::{blocks_of, may_implement, trait_name};
-use crate::api::model::{Model, Symbol};
+use super::super::surface::is_reachable;
+use crate::api::model::{Answer, Model, Symbol};
 use crate::api::signature::{Flow, Shift, Shifts, Site, TypeChange, Versions, type_change};
 use crate::base::regex;
 use crate::base::text::{collapse, listed, mentions, words};
+use crate::syntax::Kind;
 use crate::syntax::rust::{hides, is_inert};
 
 pub(super) struct Implemented<'t> {
@@ -27,7 +31,11 @@ pub(super) fn all<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Implemente
         let site =
             Site { file, owner: &block.owner, generics: None, offset: block.span.start, ..Site::of(model, class) };
         let path = written.split('<').next().unwrap_or(written);
-        let is_private = site.name(path).declarations().any(|own| !own.definition.exported || own.definition.is_hidden);
+        // In the edition of 2015 a `use` starts at the root.
+        let named = Some(site.name(path))
+            .filter(Answer::is_found)
+            .unwrap_or_else(|| class.semantics().at_root(model, file, trait_name(path)));
+        let is_private = named.declarations().any(|own| !is_reachable(model, own));
         let is_hidden = block.attributes.iter().any(|attribute| hides(file.slice(attribute)));
         (!is_private && !is_hidden).then(|| Implemented { name: trait_name(written), written: Some((written, site)) })
     });
@@ -52,7 +60,10 @@ pub(in super::super) fn derives(class: Symbol<'_>, member: Symbol<'_>) -> bool {
 
 pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
     let [before, after] = versions.both(all);
+    note_associated_types(versions, &before, shifts);
+    let spelled: FxHashSet<_> = after.iter().filter_map(|new| Some(new.written?.0)).collect();
     let is_kept = |old: &Implemented<'t>| match old.written {
+        Some((written, _)) if spelled.contains(written) => true,
         Some((written, _)) if is_derived(versions.new, written) => true,
         Some((written, site)) => after.iter().filter_map(|new| new.written).any(|(now, new_site)| {
             type_change([written, now], [site, new_site], Flow::Both) == TypeChange::Same
@@ -75,6 +86,32 @@ pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
     for (shift, verb, names) in [(Shift::Inheritance, "implements", lost), (Shift::Unproved, "spells out", unproved)] {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         shifts.note_if(!names.is_empty(), shift, format!("it no longer {verb} {}", listed(&names)));
+    }
+}
+
+/// Such as the `Item` of an iterator.
+fn note_associated_types<'t>(versions: Versions<'t>, seen: &[Implemented<'t>], shifts: &mut Shifts) {
+    let [before, after] = versions.both(|model, class| -> Vec<_> {
+        let aliases =
+            model.own_members(&class.into()).into_iter().filter(|item| item.definition.kind == Kind::TypeAlias);
+        aliases
+            .filter_map(|item| Some(((item.implemented_for()?, item.implemented_trait()?, item.name()), item)))
+            .collect()
+    });
+    let (after, seen) = (FxHashMap::from_iter(after), FxHashSet::from_iter(seen.iter().map(|own| own.name)));
+    for (key @ (_, written, name), old) in
+        before.into_iter().filter(|((_, written, _), _)| seen.contains(trait_name(written)))
+    {
+        let Some(pair) = after.get(&key).map(|&new| Versions { old, new, ..versions }) else { continue };
+        if let [Some(from), Some(to)] = pair.both(|_, item| item.value()) {
+            shifts.note_type(
+                Shift::Interface,
+                &format!("as `{written}`, its `{name}` is"),
+                [from, to],
+                pair.sites(),
+                Flow::Both,
+            );
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod implementations;
 mod traits;
 
 pub(super) use implementations::derives;
-pub(super) use traits::supertraits;
+pub(super) use traits::{supertraits, usage};
 
 use crate::api::model::Symbol;
 use crate::api::signature::{Shift, Shifts, Versions};

@@ -4,7 +4,7 @@ use super::super::members::trait_name;
 use super::super::surface::is_reachable;
 use super::has_modifier;
 use crate::api::model::{Model, Symbol};
-use crate::api::signature::{Callable, Shift, Shifts, TypeParameter, Versions};
+use crate::api::signature::{Callable, Shift, Shifts, TypeParameter, Usage, Versions};
 use crate::base::regex;
 use crate::base::text::{listed, mentions, words};
 use crate::syntax::rust::is_inert;
@@ -54,6 +54,24 @@ pub(super) fn demands<'t>(model: &'t Model<'t>, declared: Symbol<'t>) -> Option<
         .then(|| items(declared).filter(is_required).map(|item| item.name()).collect())
 }
 
+pub(in super::super) fn usage<'t>(model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
+    let declared = function.owner().filter(|owner| owner.definition.kind == Kind::Interface);
+    declared.and_then(|declared| demands(model, declared)).map_or(Usage::Called, |_| Usage::Both)
+}
+
+/// A standard trait, and those that every type with it has.
+fn with_implied(name: &str) -> Vec<&str> {
+    let implied: &[&str] = match name {
+        "Copy" => &["Clone", "Sized"],
+        "Clone" | "Default" => &["Sized"],
+        "Error" => &["Debug", "Display"],
+        "Eq" | "PartialOrd" => &["PartialEq"],
+        "Ord" => &["Eq", "PartialEq", "PartialOrd"],
+        _ => &[],
+    };
+    [&[name], implied].concat()
+}
+
 /// `type Output = ();`, which only a nightly compiler takes.
 fn has_default(item: Symbol<'_>) -> bool {
     item.definition.kind == Kind::TypeAlias && Code::read(item.language(), item.code(), |code| code.find("=").is_some())
@@ -91,7 +109,8 @@ pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
         }
         let [before, mut after] = versions.both(|_, declared| supertraits(declared));
         let (inherited, _) = versions.models[0].ancestors(versions.old);
-        let old_names: Vec<_> = before.into_iter().map(trait_name).chain(inherited.iter().map(Symbol::name)).collect();
+        let all_before = before.into_iter().chain(inherited.into_iter().flat_map(supertraits));
+        let old_names: Vec<_> = all_before.map(trait_name).flat_map(with_implied).collect();
         after.retain(|base| !old_names.contains(&trait_name(base)));
         let what = format!("to implement it, users must now implement {}", listed(&after));
         shifts.note_if(!after.is_empty() && demanded[1].is_some(), Shift::Inheritance, what);
