@@ -28,6 +28,7 @@ pub(crate) const CHAIN: usize = 64;
 /// The commits between a pin and a later one, and those of them that are compared to find what made a change.
 pub(crate) const HISTORY: usize = 200_000;
 pub(crate) const PROBES: usize = 300;
+pub(crate) const PROBES_FOR_ADDITIONS: usize = 60;
 /// The releases that one skill can have downloaded, with their dependencies.
 pub(crate) const DOWNLOADS: usize = 50;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);

@@ -42,7 +42,12 @@ impl<'t> Drift<'t> {
             let Some(ancestry) = ancestry.flatten() else { continue };
             let mut bisection =
                 Bisection { commits, ancestry: &ancestry, sought, probes: 0, culprits: FxHashMap::default() };
-            bisection.search(ancestry.tip, (0..bisection.sought.len()).collect());
+            // A library gains hundreds of exports in as many commits, which must not use up the probes.
+            let (added, broken): (Vec<_>, Vec<_>) =
+                (0..bisection.sought.len()).partition(|&index| bisection.sought[index].kind == ChangeType::Added);
+            bisection.search(ancestry.tip, broken);
+            bisection.probes = bisection.probes.max(limits::PROBES - limits::PROBES_FOR_ADDITIONS);
+            bisection.search(ancestry.tip, added);
             let (culprits, mut described) = (bisection.culprits, FxHashMap::default());
             for (index, commit) in culprits {
                 let since = described.entry(commit).or_insert_with(|| ancestry.describe(commit));
@@ -56,7 +61,7 @@ impl Bisection<'_, '_> {
     /// `group` holds indexes into `sought`, of changes that `last` has. The gravest are looked for first.
     fn search(&mut self, last: CommitId, group: Vec<usize>) {
         let line = self.ancestry.line_to(last);
-        let mut pending = vec![(0..line.len(), group)];
+        let mut pending = Vec::from_iter((!group.is_empty()).then_some((0..line.len(), group)));
         while let Some((range, group)) = pending.pop() {
             let commits = &line[range.clone()];
             if let [culprit] = commits {

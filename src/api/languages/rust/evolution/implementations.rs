@@ -98,11 +98,17 @@ fn note_associated_types<'t>(versions: Versions<'t>, seen: &[Implemented<'t>], s
             .filter_map(|item| Some(((item.implemented_for()?, item.implemented_trait()?, item.name()), item)))
             .collect()
     });
-    let (after, seen) = (FxHashMap::from_iter(after), FxHashSet::from_iter(seen.iter().map(|own| own.name)));
+    let mut namesakes: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (key, item) in after {
+        namesakes.entry(key).or_default().push(item);
+    }
+    let seen = FxHashSet::from_iter(seen.iter().map(|own| own.name));
     for (key @ (_, written, name), old) in
         before.into_iter().filter(|((_, written, _), _)| seen.contains(trait_name(written)))
     {
-        let Some(pair) = after.get(&key).map(|&new| Versions { old, new, ..versions }) else { continue };
+        // Two traits may have one name, and then nothing says which `impl` continues which.
+        let Some(&[new]) = namesakes.get(&key).map(Vec::as_slice) else { continue };
+        let pair = Versions { old, new, ..versions };
         if let [Some(from), Some(to)] = pair.both(|_, item| item.value()) {
             shifts.note_type(
                 Shift::Interface,
