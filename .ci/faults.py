@@ -124,7 +124,7 @@ def survives(job: Job, step: Step, fault: str, finished: Files) -> None:
             expect(after.get(name) in (before.get(name), new), f"{name} is neither old nor new")
         if fault == FULL_DISK:
             is_done = all(after.get(name) == new for name, new in finished.items())
-            expect(status == 1 or is_done and status in (0, 2), f"exit status {status} after a failed write")
+            expect(status == 1 or is_done and status in (0, 2, 3), f"exit status {status} after a failed write")
         second = job.run(project)
         expect(second.returncode != 1, f"the second run halted: {second.stderr}")
         differing = {name for name, _ in files_of(project).items() ^ finished.items()}
@@ -138,6 +138,19 @@ def interruptions(job: Job) -> Iterator[Check]:
     for step in steps:
         for fault in (KILL, FULL_DISK):
             yield f"{job.name}, {fault} at {step.call} {step.number}", partial(survives, job, step, fault, finished)
+
+
+def record_is_cleared(job: Job, step: Step, fault: str) -> None:
+    """A recorded test names its files after the time, so only their kinds can be compared."""
+    with job.project() as project:
+        job.inject(project, step, fault)
+        second = job.run(project)
+        expect(second.returncode != 1, f"the second run halted: {second.stderr}")
+        names = [Path(name).name for name in files_of(project)]
+        litter = [name for name in names if name.startswith(".") or ".skf-" in name]
+        expect(not litter, f"the second run left {litter}")
+        ledgers, reports = ([name for name in names if name.startswith(it)] for it in ("test-findings", "test-report"))
+        expect(0 < len(reports) == len(ledgers), f"{ledgers} do not pair with {reports}")
 
 
 def half_done(job: Job) -> Job:
@@ -216,6 +229,13 @@ def checks(binary: str, scratch: Path) -> Iterator[Check]:
         yield from interruptions(half_done(job))
     yield from interruptions(Job("a new ledger", [*verify, "--ledger", LEDGER], scratch / "wrong"))
     yield from interruptions(Job("an append", [*verify, "--ledger", LEDGER], scratch / "recorded"))
+    write(scratch / "wrong/report.txt", "an earlier report\n")
+    yield from interruptions(Job("--output", [*verify, "--format", "github", "-o", "report.txt"], scratch / "wrong"))
+    yield from interruptions(Job("--write-baseline", [*verify, "--write-baseline"], scratch / "wrong"))
+    record = Job("test --record", [binary, "test", *verify[2:], "--record"], scratch / "true")
+    for step in record.rehearse()[0]:
+        for fault in (KILL, FULL_DISK):
+            yield f"{record.name}, {fault} at {step.call} {step.number}", partial(record_is_cleared, record, step, fault)
     yield "33 ledger writers", partial(race, binary, scratch / "race", library, pin)
 
 

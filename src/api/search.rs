@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::{Model, Symbol};
 use crate::base::regex;
-use crate::base::text::{Text, words};
+use crate::base::text::{Text, has_lost_bytes, words};
 use crate::source::{Listing, SourceFile, Tree, Unread};
 use crate::syntax::Language;
 
@@ -56,8 +56,9 @@ pub(crate) fn search_among<'t, 'n>(
     for name in names {
         by_word.entry(words(name).next().unwrap_or(name)).or_default().push(name);
     }
+    let wide: Vec<_> = names.iter().copied().filter(|name| !name.is_ascii()).collect();
     let code = listing.paths.par_iter().filter(|path| Language::of(path).is_some() || Language::is_other_code(path));
-    let scanned: Vec<_> = code.map(|path| (*path, scan(tree, path, &by_word))).collect();
+    let scanned: Vec<_> = code.map(|path| (*path, scan(tree, path, &by_word, &wide))).collect();
 
     let mut blind_spot = (!listing.complete)
         .then(|| "part of the source is a submodule, absent from this clone or past a limit".to_owned());
@@ -84,7 +85,13 @@ pub(crate) fn search_among<'t, 'n>(
     sightings
 }
 
-fn scan<'t, 'n>(tree: &'t Tree, path: &str, by_word: &ByWord<'n>) -> Result<Vec<(&'n str, Sightings<'t>)>, Unread> {
+/// `wide` has the names that are not ASCII.
+fn scan<'t, 'n>(
+    tree: &'t Tree,
+    path: &str,
+    by_word: &ByWord<'n>,
+    wide: &[&'n str],
+) -> Result<Vec<(&'n str, Sightings<'t>)>, Unread> {
     // Most files spell none of the names, and are neither kept nor parsed.
     let text = Text::decode(&tree.bytes(path)?);
     let mut spelled = Vec::new();
@@ -114,7 +121,11 @@ fn scan<'t, 'n>(tree: &'t Tree, path: &str, by_word: &ByWord<'n>) -> Result<Vec<
             Sightings { blind_spot: doubt.clone().filter(|_| is_unread), doubt, symbols, ..Sightings::default() },
         ))
     };
-    spelled.chunk_by(|a, b| a.0 == b.0).map(sight).collect()
+    let garbled = wide.iter().filter(|_| has_lost_bytes(text.as_str())).map(|name| {
+        let doubt = Some(format!("{path} has bytes that are not UTF-8, which may spell it"));
+        Ok((*name, Sightings { blind_spot: doubt.clone(), doubt, ..Sightings::default() }))
+    });
+    spelled.chunk_by(|a, b| a.0 == b.0).map(sight).chain(garbled).collect()
 }
 
 /// Whether a line may bind `name` in a way that no outline shows: in a body, as an attribute, or in a table of names.

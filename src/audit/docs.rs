@@ -73,7 +73,7 @@ fn check(folder: &Path, options: &DocsOptions, report: &mut DocsReport) -> Resul
 
     let prose = project.join("docs");
     let pages = markdown_in(&prose)?;
-    let writer = (options.fix == Some(Fix::Write)).then(|| Writer::lock(&prose));
+    let writer = (options.fix == Some(Fix::Write) && !pages.is_empty()).then(|| Writer::lock(&prose)).transpose()?;
     writer.as_ref().map(|writer| writer.recover(pages.iter().map(PathBuf::as_path))).transpose()?;
     let (libraries, mut draft) = (Libraries::of(&anchors), Draft::default());
     for file in &pages {

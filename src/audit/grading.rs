@@ -13,6 +13,7 @@ use crate::grade::score::input::{DEFAULT_THRESHOLD, ScoreInput, Scores};
 use crate::grade::score::{round2, score};
 use crate::grade::{Mode, Tier, gate};
 use crate::rules::coverage::{Coverage, Share, State2Counts};
+use crate::rules::export_gate;
 use crate::rules::finding::Finding;
 use crate::rules::references::Coherence;
 use crate::skill::Skill;
@@ -58,6 +59,7 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
         drift: drift(report),
         is_blocked: report.gravest().is_some_and(gate::blocks),
         is_verified: evidence.is_verified,
+        is_exportable: !report.findings.iter().any(export_gate::refuses),
         score: (!is_blocked).then(|| score(&input)).transpose()?,
         coverage: section(report, Stage::Coverage, coverage_lines(evidence)),
         coherence: section(report, Stage::Coherence, coherence_lines(evidence, report)),

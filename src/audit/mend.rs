@@ -8,6 +8,7 @@ use super::results::{FixReport, SkillReport};
 use crate::base::error::Result;
 use crate::base::text::{Document, read_bytes, sha256_hex};
 use crate::fix::{Draft, Writer};
+use crate::grade::run;
 use crate::rules::finding::Edit;
 use crate::skill::map::sha256_in;
 use crate::skill::{Layout, Map, Skill};
@@ -36,7 +37,9 @@ pub(super) struct Mender {
 impl Mender {
     /// Locks the skill and finishes what a killed run left. The skill is to be loaded after this.
     pub(super) fn start(fix: Fix, layout: &Layout) -> Result<Self> {
-        let writer = (fix == Fix::Write).then(|| Writer::lock(&layout.package));
+        let writer = (fix == Fix::Write)
+            .then(|| yield_to_skf(layout).and_then(|()| Writer::lock(&layout.package)))
+            .transpose()?;
         let recovered = writer.as_ref().map(|writer| writer.recover(layout.files()?.iter().map(PathBuf::as_path)));
         Ok(Self { recovered: recovered.transpose()?.unwrap_or_default(), writer })
     }
@@ -77,7 +80,7 @@ impl Mender {
         let outdated_stacks =
             changes_metadata.map(|file| stacks_holding(layout, file)).transpose()?.unwrap_or_default();
         let patch = match &self.writer {
-            Some(writer) => writer.write(draft).map(|()| None)?,
+            Some(writer) => yield_to_skf(layout).and_then(|()| writer.write(draft)).map(|()| None)?,
             None => Some(draft.patch(&[folder.canonicalize().as_deref().unwrap_or(folder), &layout.project])?),
         };
         let files = self.recovered.iter().map(PathBuf::as_path).chain(draft.paths());
@@ -86,6 +89,11 @@ impl Mender {
         files.dedup();
         Ok(FixReport { written: self.writer.is_some(), files, mended: Vec::new(), patch, outdated_stacks })
     }
+}
+
+/// Update Skill would write over a fix, and Test Skill would judge two states of one skill.
+fn yield_to_skf(layout: &Layout) -> Result<()> {
+    run::require_idle(&layout.forge_folder(), &layout.version_folder, jiff::Timestamp::now())
 }
 
 pub(super) fn apply<'e>(draft: &mut Draft, skill: &Skill, edits: impl Iterator<Item = &'e Edit>) {

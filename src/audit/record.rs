@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::grade::ledger::{self, Gap, Stage};
 use crate::grade::run::RunId;
 use crate::rules::finding::{Basis, Finding};
+use crate::rules::registry::Rule;
 use crate::skill::Layout;
 
 /// Which gap ledger takes the findings.
@@ -23,7 +24,8 @@ pub enum Ledger {
 /// The finding as a gap, unless its source cannot vouch for it.
 pub(super) fn gap(finding: &Finding) -> Option<Gap> {
     let category = finding.rule.category();
-    let is_about_a_line = matches!(category, Category::ProvenanceLine | Category::ProvenanceUnverified);
+    let is_about_a_line = matches!(category, Category::ProvenanceLine | Category::ProvenanceUnverified)
+        || matches!(finding.rule, Rule::CitationLine | Rule::CitationTarget);
     if finding.basis == Basis::UnprovenFolder || finding.basis == Basis::OtherCommit && is_about_a_line {
         return None;
     }
@@ -33,7 +35,12 @@ pub(super) fn gap(finding: &Finding) -> Option<Gap> {
         .iter()
         .map(|source| format!("{}:{}", source.file, source.line))
         .chain(finding.candidates.iter().cloned());
-    let remediation = places.fold(finding.rule.cure().to_owned(), |text, place| format!("{text} See `{place}`."));
+    // It mends a structural gap from the remediation's words alone.
+    let edits = finding.edits.iter().filter(|edit| category == Category::Structural && !edit.old.is_empty());
+    let cure = edits.fold(finding.rule.cure().to_owned(), |text, edit| {
+        format!("{text} On line {}, replace `{}` with `{}`.", edit.location.line, edit.old, edit.new)
+    });
+    let remediation = places.fold(cure, |text, place| format!("{text} See `{place}`."));
     Some(Gap {
         severity: finding.severity,
         category,

@@ -18,7 +18,7 @@ use crate::rules::conventions::Convention;
 use crate::rules::coverage::Coverage;
 use crate::rules::finding::{Finding, Location};
 use crate::skill::Layout;
-use crate::source::{CommitRange, Reading, path};
+use crate::source::{Anchor, CommitRange, Reading, path};
 
 /// Something that was left out of the audit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -105,6 +105,14 @@ pub struct SkillReport {
     pub conventions: Vec<Convention>,
     #[serde(skip)]
     pub(super) policy: Arc<Policy>,
+    /// The files of the skill, and those that it cites.
+    #[serde(skip)]
+    pub(super) inputs: Vec<PathBuf>,
+    /// The repositories that were looked for.
+    #[serde(skip)]
+    pub(super) anchors: Vec<Anchor>,
+    #[serde(skip)]
+    pub(super) reads_the_cache: bool,
     /// What `drift` found.
     #[serde(flatten)]
     pub drift: Option<DriftReport>,
@@ -157,6 +165,9 @@ impl SkillReport {
             excluded: Vec::new(),
             conventions: Vec::new(),
             policy: Arc::default(),
+            inputs: Vec::new(),
+            anchors: Vec::new(),
+            reads_the_cache: false,
             drift: None,
             coverage: None,
             score: None,
@@ -176,6 +187,7 @@ impl SkillReport {
             version: layout.version.clone(),
             path: Some(path::relative_to(&layout.project, layout.place())),
             project: layout.project.clone(),
+            inputs: layout.inputs(),
             ..Self::named(layout.name.clone())
         }
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::results::{Exclusion, Report, SkillReport};
 use crate::base::error::{Error, Result};
+use crate::base::files::Turn;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::config::baseline::{Counts, Known};
@@ -115,6 +116,7 @@ impl Report {
     /// Critical and waived findings stay out. What the file holds on other skills is kept, and so is what it holds on
     /// findings that this run could not see: those of another command's rules, or of a skill that verified nothing.
     pub fn write_baseline(&self, file: &Path) -> Result<usize> {
+        let turn = Turn::at(file)?;
         let (mut known, mut total) = (Known::read_or_empty(file)?, 0);
         let ran = || self.skills.iter().filter(|skill| skill.error.is_none());
         ran().for_each(|skill| known.forget(skill.baseline_key(), |rule| skill.was_checked_for(rule)));
@@ -124,7 +126,7 @@ impl Report {
             known.add(skill.baseline_key(), counts);
         }
         if ran().next().is_some() {
-            known.write(file)?;
+            known.write(file, turn)?;
         }
         Ok(total)
     }

@@ -1,6 +1,6 @@
 //! What every workflow starts with: find the skills, and open each one's sources.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -164,6 +164,7 @@ impl<'o> Session<'o> {
                 .excluded
                 .push(Exclusion::new(format!("the waivers and thresholds in the project's {FILE_NAME}"), reason));
         }
+        report.excluded.extend(layout.versions_passed_over().into_iter().map(|(what, why)| Exclusion::new(what, why)));
         let mut layout = layout.clone();
         layout.aliases = [own].into_iter().chain(foreign).flat_map(|config| config.aliases.clone()).collect();
         Ok(layout)
@@ -199,10 +200,42 @@ impl<'o> Session<'o> {
 
     /// Opens the skill's sources and packages.
     pub(super) fn open(&self, skill: Skill, report: &mut SkillReport) -> Result<Opened> {
-        let (sources, constituents) = self.open_sources(&skill, report)?;
+        let (mut sources, constituents) = self.open_sources(&skill, report)?;
+        if skill.is_code_stack() {
+            self.open_project(&skill, &mut sources, report);
+        }
         let supplier = Supplier { store: &self.store, options: self.options, folder: &self.folder };
         let supply = supplier.supply(&skill, self.foreign_config(&skill.layout)?, report)?;
         Ok(Opened { skill, sources, supply, constituents })
+    }
+
+    /// A code stack cites the project that uses its libraries, so that is a source too.
+    fn open_project(&self, skill: &Skill, sources: &mut Vec<Source>, report: &mut SkillReport) {
+        let (project, package) = (&skill.layout.project, &skill.layout.package);
+        if let Some(pinned) = sources.iter_mut().find(|source| source.folder() == Some(project)) {
+            pinned.is_project = true;
+            return;
+        }
+        let is_of_a_library = |file: &Path| {
+            sources
+                .iter()
+                .filter_map(Source::folder)
+                .any(|folder| file.starts_with(folder) && folder.starts_with(project))
+        };
+        let cited = Paths::new(skill, self.options).cited(skill);
+        let is_own = |cited: &&str| project.join(cited).is_file() && !is_of_a_library(&project.join(cited));
+        let cited: Vec<_> = cited.iter().map(String::as_str).filter(is_own).collect();
+        if cited.is_empty() {
+            return;
+        }
+        let anchor = &Anchor { name: skill.layout.name.clone(), root: Some(".".into()), ..Anchor::default() };
+        let (folder_serves, options) = (FolderServes::OneRepository, &SourceOptions::default());
+        let mut own =
+            Source::open(&Request { anchor, project, package, folder_serves, cited: &cited, options }, &self.forest);
+        own.is_project = true;
+        report.sources.push(own.reading.clone());
+        report.inputs.extend(cited.iter().map(|cited| project.join(cited)));
+        sources.push(own);
     }
 
     /// Gives the skill's sources and constituents, and notes in `report` what was read. The guard halts it here.
@@ -225,6 +258,10 @@ impl<'o> Session<'o> {
         let mut sources: Vec<_> = anchors.iter().map(open).collect();
         sources.retain(|source| !skill.is_plain() || source.tree.is_some() || source.halt.is_some());
         report.sources = sources.iter().map(|source| source.reading.clone()).collect();
+        report.reads_the_cache = sources.iter().any(Source::is_cached);
+        report.anchors = anchors;
+        report.inputs.extend(skill.documents().map(|document| document.path.clone()));
+        report.inputs.extend(sources.iter().flat_map(|source| cited.iter().filter_map(|cited| source.on_disk(cited))));
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {
             return Err(halt);
         }
@@ -238,6 +275,10 @@ impl<'o> Session<'o> {
             let fetch = if source.anchor.pin.is_some() { ", or --fetch to get the pinned commit" } else { "" };
             let reason = match is_docs_only {
                 true => "a docs-only skill has none to check against".to_owned(),
+                false if source.folder().is_some() => {
+                    let tag = source.anchor.reference.as_deref().unwrap_or_default();
+                    format!("its clone lacks the tag {tag}; run `git fetch --tags` there, or pass --assume-pinned")
+                }
                 false => format!("not on this machine; pass --source {label}{fetch}"),
             };
             report.excluded.push(Exclusion::new(format!("the source of {}", source.anchor.name), reason));

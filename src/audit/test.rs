@@ -11,6 +11,7 @@ use super::verify::{VerifyOptions, verify_one};
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
+use crate::rules::check::Claims;
 use crate::rules::context::Context;
 use crate::rules::coverage::{Share, Survey};
 use crate::rules::documented;
@@ -102,6 +103,11 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
         "discovery prompts, Tessl's review and the migration section's wording",
         "not checked, since only a model could judge them",
     ));
+    let is_uprooted = cites_nothing_true(&report.claims);
+    measured
+        .coverage
+        .notes
+        .extend(is_uprooted.then(|| "no line that the skill cites holds, so no score is a pass".into()));
     report.coverage = Some(measured.coverage.clone());
     Ok(Evidence {
         coverage: measured.coverage,
@@ -109,8 +115,14 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
         coherence: structure.coherence,
         external: external.marks,
         is_reference_app: survey.is_reference_app,
-        is_verified: report.claims.any_verified() || measured.is_borne_out,
+        is_verified: !is_uprooted && (report.claims.any_verified() || measured.is_borne_out),
     })
+}
+
+/// Each wrong line is only a Low finding, but a skill with no other lines does not describe this source.
+fn cites_nothing_true(Claims { lines, citations, .. }: &Claims) -> bool {
+    let refuted = lines.refuted + citations.refuted;
+    lines.verified + citations.verified == 0 && refuted > 0 && refuted >= lines.unverifiable + citations.unverifiable
 }
 
 /// Of the names whose written signatures were compared, those without a mismatch.

@@ -72,6 +72,11 @@ impl Text {
         }
     }
 
+    /// Whether bytes that did not decode may stand for `word`.
+    pub(crate) fn may_garble(&self, word: &str) -> bool {
+        !word.is_ascii() && has_lost_bytes(&self.content)
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.content
     }
@@ -197,6 +202,16 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `text` without the characters that steer a terminal or reorder a line.
+pub(crate) fn visible(text: &str) -> String {
+    super::regex!(r"[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\x{fffe}\x{ffff}]").replace_all(text, "\u{fffd}").into_owned()
+}
+
+/// Whether some of its bytes did not decode.
+pub(crate) fn has_lost_bytes(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 pub(crate) fn is_word_char(c: char) -> bool {

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use skf_audit::{Checkout, Configuration, PackageSpec, Selection, SourceOptions};
+use skf_audit::report::printable;
+use skf_audit::{Checkout, Configuration, PackageSpec, Report, Selection, SourceOptions};
+
+use super::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Skills {
@@ -77,10 +80,26 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     Ok((from.trim().to_owned(), to.trim().to_owned()))
 }
 
+/// A folder may have `=` in its name.
+fn labelled(source: &str) -> Option<(String, String)> {
+    pair(source).ok().filter(|_| !Path::new(source).exists())
+}
+
 impl Source {
+    /// Names the flags that had no effect on `report`.
+    pub(crate) fn warn(&self, report: &Report, options: &SourceOptions) {
+        let bare: Vec<_> = self.source.iter().filter(|source| labelled(source).is_none()).collect();
+        let outranked = bare.iter().rev().skip(1).map(|folder| {
+            format!("--source {folder} has no effect: a later one takes its place; write each as --source REPO=DIR")
+        });
+        for warning in outranked.chain(report.idle_options(options)) {
+            terminal::log(&format!("warning: {}", printable(&warning)));
+        }
+    }
+
     pub(crate) fn apply(&self, selection: &mut Selection, options: &mut SourceOptions) {
         for source in &self.source {
-            match pair(source).ok().filter(|_| !Path::new(source).exists()) {
+            match labelled(source) {
                 Some((repository, folder)) => options.repositories.push((repository, folder.into())),
                 None => options.folder = Some(source.into()),
             }

@@ -28,7 +28,7 @@ pub(crate) struct Args {
     #[arg(long, requires = "edits")]
     accept: bool,
     /// Print those edits as a patch for `git apply`, and write nothing
-    #[arg(long, group = "edits")]
+    #[arg(long, group = "edits", conflicts_with = "write_baseline")]
     diff: bool,
     /// The mildest severity that fails: critical, high, medium, low or info [default: high]
     #[arg(long, value_name = "SEVERITY")]
@@ -51,5 +51,6 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let meter = Meter::attach(&mut options.source);
     let report = drift(&selection, &options);
     drop(meter);
+    args.source.warn(&report, &options.source);
     args.output.write(&report)
 }

@@ -1,7 +1,6 @@
 //! How a report of findings is written.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use skf_audit::report::{self, text::Text};
@@ -90,7 +89,7 @@ impl Output {
         text.color = self.output.is_none();
         let content = patch.unwrap_or_else(|| self.format.render(report, &text));
         match &self.output {
-            Some(file) => save(file, &content)?,
+            Some(file) => report.save(file, &content)?,
             None if self.format == Format::Text && summaries.is_none() => terminal::print(&content)?,
             None => terminal::print_exactly(&content)?,
         }
@@ -126,9 +125,4 @@ impl Format {
 fn patch(report: &Report) -> Option<String> {
     let patches: Vec<_> = report.skills.iter().filter_map(|skill| skill.fix.as_ref()?.patch.as_deref()).collect();
     (!patches.is_empty()).then(|| patches.concat())
-}
-
-fn save(file: &Path, content: &str) -> Result<(), Failure> {
-    let saved = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, content));
-    saved.map_err(|cause| Failure::Io { what: format!("cannot write the report to {}", file.display()), cause })
 }

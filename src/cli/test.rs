@@ -58,6 +58,7 @@ pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
     let meter = Meter::attach(&mut options.source);
     let report = test(&selection, &options);
     drop(meter);
+    args.source.warn(&report, &options.source);
     let status = args.output.write(&report)?;
     for line in report.skills.iter().filter(|_| args.headless).filter_map(|skill| skill.result_line()) {
         if line.is_error() || !args.output.leaves_room_for_text() {

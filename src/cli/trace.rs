@@ -39,6 +39,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let meter = Meter::attach(&mut options.source);
     let trace = trace(&selection, &options);
     drop(meter);
+    args.source.warn(&trace.report, &options.source);
     let text = super::output::text(false);
     terminal::log_text(&text.errors(&trace.report));
     match args.format {

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     #[arg(long)]
     fix: bool,
     /// Print those edits as a patch for `git apply`, and write nothing
-    #[arg(long, conflicts_with_all = ["ledger", "record"])]
+    #[arg(long, conflicts_with_all = ["ledger", "record", "write_baseline"])]
     diff: bool,
     /// Append the findings to this gap ledger
     #[arg(long, value_name = "FILE")]
@@ -48,5 +48,6 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let meter = Meter::attach(&mut options.source);
     let report = verify(&selection, &options);
     drop(meter);
+    args.source.warn(&report, &options.source);
     args.output.write(&report)
 }

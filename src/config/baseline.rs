@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
+use crate::base::files::Turn;
 use crate::base::text::Document;
-use crate::grade::files;
 use crate::rules::finding::Identity;
 use crate::rules::registry::Rule;
 
@@ -79,10 +79,10 @@ impl Known {
         }
     }
 
-    pub(crate) fn write(self, path: &Path) -> Result<()> {
+    pub(crate) fn write(self, path: &Path, turn: Turn) -> Result<()> {
         let records = |counts: Counts| counts.into_iter().map(|(identity, count)| Record { identity, count }).collect();
         let skills = self.0.into_iter().map(|(skill, counts)| (skill, records(counts))).collect();
         let text = serde_json::to_string_pretty(&Stored { baseline_version: VERSION, skills });
-        files::replace(path, &(text.map_err(|cause| Error::writing(path, &cause.into()))? + "\n"))
+        turn.replace(&(text.map_err(|cause| Error::writing(path, &cause.into()))? + "\n"))
     }
 }

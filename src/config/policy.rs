@@ -13,7 +13,7 @@ use super::file::{Config, FILE_NAME, Thresholds};
 use super::waiver::Waiver;
 use crate::base::error::{Error, Result};
 use crate::base::severity::Severity;
-use crate::rules::finding::{Excuse, Finding};
+use crate::rules::finding::{Excuse, Finding, Identity};
 use crate::skill::project::{Project, is_inside};
 
 /// Which `skf-audit.toml` a run reads.
@@ -90,8 +90,11 @@ impl Policy {
             Baselined::Nothing => false,
             Baselined::Everything => true,
             Baselined::Listed(_) => {
-                let left = unclaimed.get_mut(&finding.identity(package)).filter(|left| **left > 0);
-                left.map(|left| *left -= 1).is_some()
+                let identity = finding.identity(package);
+                let mut claim = |identity: &Identity| {
+                    unclaimed.get_mut(identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+                };
+                claim(&identity) || claim(&Identity { change: None, ..identity })
             }
         };
         for finding in findings {

@@ -209,6 +209,7 @@ impl<'t> Drift<'t> {
             let signature = |place: &Option<Place>| place.as_ref()?.signature.clone();
             let signatures = signature(&change.old).zip(signature(&change.new)).filter(|(old, new)| old != new);
             Finding {
+                change: (change.category != ChangeCategory::Location).then(|| change.details.join("; ")),
                 entry_index: skill.index_in_map(change.entry_index),
                 signatures: signatures.map(|(written, declared)| Signatures { written, declared }),
                 repeats: change.mentions.iter().map(|mention| mention.location.clone()).collect(),

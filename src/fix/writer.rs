@@ -4,20 +4,24 @@
 //! Without a journal, staged files are litter; with one, the next run finishes the renames. The journal names no
 //! path, so one that a stranger ships can touch no file but the skill's own.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::{self, FileLock};
 use crate::base::text::{Text, read_bytes, sha256_hex};
 
 const JOURNAL: &str = ".skf-audit-journal";
+const LOCK: &str = ".skf-audit-lock";
+/// Its holder may be fetching.
+const PATIENCE: Duration = Duration::from_mins(10);
 
 /// The right to change the files that belong to one folder.
 pub(crate) struct Writer {
     journal: PathBuf,
-    _lock: Option<File>,
+    _lock: FileLock,
 }
 
 fn staged(path: &Path) -> PathBuf {
@@ -49,15 +53,6 @@ fn changed(path: &Path) -> Error {
     .in_file(path)
 }
 
-fn create(path: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    if let Some(like) = like {
-        file.set_permissions(fs::metadata(like)?.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.sync_all()
-}
-
 fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if path.symlink_metadata().is_ok() => Err(Error::writing(path, &cause)),
@@ -66,10 +61,9 @@ fn remove(path: &Path) -> Result<()> {
 }
 
 impl Writer {
-    /// Waits for any other writer. Where a folder cannot be locked, the check before the renames stands alone.
-    pub(crate) fn lock(folder: &Path) -> Self {
-        let lock = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
-        Self { journal: folder.join(JOURNAL), _lock: lock }
+    /// Waits for any other writer.
+    pub(crate) fn lock(folder: &Path) -> Result<Self> {
+        Ok(Self { journal: folder.join(JOURNAL), _lock: FileLock::acquire(folder.join(LOCK), PATIENCE)? })
     }
 
     /// Completes or clears what a killed run left beside `files`, and returns the ones that it replaced.
@@ -81,7 +75,7 @@ impl Writer {
         for file in files {
             match plain(&staged(file)) {
                 Some(new) if journal.contains(&journal_line(&read_bytes(file)?, &new)) => {
-                    fs::rename(staged(file), file).map_err(|cause| Error::writing(file, &cause))?;
+                    files::rename(&staged(file), file)?;
                     replaced.push(file.to_owned());
                 }
                 _ => litter.push(staged(file)),
@@ -102,7 +96,7 @@ impl Writer {
             return Err(error);
         }
         for path in draft.paths() {
-            fs::rename(staged(path), path).map_err(|cause| Error::writing(path, &cause))?;
+            files::rename(&staged(path), path)?;
         }
         remove(&self.journal)
     }
@@ -112,14 +106,13 @@ impl Writer {
         for (path, rewrite) in &draft.files {
             let old = read_bytes(path)?;
             let new = [byte_order_mark(path, &old, &rewrite.before)?, &rewrite.after].concat();
-            create(&staged(path), new.as_bytes(), Some(path)).map_err(|cause| Error::writing(path, &cause))?;
+            files::stage(&staged(path), path, new.as_bytes())?;
             journal += &journal_line(&old, new.as_bytes());
             originals.push((path, old));
         }
         for (path, old) in originals {
             (read_bytes(path)? == old).then_some(()).ok_or_else(|| changed(path))?;
         }
-        create(&self.journal, (journal + "end\n").as_bytes(), None)
-            .map_err(|cause| Error::writing(&self.journal, &cause))
+        files::stage(&self.journal, &self.journal, (journal + "end\n").as_bytes())
     }
 }

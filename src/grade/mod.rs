@@ -1,6 +1,5 @@
 //! What SKF reads: the gap ledger, the hard gate, the score and the records of a run.
 
-pub(crate) mod files;
 pub(crate) mod gate;
 pub(crate) mod ledger;
 pub(crate) mod recommendation;

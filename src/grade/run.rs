@@ -8,12 +8,13 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
-use super::files::{self, FileLock};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::{self, FileLock};
 use crate::base::regex;
 use crate::base::text::Document;
 
 const LOCK_NAME: &str = ".test-skill.lock";
+const UPDATE_LOCK_NAME: &str = ".skf-update.lock";
 const STAMP: &str = "%Y%m%dT%H%M%SZ";
 const OWN_WORKFLOW: &str = "skf-audit";
 const STALE_AFTER: SignedDuration = SignedDuration::from_mins(60);
@@ -48,6 +49,17 @@ impl RunId {
         Ok(holder.filter(|holder| holder.is_live(now)).and_then(|holder| holder.run))
     }
 
+    pub(super) fn report_in(&self, version_folder: &Path, skill: &str) -> PathBuf {
+        version_folder.join(format!("test-report-{skill}-{self}.md"))
+    }
+
+    /// Clears what this run, which was cut short, left unfinished. SKF finds no ledger without its report.
+    pub(super) fn clear_away(&self, version_folder: &Path, skill: &str) {
+        let finished = [self.report_in(version_folder, skill), self.ledger_in(version_folder)];
+        let is_kept = |name: &str| finished[0].exists() && finished.contains(&version_folder.join(name));
+        files::remove_litter(version_folder, |name| name.contains(&self.0) && !is_kept(name));
+    }
+
     pub(crate) fn ledger_in(&self, version_folder: &Path) -> PathBuf {
         version_folder.join(format!("test-findings-{self}.json"))
     }
@@ -64,8 +76,23 @@ pub(super) fn iso(time: Timestamp) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
-/// The run of SKF that a lock file tells of.
+/// An error while SKF updates the skill whose data are in `forge_folder`, or tests this version of it.
+pub(crate) fn require_idle(forge_folder: &Path, version_folder: &Path, now: Timestamp) -> Result<()> {
+    let locks =
+        [(forge_folder.join(UPDATE_LOCK_NAME), "an Update Skill"), (version_folder.join(LOCK_NAME), "a Test Skill")];
+    // A run of ours takes moments, and holds the guard throughout.
+    let guard = files::with_suffix(&version_folder.join(LOCK_NAME), ".skf-guard");
+    guard.is_file().then(|| FileLock::acquire(guard, GUARD_PATIENCE)).transpose()?;
+    for (lock, workflow) in locks.iter().filter(|(lock, _)| lock.parent().is_some_and(Path::is_dir)) {
+        Holder::read(lock)?.map_or(Ok(()), |holder| holder.require_gone(lock, workflow, now))?;
+    }
+    Ok(())
+}
+
+/// The run that a lock file tells of.
 struct Holder {
+    /// A run of ours takes no gaps from others, and the guard tells whether it lives.
+    is_ours: bool,
     run: Option<RunId>,
     since: Timestamp,
 }
@@ -81,17 +108,23 @@ impl Holder {
             Ok(record) => (record.text("owner"), record.text("acquired_at")),
             Err(_) => (None, Some(document.text.line(2).trim().to_owned())),
         };
-        // A run of ours takes no gaps from others, and the guard tells whether it lives.
-        if owner.as_ref().is_some_and(|owner| owner.split(':').next() == Some(OWN_WORKFLOW)) {
-            return Ok(None);
-        }
+        let is_ours = owner.as_ref().is_some_and(|owner| owner.split(':').next() == Some(OWN_WORKFLOW));
         let run = owner.and_then(|owner| RunId::parse(owner.splitn(3, ':').nth(2)?));
         let modified = || Timestamp::try_from(fs::metadata(lock).ok()?.modified().ok()?).ok();
-        Ok(since.and_then(|since| since.parse().ok()).or_else(modified).map(|since| Self { run, since }))
+        Ok(since.and_then(|since| since.parse().ok()).or_else(modified).map(|since| Self { is_ours, run, since }))
     }
 
     fn is_live(&self, now: Timestamp) -> bool {
-        now.duration_since(self.since) < STALE_AFTER
+        !self.is_ours && now.duration_since(self.since) < STALE_AFTER
+    }
+
+    fn require_gone(&self, lock: &Path, workflow: &str, now: Timestamp) -> Result<()> {
+        if !self.is_live(now) {
+            return Ok(());
+        }
+        let problem = format!("{workflow} run has held this lock since {}", iso(self.since));
+        let cure = "let that run finish, or delete the file if none is active; it goes stale after 60 minutes";
+        Err(Error::new(ErrorKind::AnotherRunActive, problem, cure).in_file(lock))
     }
 }
 
@@ -109,10 +142,9 @@ impl RunLock {
     pub(super) fn acquire(version_folder: &Path, skill: &str, run: &RunId, now: Timestamp) -> Result<Self> {
         let path = version_folder.join(LOCK_NAME);
         let guard = FileLock::acquire(files::with_suffix(&path, ".skf-guard"), GUARD_PATIENCE)?;
-        if let Some(holder) = Holder::read(&path)?.filter(|holder| holder.is_live(now)) {
-            let problem = format!("a Test Skill run has held this lock since {}", iso(holder.since));
-            let cure = "let that run finish, or delete the file if none is active; it goes stale after 60 minutes";
-            return Err(Error::new(ErrorKind::AnotherRunActive, problem, cure).in_file(&path));
+        if let Some(holder) = Holder::read(&path)? {
+            holder.require_gone(&path, "a Test Skill", now)?;
+            holder.run.iter().filter(|_| holder.is_ours).for_each(|killed| killed.clear_away(version_folder, skill));
         }
         let owner = format!("{OWN_WORKFLOW}:{skill}:{run}");
         let record = json!({"owner": owner, "acquired_at": iso(now), "tool": "skf-run-lock"});

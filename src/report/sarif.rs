@@ -13,7 +13,7 @@ use crate::audit::{Report, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::{ESCAPED_IN_URL_PATH, Text, sha256_hex};
-use crate::rules::finding::{Edit, Finding, Location};
+use crate::rules::finding::{Edit, Finding, Identity, Location};
 use crate::rules::registry::Rule;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -86,12 +86,21 @@ fn invocation(report: &Report, root: &Path) -> Value {
     let halts = report.skills.iter().filter_map(|skill| facts::halt(root, skill)).map(|text| ("error", text));
     let notifications = halts
         .chain(review::idle_waivers(report).map(|text| ("warning", text)))
+        .chain(report.skills.iter().flat_map(|skill| excused(root, skill)).map(|text| ("note", text)))
         .chain(facts::exclusions(report).map(|text| ("note", format!("Left out: {text}"))))
         .map(|(level, text)| json!({ "level": level, "message": message(&text) }));
     json!({
         "executionSuccessful": report.result != Outcome::Halted,
         "exitCode": report.result.exit_code(),
         "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+    })
+}
+
+fn excused<'a>(root: &'a Path, skill: &'a SkillReport) -> impl Iterator<Item = String> + 'a {
+    skill.findings.iter().filter_map(move |finding| {
+        let (excuse, file) =
+            (review::excuse(finding.excuse.as_ref()?), facts::file(root, skill, &finding.location.file));
+        Some(format!("{file}:{}: {}: {} ({excuse})", finding.location.line, finding.rule, finding.message))
     })
 }
 
@@ -114,31 +123,28 @@ impl Results<'_> {
     fn all(&self) -> Vec<Value> {
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         let result = |finding: &Finding| {
-            let identity = finding.identity(self.skill.path.as_deref().unwrap_or_default());
+            let identity =
+                Identity { change: None, ..finding.identity(self.skill.path.as_deref().unwrap_or_default()) };
             let digest = sha256_hex(json!([self.skill.name, identity]).to_string().as_bytes());
             let nth = seen.entry(identity).and_modify(|count| *count += 1).or_insert(1);
-            self.result(finding, &format!("{}:{nth}", &digest[..32]))
+            // GitHub ignores `suppressions`, and would open an alert for it.
+            finding.excuse.is_none().then(|| self.result(finding, &format!("{}:{nth}", &digest[..32])))
         };
-        self.skill.findings.iter().map(result).collect()
+        self.skill.findings.iter().filter_map(result).collect()
     }
 
     fn result(&self, finding: &Finding, fingerprint: &str) -> Value {
-        let repeat = |(id, location)| json!({ "id": id, "physicalLocation": self.place(location), "message": message("The skill also says so here.") });
+        let repeat = |(id, location)| json!({ "id": id, "physicalLocation": self.place(location, location.column), "message": message("The skill also says so here.") });
         let mut result = json!({
             "ruleId": finding.rule,
             "ruleIndex": self.rules.partition_point(|rule| *rule < finding.rule),
             "level": level(finding.severity),
             "message": message(&facts::headline(finding)),
-            "locations": [{ "physicalLocation": self.place(&finding.location) }],
+            "locations": [{ "physicalLocation": self.place(&finding.location, end_column(finding)) }],
             "relatedLocations": finding.repeats.iter().enumerate().map(repeat).collect::<Vec<_>>(),
             "partialFingerprints": { "skfAuditFinding/v1": fingerprint },
             "properties": { "severity": finding.severity, "skill": self.skill.name, "export": finding.export },
         });
-        if let Some(excuse) = &finding.excuse {
-            let justification = review::excuse(excuse);
-            result["suppressions"] =
-                json!([{ "kind": "external", "status": "accepted", "justification": justification }]);
-        }
         if !finding.edits.is_empty() {
             result["fixes"] = json!([self.fix(finding)]);
         }
@@ -155,8 +161,10 @@ impl Results<'_> {
         }
     }
 
-    fn place(&self, location: &Location) -> Value {
-        let region = json!({ "startLine": location.line, "startColumn": location.column });
+    /// A region of one line, and of one character at least.
+    fn place(&self, location: &Location, end_column: u32) -> Value {
+        let Location { line, column, .. } = *location;
+        let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": end_column.max(column + 1) });
         json!({ "artifactLocation": self.artifact(&location.file), "region": region })
     }
 
@@ -170,6 +178,10 @@ impl Results<'_> {
         let description = message(finding.rule.fix().unwrap_or(finding.rule.cure()));
         json!({ "description": description, "artifactChanges": by_file.into_iter().map(change).collect::<Vec<_>>() })
     }
+}
+
+fn end_column(Finding { location, excerpt, .. }: &Finding) -> u32 {
+    excerpt.column.unwrap_or(location.column) + excerpt.text[excerpt.highlight.clone()].chars().count() as u32
 }
 
 fn replacement(edit: &Edit) -> Value {

@@ -34,6 +34,8 @@ impl CitedFile<'_> {
 /// Turns the paths that a skill writes into normalised ones.
 pub(crate) struct Paths {
     aliases: Vec<(String, String)>,
+    /// What the source has found of paths that start at another folder than its root.
+    respelled: FxHashMap<String, String>,
 }
 
 impl Paths {
@@ -45,11 +47,15 @@ impl Paths {
         let tidy = |(from, to): (String, String)| (from.trim().replace('\\', "/").trim_end_matches('/').to_owned(), to);
         let mut aliases: Vec<_> = aliases.map(tidy).filter(|(from, _)| !from.is_empty()).collect();
         aliases.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));
-        Self { aliases }
+        Self { aliases, respelled: FxHashMap::default() }
     }
 
     /// `None` if the path leads outside the source.
     pub(crate) fn normalize(&self, written: &str) -> Option<String> {
+        self.unaliased(written).map(|cited| self.respelled.get(&cited).cloned().unwrap_or(cited))
+    }
+
+    fn unaliased(&self, written: &str) -> Option<String> {
         if self.aliases.is_empty() {
             return path::normalize(written);
         }
@@ -96,7 +102,10 @@ impl<'a> Context<'a> {
         let repositories = sources.iter().filter_map(|source| source.anchor.repository.as_deref()).map(path::file_name);
         let named = skill.entries().iter().filter_map(|entry| entry.library.as_deref()).take(1);
         let libraries = repositories.chain(named).chain([skill.layout.name.as_str()]).collect();
-        let (paths, model) = (Paths::new(skill, options), Model::new(Environment::of(sources)));
+        let (mut paths, model) = (Paths::new(skill, options), Model::new(Environment::of(sources)));
+        if let [only] = sources {
+            paths.respelled.clone_from(&only.respelled);
+        }
         Self { skill, sources, options, paths, libraries, model, with_installed: None, files_by_name: OnceLock::new() }
     }
 
@@ -124,6 +133,11 @@ impl<'a> Context<'a> {
     pub(crate) fn open(&self, cited: &str, library: Option<&str>) -> CitedFile<'a> {
         if let [source] = self.sources {
             return open_in(source, cited);
+        }
+        let is_keyed = self.sources.iter().any(|source| within_key(source, cited).is_some());
+        let own = self.sources.iter().find(|source| source.is_project && !is_keyed).map(|own| open_in(own, cited));
+        if let Some(own @ CitedFile::File(..)) = own {
+            return own;
         }
         let is_named = |source: &&Source| {
             library.is_some_and(|label| source.anchor.answers_to(label)) || within_key(source, cited).is_some()

@@ -184,6 +184,9 @@ pub(crate) struct Identity {
     pub(crate) rule: String,
     pub(crate) file: String,
     pub(crate) subject: String,
+    /// What changed upstream. A record without it stands for any change of its subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) change: Option<String>,
 }
 
 /// The `title` and `source` of a finding's record in a gap ledger.
@@ -236,6 +239,9 @@ pub struct Finding {
     /// The ledger's `remediation`, where the rule's cure will not do.
     #[serde(skip)]
     pub(crate) remedy: Option<String>,
+    /// For a finding of drift: what tells it from another change of the same export.
+    #[serde(skip)]
+    pub(crate) change: Option<String>,
 }
 
 impl Finding {
@@ -243,10 +249,11 @@ impl Finding {
     pub(crate) fn new(rule: Rule, skill: &Skill, document: &Document, span: &Span, message: impl Into<String>) -> Self {
         let (location, excerpt) = (Location::of(skill, document, span.start), Excerpt::of(&document.text, span));
         // SKF names a skill's own pages from the package.
-        let page = document.path.strip_prefix(&skill.layout.package).ok().and_then(|relative| relative.to_str());
+        let package = &skill.layout.package;
+        let page = document.path.starts_with(package).then(|| path::relative_to(package, &document.path));
         let place = format!(
             "{}:{}",
-            page.filter(|relative| !relative.ends_with(".json")).unwrap_or(&location.file),
+            page.as_ref().filter(|relative| !relative.ends_with(".json")).unwrap_or(&location.file),
             location.line
         );
         let subject = Some(excerpt.text[excerpt.highlight.clone()].trim()).filter(|text| !text.is_empty());
@@ -268,6 +275,7 @@ impl Finding {
             no_fix: None,
             excuse: None,
             remedy: None,
+            change: None,
             excerpt,
             basis: Basis::Sound,
         }
@@ -286,6 +294,7 @@ impl Finding {
             rule: self.rule.id().to_owned(),
             file: path::below(package, file).unwrap_or_else(|| path::file_name(file)).to_owned(),
             subject: self.export.clone().unwrap_or_else(without_lines),
+            change: self.change.clone(),
         }
     }
 

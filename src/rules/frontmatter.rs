@@ -43,15 +43,18 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
     let mut findings = Vec::new();
     for (key, longest) in LONGEST {
         let fault = match text(key) {
-            None if key == "compatibility" => None,
+            None if key == "compatibility" => fields
+                .get(key)
+                .filter(|value| value.is_array() || value.is_object())
+                .map(|_| "is not a text".to_owned()),
             None => Some("is missing, or not a text".to_owned()),
             Some(text) if text.chars().count() > longest => Some(format!("is longer than {longest} characters")),
             Some(name) if key == "name" => name_fault(name, skill),
             Some(_) => None,
         };
-        findings.extend(
-            fault.map(|fault| finding(Rule::FrontmatterInvalid, key, format!("the frontmatter's `{key}` {fault}"))),
-        );
+        let rule =
+            if key == "description" && text(key).is_some() { Rule::DescriptionLong } else { Rule::FrontmatterInvalid };
+        findings.extend(fault.map(|fault| finding(rule, key, format!("the frontmatter's `{key}` {fault}"))));
     }
     let extra = fields.keys().filter(|key| !KEYS.contains(&key.as_str()));
     findings

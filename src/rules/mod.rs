@@ -9,6 +9,7 @@ pub(crate) mod conventions;
 pub(crate) mod coverage;
 pub(crate) mod documented;
 pub(crate) mod examples;
+pub(crate) mod export_gate;
 pub(crate) mod finding;
 mod frontmatter;
 pub(crate) mod implied;

@@ -12,7 +12,7 @@ use crate::source::{Source, SourceFile, Tree, Unread};
 use crate::syntax::{Definition, Target};
 
 /// The candidates that a finding lists.
-const CANDIDATES: usize = 8;
+pub(super) const CANDIDATES: usize = 8;
 
 /// How an entry fits the source: its [`Truth`], and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,6 +182,8 @@ impl<'a> Placement<'a> {
             self.unverified(file, "the line spells it, but not as a definition of that owner or of the module");
         } else if is_spelled {
             self.unverified(file, "its file spells it, but no line defines it");
+        } else if text.may_garble(name.last) {
+            self.unverified(file, "its file has bytes that are not UTF-8, which may spell it");
         } else if name.may_be_supplied(model, file) || at_default_export() {
             self.unverified(file, "a star import, a base class or the like may supply it");
         } else if sightings.symbols.iter().any(|symbol| may_rename(model, *symbol, file)) {

@@ -5,8 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::{CitedFile, Context};
 use super::finding::Finding;
+use super::placement::CANDIDATES;
 use super::registry::Rule;
-use crate::api::Name;
+use crate::api::{Name, search};
+use crate::base::limits;
 use crate::base::text::{read_bytes, sha256_hex};
 use crate::skill::map::{FileEntry, sha256_in};
 use crate::skill::{Map, Metadata, Skill};
@@ -21,7 +23,7 @@ pub(super) fn findings(context: &Context<'_>) -> Vec<Finding> {
     if let (Some(metadata), Some(map)) = (&skill.metadata, &skill.map) {
         findings.extend(pins(skill, metadata, map));
         if !skill.is_stack() && !metadata.has_scope("reference-app") {
-            findings.extend(export_sets(skill, metadata, map));
+            findings.extend(export_sets(context, metadata, map));
         }
     }
     findings
@@ -49,7 +51,38 @@ fn pins(skill: &Skill, metadata: &Metadata, map: &Map) -> Option<Finding> {
     )
 }
 
-fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
+/// Update Skill reads a gap's `file:line` as the place of its export, so each gets its definition, or no line.
+fn cite_definitions(context: &Context<'_>, findings: &mut [Finding]) {
+    let exports: Vec<_> = findings.iter().map(|finding| finding.export.clone().unwrap_or_default()).collect();
+    let names: Vec<_> = exports.iter().map(|export| Name::parse(export)).collect();
+    let words: Vec<_> = names.iter().flatten().map(|name| name.last).collect();
+    for (source, tree) in context.trees().filter(|(source, _)| source.is_authentic) {
+        let sightings = search(tree, &words);
+        for (finding, name) in
+            findings.iter_mut().zip(&names).filter_map(|(finding, name)| Some((finding, name.as_ref()?)))
+        {
+            for file in sightings.get(name.last).into_iter().flat_map(|seen| &seen.files).take(limits::NAMESAKES) {
+                let definitions = file.outline().map(|outline| name.definitions(file, outline)).unwrap_or_default();
+                let declared = definitions.into_iter().find(|definition| {
+                    definition.kind.is_declaration() && definition.owner.is_empty() == name.qualifier.is_empty()
+                });
+                finding
+                    .candidates
+                    .extend(declared.map(|own| format!("{}:{}", source.cited_path(&file.path), own.line)));
+            }
+        }
+    }
+    for finding in findings {
+        finding.candidates.truncate(CANDIDATES);
+        finding.gap.source = match finding.candidates.as_slice() {
+            [only] => only.clone(),
+            _ => finding.location.file.clone(),
+        };
+    }
+}
+
+fn export_sets(context: &Context<'_>, metadata: &Metadata, map: &Map) -> Vec<Finding> {
+    let skill = context.skill;
     let public: FxHashMap<_, _> =
         map.renames.iter().map(|(internal, public)| (internal.as_str(), public.as_str())).collect();
     // One list may say `App.update`, `kiln (package)` or `trim_def` where the other has the plain name.
@@ -77,6 +110,8 @@ fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
             .about(name)
         },
     );
+    let mut missing: Vec<_> = missing.collect();
+    cite_definitions(context, &mut missing);
     let orphans = entries().filter(|entry| {
         !listed.is_empty()
             && !forms(&entry.name).chain(entry.reexported_as.as_deref()).any(|form| listed.contains(form))
@@ -85,7 +120,7 @@ fn export_sets(skill: &Skill, metadata: &Metadata, map: &Map) -> Vec<Finding> {
         let message = "it has an entry, but is not in the `exports` of metadata.json";
         Finding::new(Rule::EntryOrphaned, skill, &map.document, &entry.name_span, message).about_entry(entry)
     });
-    missing.chain(orphans).collect()
+    missing.into_iter().chain(orphans).collect()
 }
 
 fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<Finding> {

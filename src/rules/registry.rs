@@ -160,16 +160,16 @@ rules! {
         cure: "Write `[AST:]` for an ast-grep match and `[SRC:]` for a read by eye.",
         fix: "Swaps the prefix. A citation whose line is wrong keeps its own until the line is mended.",
     }
-    CitationLine "citation-line": Low, ProvenanceLine if "inline citations" {
+    CitationLine "citation-line": Low, Structural if "inline citations" {
         fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's; or the only citation of a declaration, with either prefix, lands on the line that defines another name.",
         cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
         fix: "Moves the citation, if its subject is known, has the code that the sentence writes, and is not already cited there by its row.",
     }
-    CitationTarget "citation-target": Low, ProvenanceLine if "inline citations" {
+    CitationTarget "citation-target": Low, Structural if "inline citations" {
         fires: "The cited file or line does not exist.",
         cure: "Cite a place that exists at the pinned commit, or map the path with `--alias FROM=TO`.",
     }
-    CitationConflict "citation-conflict": Low, ProvenanceLine if "inline citations" {
+    CitationConflict "citation-conflict": Low, Structural if "inline citations" {
         fires: "With no source at hand: the only citation of an export's table row disagrees with the map, and no citation agrees with it.",
         cure: "Run again with the source, to learn which of the two is right.",
     }
@@ -308,7 +308,11 @@ rules! {
     }
     FrontmatterInvalid "frontmatter-invalid": High | Medium, Structural {
         fires: "The frontmatter is missing or no YAML, or its `name`, `description` or `compatibility` breaks the Agent Skills specification.",
-        cure: "Give `SKILL.md` a lower-case `name` that is its folder's, and a `description` of at most 1,024 characters.",
+        cure: "Give `SKILL.md` a lower-case `name` that is its folder's, a `description`, and no `compatibility` but a text.",
+    }
+    DescriptionLong "description-long": Medium | Medium, Description {
+        fires: "The frontmatter's `description` is longer than the 1,024 characters that the Agent Skills specification allows.",
+        cure: "Shorten it to what the skill does and when to use it.",
     }
     FrontmatterExtra "frontmatter-extra": Low | Info, Metadata {
         fires: "The frontmatter has a key that the Agent Skills specification lacks.",
@@ -343,6 +347,14 @@ rules! {
         fires: "The package has scripts or assets, and `SKILL.md` has no section on them.",
         cure: "Add a `Scripts & Assets` section that says what each is for.",
         title: "naive-coherence: scripts/assets directory exists but Scripts & Assets section missing",
+    }
+    PackagedFileMissing "packaged-file-missing": Medium, ScriptsAssets if "packaged scripts or assets" {
+        fires: "The `Scripts & Assets` section names a file that the package lacks, so SKF's Export Skill refuses it.",
+        cure: "Add the file, or take it out of the section.",
+    }
+    ExportFieldMissing "export-field-missing": Info, Metadata {
+        fires: "`metadata.json` lacks a field without which SKF's Export Skill refuses the package.",
+        cure: "Give `metadata.json` a `name`, `version`, `skill_type`, `source_authority`, `generation_date`, `confidence_tier` and `exports`.",
     }
     ScriptsAssetsProvenance "scripts-assets-provenance": Low, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "A packaged script or asset is not in the map's `file_entries`.",

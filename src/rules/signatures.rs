@@ -8,6 +8,8 @@ use super::registry::Rule;
 use crate::api::signature::{Callable, Claim, Difference, Form, compare};
 use crate::api::{Answer, Model, Symbol};
 use crate::base::limits;
+use crate::base::regex;
+use crate::base::text::has_lost_bytes;
 use crate::base::text::{Document, Span};
 use crate::skill::{Entry, Map};
 use crate::source::Source;
@@ -62,6 +64,14 @@ impl<'a> Written<'_, 'a> {
             return self.unverifiable("it has another definition whose signature is out of sight");
         }
         let (file, line) = (callable.symbol.file, callable.symbol.definition.line);
+        let written = self.claim.display(self.name);
+        // A default that did not decode is only left out of the comparison, but such a name spoils all of it.
+        let mut names =
+            regex!(r"(?:^|[,(])([^,=]*)").captures_iter(&written).map(|parameter| parameter.extract::<1>().1[0]);
+        let is_garbled = names.any(|name| has_lost_bytes(name) || file.text().may_garble(name));
+        if is_garbled && comparison.is_refuted() {
+            return self.unverifiable("it rests on bytes that are not UTF-8");
+        }
         let source = context.source_of(file, source);
         let rules = [
             (Difference::Mismatch, Rule::SignatureMismatch),
@@ -76,7 +86,7 @@ impl<'a> Written<'_, 'a> {
             let finding =
                 finding.showing(source, file, line).recorded_at(format!("{}:{line}", source.cited_path(&file.path)));
             let finding = finding.cut_around(comparison.culprit.as_deref(), &self.place.0.text, &self.place.1);
-            let written = self.quote.clone().unwrap_or_else(|| self.claim.display(self.name));
+            let written = self.quote.clone().unwrap_or_else(|| written.clone());
             let signatures = Some(Signatures { written, declared: callable.display(self.name) });
             Some(Finding { entry_index: self.entry, signatures, ..finding })
         };

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
+use super::export_gate;
 use super::finding::Finding;
 use super::frontmatter;
 use super::references::{self, Coherence};
@@ -42,6 +43,7 @@ pub(crate) fn findings(context: &Context<'_>, inventory: &Inventory<'_>) -> Stru
     findings.extend(fences(skill));
     findings.extend(tables(skill));
     findings.extend(scripts_and_assets(skill));
+    findings.extend(export_gate::findings(skill));
     if skill.is_stack() {
         let coherence = Some(references::check(context, &mut findings));
         return Structure { findings, coherence };

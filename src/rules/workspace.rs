@@ -19,6 +19,9 @@ pub(super) fn findings(context: &Context<'_>, cited: &[(&Source, &SourceFile)]) 
         let message = match (&source.anchor.pin, source.reading.read) {
             // It has no place for a pin, and the summary says what was read.
             (None, _) if skill.is_plain() => return None,
+            (None, ReadFrom::Commit) if source.anchor.names_version && source.is_authentic => {
+                "the skill pins no commit, so the tag that it names was read; a tag can move".to_owned()
+            }
             (None, _) => "the skill pins no commit, so the source was read as it is now".to_owned(),
             (Some(pin), ReadFrom::Files) => format!("the source is a plain folder, so nothing shows that it is {pin}"),
             _ => return None,

@@ -175,11 +175,31 @@ impl Discovery {
         }
     }
 
+    /// Whether a skill's folder can be read, and those of its versions.
+    fn can_search(&mut self, group: &Path) -> bool {
+        let can_enter =
+            |this: &mut Self, version: &Path| this.can_list(version) && this.can_list(&version.join(name_of(group)));
+        self.can_list(group) && (is_package(group) || children(group).iter().all(|version| can_enter(self, version)))
+    }
+
+    /// A folder that cannot be read may hold any skill, so it halts the run.
+    fn can_list(&mut self, folder: &Path) -> bool {
+        let listed = if folder.is_dir() { std::fs::read_dir(folder).map(drop) } else { Ok(()) };
+        let halt = |cause| self.skills.push(Err((name_of(folder).to_owned(), Error::reading(folder, &cause))));
+        listed.map_err(halt).is_ok()
+    }
+
     /// SKF's skills in a project's own folders for them, and their names.
     fn add_project(&mut self, project: &Project) -> FxHashSet<String> {
         let mut names = FxHashSet::default();
+        for folder in &project.skill_folders {
+            self.can_list(folder);
+        }
         for group in project.groups() {
-            let Some(package) = active_package(&group) else { continue };
+            if is_inside(&group, &project.root) && !self.can_search(&group) {
+                continue;
+            }
+            let Some(package) = project.package_of(&group) else { continue };
             let (name, shown) = (name_of(&group).to_owned(), path::relative_to(&project.root, &group));
             if !is_inside(&package, &project.root) {
                 self.passed_over.push((shown, LEADS_OUT));

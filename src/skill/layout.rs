@@ -1,8 +1,8 @@
 //! Where one skill's files are, in SKF's versioned and flat layouts.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::WalkDir;
 
@@ -12,7 +12,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::Document;
 use crate::source::path;
 
-const MAP: &str = "provenance-map.json";
+pub(super) const MAP: &str = "provenance-map.json";
 
 /// What is audited as one skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +48,20 @@ pub(crate) struct Layout {
     pub(super) home: Project,
 }
 
-/// The entry of `folder` with this name, in any letter case.
+/// The entry of `folder` with this name, in any letter case. One that cannot be looked at is taken to be there, so
+/// that reading it tells why.
 pub(super) fn child(folder: &Path, name: &str) -> Option<PathBuf> {
     let exact = folder.join(name);
-    if exact.symlink_metadata().is_ok() {
+    let is_absent = |cause: io::Error| {
+        matches!(
+            cause.kind(),
+            io::ErrorKind::NotFound
+                | io::ErrorKind::NotADirectory
+                | io::ErrorKind::InvalidFilename
+                | io::ErrorKind::InvalidInput
+        )
+    };
+    if !exact.symlink_metadata().is_err_and(is_absent) {
         return Some(exact);
     }
     children(folder).into_iter().find(|child| name_of(child).eq_ignore_ascii_case(name))
@@ -89,8 +99,8 @@ impl Layout {
     pub(super) fn of(package: &Path, project: Option<&Project>) -> Result<Self> {
         let package = package.canonicalize().map_err(|cause| Error::reading(package, &cause))?;
         let page = child(&package, "SKILL.md").ok_or_else(|| {
-            Error::new(ErrorKind::NotSkfOutput, "has no SKILL.md", "name a skill's folder, or its project")
-                .in_file(&package)
+            let cure = "restore that file if the skill has lost it, or name a skill's folder or its project";
+            Error::new(ErrorKind::NotSkfOutput, "has no SKILL.md", cure).in_file(&package)
         })?;
         let above = |levels: usize| package.ancestors().nth(levels).unwrap_or(&package);
         let name = name_of(&package).to_owned();
@@ -226,6 +236,17 @@ impl Layout {
             .chain(self.map.clone())
             .chain(self.brief.clone())
             .collect())
+    }
+
+    /// The files that make up the skill, as far as they can be listed.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let bundled = self.bundled_files().into_iter().map(|file| self.package.join(file));
+        self.files().unwrap_or_default().into_iter().chain(bundled).collect()
+    }
+
+    /// Where SKF keeps the data of all its versions.
+    pub(crate) fn forge_folder(&self) -> PathBuf {
+        self.home.forge.join(&self.name)
     }
 
     /// Refuses to write records through a link that leads out of the project.

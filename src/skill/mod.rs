@@ -217,6 +217,12 @@ impl Skill {
             || self.map.as_ref().is_some_and(|map| map.is_stack)
     }
 
+    /// A stack that was read from a project's code, and names the repositories of that project's libraries.
+    pub(crate) fn is_code_stack(&self) -> bool {
+        self.map.as_ref().is_some_and(|map| !map.origin.stack.is_empty())
+            || self.metadata.as_ref().is_some_and(|metadata| !metadata.origin.stack.is_empty())
+    }
+
     /// The repositories that this skill itself names; a composed stack has none.
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
         let origins =
@@ -232,8 +238,8 @@ impl Skill {
             repository: origins().find_map(|origin| origin.repository.value.clone()),
             pin: origins().find_map(Origin::pin),
             names_version: origins()
-                .filter_map(|origin| origin.commit.get())
-                .any(|commit| commit.contains(|c: char| c.is_ascii_digit())),
+                .flat_map(|origin| origin.commit.get().into_iter().chain(origin.reference.get()))
+                .any(|spelling| spelling.contains(|c: char| c.is_ascii_digit())),
             reference: origins().find_map(|origin| origin.reference.value.clone()),
             root: origins().find_map(|origin| origin.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
         }]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::{Layout, child, children, is_package, name_of, version_folder_name};
+use super::layout::{Layout, MAP, child, children, is_package, name_of, version_folder_name};
 use super::project::{Project, is_inside};
 use super::walk::is_scratch;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -18,6 +18,15 @@ impl Project {
             .collect()
     }
 
+    /// The package that one of [`Self::groups`] stands for, even if it has lost its page.
+    pub(super) fn package_of(&self, group: &Path) -> Option<PathBuf> {
+        let data = self.forge.join(name_of(group));
+        let has_map = || children(&data).iter().chain([&data]).any(|folder| folder.join(MAP).is_file());
+        let was_forged =
+            || group.is_dir() && (has_map() || text_at(&group.join("metadata.json"), &["generated_by"]).is_some());
+        active_package(group).or_else(|| was_forged().then(|| group.to_owned()))
+    }
+
     pub(super) fn find(&self, name: &str, version: Option<&str>) -> Result<Layout> {
         let groups: Vec<_> =
             self.skill_folders.iter().filter_map(|folder| child(folder, version_folder_name(name)?)).collect();
@@ -25,7 +34,7 @@ impl Project {
         for group in &groups {
             let exact = wanted.and_then(|wanted| version_package(group, wanted));
             let Some(package) =
-                exact.or_else(|| active_package(group)).filter(|package| is_inside(package, &self.root))
+                exact.or_else(|| self.package_of(group)).filter(|package| is_inside(package, &self.root))
             else {
                 continue;
             };
@@ -54,7 +63,9 @@ impl Project {
 }
 
 fn version_package(group: &Path, version: &str) -> Option<PathBuf> {
-    Some(group.join(version_folder_name(version)?).join(name_of(group))).filter(|package| is_package(package))
+    // One that has lost its page is still meant, and its audit says what is wrong.
+    let is_one = |package: &PathBuf| is_package(package) || child(package, "metadata.json").is_some();
+    Some(group.join(version_folder_name(version)?).join(name_of(group))).filter(is_one)
 }
 
 /// The versions on disk, oldest first.
@@ -65,24 +76,57 @@ fn versions(group: &Path) -> Vec<String> {
     versions
 }
 
+fn text_at(file: &Path, keys: &[&str]) -> Option<String> {
+    let document = Document::read(file).ok().filter(|_| !file.is_symlink())?;
+    let (last, outer) = keys.split_last()?;
+    outer.iter().try_fold(document.json_object().ok()?, |object, key| object.get(key)?.object())?.text(last)
+}
+
+/// The version that `active` names. On Windows it is a copy, or a file that holds the link's text.
+fn linked_version(group: &Path) -> Option<String> {
+    let active = group.join("active");
+    match std::fs::read_link(&active) {
+        Ok(target) => Some(name_of(&target).to_owned()),
+        Err(_) if active.is_dir() => text_at(&active.join(name_of(group)).join("metadata.json"), &["version"]),
+        Err(_) => Document::read(&active).ok().map(|document| document.text.as_str().trim().to_owned()),
+    }
+}
+
+fn exported_version(group: &Path) -> Option<String> {
+    text_at(&group.with_file_name(".export-manifest.json"), &["exports", name_of(group), "active_version"])
+}
+
 /// The version that SKF would take: by the `active` link, the export manifest, the flat layout, or else the newest.
 pub(super) fn active_package(group: &Path) -> Option<PathBuf> {
-    let text_at = |file: &Path, keys: &[&str]| {
-        let document = Document::read(file).ok().filter(|_| !file.is_symlink())?;
-        let (last, outer) = keys.split_last()?;
-        outer.iter().try_fold(document.json_object().ok()?, |object, key| object.get(key)?.object())?.text(last)
-    };
-    let (name, active) = (name_of(group), group.join("active"));
-    // On Windows `active` is a copy, or a file that holds the link's text.
-    let linked = match std::fs::read_link(&active) {
-        Ok(target) => Some(name_of(&target).to_owned()),
-        Err(_) if active.is_dir() => text_at(&active.join(name).join("metadata.json"), &["version"]),
-        Err(_) => Document::read(&active).ok().map(|document| document.text.as_str().trim().to_owned()),
-    };
-    let exported = || text_at(&group.with_file_name(".export-manifest.json"), &["exports", name, "active_version"]);
-    (linked.and_then(|version| version_package(group, &version)))
-        .or_else(|| version_package(group, "active"))
-        .or_else(|| version_package(group, &exported()?))
+    let linked =
+        linked_version(group).and_then(|version| Some(group.join(version_folder_name(&version)?).join(name_of(group))));
+    (linked.filter(|package| package.is_dir()))
+        .or_else(|| version_package(group, "active").filter(|package| package.is_dir()))
+        .or_else(|| version_package(group, &exported_version(group)?))
         .or_else(|| is_package(group).then(|| group.to_owned()))
         .or_else(|| version_package(group, versions(group).last()?))
+}
+
+impl Layout {
+    /// The other versions that the link or the manifest calls active, where this one was taken for that, and why.
+    pub(crate) fn versions_passed_over(&self) -> Vec<(String, &'static str)> {
+        let group = self.package.ancestors().nth(2).filter(|group| name_of(group) == name_of(&self.package));
+        let Some(group) = group.filter(|group| active_package(group).as_ref() == Some(&self.package)) else {
+            return Vec::new();
+        };
+        let own = self.version.as_deref().and_then(version_folder_name);
+        let named = [
+            (linked_version(group), "`active` names it, but it is not on disk"),
+            (
+                exported_version(group),
+                "the export manifest calls it active, but is out of date; export the skill again",
+            ),
+        ];
+        let other = |(version, why): (Option<String>, _)| {
+            let version =
+                version.filter(|version| version_folder_name(version).is_some_and(|folder| Some(folder) != own))?;
+            Some((format!("version {version}"), why))
+        };
+        named.into_iter().filter_map(other).collect()
+    }
 }

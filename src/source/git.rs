@@ -29,7 +29,7 @@ pub(super) fn command(git_dir: &Path) -> Command {
         command.env_remove(variable);
     }
     command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ASKPASS", "").env("GCM_INTERACTIVE", "never");
-    command.env("SSH_ASKPASS_REQUIRE", "never").env("GIT_NO_LAZY_FETCH", "1");
+    command.env("SSH_ASKPASS_REQUIRE", "never").env("GIT_NO_LAZY_FETCH", "1").env("GIT_NO_REPLACE_OBJECTS", "1");
     command.arg("--git-dir").arg(git_dir).stdin(Stdio::null());
     command
 }

@@ -1,13 +1,15 @@
 //! The workspace-drift guard: which tree is read, given the pin and what is checked out.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gix::ObjectId;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::fetch::cache_folder;
 use super::locate::{Anchor, Place, Request};
 use super::manifest::Ecosystem;
 use super::options::Checkout;
@@ -15,6 +17,7 @@ use super::packages::Installed;
 use super::path;
 use super::remote::Remote;
 use super::repository::{Repository, SHORT_ID};
+use super::roots;
 use super::tree::{Forest, SourceFile, Tree};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::Text;
@@ -74,6 +77,12 @@ pub(crate) struct Source {
     pub(crate) tree: Option<Arc<Tree>>,
     /// The folder of the tree at which cited paths start.
     pub(crate) root: String,
+    /// The cited paths that start at another folder, each as it reads from `root`.
+    pub(crate) respelled: FxHashMap<String, String>,
+    /// The cited paths that may mean either of two files.
+    pub(crate) ambiguous: FxHashSet<String>,
+    /// It is the project that a code stack was read from.
+    pub(crate) is_project: bool,
     /// Why the run must stop.
     pub(crate) halt: Option<Error>,
     /// The tree is the version that the skill describes, so fixes and ledger records may come from it.
@@ -100,7 +109,18 @@ impl Source {
             repository: anchor.repository.clone(),
             path: None,
         };
-        Self { anchor, reading, tree: None, root: String::new(), halt: None, is_authentic: false, repository: None }
+        Self {
+            anchor,
+            reading,
+            tree: None,
+            root: String::new(),
+            respelled: FxHashMap::default(),
+            ambiguous: FxHashSet::default(),
+            is_project: false,
+            halt: None,
+            is_authentic: false,
+            repository: None,
+        }
     }
 
     pub(crate) fn open(request: &Request<'_>, forest: &Forest) -> Self {
@@ -124,9 +144,20 @@ impl Source {
         let holds_skill =
             top.is_some_and(|top| request.package.ancestors().find(|folder| folder.join(".git").exists()) == Some(top));
         let tracked = [head, pinned].into_iter().flatten().any(|commit| forest.commit(repository, commit).has(&prefix));
-        // A copy of a library inside the skill's own repository shares no history with its pin.
-        let vendored = holds_skill && pinned.is_none() && !prefix.is_empty() && !repository.is_shallow();
-        if let Some(top) = top.filter(|_| pin.is_none() || !tracked || vendored) {
+        let remote = self.anchor.repository.as_deref().and_then(Remote::parse);
+        let is_upstream = remote.as_ref().map(|remote| repository.has_remote(remote));
+        // A copy of a library inside the skill's own repository shares no history with its pin. A shallow clone may
+        // only have lost that history, if it is of the library's repository.
+        let may_have_lost_pin = repository.is_shallow() && is_upstream != Some(false);
+        let vendored = holds_skill && pinned.is_none() && !prefix.is_empty() && !may_have_lost_pin;
+        let has_own_tags = prefix.is_empty() || !holds_skill && tracked || is_upstream == Some(true);
+        let tagged = if pin.is_none() && has_own_tags { self.tagged_commit(repository)? } else { None };
+        self.anchor.names_version |= tagged.is_some();
+        let may_lack_tag = pin.is_none() && has_own_tags && tagged.is_none() && !request.options.assume_pinned;
+        if may_lack_tag && self.lacks_named_version(repository)? {
+            return Ok(());
+        }
+        if let Some(top) = top.filter(|_| tagged.is_none() && (pin.is_none() || !tracked || vendored)) {
             let is_whole_source = tracked && pin.is_none();
             self.read_files(if is_whole_source { top } else { &place.folder }, place, request, forest);
             return Ok(());
@@ -134,8 +165,8 @@ impl Source {
 
         self.reading.head_sha = head.map(|head| head.to_string());
         let checkout = request.options.checkout;
-        let (guard, commit) = match (&pin, pinned, head) {
-            (None, _, Some(head)) => (Guard::Skipped, head),
+        let (guard, commit) = match (&pin, pinned, tagged.or(head)) {
+            (None, _, Some(commit)) => (Guard::Skipped, commit),
             (_, Some(pinned), _) if Some(pinned) == head => (Guard::Ok, pinned),
             (_, _, Some(head)) if checkout == Checkout::AllowDrift && top.is_some() => (Guard::Overridden, head),
             (_, Some(pinned), _) if checkout == Checkout::Pinned || holds_skill || top.is_none() => (Guard::Ok, pinned),
@@ -147,10 +178,26 @@ impl Source {
         };
         (self.reading.guard, self.reading.read) = (guard, ReadFrom::Commit);
         self.reading.commit = Some(commit.to_string());
-        self.is_authentic = guard == Guard::Ok || guard == Guard::Skipped && !self.anchor.names_version;
+        self.is_authentic =
+            guard == Guard::Ok || guard == Guard::Skipped && (tagged.is_some() || !self.anchor.names_version);
         self.repository = Some(Arc::clone(repository));
         self.adopt(forest.commit(repository, commit), prefix, request);
         Ok(())
+    }
+
+    /// The commit of the tag that `source_ref` names.
+    fn tagged_commit(&self, repository: &Repository) -> Result<Option<ObjectId>> {
+        let Some(wanted) = self.anchor.reference.as_deref() else {
+            return Ok(None);
+        };
+        let tag = repository.tags()?.into_iter().find(|(name, _)| name == wanted.trim_start_matches("refs/tags/"));
+        Ok(tag.and_then(|(_, id)| repository.commit(&id.to_string())))
+    }
+
+    /// Whether `source_ref` names a version that is neither a tag nor a branch here, as in a shallow clone.
+    fn lacks_named_version(&self, repository: &Repository) -> Result<bool> {
+        let named = self.anchor.reference.as_deref().filter(|name| name.contains(|c: char| c.is_ascii_digit()));
+        named.map_or(Ok(false), |name| Ok(repository.resolve(name)?.is_none()))
     }
 
     fn read_files(&mut self, top: &Path, place: &Place, request: &Request<'_>, forest: &Forest) {
@@ -174,7 +221,7 @@ impl Source {
         self.adopt(forest.folder(top), path::relative_to(top, &place.folder), request);
     }
 
-    /// Takes the tree, and chooses the folder in it that holds most of the cited paths.
+    /// Takes the tree, and chooses the folder in it at which the cited paths start.
     fn adopt(&mut self, tree: Arc<Tree>, folder: String, request: &Request<'_>) {
         let recorded = self.anchor.root.as_deref().unwrap_or_default().replace('\\', "/");
         let tails = std::iter::once(0).chain(recorded.match_indices('/').map(|(slash, _)| slash + 1));
@@ -182,11 +229,10 @@ impl Source {
         let mut roots = vec![folder, String::new()];
         roots.extend(recorded);
         roots.dedup();
-        let held = |root: &String| {
-            request.cited.iter().filter_map(|cited| path::join(root, cited)).filter(|file| tree.has(file)).count()
-        };
-        self.root =
-            if roots.len() == 1 { roots.pop() } else { roots.into_iter().rev().max_by_key(held) }.unwrap_or_default();
+        self.ambiguous = roots::ambiguous(&tree, &roots, request.cited);
+        (self.root, self.respelled) = roots::choose(&tree, roots, request.cited);
+        self.ambiguous =
+            self.ambiguous.iter().map(|cited| self.respelled.get(cited).unwrap_or(cited).clone()).collect();
         self.tree = Some(tree);
     }
 
@@ -232,6 +278,24 @@ impl Source {
             Ok(_) => fs::read(copy)
                 .is_ok_and(|bytes| bytes != committed && !Text::decode(&bytes).lines().eq(file.text().lines())),
         }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.reading.path.as_deref().map(Path::new)
+    }
+
+    pub(crate) fn is_cached(&self) -> bool {
+        let cache = cache_folder(&self.anchor).and_then(|folder| folder.canonicalize().ok());
+        cache.is_some_and(|cache| self.folder() == Some(&cache))
+    }
+
+    /// Where the work tree or folder has a cited file, if it has it at all.
+    pub(crate) fn on_disk(&self, cited: &str) -> Option<PathBuf> {
+        let top = self
+            .repository
+            .as_ref()
+            .map_or(self.tree.as_ref()?.folder(), |repository| repository.work_tree.as_deref())?;
+        Some(top.join(&self.root).join(self.respelled.get(cited).map_or(cited, String::as_str)))
     }
 
     /// A tree path as the skill would cite it.

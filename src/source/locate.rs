@@ -18,7 +18,7 @@ pub(crate) struct Anchor {
     pub(crate) repository: Option<String>,
     /// Lower-case hexadecimal digits.
     pub(crate) pin: Option<String>,
-    /// `source_commit` names a version, such as a tag, but no commit. Today's files may not be that version.
+    /// `source_commit` or `source_ref` names a version, such as a tag, but no commit. Today's files may not be that version.
     pub(crate) names_version: bool,
     pub(crate) reference: Option<String>,
     pub(crate) root: Option<String>,
@@ -77,6 +77,11 @@ impl Place {
         let folder = folder.canonicalize().map_err(|cause| Error::reading(folder, &cause))?;
         if !folder.is_dir() {
             return Err(Error::invalid("is not a folder", "give --source the folder of the library").in_file(&folder));
+        }
+        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            let cure =
+                "run `git submodule update --init` if it is a submodule, or pass --fetch in the place of a folder";
+            return Err(Error::new(ErrorKind::InputMissing, "the source folder is empty", cure).in_file(&folder));
         }
         Ok(Self { repository: Repository::discover(&folder)?.map(Arc::new), folder })
     }

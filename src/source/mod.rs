@@ -14,6 +14,7 @@ mod release;
 mod remote;
 mod repository;
 mod revision;
+mod roots;
 mod tree;
 
 pub use ancestry::Since;

@@ -58,7 +58,9 @@ impl Repository {
     fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
         let pool = || self.handles.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = pool().pop();
-        let handle = spare.unwrap_or_else(|| self.shared.to_thread_local());
+        let mut handle = spare.unwrap_or_else(|| self.shared.to_thread_local());
+        // `refs/replace` would put other objects in the place of those that a commit names.
+        handle.objects.ignore_replacements = true;
         let result = read(&handle);
         pool().push(handle);
         result

@@ -140,6 +140,9 @@ impl Source {
     ) -> Self {
         let id = Some(commit.to_string());
         Self {
+            respelled: self.respelled.clone(),
+            ambiguous: self.ambiguous.clone(),
+            is_project: self.is_project,
             anchor: Anchor { pin: id.clone(), reference, ..self.anchor.clone() },
             reading: Reading { pinned_commit: id.clone(), commit: id, ..self.reading.clone() },
             tree: Some(forest.commit(&repository, commit)),

@@ -178,6 +178,9 @@ impl Tree {
                     _ => return Err(Unread::Missing),
                 };
                 let index = children.binary_search_by(|child| child.path.as_str().cmp(&path[..end]));
+                if children.is_empty() && self.may_lack_submodules() {
+                    return Err(Unread::Submodule);
+                }
                 node = &children[index.map_err(|_| Unread::Missing)?];
                 if node.kind == EntryKind::Link {
                     path = path::join(&self.link_target(node)?, path[end..].trim_start_matches('/'))
@@ -189,6 +192,11 @@ impl Tree {
             return Ok(node);
         }
         Err(Unread::LinkLoop)
+    }
+
+    /// On disk, a submodule that is not initialised is an empty folder.
+    fn may_lack_submodules(&self) -> bool {
+        matches!(&self.store, Store::Folder(top) if top.ancestors().any(|folder| folder.join(".gitmodules").is_file()))
     }
 
     fn link_target(&self, link: &Node) -> Result<String, Unread> {
@@ -319,8 +327,12 @@ impl Tree {
 
     /// The name of a plain folder, which Python's absolute imports may start with.
     pub(crate) fn folder_name(&self) -> Option<&str> {
+        self.folder()?.file_name()?.to_str()
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
         match &self.store {
-            Store::Folder(top) => top.file_name()?.to_str(),
+            Store::Folder(top) => Some(top),
             Store::Commit(..) => None,
         }
     }

@@ -18,12 +18,12 @@ fn the_frontmatter_follows_the_specification() {
         ("# kiln\n", Some("frontmatter-invalid")),
         ("---\nname: pot\ndescription: Fires.\n---\n", Some("frontmatter-invalid")),
         ("---\nname: kiln\ndescription: [\n---\n", Some("frontmatter-invalid")),
-        (&long, Some("frontmatter-invalid")),
+        (&long, Some("description-long")),
         ("---\nname: kiln\ndescription: Fires.\nversion: 1\n---\n", Some("frontmatter-extra")),
     ] {
         forge.write(PAGE, page);
         assert_eq!(
-            fired(&forge.report("test", &[]), &["frontmatter-invalid", "frontmatter-extra"]),
+            fired(&forge.report("test", &[]), &["frontmatter-invalid", "frontmatter-extra", "description-long"]),
             Vec::from_iter(expected),
             "{page}"
         );

@@ -109,7 +109,7 @@ impl<'t> Lookup<'t> {
         let stars = stars.filter(|star| star.owner == owner && (star.exported || reach == Reach::Inside));
         let brought = stars.map(|star| self.through_star(file, star, name));
         let unseen = || {
-            let reason = if outline.damaged && file.text().spells(name) {
+            let reason = if outline.damaged && file.text().spells(name) || file.text().may_garble(name) {
                 Some(Reason::Unreadable(file.path.clone()))
             } else if outline.dynamic {
                 Some(Reason::Computed(file.path.clone()))

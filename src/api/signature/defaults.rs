@@ -5,6 +5,7 @@ use super::site::Site;
 use super::type_match::Likeness;
 use crate::api::model::Symbol;
 use crate::base::regex;
+use crate::base::text::has_lost_bytes;
 use crate::syntax::Kind;
 
 /// `None` unless both are literals, or members of one type.
@@ -13,6 +14,9 @@ pub(super) fn compare_defaults(written: &str, real: &str, site: Site<'_>) -> Opt
 }
 
 fn compare_literals(written: &str, real: &str, site: Site<'_>) -> Option<Likeness> {
+    if has_lost_bytes(written) || has_lost_bytes(real) {
+        return Some(Likeness::Unknown);
+    }
     let (written, real) = Literal::parse(site.language, written).zip(Literal::parse(site.language, real))?;
     Some(if written == real { Likeness::Same } else { Likeness::Different })
 }

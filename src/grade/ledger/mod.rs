@@ -5,20 +5,18 @@ mod stored;
 mod tests;
 
 use std::path::Path;
-use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::files::{self, FileLock};
 use crate::base::category::Category;
 use crate::base::error::{Error, Result};
+use crate::base::files::Turn;
 use crate::base::limits;
 use crate::base::severity::Severity;
 use crate::base::text::collapse;
+use crate::base::text::visible;
 use stored::Stored;
-
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 /// A finding as the ledger holds it. `title`, `source` and `remediation` must not be blank.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +87,7 @@ pub(crate) fn append(path: &Path, stages: &[(Stage, &[Gap])]) -> Result<Appended
         return Err(Error::invalid("is a folder, not a ledger", "name a JSON file in it").in_file(path));
     }
 
-    let _lock = FileLock::acquire(files::with_suffix(path, ".skf-lock"), LOCK_PATIENCE)?;
+    let turn = Turn::at(path)?;
     let exists = path.try_exists().map_err(|cause| Error::reading(path, &cause))?;
     let document = if exists { stored::read(path)? } else { stored::blank(path) };
     let mut ledger = Stored::parse(&document)?;
@@ -108,7 +106,7 @@ pub(crate) fn append(path: &Path, stages: &[(Stage, &[Gap])]) -> Result<Appended
         let problem = format!("would grow past the limit of {} MiB", limits::DOCUMENT_BYTES >> 20);
         return Err(Error::invalid(problem, "mend some of the findings first, or name a new ledger").in_file(path));
     }
-    files::replace(path, &text)?;
+    turn.replace(&text)?;
 
     let appended = fresh.len();
     ledger.records.extend(fresh.into_iter().map(|(_, record)| record));
@@ -126,8 +124,10 @@ impl Gap {
         (self.severity, self.category, &self.title, &self.source, self.export.as_deref())
     }
 
-    /// With whitespace as SKF stores it.
+    /// With whitespace as SKF stores it, and no character that could steer whoever prints it.
     fn tidied(&self) -> Result<Self> {
+        let line = |text: &str| visible(&collapse(text));
+        let lines = |text: &str| Vec::from_iter(text.trim().lines().map(visible)).join("\n");
         let filled = |text: String| Some(text).filter(|text| !text.is_empty());
         let required = |key: &str, text: String| {
             filled(text).ok_or_else(|| {
@@ -136,11 +136,11 @@ impl Gap {
             })
         };
         Ok(Self {
-            title: required("title", collapse(&self.title))?,
-            source: required("source", collapse(&self.source))?,
-            remediation: required("remediation", self.remediation.trim().into())?,
-            issue: self.issue.as_deref().and_then(|issue| filled(issue.trim().into())),
-            export: self.export.as_deref().and_then(|export| filled(collapse(export))),
+            title: required("title", line(&self.title))?,
+            source: required("source", line(&self.source))?,
+            remediation: required("remediation", lines(&self.remediation))?,
+            issue: self.issue.as_deref().and_then(|issue| filled(lines(issue))),
+            export: self.export.as_deref().and_then(|export| filled(line(export))),
             ..*self
         })
     }

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::base::error::ErrorKind;
+use crate::base::files;
 
 fn gap(title: &str) -> Gap {
     Gap {

@@ -125,7 +125,7 @@ impl Head {
             score: None,
             threshold: None,
             report_path: None,
-            next_workflow: next_workflow(outcome),
+            next_workflow: None,
             exit_code: outcome.exit_code(),
             halt_reason,
             fallback: None,
@@ -143,6 +143,7 @@ impl TestRun {
                 score: score.map(|score| score.total_score),
                 threshold: score.map(Score::effective_threshold),
                 report_path: recorded.map(|recorded| self.relative(&recorded.report)),
+                next_workflow: self.next_workflow(),
                 fallback: score.and_then(Score::fell_back_from).map(fallback),
                 ..Head::new(&self.skill, self.outcome(), self.is_blocked().then_some(gate::BLOCKED))
             },
@@ -150,6 +151,14 @@ impl TestRun {
             result_path: recorded.map(|recorded| self.relative(&recorded.result)),
             warnings: recorded.map(|recorded| recorded.warnings.clone()).unwrap_or_default(),
             error: None,
+        }
+    }
+
+    pub(super) fn next_workflow(&self) -> Option<&'static str> {
+        match self.outcome() {
+            Outcome::Pass if self.is_exportable => Some("export-skill"),
+            Outcome::Pass | Outcome::PassWithDrift | Outcome::Fail => Some("update-skill"),
+            Outcome::Inconclusive | Outcome::Halted => None,
         }
     }
 
@@ -193,12 +202,4 @@ fn verdict(outcome: Outcome) -> Option<&'static str> {
 
 pub(super) fn summary_result(outcome: Outcome) -> String {
     outcome.name().to_uppercase().replace('-', "_")
-}
-
-pub(super) fn next_workflow(outcome: Outcome) -> Option<&'static str> {
-    match outcome {
-        Outcome::Pass => Some("export-skill"),
-        Outcome::PassWithDrift | Outcome::Fail => Some("update-skill"),
-        Outcome::Inconclusive | Outcome::Halted => None,
-    }
 }

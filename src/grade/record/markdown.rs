@@ -2,6 +2,7 @@
 
 use crate::base::regex;
 use crate::base::text::collapse;
+use crate::base::text::visible;
 
 /// A YAML string on one line.
 pub(super) fn quoted(text: &str) -> String {
@@ -20,10 +21,6 @@ pub(super) fn inline(text: &str) -> String {
         escape(&text)
     };
     regex!(r"^([0-9]+)([.)] )|^([-+])").replace(&escaped, r"$1\$2$3").into_owned()
-}
-
-fn visible(text: &str) -> String {
-    regex!(r"[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\x{fffe}\x{ffff}]").replace_all(text, "\u{fffd}").into_owned()
 }
 
 fn escape(text: &str) -> String {

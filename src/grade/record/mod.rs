@@ -13,7 +13,6 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::files;
 use super::gate::{self, Gate};
 use super::ledger::{self, Gap, Stage};
 use super::run::{RunId, RunLock};
@@ -21,6 +20,7 @@ use super::score::input::{Mode, Tier};
 use super::score::output::{Grade, Score};
 use crate::base::confidence::Confidence;
 use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::base::outcome::Outcome;
 use crate::base::regex;
 
@@ -48,6 +48,8 @@ pub(crate) struct TestRun {
     pub(crate) is_blocked: bool,
     /// Something was verified against the source. Otherwise no score is a pass.
     pub(crate) is_verified: bool,
+    /// Nothing was found for which SKF's Export Skill would refuse the package.
+    pub(crate) is_exportable: bool,
     /// Disregarded if a gap blocks. Without one, a run that passes the gate is inconclusive.
     pub(crate) score: Option<Score>,
     pub(crate) coverage: Section,
@@ -130,8 +132,9 @@ impl TestRun {
         let newest = self.newest_report().unwrap_or_default();
         let run = RunId::after(&newest, now);
         let _lock = RunLock::acquire(folder, &self.skill, &run, now)?;
+        files::remove_drafts(folder, |name| name.starts_with(RESULT_STEM));
+        files::remove_free_locks(folder);
 
-        let report_name = format!("test-report-{}-{run}.md", self.skill);
         let run_id = run.to_string();
         let outranked = (newest > run_id).then(|| {
             format!("report_outranked: SKF will go on reading the report of run {newest}, whose id sorts later")
@@ -139,14 +142,14 @@ impl TestRun {
         let recorded = Recorded {
             run_id,
             ledger: run.ledger_in(folder),
-            report: folder.join(&report_name),
+            report: run.report_in(folder, &self.skill),
             result: unused_result_path(folder, now),
             warnings: outranked.into_iter().collect(),
         };
 
         let gate = Gate { records: ledger::append(&recorded.ledger, &self.stages())?.records };
         let report = test_report::render(self, &recorded.run_id, &gate, now);
-        files::publish(&folder.join(format!(".skf-{report_name}")), &recorded.report, &report)?;
+        files::replace(&recorded.report, &report).inspect_err(|_| run.clear_away(folder, &self.skill))?;
         let result = self.result_record(&recorded, &gate, now);
         files::replace(&recorded.result, &result)?;
         files::replace(&folder.join(format!("{RESULT_STEM}-latest.json")), &result)?;

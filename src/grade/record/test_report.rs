@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::envelope::{next_workflow, summary_result};
+use super::envelope::summary_result;
 use super::markdown::{inline, quoted};
 use super::{TestRun, WorkspaceDrift};
 use crate::base::category::Category;
@@ -59,7 +59,7 @@ fn frontmatter(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -> Stri
         ("health_check_dispatched", false.to_string()),
         ("testDate", quoted(&iso(now))),
         ("stepsCompleted", format!("[{}]", steps.map(quoted).collect::<Vec<_>>().join(", "))),
-        ("nextWorkflow", quoted(next_workflow(run.outcome()).unwrap_or("manual-review"))),
+        ("nextWorkflow", quoted(run.next_workflow().unwrap_or("manual-review"))),
     ];
     if let Some(original) = score.and_then(Score::fell_back_from) {
         keys.extend([("thresholdFallback", true.to_string()), ("originalThreshold", percent(Some(original)))]);

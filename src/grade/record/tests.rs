@@ -47,6 +47,7 @@ fn demo(project: &TempDir) -> TestRun {
         drift: WorkspaceDrift::Ok,
         is_blocked: false,
         is_verified: true,
+        is_exportable: true,
         score: scored(85.0, Some(85.0)),
         coverage: Section { gaps, lines: vec!["17 of 20 names in `__all__` are documented".into()] },
         coherence: Section::default(),

@@ -196,6 +196,9 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
     }
 
     fn refute(&mut self, finding: Finding) {
+        if self.all.context.sources.iter().any(|source| source.ambiguous.contains(self.path)) {
+            return self.doubt("its path names one file from the repository's top, and another from `source_root`");
+        }
         self.checked.check.verdict = Truth::Refuted;
         if self.checked.findings.iter().all(|known| known.rule != finding.rule) {
             self.checked.findings.push(finding);

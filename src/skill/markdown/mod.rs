@@ -12,6 +12,8 @@ mod tables;
 
 use std::ops::Range;
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use self::blocks::Blocks;
@@ -21,6 +23,7 @@ pub(crate) use self::line::{Block, Line};
 pub(crate) use self::tables::{cells, rendered_columns};
 use crate::base::error::Result;
 use crate::base::text::{Document, Span, Text};
+use crate::base::yaml::Loose;
 
 #[derive(Debug)]
 pub(crate) struct Page {
@@ -74,7 +77,8 @@ impl Page {
     pub(crate) fn frontmatter(&self) -> Option<Result<Map<String, Value>>> {
         let closing = self.lines().take_while(|line| line.block == Block::Frontmatter).last()?;
         let yaml = self.text().line_span(2).start..self.text().span_of(closing.text).start;
-        Some(self.document.parse_yaml_in::<Option<_>>(&yaml).map(Option::unwrap_or_default))
+        let fields = self.document.parse_yaml_in::<Option<BTreeMap<String, Loose>>>(&yaml);
+        Some(fields.map(|fields| fields.into_iter().flatten().map(|(key, Loose(value))| (key, value)).collect()))
     }
 
     pub(crate) fn fences(&self) -> &[Fence] {

@@ -143,6 +143,10 @@ impl<'a> Reducer<'a, '_> {
                 return self.respell(index, index, " ");
             }
             "type" if previous == "export" && next == "*" => return self.respell(index, index, " "),
+            // In `export { type }` it is a name, which is read from the original text.
+            "type" if matches!(previous, "{" | ",") && is_member && self.ends_specifier(index) => {
+                return self.respell(index, index, "name");
+            }
             "defer" if previous == "import" && next == "*" => return self.respell(index, index, " "),
             "accessor" if is_member && self.is_word(index + 1) => return self.respell(index, index, " "),
             "with" | "assert" if next == "{" && previous.starts_with(['"', '\'']) => {
@@ -160,6 +164,12 @@ impl<'a> Reducer<'a, '_> {
             _ => {}
         }
         index
+    }
+
+    /// Whether at most a renaming follows the token at `index` in its list.
+    fn ends_specifier(&self, index: usize) -> bool {
+        let ends = |offset: usize| matches!(self.text(index + offset), "," | "}");
+        ends(1) || self.text(index + 1) == "as" && self.is_word(index + 2) && ends(3)
     }
 
     fn begin(&mut self, holds: Holds) {

@@ -1,4 +1,4 @@
-//! Locking and replacing files the way SKF's scripts do, so that both can work in one folder.
+//! The one way in which a user's file is locked and replaced. It is SKF's too, so that both can work in one folder.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -13,17 +13,19 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::regex;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
+const TURN_PATIENCE: Duration = Duration::from_secs(30);
+const RENAME_ATTEMPTS: u32 = 10;
 
 /// An operating-system lock on a file that exists only while it is held. It dies with its process.
 #[derive(Debug)]
-pub(super) struct FileLock {
+pub(crate) struct FileLock {
     path: PathBuf,
     _held: Handle,
 }
 
 impl FileLock {
     /// Creates the folder, then waits for the lock for as long as `patience`.
-    pub(super) fn acquire(path: PathBuf, patience: Duration) -> Result<Self> {
+    pub(crate) fn acquire(path: PathBuf, patience: Duration) -> Result<Self> {
         fs::create_dir_all(folder_of(&path)).map_err(|cause| Error::writing(folder_of(&path), &cause))?;
         // Opening would follow a link out of the folder, or wait on a named pipe.
         if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
@@ -66,41 +68,91 @@ fn try_lock(path: &Path) -> io::Result<Option<Handle>> {
     Ok(Handle::from_path(path).is_ok_and(|named| named == held).then_some(held))
 }
 
-/// Gives `path` all of `content` or leaves it as it was. The caller holds the lock that covers `path`.
-pub(crate) fn replace(path: &Path, content: &str) -> Result<()> {
-    remove_drafts(path);
-    let draft = with_suffix(path, &format!(".{}-{:08x}.skf-tmp", std::process::id(), fastrand::u32(..)));
-    publish(&draft, path, content)
+/// The sole right to read and then replace a file that the user has named.
+pub(crate) struct Turn {
+    path: PathBuf,
+    _lock: FileLock,
 }
 
-/// Writes `content` to the new file `draft`, which takes the name `path` once it is whole and on disk.
-pub(super) fn publish(draft: &Path, path: &Path, content: &str) -> Result<()> {
-    let mut file = File::create_new(draft).map_err(|cause| Error::writing(path, &cause))?;
-    if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-        // Some file systems have no permissions to keep.
-        let _ = file.set_permissions(old.permissions());
+impl Turn {
+    /// Waits for other writers. A link stays, and the file that it leads to is meant.
+    pub(crate) fn at(named: &Path) -> Result<Self> {
+        let path = if named.is_symlink() { named.canonicalize() } else { Ok(named.to_owned()) };
+        let dangling = || Error::invalid("is a link that leads nowhere", "create its target, or delete it");
+        let path = path.map_err(|_| dangling().in_file(named))?;
+        Ok(Self { _lock: FileLock::acquire(with_suffix(&path, ".skf-lock"), TURN_PATIENCE)?, path })
     }
-    let written = file.write_all(content.as_bytes()).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(draft, path)).map_err(|cause| {
-        let _ = fs::remove_file(draft);
-        Error::writing(path, &cause)
+
+    pub(crate) fn replace(self, content: &str) -> Result<()> {
+        replace(&self.path, content)
+    }
+}
+
+/// Gives `path` all of `content` or leaves it as it was. The caller holds the lock that covers `path`.
+pub(crate) fn replace(path: &Path, content: &str) -> Result<()> {
+    remove_drafts(folder_of(path), |name| path.file_name().is_some_and(|own| own == name));
+    let draft = with_suffix(path, &format!(".{}-{:08x}.skf-tmp", std::process::id(), fastrand::u32(..)));
+    stage(&draft, path, content.as_bytes()).and_then(|()| rename(&draft, path)).inspect_err(|_| {
+        let _ = fs::remove_file(&draft);
     })
 }
 
-/// Clears what killed writers of `path` left behind.
-fn remove_drafts(path: &Path) {
-    let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return };
-    for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
-        let found = entry.file_name();
-        let suffix = found.to_str().and_then(|found| found.strip_prefix(name));
-        if suffix.is_some_and(|suffix| regex!(r"^\.[0-9]+-[0-9a-f]{8}\.skf-tmp$").is_match(suffix)) {
+/// Puts `content` on disk in the new file `draft`, with the permissions of `path`, whose place it is to take.
+pub(crate) fn stage(draft: &Path, path: &Path, content: &[u8]) -> Result<()> {
+    let mut file = File::create_new(draft).map_err(|cause| Error::writing(path, &cause))?;
+    let old = path.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|old| old.permissions());
+    // A file system that has no permissions gives every file the same, and refuses to set them.
+    let differing = old.filter(|old| file.metadata().is_ok_and(|new| new.permissions() != *old));
+    let kept = differing.map_or(Ok(()), |old| file.set_permissions(old));
+    let written = kept.and_then(|()| file.write_all(content)).and_then(|()| file.sync_all());
+    written.map_err(|cause| Error::writing(path, &cause))
+}
+
+pub(crate) fn rename(draft: &Path, path: &Path) -> Result<()> {
+    // Windows refuses while a reader, such as a virus scanner, has either file open.
+    let may_pass = |cause: &io::Error| {
+        cfg!(windows) && (cause.kind() == io::ErrorKind::PermissionDenied || cause.raw_os_error() == Some(32))
+    };
+    persist(may_pass, || fs::rename(draft, path)).map_err(|cause| Error::writing(path, &cause))
+}
+
+fn persist(may_pass: impl Fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for failures in 1..RENAME_ATTEMPTS {
+        match attempt() {
+            Err(cause) if may_pass(&cause) => thread::sleep(RETRY_PAUSE * failures),
+            done => return done,
+        }
+    }
+    attempt()
+}
+
+/// Clears what killed writers left of the files in `folder` that the caller has locked.
+pub(crate) fn remove_drafts(folder: &Path, is_locked: impl Fn(&str) -> bool) {
+    let is_draft = |name: &str| {
+        let parts = regex!(r"^(.*)\.[0-9]+-[0-9a-f]{8}\.skf-tmp$").captures(name);
+        parts.is_some_and(|parts| is_locked(&parts[1]))
+    };
+    remove_litter(folder, is_draft);
+}
+
+/// Deletes the locks in `folder` that no one holds.
+pub(crate) fn remove_free_locks(folder: &Path) {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for lock in files.filter(|file| file.extension().is_some_and(|extension| extension == "skf-lock")) {
+        drop(FileLock::acquire(lock, Duration::ZERO));
+    }
+}
+
+/// Deletes the files of `folder` that have such a name. One that stays does no harm.
+pub(crate) fn remove_litter(folder: &Path, is_litter: impl Fn(&str) -> bool) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(&is_litter) {
             let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
     name.push(suffix);
     name.into()
@@ -132,6 +184,23 @@ mod tests {
         std::os::unix::fs::symlink(&target, &link).unwrap();
         assert_eq!(FileLock::acquire(link, Duration::ZERO).unwrap_err().kind(), ErrorKind::InputInvalid);
         assert!(!target.exists());
+    }
+
+    #[test]
+    fn a_refusal_is_tried_again_for_a_while() {
+        let refused_for = |mut times: u32| {
+            persist(
+                |_| true,
+                || {
+                    times.checked_sub(1).map_or(Ok(()), |left| {
+                        times = left;
+                        Err(io::ErrorKind::PermissionDenied.into())
+                    })
+                },
+            )
+        };
+        assert!(refused_for(2).is_ok());
+        assert!(refused_for(RENAME_ATTEMPTS).is_err());
     }
 
     #[test]

@@ -1,0 +1,59 @@
+//! `--output`: a report goes into a file whole, and never in the place of what the run read or recorded.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::results::{Report, SkillReport};
+use crate::base::error::{Error, Result};
+use crate::base::files::Turn;
+use crate::base::regex;
+use crate::base::text::Document;
+use crate::syntax::Language;
+
+impl Report {
+    /// Replaces `file` with `content`, a rendering of this report. On any error the file stays as it was.
+    ///
+    /// It refuses a file of an audited skill, a cited file, source code, a configuration, a ledger and a baseline.
+    pub fn save(&self, file: &Path, content: &str) -> Result<()> {
+        // A pipe or a device holds nothing to lose, and cannot be replaced.
+        let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| file.starts_with(stream));
+        if is_stream || file.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(file, content).map_err(|cause| Error::writing(file, &cause));
+        }
+        if let Some(role) = file.canonicalize().ok().and_then(|real| self.role_of(&real)) {
+            let problem = format!("is {role}, so the report may not replace it");
+            return Err(Error::invalid(problem, "give --output another file").in_file(file));
+        }
+        Turn::at(file)?.replace(content)
+    }
+
+    /// What the canonical `file` is needed as.
+    fn role_of(&self, file: &Path) -> Option<&'static str> {
+        let name = file.file_name()?.to_string_lossy();
+        let mut used = self.skills.iter().flat_map(SkillReport::files);
+        if used.any(|other| same_file::is_same_file(other, file).unwrap_or(false)) {
+            return Some("a file that this run reads or records");
+        } else if regex!(r"(?i)^(SKILL\.md|metadata\.json|skill-brief\.yaml)$").is_match(&name) {
+            return Some("a file of a skill");
+        } else if regex!(r"^(package\.json|tsconfig\.json|go\.mod|setup\.cfg|.*\.toml)$").is_match(&name) {
+            return Some("a manifest or configuration");
+        } else if file.metadata().is_ok_and(|found| found.permissions().readonly()) {
+            return Some("read-only");
+        } else if Language::of(&name).is_some() || Language::is_other_code(&name) {
+            return Some("source code");
+        }
+        let document = Document::read(file).ok()?;
+        let keys = document.json_object().ok()?;
+        let roles = [("baseline_version", "a baseline"), ("records", "a gap ledger"), ("entries", "a provenance map")];
+        roles.into_iter().find(|(key, _)| keys.slot(key).is_some()).map(|(_, role)| role)
+    }
+}
+
+impl SkillReport {
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        let recorded = self.recorded.iter().flat_map(|recorded| [&recorded.report, &recorded.result]);
+        let read = self.inputs.iter().chain([&self.policy.config.path]);
+        let broken = self.error.as_ref().and_then(Error::file);
+        read.chain(recorded).map(PathBuf::as_path).chain(broken)
+    }
+}
