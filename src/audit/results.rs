@@ -105,7 +105,9 @@ pub struct SkillReport {
     pub conventions: Vec<Convention>,
     #[serde(skip)]
     pub(super) policy: Arc<Policy>,
-    /// The files of the skill, and those that it cites.
+    #[serde(skip)]
+    pub(super) layout: Option<Layout>,
+    /// The pages that were read, and the files that they cite.
     #[serde(skip)]
     pub(super) inputs: Vec<PathBuf>,
     /// The repositories that were looked for.
@@ -165,6 +167,7 @@ impl SkillReport {
             excluded: Vec::new(),
             conventions: Vec::new(),
             policy: Arc::default(),
+            layout: None,
             inputs: Vec::new(),
             anchors: Vec::new(),
             reads_the_cache: false,
@@ -187,7 +190,7 @@ impl SkillReport {
             version: layout.version.clone(),
             path: Some(path::relative_to(&layout.project, layout.place())),
             project: layout.project.clone(),
-            inputs: layout.inputs(),
+            layout: Some(layout.clone()),
             ..Self::named(layout.name.clone())
         }
     }

@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::Turn;
 use crate::base::regex;
 use crate::base::text::Document;
+use crate::skill::Layout;
 use crate::syntax::Language;
 
 impl Report {
@@ -50,10 +51,11 @@ impl Report {
 }
 
 impl SkillReport {
-    fn files(&self) -> impl Iterator<Item = &Path> {
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
         let recorded = self.recorded.iter().flat_map(|recorded| [&recorded.report, &recorded.result]);
         let read = self.inputs.iter().chain([&self.policy.config.path]);
         let broken = self.error.as_ref().and_then(Error::file);
-        read.chain(recorded).map(PathBuf::as_path).chain(broken)
+        let named = read.chain(recorded).map(PathBuf::as_path).chain(broken).map(Path::to_owned);
+        named.chain(self.layout.iter().flat_map(Layout::inputs))
     }
 }

@@ -12,7 +12,7 @@ use crate::base::regex;
 use crate::base::text::has_lost_bytes;
 use crate::base::text::{Document, Span};
 use crate::skill::{Entry, Map};
-use crate::source::Source;
+use crate::source::{Source, SourceFile};
 use crate::syntax::Kind;
 
 /// A signature that the skill writes somewhere.
@@ -64,12 +64,7 @@ impl<'a> Written<'_, 'a> {
             return self.unverifiable("it has another definition whose signature is out of sight");
         }
         let (file, line) = (callable.symbol.file, callable.symbol.definition.line);
-        let written = self.claim.display(self.name);
-        // A default that did not decode is only left out of the comparison, but such a name spoils all of it.
-        let mut names =
-            regex!(r"(?:^|[,(])([^,=]*)").captures_iter(&written).map(|parameter| parameter.extract::<1>().1[0]);
-        let is_garbled = names.any(|name| has_lost_bytes(name) || file.text().may_garble(name));
-        if is_garbled && comparison.is_refuted() {
+        if comparison.is_refuted() && has_garbled_name(&self.claim.display(self.name), file) {
             return self.unverifiable("it rests on bytes that are not UTF-8");
         }
         let source = context.source_of(file, source);
@@ -86,7 +81,7 @@ impl<'a> Written<'_, 'a> {
             let finding =
                 finding.showing(source, file, line).recorded_at(format!("{}:{line}", source.cited_path(&file.path)));
             let finding = finding.cut_around(comparison.culprit.as_deref(), &self.place.0.text, &self.place.1);
-            let written = self.quote.clone().unwrap_or_else(|| written.clone());
+            let written = self.quote.clone().unwrap_or_else(|| self.claim.display(self.name));
             let signatures = Some(Signatures { written, declared: callable.display(self.name) });
             Some(Finding { entry_index: self.entry, signatures, ..finding })
         };
@@ -107,6 +102,13 @@ impl<'a> Written<'_, 'a> {
             findings,
         }
     }
+}
+
+/// A default that did not decode is only left out of a comparison, but such a name spoils all of it.
+fn has_garbled_name(written: &str, file: &SourceFile) -> bool {
+    let parameters = regex!(r"(?:^|[,(])([^,=]*)").captures_iter(written);
+    let mut names = parameters.map(|parameter| parameter.extract::<1>().1[0]);
+    names.any(|name| has_lost_bytes(name) || file.text().may_garble(name))
 }
 
 /// What an entry says of its signature. `[]` says nothing, and `function` may stand for an async one.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{Layout, child, children, is_package, name_of};
 use super::map::Constituent;
 use super::project::{Project, is_home, is_inside};
-use super::versions::active_package;
+use super::versions::{active_package, group_of};
 use super::walk::{is_markdown, markdown_below, packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::source::path;
@@ -274,8 +274,7 @@ fn found_in(home: &Project, package: &Path) -> Result<Layout> {
     if !layout.is_forged {
         return Ok(Layout { project: home.root.clone(), home: home.clone(), ..layout });
     }
-    let group = package.ancestors().nth(2).filter(|group| name_of(group) == name_of(package));
-    match group.and_then(active_package).filter(|active| is_inside(active, &home.root)) {
+    match group_of(package).and_then(active_package).filter(|active| is_inside(active, &home.root)) {
         Some(active) => Layout::of(&active, None),
         None => Ok(layout),
     }

@@ -62,6 +62,11 @@ impl Project {
     }
 }
 
+/// The folder that holds all versions of `package`, in the versioned layout.
+pub(super) fn group_of(package: &Path) -> Option<&Path> {
+    package.ancestors().nth(2).filter(|group| name_of(group) == name_of(package))
+}
+
 fn version_package(group: &Path, version: &str) -> Option<PathBuf> {
     // One that has lost its page is still meant, and its audit says what is wrong.
     let is_one = |package: &PathBuf| is_package(package) || child(package, "metadata.json").is_some();
@@ -110,8 +115,8 @@ pub(super) fn active_package(group: &Path) -> Option<PathBuf> {
 impl Layout {
     /// The other versions that the link or the manifest calls active, where this one was taken for that, and why.
     pub(crate) fn versions_passed_over(&self) -> Vec<(String, &'static str)> {
-        let group = self.package.ancestors().nth(2).filter(|group| name_of(group) == name_of(&self.package));
-        let Some(group) = group.filter(|group| active_package(group).as_ref() == Some(&self.package)) else {
+        let Some(group) = group_of(&self.package).filter(|group| active_package(group).as_ref() == Some(&self.package))
+        else {
             return Vec::new();
         };
         let own = self.version.as_deref().and_then(version_folder_name);

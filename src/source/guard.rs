@@ -223,16 +223,11 @@ impl Source {
 
     /// Takes the tree, and chooses the folder in it at which the cited paths start.
     fn adopt(&mut self, tree: Arc<Tree>, folder: String, request: &Request<'_>) {
-        let recorded = self.anchor.root.as_deref().unwrap_or_default().replace('\\', "/");
-        let tails = std::iter::once(0).chain(recorded.match_indices('/').map(|(slash, _)| slash + 1));
-        let recorded = tails.filter_map(|from| path::normalize(&recorded[from..])).find(|tail| tree.has_folder(tail));
-        let mut roots = vec![folder, String::new()];
-        roots.extend(recorded);
-        roots.dedup();
-        self.ambiguous = roots::ambiguous(&tree, &roots, request.cited);
+        let roots = roots::candidates(&tree, folder, self.anchor.root.as_deref().unwrap_or_default());
+        let ambiguous = roots::ambiguous(&tree, &roots, request.cited);
         (self.root, self.respelled) = roots::choose(&tree, roots, request.cited);
         self.ambiguous =
-            self.ambiguous.iter().map(|cited| self.respelled.get(cited).unwrap_or(cited).clone()).collect();
+            ambiguous.into_iter().map(|cited| self.respelled.get(&cited).cloned().unwrap_or(cited)).collect();
         self.tree = Some(tree);
     }
 

@@ -7,6 +7,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::path;
 use super::tree::Tree;
 
+/// The source's own `folder`, the top, and the longest tail of `source_root` that the tree has.
+pub(super) fn candidates(tree: &Tree, folder: String, source_root: &str) -> Vec<String> {
+    let recorded = source_root.replace('\\', "/");
+    let tails = std::iter::once(0).chain(recorded.match_indices('/').map(|(slash, _)| slash + 1));
+    let recorded = tails.filter_map(|from| path::normalize(&recorded[from..])).find(|tail| tree.has_folder(tail));
+    let mut roots = vec![folder, String::new()];
+    roots.extend(recorded);
+    roots.dedup();
+    roots
+}
+
 /// The one of `roots` that holds most of `cited`, and how the paths that start at another read from it.
 pub(super) fn choose(tree: &Tree, mut roots: Vec<String>, cited: &[&str]) -> (String, FxHashMap<String, String>) {
     if roots.len() == 1 {
