@@ -23,7 +23,7 @@ impl Report {
         }
         if let Some(role) = file.canonicalize().ok().and_then(|real| self.role_of(&real)) {
             let problem = format!("is {role}, so the report may not replace it");
-            return Err(Error::invalid(problem, "give --output another file").in_file(file));
+            return Err(Error::invalid(problem, "write the report to another file").in_file(file));
         }
         Turn::at(file)?.replace(content)
     }

@@ -315,6 +315,9 @@ fn compose(skill: &Skill, report: &mut SkillReport) -> (Vec<Layout>, Vec<Anchor>
                 _ if depth == limits::CHAIN => {
                     exclude(format!("it is deeper than the limit of {} stacks", limits::CHAIN))
                 }
+                _ if parts.len() == limits::STACK => {
+                    exclude(format!("the stack has more than the limit of {} constituents", limits::STACK))
+                }
                 Err(error) => exclude(error.to_string()),
                 Ok(layout) => {
                     // A broken constituent halts its own audit.

@@ -1,5 +1,7 @@
 //! `verify`: the guard, then every provenance rule.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::mend::{Fix, Mender};
 use super::record::{self, Ledger};
 use super::results::{Exclusion, Report, SkillReport};
@@ -40,35 +42,27 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
     let mut stacks = Vec::new();
     let mut report = session.each(|layout, report| {
         let constituents = verify_one(&session, selection, layout, options, report)?;
-        stacks.push((report.path.clone(), constituents));
+        stacks.push((layout.package.clone(), constituents));
         Ok(())
     });
 
     // A composed stack is checked through its constituents, which are audited but never changed unasked.
-    let mut audited: Vec<_> = session.skills.iter().flatten().map(|layout| layout.package.clone()).collect();
-    session.skills.clear();
-    for part in stacks.iter().flat_map(|(_, parts)| parts) {
-        if !audited.contains(&part.package) {
-            audited.push(part.package.clone());
-            session.skills.push(Ok(part.clone()));
-        }
-    }
+    let mut audited: FxHashSet<_> = session.skills.iter().flatten().map(|layout| layout.package.clone()).collect();
+    let parts = stacks.iter().flat_map(|(_, parts)| parts);
+    session.skills = parts.filter(|part| audited.insert(part.package.clone())).cloned().map(Ok).collect();
     let read_only = VerifyOptions { fix: None, ledger: None, ..options.clone() };
     report.skills.extend(
         session.each(|layout, report| verify_one(&session, selection, layout, &read_only, report).map(drop)).skills,
     );
+    let packages = report.skills.iter().map(|skill| Some(skill.project.join(skill.path.as_ref()?)));
+    let places: FxHashMap<_, _> = packages.zip(0..).filter_map(|(package, place)| Some((package?, place))).collect();
     for (stack, parts) in stacks.iter().filter(|(_, parts)| !parts.is_empty()) {
-        let is_part = |skill: &&SkillReport| {
-            parts.iter().any(|part| skill.path.as_ref().is_some_and(|path| skill.project.join(path) == part.package))
-        };
-        let results = report
-            .skills
-            .iter()
-            .filter(is_part)
-            .filter(|part| !part.sources.is_empty() && part.claims != Claims::default() || part.error.is_some());
+        let results = parts.iter().filter_map(|part| Some(&report.skills[*places.get(&part.package)?])).filter(
+            |part: &&SkillReport| !part.sources.is_empty() && part.claims != Claims::default() || part.error.is_some(),
+        );
         let sternest = results.clone().map(|part| part.recommendation).max().unwrap_or(Recommendation::RequestChanges);
         let worst = results.map(|part| part.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
-        if let Some(stack) = report.skills.iter_mut().find(|skill| skill.path == *stack) {
+        if let Some(stack) = places.get(stack).map(|place| &mut report.skills[*place]) {
             let has_gap = stack.lacks_a_constituent;
             let own = if stack.result == Outcome::Inconclusive && !has_gap { Outcome::Pass } else { stack.result };
             stack.result = own.max(worst);

@@ -25,6 +25,8 @@ pub(crate) const MODULES: usize = 512;
 pub(crate) const PUBLIC_MODULES: usize = 20_000;
 /// Re-exports, aliases, base classes, links and constituents.
 pub(crate) const CHAIN: usize = 64;
+/// The repositories of a code stack, and the constituents of a composed one at any depth.
+pub(crate) const STACK: usize = 256;
 /// The commits between a pin and a later one, and those of them that are compared to find what made a change.
 pub(crate) const HISTORY: usize = 200_000;
 pub(crate) const PROBES: usize = 300;

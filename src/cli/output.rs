@@ -1,10 +1,11 @@
 //! How a report of findings is written.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::ValueEnum;
 use skf_audit::report::{self, text::Text};
-use skf_audit::{Baseline, Report, Selection};
+use skf_audit::{Baseline, Report, Selection, Truth};
 
 use super::terminal::{self, Failure};
 
@@ -29,6 +30,28 @@ enum Format {
     Verdict,
 }
 
+/// One more report of the same run, from `FORMAT=FILE`.
+#[derive(Clone)]
+struct Extra {
+    format: Format,
+    file: PathBuf,
+}
+
+impl FromStr for Extra {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
+        let (name, file) = parts.ok_or("give a format and a file, as in sarif=audit.sarif")?;
+        let format = Format::from_str(name, false).map_err(|_| {
+            let formats = Format::value_variants().iter().filter_map(Format::to_possible_value);
+            let names: Vec<_> = formats.map(|format| format.get_name().to_owned()).collect();
+            format!("the formats are {}", names.join(", "))
+        })?;
+        Ok(Self { format, file: file.into() })
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct Output {
@@ -38,6 +61,9 @@ pub(crate) struct Output {
     /// Write the report to this file, and its summary to standard error
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write the report in another format too, such as sarif=audit.sarif; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE")]
+    also: Vec<Extra>,
     /// Show every finding in full, and every unverifiable claim; in JSON, every claim
     #[arg(long, short)]
     verbose: bool,
@@ -67,9 +93,10 @@ impl Output {
         selection.baseline = self.baseline.clone().map(Baseline::File).or(everything);
     }
 
-    /// Whether the format shows the verified claims too.
+    /// Whether some format shows the verified claims too.
     pub(crate) fn lists_every_claim(&self) -> bool {
-        self.format == Format::Html || self.format == Format::Json && self.verbose
+        let mut formats = self.also.iter().map(|extra| extra.format).chain([self.format]);
+        formats.any(|format| format == Format::Html || format == Format::Json && self.verbose)
     }
 
     /// Whether more lines may follow the report on standard output without spoiling it.
@@ -87,13 +114,17 @@ impl Output {
         let patch = patch(report).filter(|_| self.format == Format::Text);
         let summaries = (self.output.is_some() || patch.is_some()).then(|| text.summaries(report));
         text.color = self.output.is_none();
-        let content = patch.unwrap_or_else(|| self.format.render(report, &text));
+        let content = patch.unwrap_or_else(|| self.render(self.format, report, &text));
         match &self.output {
             Some(file) => report.save(file, &content)?,
             None if self.format == Format::Text && summaries.is_none() => terminal::print(&content)?,
             None => terminal::print_exactly(&content)?,
         }
         terminal::log_text(&summaries.unwrap_or_default());
+        text.color = false;
+        for extra in &self.also {
+            report.save(&extra.file, &self.render(extra.format, report, &text))?;
+        }
         Ok(report.result.exit_code())
     }
 
@@ -104,22 +135,30 @@ impl Output {
         }
         Ok(())
     }
-}
 
-impl Format {
-    fn render(self, report: &Report, text: &Text) -> String {
+    fn render(&self, format: Format, report: &Report, text: &Text) -> String {
         // GitHub places a finding by its path from the repository's top.
         let root = || text.folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&text.folder);
-        match self {
-            Self::Text => text.report(report),
-            Self::Json => report::json(report),
-            Self::Sarif => report::sarif(report, root()),
-            Self::Github => report::github(report, root()),
-            Self::Markdown => report::markdown(report, root()),
-            Self::Html => report::html(report, root()),
-            Self::Verdict => report::verdicts(report),
+        match format {
+            Format::Text => text.report(report),
+            Format::Json if self.lists_every_claim() && !self.verbose => report::json(&without_settled_claims(report)),
+            Format::Json => report::json(report),
+            Format::Sarif => report::sarif(report, root()),
+            Format::Github => report::github(report, root()),
+            Format::Markdown => report::markdown(report, root()),
+            Format::Html => report::html(report, root()),
+            Format::Verdict => report::verdicts(report),
         }
     }
+}
+
+/// The report as it would be, had no other format asked for every claim.
+fn without_settled_claims(report: &Report) -> Report {
+    let mut brief = report.clone();
+    for skill in &mut brief.skills {
+        skill.checks.retain(|check| check.verdict == Truth::Unverifiable);
+    }
+    brief
 }
 
 fn patch(report: &Report) -> Option<String> {

@@ -30,8 +30,12 @@ struct Tool {
 /// If `result` does not serialise as an object. Every result of this crate does.
 pub fn json<T: Serialize>(result: &T) -> String {
     let tool = Tool { name: env!("CARGO_PKG_NAME"), version: env!("CARGO_PKG_VERSION") };
-    let json = serde_json::to_string_pretty(&Versioned { schema_version: 1, tool, result });
-    inert(json.expect("a result is an object") + "\n")
+    pretty(&Versioned { schema_version: 1, tool, result })
+}
+
+/// `object` as indented JSON and a newline.
+pub(super) fn pretty(object: &impl Serialize) -> String {
+    inert(serde_json::to_string_pretty(object).expect("a result is an object") + "\n")
 }
 
 /// The same JSON, with whatever could steer a terminal or a CI runner spelled as an escape.

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use percent_encoding::utf8_percent_encode;
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::json::inert;
+use super::json::pretty;
 use super::{facts, printable, review};
 use crate::audit::{Report, SkillReport};
 use crate::base::outcome::Outcome;
@@ -28,23 +29,48 @@ pub fn sarif(report: &Report, root: &Path) -> String {
         let base = facts::base(root, skill);
         let index = bases.iter().position(|known| *known == base).unwrap_or(bases.len());
         bases.extend((index == bases.len()).then_some(base));
-        results.extend(Results { root, skill, base_id: base_id(index), rules: &rules }.all());
+        results.push(Results { root, skill, base_id: base_id(index), rules: &rules });
     }
     let bases = bases.iter().enumerate().map(|(index, base)| (base_id(index), json!({ "uri": folder_uri(base) })));
     let descriptors: Vec<_> = rules.iter().copied().map(descriptor).collect();
-    let run = json!({
-        "tool": { "driver": { "name": facts::TOOL, "version": facts::VERSION, "rules": descriptors } },
-        "invocations": [invocation(report, root)],
-        "originalUriBaseIds": Map::from_iter(bases),
-        "columnKind": "unicodeCodePoints",
-        "results": results,
-        "properties": {
+    let run = Run {
+        tool: json!({ "driver": { "name": facts::TOOL, "version": facts::VERSION, "rules": descriptors } }),
+        invocations: [invocation(report, root)],
+        original_uri_base_ids: bases.collect(),
+        column_kind: "unicodeCodePoints",
+        results,
+        properties: json!({
             "result": report.result,
             "recommendation": report.recommendation,
             "skills": report.skills.iter().map(summary).collect::<Vec<_>>(),
-        },
-    });
-    inert(format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] })))
+        }),
+    };
+    pretty(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    invocations: [Value; 1],
+    original_uri_base_ids: Map<String, Value>,
+    column_kind: &'static str,
+    #[serde(serialize_with = "one_by_one")]
+    results: Vec<Results<'a>>,
+    properties: Value,
+}
+
+/// A result takes many times more memory as a `Value` than as text, so only one is built at a time.
+fn one_by_one<S: Serializer>(skills: &[Results<'_>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(skills.iter().flat_map(Results::all))
 }
 
 fn base_id(index: usize) -> String {
@@ -120,9 +146,9 @@ struct Results<'a> {
 }
 
 impl Results<'_> {
-    fn all(&self) -> Vec<Value> {
+    fn all(&self) -> impl Iterator<Item = Value> {
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
-        let result = |finding: &Finding| {
+        let result = move |finding: &Finding| {
             let identity =
                 Identity { change: None, ..finding.identity(self.skill.path.as_deref().unwrap_or_default()) };
             let digest = sha256_hex(json!([self.skill.name, identity]).to_string().as_bytes());
@@ -130,7 +156,7 @@ impl Results<'_> {
             // GitHub ignores `suppressions`, and would open an alert for it.
             finding.excuse.is_none().then(|| self.result(finding, &format!("{}:{nth}", &digest[..32])))
         };
-        self.skill.findings.iter().filter_map(result).collect()
+        self.skill.findings.iter().filter_map(result)
     }
 
     fn result(&self, finding: &Finding, fingerprint: &str) -> Value {

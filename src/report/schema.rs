@@ -2,29 +2,43 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde_json::Value;
 
 use super::json::Versioned;
 use crate::audit::Report;
 use crate::config::file::Config;
 use crate::grade::verdict::Verdict;
 
+/// Types of the report, with the fields that are always written now and that a stored report of version 1 may lack.
+const ADDED_FIELDS: [(&str, &[&str]); 3] = [
+    ("SkillReport", &["packages", "nothing_to_verify"]),
+    ("Claims", &["examples"]),
+    ("Change", &["broken_examples", "since"]),
+];
+
 /// The schema of `--format json`.
 pub fn report() -> String {
-    of::<Versioned<'_, Report>>("skf-audit report", SchemaSettings::draft2020_12().for_serialize())
+    let mut schema = of::<Versioned<'_, Report>>("skf-audit report", SchemaSettings::draft2020_12().for_serialize());
+    for (name, added) in ADDED_FIELDS {
+        if let Some(Value::Array(required)) = schema.pointer_mut(&format!("/$defs/{name}/required")) {
+            required.retain(|field| added.iter().all(|added| field != added));
+        }
+    }
+    format!("{schema:#}\n")
 }
 
 /// The schema of one line of `--format verdict`.
 pub fn verdict() -> String {
-    of::<Verdict>("skf-audit verdict", SchemaSettings::draft2020_12().for_serialize())
+    format!("{:#}\n", of::<Verdict>("skf-audit verdict", SchemaSettings::draft2020_12().for_serialize()))
 }
 
 /// The schema of `skf-audit.toml`.
 pub fn config() -> String {
-    of::<Config>("skf-audit.toml", SchemaSettings::draft2020_12())
+    format!("{:#}\n", of::<Config>("skf-audit.toml", SchemaSettings::draft2020_12()))
 }
 
-fn of<T: JsonSchema>(title: &str, settings: SchemaSettings) -> String {
+fn of<T: JsonSchema>(title: &str, settings: SchemaSettings) -> Value {
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
-    format!("{:#}\n", schema.as_value())
+    schema.to_value()
 }

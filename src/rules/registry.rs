@@ -104,6 +104,7 @@ macro_rules! rules {
 // `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
 // After `|` comes the severity in a skill that SKF did not write.
 // After `if` comes the gate: what the skill must have, or `convention`.
+// A new rule goes last, since programs can see a variant's number.
 rules! {
     [Verify]
     ExportFabricated "export-fabricated": Critical, FabricatedSignature {
@@ -310,10 +311,6 @@ rules! {
         fires: "The frontmatter is missing or no YAML, or its `name`, `description` or `compatibility` breaks the Agent Skills specification.",
         cure: "Give `SKILL.md` a lower-case `name` that is its folder's, a `description`, and no `compatibility` but a text.",
     }
-    DescriptionLong "description-long": Medium | Medium, Description {
-        fires: "The frontmatter's `description` is longer than the 1,024 characters that the Agent Skills specification allows.",
-        cure: "Shorten it to what the skill does and when to use it.",
-    }
     FrontmatterExtra "frontmatter-extra": Low | Info, Metadata {
         fires: "The frontmatter has a key that the Agent Skills specification lacks.",
         cure: "Move the key under `metadata`.",
@@ -348,25 +345,17 @@ rules! {
         cure: "Add a `Scripts & Assets` section that says what each is for.",
         title: "naive-coherence: scripts/assets directory exists but Scripts & Assets section missing",
     }
-    PackagedFileMissing "packaged-file-missing": Medium, ScriptsAssets if "packaged scripts or assets" {
-        fires: "The `Scripts & Assets` section names a file that the package lacks, so SKF's Export Skill refuses it.",
-        cure: "Add the file, or take it out of the section.",
-    }
-    ExportFieldMissing "export-field-missing": Info, Metadata {
-        fires: "`metadata.json` lacks a field without which SKF's Export Skill refuses the package.",
-        cure: "Give `metadata.json` a `name`, `version`, `skill_type`, `source_authority`, `generation_date`, `confidence_tier` and `exports`.",
-    }
     ScriptsAssetsProvenance "scripts-assets-provenance": Low, ScriptsAssetsProvenance if "packaged scripts or assets" {
         fires: "A packaged script or asset is not in the map's `file_entries`.",
         cure: "Add an item with its source file and hash.",
     }
     BrokenReference "broken-reference": Critical | Medium, BrokenReference {
-        fires: "A link leads to a file that does not exist, or a stack names such a file of its package.",
+        fires: "A stack, or a skill that SKF did not write, links to a file that does not exist, or a stack names such a file of its package.",
         cure: "Add the file, or correct the reference.",
         title: "coherence: broken reference: {}",
     }
     InaccurateReference "inaccurate-reference": High | Info, InaccurateReference {
-        fires: "A link names a section that the linked page does not have.",
+        fires: "A link of a stack, or of a skill that SKF did not write, names a section that its page does not have.",
         cure: "Link to a heading that exists.",
         title: "coherence: inaccurate reference: {}",
     }
@@ -456,6 +445,20 @@ rules! {
     WordRemoved "word-removed": High, StaleDocumentation {
         fires: "`drift`: the skill names an environment variable or a command-line flag that the source spelled at the pin, and now spells nowhere.",
         cure: "Find what has taken its place, and correct the lines that name it.",
+    }
+
+    [Test]
+    DescriptionLong "description-long": Medium | Medium, Description {
+        fires: "The frontmatter's `description` is longer than the 1,024 characters that the Agent Skills specification allows.",
+        cure: "Shorten it to what the skill does and when to use it.",
+    }
+    PackagedFileMissing "packaged-file-missing": Medium, ScriptsAssets if "packaged scripts or assets" {
+        fires: "The `Scripts & Assets` section names a file that the package lacks, so SKF's Export Skill refuses it.",
+        cure: "Add the file, or take it out of the section.",
+    }
+    ExportFieldMissing "export-field-missing": Info, Metadata {
+        fires: "`metadata.json` lacks a field without which SKF's Export Skill refuses the package.",
+        cure: "Give `metadata.json` a `name`, `version`, `skill_type`, `source_authority`, `generation_date`, `confidence_tier` and `exports`.",
     }
 }
 

@@ -77,6 +77,10 @@ impl Origin {
         let listed = object.get("source_repo").and_then(|value| value.items()).unwrap_or_default();
         let listed: Vec<_> = listed.into_iter().filter_map(|item| item.trimmed()).collect();
         let commits = commits.and_then(|value| value.object()).unwrap_or_default();
+        if let Some((_, first_extra)) = commits.members().nth(limits::STACK) {
+            let problem = format!("names more than the limit of {} repositories", limits::STACK);
+            return Err(document.invalid(document.text.span_of(first_extra.raw()).start, problem, "split the stack"));
+        }
         // The keys may be URLs, names or paths.
         let stack = commits.members().map(|(key, commit)| {
             let names_key =

@@ -65,7 +65,7 @@ fn node_modules_with_links_and_types() {
     sandbox.write(&format!("{store}/clay/index.js"), "module.exports = load();\n");
     sandbox.write(&format!("{store}/@types/clay/package.json"), r#"{"name": "@types/clay"}"#);
     sandbox.write(&format!("{store}/@types/clay/index.d.ts"), "export function dig(): void;\n");
-    std::os::unix::fs::symlink(".pnpm/kiln@1.0.0/node_modules/kiln", sandbox.path("node_modules/kiln")).unwrap();
+    sandbox.link("node_modules/kiln", ".pnpm/kiln@1.0.0/node_modules/kiln");
     let report = verify(&sandbox, "```js\nimport { dig } from 'kiln';\nimport { mine } from 'kiln';\n```\n", ".");
     assert_eq!((accused_lines(&report), tally(&report, "examples")), (vec![3], [3, 1, 0]));
 }
@@ -170,7 +170,7 @@ fn an_audited_projects_environment_must_lie_inside_it() {
     skill(&sandbox, "theirs/skills/pots", USES_KILN);
     install_version(&sandbox, "private/site-packages", "1");
     sandbox.write("theirs/site-packages/a.pth", "../../private/site-packages\n");
-    std::os::unix::fs::symlink("../private/site-packages", sandbox.path("theirs/link")).unwrap();
+    sandbox.link("theirs/link", "../private/site-packages");
     sandbox.write(
         "theirs/skf-audit.toml",
         "[examples]\nenvironments = ['../private/site-packages', 'link', 'site-packages']\n",
@@ -205,7 +205,7 @@ fn a_member_of_a_pnpm_workspace_reaches_the_store_at_its_root() {
     sandbox.write("pnpm-workspace.yaml", "packages: [app]\n").write("app/node_modules/.keep", "");
     sandbox.write(&format!("{store}/package.json"), r#"{"name": "kiln", "version": "1.0.0"}"#);
     sandbox.write(&format!("{store}/index.d.ts"), "export function fire(): void;\n");
-    std::os::unix::fs::symlink(format!("../../{store}"), sandbox.path("app/node_modules/kiln")).unwrap();
+    sandbox.link("app/node_modules/kiln", &format!("../../{store}"));
     assert_eq!(accused_lines(&verify(&sandbox, "```ts\nimport { melt } from 'kiln';\n```\n", "app")), [2]);
 }
 

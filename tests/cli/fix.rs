@@ -23,6 +23,7 @@ fn broken() -> Forge {
 }
 
 #[test]
+#[cfg(unix)]
 fn only_the_wrong_bytes_change() {
     let forge = broken();
     let dress = |text: &str| format!("\u{feff}{}", text.trim_end().replace("  ", "\t").replace('\n', "\r\n"));

@@ -48,6 +48,29 @@ fn output_takes_what_standard_output_would() {
 }
 
 #[test]
+fn one_run_writes_each_format_as_a_run_of_its_own_would() {
+    let forge = project();
+    let extras = FORMATS.map(|format| format!("--also={format}=out/{format}"));
+    let run = forge.audit("verify", &[&["--format", "json"], &extras.each_ref().map(String::as_str)[..]].concat());
+    assert_eq!((run.status, &run.json()["skills"][0]["name"]), (2, &"kiln".into()));
+    assert!(forge.read("out/text").contains("Skill kiln 1.0.0: fail") && !forge.read("out/text").contains('\u{1b}'));
+    for format in &FORMATS[1..] {
+        forge.audit("verify", &["--format", format, "--output", "alone"]);
+        assert_eq!(forge.read(&format!("out/{format}")), forge.read("alone"), "{format}");
+    }
+}
+
+#[test]
+fn another_format_needs_a_name_and_a_file_that_is_free() {
+    let (forge, page) = (project(), format!("markdown={PAGE}"));
+    for (extra, problem) in [("sarif", "sarif=audit.sarif"), ("pdf=a", "text, json"), (&page, "may not replace it")] {
+        let run = forge.audit("verify", &["--also", extra]);
+        assert!(run.status == 1 && run.stderr.contains(problem), "{}", run.transcript());
+    }
+    assert!(forge.read(PAGE).starts_with("---"));
+}
+
+#[test]
 fn a_halt_or_a_run_without_source_is_never_approved() {
     let forge = project();
     for (skill, status) in [("absent", 1), ("kiln", 3)] {

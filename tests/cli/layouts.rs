@@ -49,12 +49,9 @@ fn the_active_version_is_the_one_skf_would_take() {
     assert_eq!(found(&sandbox, &[]), ["skills/kiln/2/kiln"]);
     package(&sandbox, "skills/kiln/active/kiln", "1");
     assert_eq!(found(&sandbox, &[]), ["skills/kiln/1/kiln"]);
-    #[cfg(unix)]
-    {
-        std::fs::remove_dir_all(sandbox.path("skills/kiln/active")).unwrap();
-        std::os::unix::fs::symlink("3", sandbox.path("skills/kiln/active")).unwrap();
-        assert_eq!(found(&sandbox, &[]), ["skills/kiln/3/kiln"]);
-    }
+    std::fs::remove_dir_all(sandbox.path("skills/kiln/active")).unwrap();
+    sandbox.link("skills/kiln/active", "3");
+    assert_eq!(found(&sandbox, &[]), ["skills/kiln/3/kiln"]);
 }
 
 #[test]

@@ -84,6 +84,34 @@ fn too_many_entries_or_citations_are_refused() {
 }
 
 #[test]
+fn a_stack_of_too_many_repositories_is_refused() {
+    let commits = |count: usize| Value::from_iter((0..count).map(|number| (format!("lib{number}"), "0123456789")));
+    let forge = forge();
+    forge.amend(MAP, json!({ "source_commit": commits(256) }));
+    assert_eq!(forge.run(&["verify"]).status, 3);
+    forge.amend(MAP, json!({ "source_commit": commits(257) }));
+    assert_refused(&forge, MAP, "limit of 256 repositories");
+}
+
+#[test]
+fn a_constituent_past_the_limit_is_listed_and_keeps_its_stack_from_passing() {
+    let names: Vec<_> = (0..257).map(|number| format!("part-{number}")).collect();
+    let forge = forge();
+    for name in &names {
+        forge.skill_named(name, &[entry("fire a.py:1")], "");
+    }
+    forge.write("skills/all/SKILL.md", "# All\n").write("skills/all/metadata.json", r#"{ "skill_type": "stack" }"#);
+    let stack_of = |names: &[String]| {
+        let parts: Vec<_> = names.iter().map(|name| json!({ "skill_name": name })).collect();
+        forge.write("forge-data/all/provenance-map.json", json!({ "entries": [], "constituents": parts }).to_string());
+        forge.run(&["verify", "all", "--source", "upstream"])
+    };
+    assert_eq!(stack_of(&names[..256]).status, 0);
+    let run = stack_of(&names);
+    assert!(run.status == 3 && run.stdout.contains("part-256: the stack has more than"), "{}", run.transcript());
+}
+
+#[test]
 fn a_binary_document_is_refused() {
     let forge = forge();
     forge.write(MAP, b"\x89PNG\r\n\x1a\n\0\0");

@@ -13,6 +13,7 @@ mod compare;
 mod config;
 mod conventions;
 mod docs;
+#[cfg(unix)] // Its stand-ins for pip and npm are shell scripts.
 mod downloads;
 mod drift;
 mod earned;
@@ -38,8 +39,10 @@ mod model;
 mod output;
 mod pages;
 mod plain;
+mod released;
 mod repin;
 mod resolution;
+mod rules;
 mod rust;
 mod score;
 mod signatures;

@@ -211,6 +211,8 @@ fn a_long_line_is_cut_around_its_fault() {
     let snippet: Vec<_> = output.lines().filter(|line| line.contains(" | ")).collect();
     assert!(snippet[0].contains("colour=1") && snippet[1].ends_with(" ^^^^^^^^"), "{output}");
     assert!(snippet.iter().all(|line| line.len() <= 140), "{output}");
+    let column = "### `fire(".len() + names.join(", ").len() + ", c".len();
+    assert!(output.contains(&format!("SKILL.md:6:{column}\n")), "{output}");
 }
 
 #[test]

@@ -36,8 +36,8 @@ fn skills_are_found_at_any_depth_that_git_does_not_ignore() {
         skill(&sandbox, &format!("app/{folder}"), "");
     }
     sandbox.write("app/skills/glaze/metadata.json", r#"{"version": 1, "source_commit": 2, "author": "a"}"#);
-    std::os::unix::fs::symlink("../../skills/glaze", sandbox.path("app/.claude/skills/glaze")).unwrap();
-    std::os::unix::fs::symlink("../../outside", sandbox.path("app/skills/away")).unwrap();
+    sandbox.link("app/.claude/skills/glaze", "../../skills/glaze");
+    sandbox.link("app/skills/away", "../../outside");
     let mut skills = listed(&sandbox, &["app"]);
     skills.sort();
     assert_eq!(skills, found.map(|folder| format!("plain app/{folder}")));

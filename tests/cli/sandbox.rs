@@ -9,6 +9,9 @@ use tempfile::TempDir;
 
 pub(crate) struct Sandbox(TempDir);
 
+/// Windows starts no program without the second.
+const INHERITED: [&str; 2] = ["PATH", "SYSTEMROOT"];
+
 /// A finished run. The sandbox's path reads `[ROOT]` in its output.
 pub(crate) struct Run {
     pub(crate) status: i32,
@@ -22,7 +25,20 @@ impl Sandbox {
     }
 
     pub(crate) fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(relative)
+        self.root().join(relative)
+    }
+
+    /// Not `canonicalize`, whose Windows paths git cannot use.
+    fn root(&self) -> PathBuf {
+        gix::path::realpath(self.0.path()).unwrap()
+    }
+
+    /// Makes `relative` a link to a folder.
+    pub(crate) fn link(&self, relative: &str, target: &str) {
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(target, self.path(relative)).unwrap();
+        #[cfg(windows)]
+        std::os::windows::fs::symlink_dir(target.replace('/', "\\"), self.path(relative)).unwrap();
     }
 
     pub(crate) fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -39,7 +55,8 @@ impl Sandbox {
     /// Any program, started in the sandbox with fixed git identities and dates.
     pub(crate) fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        command.current_dir(self.path("")).env_clear();
+        command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.env("HOME", self.path("home")).env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
@@ -59,7 +76,7 @@ impl Sandbox {
     }
 
     pub(crate) fn finish(&self, output: Output) -> Run {
-        let root = self.0.path().canonicalize().unwrap();
+        let root = self.root();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(root.to_str().unwrap(), "[ROOT]");
         Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

@@ -7,7 +7,7 @@ use super::{Text, some_of};
 use crate::audit::SkillReport;
 use crate::base::severity::Severity;
 use crate::report::{facts, printable, review};
-use crate::rules::finding::{Finding, Location};
+use crate::rules::finding::Finding;
 
 /// The findings of a rule that are shown in full before the rest are grouped; for High and Critical, and for others.
 const IN_FULL: (usize, usize) = (20, 3);
@@ -17,9 +17,6 @@ const LISTED: usize = 8;
 /// The columns of a snippet that go to its line number, its label and the dots of a cut.
 const GUTTER: usize = 30;
 const NARROWEST: usize = 2 * GUTTER;
-
-/// Past this column, the header of a snippet gives too small a one.
-const PADDING: usize = 1 << 16;
 
 /// The bytes of a signature that are shown without `--verbose`.
 const LONG_SIGNATURE: usize = 600;
@@ -48,14 +45,16 @@ impl Text {
             };
             for (index, finding) in group[..in_full].iter().enumerate() {
                 let is_last = index + 1 == in_full;
-                let mut block = self.diagnostic(skill, finding);
+                let (mut block, drawn_column) = self.diagnostic(skill, finding);
                 if is_last && group.len() > in_full {
                     block = block.element(Level::NOTE.with_name("also").message(self.others(skill, &group[in_full..])));
                 }
                 if is_last && finding.severity > Severity::Info {
                     block = block.element(Level::HELP.message(finding.rule.cure()));
                 }
-                out += &renderer.render(&[block]);
+                // The renderer counts the column in what it is given, which of a long line is only a part.
+                let header = |column| format!("{}:{}:{column}", self.file(skill, finding), finding.location.line);
+                out += &renderer.render(&[block]).replacen(&header(drawn_column), &header(column(finding)), 1);
                 out += "\n\n";
             }
         }
@@ -77,7 +76,12 @@ impl Text {
         format!("{}{}", &signature[..end], if end < signature.len() { " …" } else { "" })
     }
 
-    fn diagnostic(&self, skill: &SkillReport, finding: &Finding) -> Group<'static> {
+    fn file(&self, skill: &SkillReport, finding: &Finding) -> String {
+        self.path(&skill.project.join(&finding.location.file))
+    }
+
+    /// With the column at which its snippet has the mark.
+    fn diagnostic(&self, skill: &SkillReport, finding: &Finding) -> (Group<'static>, usize) {
         let level = match finding.severity {
             Severity::Critical | Severity::High => Level::ERROR,
             Severity::Medium | Severity::Low => Level::WARNING,
@@ -89,15 +93,13 @@ impl Text {
         let (text, highlight) = (&finding.excerpt.text, &finding.excerpt.highlight);
         let [before, marked, after] =
             [&text[..highlight.start], &text[highlight.clone()], &text[highlight.end..]].map(printable);
-        let Location { file, line, column } = &finding.location;
-        // The snippet works out its own column and trims long lines, so what the excerpt cut off is padded.
-        let padding = (finding.excerpt.column.unwrap_or(*column) as usize - 1)
-            .saturating_sub(before.chars().count())
-            .min(PADDING);
+        let lead = before.chars().count();
+        // What the excerpt cut off is padded, just far enough for the renderer to show the line as cut.
+        let padding = (column(finding) - 1).saturating_sub(lead).min(self.columns());
         let mark = AnnotationKind::Primary.span(padding + before.len()..padding + before.len() + self.fitting(&marked));
         let snippet = Snippet::source(format!("{}{before}{marked}{after}", ".".repeat(padding)));
-        block = block
-            .element(snippet.path(self.path(&skill.project.join(file))).line_start(*line as usize).annotation(mark));
+        let snippet = snippet.path(self.file(skill, finding)).line_start(finding.location.line as usize);
+        block = block.element(snippet.annotation(mark));
         if let Some(source) = &finding.source {
             let code = printable(&source.text).into_owned();
             let indent = code.len() - code.trim_start().len();
@@ -120,7 +122,7 @@ impl Text {
             block = block.elements((!items.is_empty()).then(|| note(name, &some_of(items, 3))));
         }
         block = block.elements(finding.excuse.iter().map(|excuse| note("excused", &review::excuse(excuse))));
-        block.elements(finding.not_fixed.iter().map(|why| note("no fix", why)))
+        (block.elements(finding.not_fixed.iter().map(|why| note("no fix", why))), padding + lead + 1)
     }
 
     /// The rest of a group: names where they all say the same, else a line each.
@@ -136,6 +138,11 @@ impl Text {
         let more = if rest.len() > LISTED { "\n- ... (--verbose shows all)" } else { "" };
         format!("{} more{}{more}", rest.len(), rest.iter().take(LISTED).map(line).collect::<String>())
     }
+}
+
+/// Where the excerpt's highlight starts in its whole line.
+fn column(finding: &Finding) -> usize {
+    finding.excerpt.column.unwrap_or(finding.location.column) as usize
 }
 
 fn headline(finding: &Finding) -> String {
