@@ -14,6 +14,7 @@ import json
 import os
 import re
 import shlex
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -48,12 +49,14 @@ def write_skill(project: Path, name: str, source: Path, entries: list[Entry], ci
 
 
 def seconds(commands: list[Command], runs: int) -> list[float]:
-    """The median wall time of each command."""
+    """The median wall time of each command. They take turns, so that a slow spell of the machine hits them alike."""
     with tempfile.NamedTemporaryFile() as results:
-        options = ["-N", "-i", "--style=none", "--warmup=2", f"--runs={runs}", f"--export-json={results.name}"]
-        lines = [shlex.join(map(str, command)) for command in commands]
+        options = ["-N", "-i", "--style=none", "--runs=1", f"--export-json={results.name}"]
+        lines = [shlex.join(map(str, command)) for command in commands] * (1 + runs)
         subprocess.run(["hyperfine", *options, *lines], check=True, stderr=subprocess.DEVNULL)
-        return [result["median"] for result in json.load(results)["results"]]
+        times = [result["mean"] for result in json.loads(Path(results.name).read_text())["results"]]
+    after_warmup = times[len(commands) :]
+    return [statistics.median(after_warmup[index :: len(commands)]) for index in range(len(commands))]
 
 
 def mebibytes(command: Command) -> float:
@@ -84,15 +87,19 @@ def examples(options: argparse.Namespace, scratch: Path) -> None:
     print(f"{len(fences)} examples: verify {mine:.3f} s, {mebibytes(ours):.0f} MiB; ty {other:.3f} s; ratio {mine / other:.2f}")
 
 
+def commit(source: Path) -> None:
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "library"]):
+        subprocess.run(["git", "-C", source, *step], check=True)
+
+
 def library(source: Path, size: int) -> list[Entry]:
     """Commit `size` functions, a hundred to a file."""
     source.mkdir()
     for file in range(size // 100):
         functions = (f"\ndef f{file}_{index}(a, b=1):\n    return a\n" for index in range(100))
         (source / f"m{file}.py").write_text("".join(functions))
-    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
-    for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "library"]):
-        subprocess.run(["git", "-C", source, *step], check=True)
+    commit(source)
     return [entry(f"f{n // 100}_{n % 100}", f"m{n // 100}.py", n % 100 * 3 + 2, ["a", "b=1"]) for n in range(size)]
 
 
@@ -117,6 +124,19 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
             page.parent.mkdir(parents=True)
             page.write_text(f"---\nname: s{index}\ndescription: Use it.\n---\n{''.join(fences)}")
 
+    def many_invented_members(project: Path, times: int) -> None:
+        crate, numbers = project / "source", range(2_000 * times)
+        (crate / "src").mkdir(parents=True)
+        (crate / "Cargo.toml").write_text('[package]\nname = "kiln"\nversion = "1.0.0"\n')
+        blocks = "".join(f"impl Kiln {{ pub fn fire{n}(&self) {{}} }}\n" for n in numbers)
+        (crate / "src/lib.rs").write_text(f"pub struct Kiln;\n{blocks}")
+        commit(crate)
+        write_skill(project, "s", crate, [entry(f"Kiln::melt{n}", "src/lib.rs", n + 2) for n in numbers])
+
+    def one_long_line(project: Path, times: int) -> None:
+        write_skill(project, "s", source, wrong[: 1_000 * times])
+        (project / "skills/s/provenance-map.json").write_text(json.dumps({"entries": wrong[: 1_000 * times]}))
+
     shapes: dict[str, Callable[[Path, int], None]] = {
         "entries": lambda project, times: write_skill(project, "s", source, true[: 10_000 * times]),
         "citations": lambda project, times: write_skill(project, "s", source, true[:1000], 30 * times),
@@ -124,14 +144,20 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         "skills": many_skills,
         "fences": many_fences,
         "plain skills": many_plain_skills,
+        "invented Rust members": many_invented_members,
+        "findings as SARIF": lambda project, times: write_skill(project, "s", source, wrong[: 500 * times]),
+        "findings in a minified map": one_long_line,
     }
+    outputs = {"findings as SARIF": "--format=sarif", "findings in a minified map": "--verbose"}
     for name, write in shapes.items():
         commands: list[Command] = []
         for times in (1, 10):
-            write(scratch / f"{name}{times}", times)
-            commands.append([options.binary, "verify", scratch / f"{name}{times}", "--source", source, "--format=json"])
+            project = scratch / f"{name}{times}"
+            write(project, times)
+            own = project / "source" if (project / "source").exists() else source
+            commands.append([options.binary, "verify", project, "--source", own, outputs.get(name, "--format=json")])
         (small, large), (less, more) = seconds(commands, runs=5), map(mebibytes, commands)
-        print(f"ten times the {name}: {large / small:.1f} times the time, {more / less:.1f} times the memory")
+        print(f"ten times the {name}: {large:.2f} s, {large / small:.1f} times; {more:.0f} MiB, {more / less:.1f} times")
 
 
 def main() -> None:

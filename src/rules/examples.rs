@@ -19,8 +19,8 @@ use crate::base::text::collapse;
 use crate::skill::Skill;
 use crate::skill::examples::{self, ExampleFence};
 use crate::source::{Source, SourceFile, path};
-use crate::syntax::Language;
 use crate::syntax::example::{Example, Node};
+use crate::syntax::{self, Language};
 
 /// All that the examples of one skill come to.
 #[derive(Default)]
@@ -67,6 +67,7 @@ pub(crate) fn check<'a>(
     let mut examined = Examined::default();
     let fences: Vec<_> =
         context.skill.pages.iter().map(|page| examples::of(page, &mut examined.reach.unread)).collect();
+    fences.iter().flatten().take(1).for_each(|example| syntax::prepare(example.language));
     let parse = |example: ExampleFence<'a>| {
         let parsed = Example::parse(example.language, example.framing, example.fence.code());
         (example, parsed)

@@ -38,6 +38,7 @@ use placement::Placement;
 
 use crate::skill::inventory::Inventory;
 use crate::source::{Progress, Source, SourceFile};
+use crate::syntax::{self, Language};
 
 /// All that the rules of `verify` make of one skill.
 pub(crate) struct Examination<'a> {
@@ -56,26 +57,21 @@ pub(crate) struct Examination<'a> {
 }
 
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
-    let (files, inventory) = rayon::join(|| parse_cited(context), || Inventory::read(context.skill));
-    let placements = placement::place(context);
-    let (mut checks, mut findings) = (Vec::new(), Vec::new());
-    let mut line_findings = Vec::new();
-    if let Some(map) = &context.skill.map {
-        checks.par_extend(placements.par_iter().map(|placement| lines::check(map, placement)));
-        line_findings
-            .par_extend(placements.par_iter().map(|placement| lines::finding(context, map, placement).map(Box::new)));
-        findings.par_extend(placements.par_iter().flat_map_iter(|placement| labels::findings(context, map, placement)));
-        let signatures: Vec<_> =
-            placements.par_iter().filter_map(|placement| signatures::check(context, map, placement)).collect();
-        for checked in signatures {
-            checks.push(checked.check);
-            findings.extend(checked.findings);
-        }
-    }
-    let declared = documented::declarations(context, &placements, &inventory);
+    let evaluate = || {
+        let (files, placements) = (parse_cited(context), placement::place(context));
+        let examples = examples::check(context, &placements, &files);
+        (files, placements, examples)
+    };
+    let ((files, placements, examples), inventory) = rayon::join(evaluate, || Inventory::read(context.skill));
+    let ((entries, declared), (citations, records)) = rayon::join(
+        || (check_entries(context, &placements), documented::declarations(context, &placements, &inventory)),
+        || (citations::check(context, &placements), [records::findings(context), workspace::findings(context, &files)]),
+    );
+
+    let CheckedEntries { mut checks, mut findings, mut line_findings } = entries;
     checks.extend(declared.checks);
     findings.extend(declared.findings);
-    for (checked, repeats) in citations::check(context, &placements) {
+    for (checked, repeats) in citations {
         checks.push(checked.check);
         findings.extend(checked.findings);
         for repeat in repeats {
@@ -89,9 +85,7 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     }
     findings.extend(line_findings.into_iter().flatten().map(|finding| *finding));
     labels::recount(context, &mut findings);
-    findings.extend(records::findings(context));
-    findings.extend(workspace::findings(context, &files));
-    let examples = examples::check(context, &placements, &files);
+    findings.extend(records.into_iter().flatten());
     checks.extend(examples.checks);
     findings.extend(examples.findings);
     sort(&mut findings);
@@ -108,6 +102,31 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     }
 }
 
+#[derive(Default)]
+struct CheckedEntries<'a> {
+    checks: Vec<CheckRef<'a>>,
+    findings: Vec<Finding>,
+    /// For each entry, its wrong line. The citations that repeat it are yet to be added.
+    line_findings: Vec<Option<Box<Finding>>>,
+}
+
+/// The map's lines, labels and signatures.
+fn check_entries<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> CheckedEntries<'a> {
+    let Some(map) = &context.skill.map else { return CheckedEntries::default() };
+    let each = || placements.par_iter();
+    let mut entries = CheckedEntries {
+        checks: each().map(|placement| lines::check(map, placement)).collect(),
+        findings: each().flat_map_iter(|placement| labels::findings(context, map, placement)).collect(),
+        line_findings: each().map(|placement| lines::finding(context, map, placement).map(Box::new)).collect(),
+    };
+    let signatures: Vec<_> = each().filter_map(|placement| signatures::check(context, map, placement)).collect();
+    for checked in signatures {
+        entries.checks.push(checked.check);
+        entries.findings.extend(checked.findings);
+    }
+    entries
+}
+
 /// Gravest first, then by rule and place.
 pub(crate) fn sort(findings: &mut [Finding]) {
     findings
@@ -119,7 +138,9 @@ pub(crate) fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a Sou
     let open = |path: &String| {
         if let CitedFile::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
     };
-    let files: Vec<_> = context.paths.cited(context.skill).par_iter().filter_map(open).collect();
+    let cited = context.paths.cited(context.skill);
+    cited.iter().find_map(|path| Language::of(path)).into_iter().for_each(syntax::prepare);
+    let files: Vec<_> = cited.par_iter().filter_map(open).collect();
     let mut by_size: Vec<_> = files.iter().map(|(_, file)| *file).collect();
     by_size.sort_by_key(|file| Reverse(file.text().as_str().len()));
     by_size.into_iter().par_bridge().for_each(|file| {

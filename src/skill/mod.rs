@@ -18,6 +18,8 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 pub(crate) use citation::{Citation, Prefix};
 pub(crate) use discover::{Scope, discover};
 pub(crate) use layout::{Form, Layout};
@@ -157,8 +159,12 @@ impl Skill {
     pub(crate) fn load_with(layout: &Layout, read: &(dyn Fn(&Path) -> Result<Document> + Sync)) -> Result<Self> {
         let (files, escapes) = layout.pages()?;
         let page = |file: &PathBuf| Ok(Page::new(read(file)?, path::relative_to(&layout.package, file)));
+        // Collected twice, so that the error is the first file's whichever thread fails first.
+        let pages_of = |files: &[PathBuf]| -> Result<Vec<_>> {
+            files.par_iter().map(page).collect::<Vec<_>>().into_iter().collect()
+        };
         let read_pages = || {
-            let pages = files.iter().map(page).collect::<Result<Vec<_>>>()?;
+            let pages = pages_of(&files)?;
             let mut citations = Vec::new();
             for (index, page) in pages.iter().enumerate().filter(|_| layout.form == Form::Package) {
                 citations.extend(citation::scan(index, page).take(limits::CITATIONS + 1 - citations.len()));
@@ -180,7 +186,7 @@ impl Skill {
         let (metadata, map, (pages, citations)) = (if is_ours { metadata? } else { None }, map?, pages?);
         let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes };
         if skill.is_plain() {
-            skill.pages.extend(layout.loose_pages(&files)?.iter().map(page).collect::<Result<Vec<_>>>()?);
+            skill.pages.extend(pages_of(&layout.loose_pages(&files)?)?);
         }
         Ok(skill)
     }

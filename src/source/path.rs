@@ -11,15 +11,16 @@ pub(crate) fn join(base: &str, path: &str) -> Option<String> {
     if is_absolute(path) {
         return None;
     }
-    let mut parts = Vec::new();
+    let mut joined = String::with_capacity(base.len() + 1 + path.len());
     for part in base.split('/').chain(path.split(['/', '\\'])) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(parent(&joined).len()),
+            part => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
         }
     }
-    Some(parts.join("/"))
+    Some(joined)
 }
 
 pub(crate) fn normalize(path: &str) -> Option<String> {

@@ -94,6 +94,15 @@ pub(crate) struct Forest {
     blobs: Arc<Blobs>,
 }
 
+/// Freeing thousands of outlines takes a twentieth of a run, and nobody needs to wait for it.
+impl Drop for Forest {
+    fn drop(&mut self) {
+        let contents = std::mem::take(&mut *self.blobs.lock().unwrap_or_else(PoisonError::into_inner));
+        self.trees = Mutex::default();
+        rayon::spawn(move || drop(contents));
+    }
+}
+
 impl Forest {
     pub(super) fn commit(&self, repository: &Arc<Repository>, commit: ObjectId) -> Arc<Tree> {
         self.plant((repository.git_dir().to_owned(), Some(commit)), || Tree {

@@ -41,14 +41,25 @@ pub(crate) fn fingerprint<'a>(language: Language, text: &'a str, span: &Span) ->
 }
 
 fn marks_of<'a>(language: Language, text: &'a str, span: &Span, has_blocks: bool) -> Vec<Mark<'a>> {
+    let mark = |(token, depth)| Mark { text: spelling(&token), offset: token.start, depth };
+    significant_tokens(language, text, span, has_blocks).map(mark).collect()
+}
+
+/// The tokens that count, as they are written, each with the depth of its [`Mark`].
+pub(super) fn significant_tokens<'a>(
+    language: Language,
+    text: &'a str,
+    span: &Span,
+    has_blocks: bool,
+) -> impl Iterator<Item = (Token<'a>, Option<usize>)> {
     let mut tokens = tokenize(language, text.get(span.clone()).unwrap_or_default());
     tokens.iter_mut().for_each(|token| token.start += span.start);
     let depths = if has_blocks { statement_depths(text, &tokens) } else { vec![None; tokens.len()] };
     let code = Code { language, tokens, depths };
     let mut is_optional = code.optional_in_brackets();
     (0..is_optional.len()).filter(|&index| code.is_noise(index)).for_each(|index| is_optional[index] = true);
-    let kept = code.tokens.iter().zip(&code.depths).zip(is_optional).filter(|(_, is_optional)| !is_optional);
-    kept.map(|((token, depth), _)| Mark { text: spelling(token), offset: token.start, depth: *depth }).collect()
+    let all = code.tokens.into_iter().zip(code.depths);
+    all.zip(is_optional).filter_map(|(token, is_optional)| (!is_optional).then_some(token))
 }
 
 /// For each token that starts a Python statement, how many blocks it lies in.

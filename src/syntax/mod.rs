@@ -10,6 +10,7 @@ mod cutter;
 pub(crate) mod example;
 pub(crate) mod fingerprint;
 pub(crate) mod go;
+mod index;
 mod language;
 mod outline;
 mod python;
@@ -35,4 +36,9 @@ pub(crate) fn outline(language: Language, text: &Text) -> Option<Outline> {
         Language::Rust => rust::outline(text),
         Language::Go => go::outline(text),
     }
+}
+
+/// Has a free thread compile the query of `language`, for which every thread would wait at its first outline.
+pub(crate) fn prepare(language: Language) {
+    rayon::spawn(move || drop(outline(language, &Text::new(String::new()))));
 }

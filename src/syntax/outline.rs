@@ -1,7 +1,6 @@
 //! What a file defines, in terms that fit every language.
 
-use std::cmp::Ordering;
-
+use super::index::Index;
 use crate::base::text::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -171,18 +170,15 @@ pub(crate) struct Outline {
     pub(crate) dynamic: bool,
     /// Part of the file could not be parsed, so a definition may be missing.
     pub(crate) damaged: bool,
-    by_name: Vec<u32>,
-    by_owner: Vec<u32>,
-    /// By name, and then by the last part of the owner.
-    by_member: Vec<u32>,
+    /// The names that a Python file spells, and only gets from its `__getattr__` or `globals()`.
+    pub(crate) run_time_names: Vec<String>,
+    by_name: Index,
+    by_owner: Index,
+    by_member: Index,
 }
 
 fn last_part(owner: &str) -> &str {
-    owner.rsplit('.').next().unwrap_or(owner)
-}
-
-fn member_key(definition: &Definition) -> (&str, &str) {
-    (&definition.name, last_part(&definition.owner))
+    &owner[owner.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
 }
 
 impl Outline {
@@ -191,28 +187,19 @@ impl Outline {
         self.stars.sort_by_key(|star| star.line);
         self.implementations.sort_by_key(|block| block.span.start);
         self.all_list.sort_by_key(|(line, _)| *line);
-        self.by_name = (0..self.definitions.len() as u32).collect();
-        self.by_owner = self.by_name.clone();
-        self.by_name.sort_by_key(|&index| &self.definitions[index as usize].name);
-        self.by_owner.sort_by_key(|&index| &self.definitions[index as usize].owner);
-        self.by_member = self.by_name.clone();
-        self.by_member.sort_by_key(|&index| member_key(&self.definitions[index as usize]));
+        self.by_name = Index::new(&self.definitions, |definition| (&definition.name, ""));
+        self.by_owner = Index::new(&self.definitions, |definition| (&definition.owner, ""));
+        self.by_member = Index::new(&self.definitions, |definition| (&definition.name, last_part(&definition.owner)));
         self
     }
 
-    fn range<'a>(
-        &'a self,
-        order: &'a [u32],
-        compare: &dyn Fn(&Definition) -> Ordering,
-    ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        let definition = |&index: &u32| &self.definitions[index as usize];
-        let rest = &order[order.partition_point(|index| compare(definition(index)).is_lt())..];
-        rest[..rest.partition_point(|index| compare(definition(index)).is_eq())].iter().map(definition)
+    fn at<'a>(&'a self, places: &'a [u32]) -> impl Iterator<Item = &'a Definition> + Clone {
+        places.iter().map(|&place| &self.definitions[place as usize])
     }
 
     /// Every definition of `name`, whatever its owner, in source order.
     pub(crate) fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_name, &|definition| definition.name.as_str().cmp(name))
+        self.at(self.by_name.find(&self.definitions, (name, "")))
     }
 
     /// The definitions of `name` in any owner that is itself called `owner`, in source order.
@@ -221,7 +208,7 @@ impl Outline {
         owner: &str,
         name: &str,
     ) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_member, &|definition| member_key(definition).cmp(&(name, owner)))
+        self.at(self.by_member.find(&self.definitions, (name, owner)))
     }
 
     /// The definitions of `name` directly inside `owner`; at the top level for `""`.
@@ -231,19 +218,15 @@ impl Outline {
 
     /// The definitions directly inside `owner`; the top level for `""`.
     pub(crate) fn members<'a>(&'a self, owner: &str) -> impl Iterator<Item = &'a Definition> + Clone + use<'a> {
-        self.range(&self.by_owner, &|definition| definition.owner.as_str().cmp(owner))
+        self.at(self.by_owner.find(&self.definitions, (owner, "")))
     }
 
     /// The top-level definition that holds `line`, which starts at `offset`.
     pub(crate) fn around(&self, line: u32, offset: usize) -> Option<&Definition> {
-        let top_level = self.by_owner.partition_point(|&index| self.definitions[index as usize].owner.is_empty());
-        let top_level = &self.by_owner[..top_level];
+        let top_level = self.by_owner.find(&self.definitions, ("", ""));
         let next = top_level.partition_point(|&index| self.definitions[index as usize].line <= line);
         let around = &top_level[next.saturating_sub(1)..top_level.len().min(next + 1)];
-        around
-            .iter()
-            .map(|&index| &self.definitions[index as usize])
-            .find(|definition| definition.span.contains(&offset))
+        self.at(around).find(|definition| definition.span.contains(&offset))
     }
 
     pub(crate) fn implementation_at(&self, offset: usize) -> Option<&Implementation> {

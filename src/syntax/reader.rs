@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree};
 
 use super::outline::{Definition, Kind, Outline};
@@ -19,15 +20,25 @@ pub(super) struct Grammar {
     language: fn() -> tree_sitter::Language,
     patterns: &'static str,
     query: OnceLock<Query>,
+    fields: OnceLock<FxHashMap<String, u16>>,
 }
 
 impl Grammar {
     pub(super) const fn new(language: fn() -> tree_sitter::Language, patterns: &'static str) -> Self {
-        Self { language, patterns, query: OnceLock::new() }
+        Self { language, patterns, query: OnceLock::new(), fields: OnceLock::new() }
     }
 
     fn query(&self) -> &Query {
         self.query.get_or_init(|| Query::new(&(self.language)(), self.patterns).expect("the bundled query compiles"))
+    }
+
+    /// The id of each field. tree-sitter would compare a name with every other at each lookup.
+    fn fields(&self) -> &FxHashMap<String, u16> {
+        self.fields.get_or_init(|| {
+            let language = (self.language)();
+            let named = |id| Some((language.field_name_for_id(id)?.to_owned(), id));
+            (1..=language.field_count() as u16).filter_map(named).collect()
+        })
     }
 }
 
@@ -121,6 +132,7 @@ impl<'a> Reader<'a> {
         let mut walk = Walk {
             text: self.text,
             skeleton: self.skeleton,
+            fields: self.grammar.fields(),
             offset: part.start,
             depth: 0,
             pending: vec![(tree.root_node(), Scope::default(), 0)],
@@ -159,6 +171,7 @@ pub(super) struct Walk<'a, 't> {
     pub(super) text: &'a Text,
     pub(super) outline: &'a mut Outline,
     skeleton: &'a Skeleton<'a>,
+    fields: &'static FxHashMap<String, u16>,
     offset: usize,
     depth: usize,
     pending: Vec<(Node<'t>, Scope, usize)>,
@@ -178,7 +191,7 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     pub(super) fn field(&self, node: Node<'_>, field: &str) -> Option<Span> {
-        node.child_by_field_name(field).map(|child| self.span(child))
+        node.child_by_field_id(*self.fields.get(field)?).map(|child| self.span(child))
     }
 
     /// Has the children of `node` searched in turn.

@@ -9,10 +9,11 @@ const EXAMPLE: &str = "kiln-workspace";
 
 /// A copy of the example workspace, with each file's path and text passed through `save`.
 fn example_saved(save: impl Fn(&str, String) -> (String, String)) -> Sandbox {
-    let (sandbox, fixtures) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/compare"));
+    let (sandbox, fixtures) =
+        (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/compare").join(EXAMPLE));
     let entries = walkdir::WalkDir::new(&fixtures).into_iter().map(|entry| entry.unwrap().into_path());
     for file in entries.filter(|path| path.is_file()) {
-        let path = file.strip_prefix(fixtures.join(EXAMPLE)).unwrap().to_str().unwrap();
+        let path = file.strip_prefix(&fixtures).unwrap().to_str().unwrap();
         let (path, text) = save(path, fs::read_to_string(&file).unwrap());
         sandbox.write(&format!("{EXAMPLE}/{path}"), text);
     }
@@ -68,7 +69,7 @@ fn assert_label(sandbox: &Sandbox, label: &str, status: i32) {
     assert_eq!((&run.json()["recommendation"], run.status), (&json!(label), status), "{}", run.json()["net_gain"]);
 }
 
-/// The figures come from `docs/compare.md`, worked in exact fractions; the interval, from all 27 possible resamples.
+/// The figures come from `fixtures/compare/README.md`, worked in exact fractions; the interval, from all 27 possible resamples.
 #[test]
 fn the_worked_example() {
     let report = compare(&example(), EXAMPLE).json();

@@ -1,10 +1,7 @@
 //! Statements with their nesting, for the few questions that only a function's body answers.
 
-use std::borrow::Cow;
-
 use crate::base::text::{Span, Text, is_identifier};
-use crate::syntax::fingerprint::{Mark, fingerprint};
-use crate::syntax::tokens::Lexer;
+use crate::syntax::fingerprint::significant_tokens;
 use crate::syntax::{Definition, Language};
 
 pub(super) type Words<'w, 'a> = &'w [&'a str];
@@ -32,13 +29,11 @@ impl Definition {
 
 impl<'a> Block<'a> {
     pub(super) fn read(source: &'a str, span: &Span) -> Self {
-        let as_written = |mark: &Mark<'a>| match mark.text {
-            Cow::Borrowed(word) => word,
-            Cow::Owned(_) => Lexer::new(Language::Python, &source[mark.offset..]).next().map_or("", |token| token.text),
-        };
+        let tokens = significant_tokens(Language::Python, source, span, true);
+        let words: Vec<_> = tokens.map(|(token, depth)| (token.text, depth)).collect();
         let (mut statements, mut open) = (Vec::<Statement<'a>>::new(), Vec::<(usize, usize)>::new());
-        for marks in fingerprint(Language::Python, source, span).chunk_by(|_, next| next.depth.is_none()) {
-            let (number, depth) = (statements.len(), marks[0].depth.unwrap_or(0));
+        for words in words.chunk_by(|_, (_, depth)| depth.is_none()) {
+            let (number, depth) = (statements.len(), words[0].1.unwrap_or(0));
             open.truncate(open.partition_point(|&(outer_depth, _)| outer_depth < depth));
             let parent = open.last().map(|&(_, parent)| parent);
             let function = parent.and_then(|parent| {
@@ -46,8 +41,8 @@ impl<'a> Block<'a> {
                 around.children.push(number);
                 if around.words[0] == "def" { Some(parent) } else { around.function }
             });
-            let is_async = marks.len() > 1 && marks[0].text == "async";
-            let words = marks.iter().skip(usize::from(is_async)).map(as_written).collect();
+            let is_async = matches!(words, [("async", _), _, ..]);
+            let words = words.iter().skip(usize::from(is_async)).map(|(word, _)| *word).collect();
             statements.push(Statement { words, parent, children: Vec::new(), function });
             open.push((depth, number));
         }

@@ -22,7 +22,10 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
     reader.read_all(handle)?;
     let mut outline = reader.outline.indexed();
-    outline.dynamic = outline.run_time_names(text).is_none();
+    match namespace::run_time_names(&outline, text) {
+        Some(names) => outline.run_time_names = names,
+        None => outline.dynamic = true,
+    }
     deprecation::mark(&mut outline, text);
     Some(outline)
 }

@@ -8,24 +8,22 @@ use crate::syntax::{Kind, Outline};
 /// The helpers that a `__getattr__` is followed through.
 const HELPERS: usize = 8;
 
-impl Outline {
-    /// The names that a Python module may have without a definition; `None` if they are not all spelled.
-    pub(crate) fn run_time_names(&self, text: &Text) -> Option<Vec<String>> {
-        let (source, mut hooks) = (text.as_str(), self.member("", "__getattr__").peekable());
-        if hooks.peek().is_none() && !may_reach_namespace(source) {
-            return Some(Vec::new());
-        } else if hooks.any(|hook| hook.kind != Kind::Function) {
-            return None;
-        }
-        let block = Block::read(source, &(0..source.len()));
-        let mut names = block.served_by_module()?;
-        for statement in 0..block.statements.len() {
-            for at in 0..block.words(statement).len() {
-                names.extend(block.put_in_namespace(statement, at)?);
-            }
-        }
-        names.iter().all(|name| !name.contains('*')).then_some(names)
+/// The names that a module may have without a definition; `None` if they are not all spelled.
+pub(super) fn run_time_names(outline: &Outline, text: &Text) -> Option<Vec<String>> {
+    let (source, mut hooks) = (text.as_str(), outline.member("", "__getattr__").peekable());
+    if hooks.peek().is_none() && !may_reach_namespace(source) {
+        return Some(Vec::new());
+    } else if hooks.any(|hook| hook.kind != Kind::Function) {
+        return None;
     }
+    let block = Block::read(source, &(0..source.len()));
+    let mut names = block.served_by_module()?;
+    for statement in 0..block.statements.len() {
+        for at in 0..block.words(statement).len() {
+            names.extend(block.put_in_namespace(statement, at)?);
+        }
+    }
+    names.iter().all(|name| !name.contains('*')).then_some(names)
 }
 
 fn may_reach_namespace(source: &str) -> bool {

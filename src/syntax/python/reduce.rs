@@ -80,6 +80,14 @@ impl Reducer<'_> {
             ("if" | "elif" | "while", _) if find(":") == Some(line.len() - 1) => {
                 self.blank(&line[1..line.len() - 1], " 0");
             }
+            ("from", module)
+                if module != "__future__"
+                    && let Some(import) = find("import") =>
+            {
+                self.keep(&line[..2]);
+                self.blank(&line[1..import], " _ ");
+                self.keep(&line[import - 1..]);
+            }
             ("class", _) if word(2) == "[" => self.with_type_parameters(line),
             (
                 "class" | "if" | "elif" | "else" | "while" | "for" | "with" | "try" | "except" | "finally" | "import"

@@ -2,12 +2,13 @@
 
 use crate::api::model::Symbol;
 use crate::api::signature::parse::parameters;
+use crate::base::memo::{Memo, address};
 use crate::base::regex;
 use crate::base::text::{collapse, is_identifier};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::{Mark, fingerprint};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Treatment {
     /// It returns the function, or a wrapper that hands on exactly the arguments that it is given.
     Transparent,
@@ -17,9 +18,21 @@ pub(super) enum Treatment {
     HandedTo(Vec<String>),
 }
 
+/// What is known of the decorators of one file, each of which may decorate thousands of functions.
+#[derive(Default)]
+struct Studied {
+    is_typed_to_keep: Memo<usize, bool>,
+    treatments: Memo<usize, Treatment>,
+}
+
 /// Whether it is declared to return what it takes: `(f: F) -> F`, or `-> Callable[[F], F]` where it takes options.
 /// The function that it returns may say so in its place.
 pub(super) fn is_typed_to_keep_signature(decorator: Symbol<'_>) -> bool {
+    let studied = decorator.file.note(Studied::default);
+    studied.is_typed_to_keep.get_or(address(decorator.definition), || returns_what_it_takes(decorator))
+}
+
+fn returns_what_it_takes(decorator: Symbol<'_>) -> bool {
     let plain = |written: &str| collapse(written).replace([' ', '"', '\''], "");
     let is_specific =
         |written: &str| !written.contains("...") && !matches!(written, "Any" | "Callable" | "object" | "type");
@@ -49,6 +62,11 @@ struct Function<'m> {
 }
 
 pub(super) fn treatment(decorator: Symbol<'_>) -> Treatment {
+    let studied = decorator.file.note(Studied::default);
+    studied.treatments.get_or(address(decorator.definition), || read_treatment(decorator))
+}
+
+fn read_treatment(decorator: Symbol<'_>) -> Treatment {
     if decorator.definition.kind != Kind::Function {
         return Treatment::Altered;
     }

@@ -1,6 +1,7 @@
 //! The attributes that a package assigns to objects from outside their classes.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +10,17 @@ use crate::api::model::{Model, Reason};
 use crate::base::text::{is_word_char, mentions};
 use crate::base::{limits, regex};
 use crate::source::{SourceFile, Tree, path};
+
+/// The files that a thread takes at a time.
+const SHARE: usize = 8;
+
+/// The reading of one package's files. Each thread that needs the result takes shares of it, and none just waits.
+#[derive(Default)]
+struct Scan {
+    shares: Vec<(Vec<String>, OnceLock<Patches>)>,
+    taken: AtomicUsize,
+    all: OnceLock<Arc<Patches>>,
+}
 
 /// Each with the path of a file that does it.
 #[derive(Default)]
@@ -27,14 +39,11 @@ struct Patches {
 fn patches_around(model: &Model<'_>, file: &SourceFile) -> Arc<Patches> {
     let tree = model.tree_of(file);
     let top = path::ancestors(&file.path).filter_map(|folder| modules::package_at(tree, folder)).last();
-    top.unwrap_or(file).note(|| {
-        let mut patches = Patches::default();
-        match top {
-            Some(top) => patches.add_folder(tree, path::parent(&top.path), 0),
-            None => patches.add(&file.path, file.text().as_str()),
-        }
-        patches
-    })
+    let scan = top.unwrap_or(file).note(|| match top {
+        Some(top) => Scan::of(&code_files(tree, path::parent(&top.path), 0)),
+        None => Scan::of(std::slice::from_ref(&file.path)),
+    });
+    scan.finish(tree)
 }
 
 /// Why the package around `file` may give `name` to the class `owner` of another package.
@@ -59,31 +68,75 @@ pub(super) fn may_assign(model: &Model<'_>, file: &SourceFile, owner: Patched<'_
     patches.attributes.get(name).cloned().map(Reason::Spelled).or_else(|| opener.cloned().map(Reason::Computed))
 }
 
-impl Patches {
-    fn add_folder(&mut self, tree: &Tree, folder: &str, depth: usize) {
-        for entry in tree.entries(folder) {
-            if entry.ends_with(".py") || entry.ends_with(".pyx") {
-                self.add(entry, &encoding_rs::UTF_8.decode(&tree.bytes(entry).unwrap_or_default()).0);
-            } else if depth < limits::CHAIN && !matches!(path::file_name(entry), "tests" | "__pycache__") {
-                self.add_folder(tree, entry, depth + 1);
-            }
+fn code_files(tree: &Tree, folder: &str, depth: usize) -> Vec<String> {
+    let mut files = Vec::new();
+    for entry in tree.entries(folder) {
+        if entry.ends_with(".py") || entry.ends_with(".pyx") {
+            files.push(entry.to_owned());
+        } else if depth < limits::CHAIN && !matches!(path::file_name(entry), "tests" | "__pycache__") {
+            files.extend(code_files(tree, entry, depth + 1));
         }
+    }
+    files
+}
+
+impl Scan {
+    fn of(files: &[String]) -> Self {
+        Self { shares: files.chunks(SHARE).map(|share| (share.to_vec(), OnceLock::new())).collect(), ..Self::default() }
+    }
+
+    fn finish(&self, tree: &Tree) -> Arc<Patches> {
+        let read = |share: usize| {
+            let (files, patches) = self.shares.get(share)?;
+            Some(patches.get_or_init(|| Patches::of_files(tree, files)))
+        };
+        while self.all.get().is_none() && read(self.taken.fetch_add(1, Ordering::Relaxed)).is_some() {}
+        let merge = || (0..self.shares.len()).rev().filter_map(read).fold(Patches::default(), Patches::after);
+        Arc::clone(self.all.get_or_init(|| Arc::new(merge())))
+    }
+}
+
+impl Patches {
+    fn of_files(tree: &Tree, files: &[String]) -> Self {
+        let mut patches = Self::default();
+        for file in files {
+            patches.add(file, &encoding_rs::UTF_8.decode(&tree.bytes(file).unwrap_or_default()).0);
+        }
+        patches
+    }
+
+    /// Both, where the first file that does a thing stands for it.
+    fn after(mut self, earlier: &Self) -> Self {
+        self.attributes.extend(earlier.attributes.clone());
+        self.objects.extend(earlier.objects.clone());
+        self.imported.extend(earlier.imported.clone());
+        self.foreign.extend(earlier.foreign.clone());
+        self
     }
 
     fn add(&mut self, path: &str, source: &str) {
         let note = |names: &mut FxHashMap<String, String>, name: &str| {
-            names.entry(name.to_owned()).or_insert_with(|| path.to_owned());
+            if !names.contains_key(name) {
+                names.insert(name.to_owned(), path.to_owned());
+            }
         };
         let mut opened = Vec::new();
         let (mut is_in_class, mut start, mut group) = (false, 0, 0);
-        for line in source.split_inclusive('\n') {
+        let mut signs = memchr::memchr_iter(b'=', source.as_bytes());
+        let mut next_sign = signs.next();
+        for next_start in memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1).chain([source.len()]) {
+            let line = &source[start..next_start];
+            let has_sign = next_sign.is_some_and(|sign| sign < next_start);
+            if has_sign {
+                next_sign = signs.find(|&sign| sign >= next_start);
+            }
             if line.starts_with(|c: char| c.is_ascii_alphabetic()) {
                 is_in_class = line.starts_with("class ");
             }
-            if matches!(line.trim(), "(" | "[") {
+            if line.trim_ascii_end().strip_suffix(['(', '[']).is_some_and(|margin| margin.trim_ascii().is_empty()) {
                 group = start;
             }
-            if let Some(end) = end_of_targets(line) {
+            if has_sign && let Some(end) = end_of_targets(line) {
                 // Targets in brackets may take a line each.
                 let is_closing = group > 0 && line.trim_start().starts_with([')', ']']);
                 let from = if is_closing { std::mem::take(&mut group) } else { start };
@@ -100,7 +153,7 @@ impl Patches {
                     }
                 }
             }
-            start += line.len();
+            start = next_start;
         }
         if regex!(r"setattr\(\s*(cls|[a-z_]*(class|klass|type)|[A-Za-z_.]*[A-Z][A-Za-z]*),").is_match(source) {
             for quoted in regex!(r#"["']([A-Za-z_][A-Za-z0-9_]*)["']"#).captures_iter(source) {

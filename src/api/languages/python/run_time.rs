@@ -13,14 +13,12 @@ pub(super) fn may_make(file: &SourceFile, name: &str) -> Option<Reason> {
     let is_quoted = |at: &usize| code[..*at].ends_with(['"', '\'']) && code[at + name.len()..].starts_with(['"', '\'']);
     // A hook that refuses a name may be waiting for another module to put it there.
     let is_in_hook = |at: usize| outline.member("", "__getattr__").any(|hook| hook.span.contains(&at));
-    let is_made = || outline.run_time_names(text).is_none_or(|names| names.iter().any(|made| made == name));
-    let is_spelled = places().any(is_bound)
-        || places().filter(is_quoted).any(is_in_hook)
-        || places().any(|at| is_quoted(&at)) && is_made();
+    let is_made = || outline.dynamic || outline.run_time_names.iter().any(|made| made == name);
+    let is_spelled = places().any(|at| is_bound(at) || is_quoted(&at) && (is_in_hook(at) || is_made()));
     is_spelled.then(|| Reason::Spelled(file.path.clone()))
 }
 
 /// Whether its `__getattr__` or `globals()` may give `file` any name at all.
 pub(super) fn makes_names(file: &SourceFile) -> bool {
-    file.outline().is_ok_and(|outline| outline.run_time_names(file.text()).is_none_or(|names| !names.is_empty()))
+    file.outline().is_ok_and(|outline| outline.dynamic || !outline.run_time_names.is_empty())
 }
