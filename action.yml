@@ -12,7 +12,7 @@ inputs:
     description: The skills or Markdown files to audit, one a line. The default is the project's skills.
     default: ""
   args:
-    description: More arguments, split at spaces. The command runs once for each format, so leave out those that write.
+    description: More arguments, split at spaces.
     default: --fetch
   working-directory:
     description: The project's folder. Its skf-audit.toml is trusted.
@@ -29,28 +29,28 @@ outputs:
 runs:
   using: composite
   steps:
-    # The action's ref may be a branch, so the cache is keyed by what it holds.
-    - id: sources
+    - id: release
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        digest=$(find Cargo.toml Cargo.lock src queries -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
-        echo "digest=$digest" >> "$GITHUB_OUTPUT"
-        echo "$RUNNER_TEMP/skf-audit/bin" >> "$GITHUB_PATH"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/download.sh"
 
+    # A ref without a release may be a branch, so its build is cached by what it holds.
     - id: cache
+      if: steps.release.outputs.found != 'true'
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skf-audit
-        key: skf-audit-${{ runner.os }}-${{ runner.arch }}-${{ steps.sources.outputs.digest }}
+        key: skf-audit-${{ runner.os }}-${{ runner.arch }}-${{ steps.release.outputs.digest }}
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - id: build
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: cargo install --locked --path . --root "$RUNNER_TEMP/skf-audit"
+      run: cargo install --locked --force --path . --root "$RUNNER_TEMP/skf-audit"
 
     # Saved now, since a job whose audit fails would not save it at its end.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.build.outcome == 'success'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/skf-audit
@@ -66,15 +66,4 @@ runs:
         SKILLS: ${{ inputs.skills }}
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
-      run: |
-        read -ra args <<< "${ARGS//$'\n'/ }"
-        skills=()
-        while IFS= read -r skill; do [ -z "$skill" ] || skills+=("$skill"); done <<< "$SKILLS"
-        audit() { skf-audit "$COMMAND" "${args[@]}" "$@" -- "${skills[@]}"; }
-
-        status=0
-        audit --format github || status=$?
-        audit --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
-        [ -z "$SARIF" ] || audit --format sarif --output "$SARIF" || true
-        echo "status=$status" >> "$GITHUB_OUTPUT"
-        exit "$status"
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/audit.sh"
