@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::mend::Fix;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::outcome::Outcome;
+use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 use crate::drift::docs::{Anchors, DocsFinding, Libraries, package_version, skills};
 use crate::fix::{Draft, Writer};
@@ -98,7 +99,7 @@ fn check(folder: &Path, options: &DocsOptions, report: &mut DocsReport) -> Resul
 
 /// The project's top and its anchors file.
 fn locate(folder: &Path, options: &DocsOptions) -> Result<(PathBuf, PathBuf)> {
-    let canonical = |path: &Path| path.canonicalize().map_err(|cause| Error::reading(path, &cause));
+    let canonical = |path: &Path| path.real_path().map_err(|cause| Error::reading(path, &cause));
     let folder = canonical(folder)?;
     if let Some(file) = &options.anchors {
         return Ok((folder, canonical(file)?));

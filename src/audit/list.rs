@@ -7,6 +7,7 @@ use super::results::Exclusion;
 use super::session::{Selection, Session};
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
+use crate::base::real_path::RealPath;
 use crate::skill::{Form, Layout, Skill};
 use crate::source::{SourceOptions, path};
 
@@ -50,7 +51,7 @@ pub struct ListedSkill {
 pub fn list(selection: &Selection) -> Listing {
     let options = SourceOptions::default();
     let session = Session::new(selection, selection.scope(), &options);
-    let folder = selection.folder.canonicalize().unwrap_or_default();
+    let folder = selection.folder.real_path().unwrap_or_default();
     let describe = |layout: &Layout| {
         let found = ListedSkill {
             name: layout.name.clone(),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::results::{FixReport, SkillReport};
 use crate::base::error::Result;
+use crate::base::real_path::RealPath;
 use crate::base::text::{Document, read_bytes, sha256_hex};
 use crate::fix::{Draft, Writer};
 use crate::grade::run;
@@ -81,7 +82,7 @@ impl Mender {
             changes_metadata.map(|file| stacks_holding(layout, file)).transpose()?.unwrap_or_default();
         let patch = match &self.writer {
             Some(writer) => yield_to_skf(layout).and_then(|()| writer.write(draft)).map(|()| None)?,
-            None => Some(draft.patch(&[folder.canonicalize().as_deref().unwrap_or(folder), &layout.project])?),
+            None => Some(draft.patch(&[folder.real_path().as_deref().unwrap_or(folder), &layout.project])?),
         };
         let files = self.recovered.iter().map(PathBuf::as_path).chain(draft.paths());
         let mut files: Vec<_> = files.map(|file| path::relative_to(&layout.project, file)).collect();

@@ -15,6 +15,7 @@ mod results;
 mod review;
 mod save;
 mod session;
+mod stacks;
 mod test;
 mod test_options;
 mod trace;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::results::{Report, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::files::Turn;
+use crate::base::real_path::RealPath;
 use crate::base::regex;
 use crate::base::text::Document;
 use crate::skill::Layout;
@@ -21,7 +22,7 @@ impl Report {
         if is_stream || file.metadata().is_ok_and(|found| !found.is_file()) {
             return fs::write(file, content).map_err(|cause| Error::writing(file, &cause));
         }
-        if let Some(role) = file.canonicalize().ok().and_then(|real| self.role_of(&real)) {
+        if let Some(role) = file.real_path().ok().and_then(|real| self.role_of(&real)) {
             let problem = format!("is {role}, so the report may not replace it");
             return Err(Error::invalid(problem, "write the report to another file").in_file(file));
         }

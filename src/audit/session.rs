@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::packages::Supplier;
 use super::portfolio::Portfolio;
 use super::results::{Exclusion, Report, SkillReport};
+use super::stacks::Stacks;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::real_path::RealPath;
 use crate::config::baseline::Baseline;
 use crate::config::file::{Config, FILE_NAME};
 use crate::config::policy::{Configuration, Policy};
@@ -83,6 +84,7 @@ pub(super) struct Session<'o> {
     projects: FxHashMap<PathBuf, Surroundings>,
     /// The names of the skills that were asked for.
     audited: FxHashSet<String>,
+    stacks: Stacks,
 }
 
 /// What the project around an audited skill adds to the run.
@@ -108,7 +110,7 @@ impl<'o> Session<'o> {
         if let Some(map) = selection.map.as_ref().map(|map| selection.folder.join(map)) {
             let map =
                 match found.skills.len() {
-                    1 => map.canonicalize().map_err(|cause| Error::reading(&map, &cause)),
+                    1 => map.real_path().map_err(|cause| Error::reading(&map, &cause)),
                     _ => Err(Error::invalid("a map belongs to one skill, but several are named", "name one skill")
                         .in_file(&map)),
                 };
@@ -130,10 +132,11 @@ impl<'o> Session<'o> {
             });
         }
         let audited = found.skills.iter().flatten().map(|layout| layout.name.clone()).collect();
-        let (store, folder) = (Arc::new(Store::new(options)), selection.folder.canonicalize().unwrap_or_default());
+        let (store, folder) = (Arc::new(Store::new(options)), selection.folder.real_path().unwrap_or_default());
         Self {
             options,
             forest: Forest::default(),
+            stacks: Stacks::default(),
             store,
             folder,
             skills: found.skills,
@@ -240,7 +243,7 @@ impl<'o> Session<'o> {
 
     /// Gives the skill's sources and constituents, and notes in `report` what was read. The guard halts it here.
     pub(super) fn open_sources(&self, skill: &Skill, report: &mut SkillReport) -> Result<(Vec<Source>, Vec<Layout>)> {
-        let (constituents, mut anchors) = compose(skill, report);
+        let (constituents, mut anchors) = self.stacks.compose(skill, report);
         // A plain skill names no source, but may be given one.
         anchors.extend(skill.is_plain().then(|| Anchor { name: skill.layout.name.clone(), ..Anchor::default() }));
         let cited = Paths::new(skill, self.options).cited(skill);
@@ -290,45 +293,4 @@ impl<'o> Session<'o> {
         }
         Ok((sources, constituents))
     }
-}
-
-/// The skills that `skill` is composed of, and the repositories of it and them. `report` gets those left out.
-fn compose(skill: &Skill, report: &mut SkillReport) -> (Vec<Layout>, Vec<Anchor>) {
-    let (mut parts, mut anchors): (Vec<Layout>, _) = (Vec::new(), skill.anchors());
-    let mut sought = FxHashSet::default();
-    let mut wanted = |skill: &Skill| {
-        let named = skill.map.iter().flat_map(|map| &map.constituents);
-        let named = named.filter(|part| sought.insert((part.name.clone(), part.version.clone(), part.path.clone())));
-        named.map(|part| (part.name.clone(), skill.layout.constituent(part))).collect::<Vec<_>>()
-    };
-    let mut level = wanted(skill);
-    for depth in 0..=limits::CHAIN {
-        for (name, layout) in std::mem::take(&mut level) {
-            let is_known =
-                |layout: &Layout| parts.iter().chain([&skill.layout]).any(|known| known.package == layout.package);
-            let mut exclude = |reason: String| {
-                report.lacks_a_constituent = true;
-                report.excluded.push(Exclusion::new(format!("the constituent {name}"), reason));
-            };
-            match layout {
-                Ok(layout) if is_known(&layout) => {}
-                _ if depth == limits::CHAIN => {
-                    exclude(format!("it is deeper than the limit of {} stacks", limits::CHAIN))
-                }
-                _ if parts.len() == limits::STACK => {
-                    exclude(format!("the stack has more than the limit of {} constituents", limits::STACK))
-                }
-                Err(error) => exclude(error.to_string()),
-                Ok(layout) => {
-                    // A broken constituent halts its own audit.
-                    if let Ok(part) = Skill::load(&layout) {
-                        anchors.extend(part.anchors());
-                        level.extend(wanted(&part));
-                    }
-                    parts.push(layout);
-                }
-            }
-        }
-    }
-    (parts, anchors)
 }

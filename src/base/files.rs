@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::base::regex;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
@@ -77,7 +78,7 @@ pub(crate) struct Turn {
 impl Turn {
     /// Waits for other writers. A link stays, and the file that it leads to is meant.
     pub(crate) fn at(named: &Path) -> Result<Self> {
-        let path = if named.is_symlink() { named.canonicalize() } else { Ok(named.to_owned()) };
+        let path = if named.is_symlink() { named.real_path() } else { Ok(named.to_owned()) };
         let dangling = || Error::invalid("is a link that leads nowhere", "create its target, or delete it");
         let path = path.map_err(|_| dangling().in_file(named))?;
         Ok(Self { _lock: FileLock::acquire(with_suffix(&path, ".skf-lock"), TURN_PATIENCE)?, path })

@@ -8,6 +8,7 @@ pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod memo;
 pub(crate) mod outcome;
+pub(crate) mod real_path;
 pub(crate) mod severity;
 pub(crate) mod text;
 pub(crate) mod yaml;

@@ -42,7 +42,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), DriftOptions::default());
     args.source.apply(&mut selection, &mut options.source);
-    args.output.apply(&mut selection);
+    args.output.apply(&mut selection)?;
     options.to = args.to.unwrap_or_default();
     options.all_checks = args.output.lists_every_claim();
     options.accept = args.accept;

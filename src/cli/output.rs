@@ -1,6 +1,7 @@
 //! How a report of findings is written.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::ValueEnum;
@@ -43,6 +44,9 @@ impl FromStr for Extra {
     fn from_str(text: &str) -> Result<Self, String> {
         let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
         let (name, file) = parts.ok_or("give a format and a file, as in sarif=audit.sarif")?;
+        if file == "-" || file.starts_with("~/") {
+            return Err("write the file's path in full; `-` and `~` mean nothing here".into());
+        }
         let format = Format::from_str(name, false).map_err(|_| {
             let formats = Format::value_variants().iter().filter_map(Format::to_possible_value);
             let names: Vec<_> = formats.map(|format| format.get_name().to_owned()).collect();
@@ -81,16 +85,23 @@ pub(crate) fn text(verbose: bool) -> Text {
     let mut text = Text::default();
     (text.color, text.verbose) = (true, verbose);
     text.width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
-    text.folder = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
+    text.folder = std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default();
     let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     text.command = std::iter::once("skf-audit".to_owned()).chain(arguments).collect();
     text
 }
 
 impl Output {
-    pub(crate) fn apply(&self, selection: &mut Selection) {
+    pub(crate) fn apply(&self, selection: &mut Selection) -> Result<(), Failure> {
         let everything = self.write_baseline.as_ref().map(|_| Baseline::Everything);
         selection.baseline = self.baseline.clone().map(Baseline::File).or(everything);
+        self.file_named_twice().map_or(Ok(()), |file| Err(Failure::NamedTwice(file.to_owned())))
+    }
+
+    fn file_named_twice(&self) -> Option<&Path> {
+        let first = self.output.as_deref().unwrap_or(Path::new("/dev/stdout"));
+        let mut seen = HashSet::from([std::path::absolute(first).ok()]);
+        self.also.iter().map(|extra| extra.file.as_path()).find(|file| !seen.insert(std::path::absolute(file).ok()))
     }
 
     /// Whether some format shows the verified claims too.
@@ -122,10 +133,13 @@ impl Output {
         }
         terminal::log_text(&summaries.unwrap_or_default());
         text.color = false;
+        let mut status = report.result.exit_code();
         for extra in &self.also {
-            report.save(&extra.file, &self.render(extra.format, report, &text))?;
+            if let Err(error) = report.save(&extra.file, &self.render(extra.format, report, &text)) {
+                status = Failure::from(error).report();
+            }
         }
-        Ok(report.result.exit_code())
+        Ok(status)
     }
 
     fn record_baseline(&self, report: &Report) -> skf_audit::Result<()> {

@@ -12,6 +12,8 @@ pub(crate) enum Failure {
     Audit(#[from] skf_audit::Error),
     #[error("{what}: {cause}")]
     Io { what: String, cause: io::Error },
+    #[error("two reports would go to {0}; give each a file of its own")]
+    NamedTwice(std::path::PathBuf),
 }
 
 impl Failure {

@@ -50,7 +50,7 @@ pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), TestOptions::default());
     args.source.apply(&mut selection, &mut options.source);
     args.examples.apply(&mut options.source);
-    args.output.apply(&mut selection);
+    args.output.apply(&mut selection)?;
     (options.threshold, options.strict_threshold, options.tier) = (args.threshold, args.strict_threshold, args.tier);
     (options.skill_check, options.external_score, options.record) =
         (args.skill_check, args.external_score, args.record);

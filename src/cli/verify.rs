@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let (mut selection, mut options) = (args.skills.selection(), VerifyOptions::default());
     args.source.apply(&mut selection, &mut options.source);
     args.examples.apply(&mut options.source);
-    args.output.apply(&mut selection);
+    args.output.apply(&mut selection)?;
     options.all_checks = args.output.lists_every_claim();
     options.fail_on = args.fail_on;
     options.fix = if args.diff { Some(Fix::Preview) } else { args.fix.then_some(Fix::Write) };

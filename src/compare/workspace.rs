@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::run::Run;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 
 const SKILL_ARMS: [&str; 2] = ["with_skill", "new_skill"];
@@ -73,7 +74,7 @@ pub(super) struct Reader {
 
 impl Workspace {
     pub(super) fn read(given: &Path) -> Result<Self> {
-        let mut boundary = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
+        let mut boundary = given.real_path().map_err(|cause| Error::reading(given, &cause))?;
         if !boundary.is_dir() {
             return Err(Error::invalid("is not a folder", "name the folder that holds the cases").in_file(given));
         }
@@ -115,7 +116,7 @@ impl Reader {
     }
 
     pub(super) fn confine<'a>(&self, path: &'a Path) -> Result<&'a Path> {
-        if path.canonicalize().map_err(|cause| Error::reading(path, &cause))?.starts_with(&self.boundary) {
+        if path.real_path().map_err(|cause| Error::reading(path, &cause))?.starts_with(&self.boundary) {
             Ok(path)
         } else {
             Err(Error::invalid("leads outside the workspace", "copy it into the workspace").in_file(path))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::Turn;
 use crate::base::text::Document;
 use crate::rules::finding::Identity;
@@ -44,6 +44,10 @@ struct Record {
 
 impl Known {
     pub(crate) fn read(path: &Path) -> Result<Self> {
+        if path.try_exists().is_ok_and(|exists| !exists) {
+            let cure = "check the path, or make a baseline with --write-baseline";
+            return Err(Error::new(ErrorKind::InputMissing, "no such file or folder", cure).in_file(path));
+        }
         let document = Document::read(path)?;
         let stored: Stored = document.parse_json()?;
         if stored.baseline_version != VERSION {

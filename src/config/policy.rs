@@ -12,6 +12,7 @@ use super::baseline::{Baseline, Known};
 use super::file::{Config, FILE_NAME, Thresholds};
 use super::waiver::Waiver;
 use crate::base::error::{Error, Result};
+use crate::base::real_path::RealPath;
 use crate::base::severity::Severity;
 use crate::rules::finding::{Excuse, Finding, Identity};
 use crate::skill::project::{Project, is_inside};
@@ -108,13 +109,13 @@ impl Policy {
 
 /// `file` with its folder made canonical, since the paths in it start there.
 fn real_place(file: &Path) -> Result<PathBuf> {
-    let folder = file.parent().unwrap_or(file).canonicalize().map_err(|cause| Error::reading(file, &cause))?;
+    let folder = file.parent().unwrap_or(file).real_path().map_err(|cause| Error::reading(file, &cause))?;
     Ok(folder.join(file.file_name().unwrap_or_default()))
 }
 
 /// A file in just any folder above, such as a shared temporary one, is nobody's own.
 fn nearest(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
+    let folder = folder.real_path().ok()?;
     let is_repository = |ancestor: &Path| ancestor.join(".git").exists();
     let top = folder
         .ancestors()

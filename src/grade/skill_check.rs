@@ -1,6 +1,6 @@
 //! The external validator `skill-check`, a program from npm.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
@@ -12,6 +12,7 @@ use wait_timeout::ChildExt;
 use super::ledger::Gap;
 use crate::base::category::Category;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::base::severity::Severity;
 use crate::base::text::Document;
 
@@ -64,7 +65,7 @@ pub(crate) fn validate(package: &Path) -> Result<Validation> {
 }
 
 fn validate_with(mut command: Command, package: &Path, limit: Duration) -> Result<Validation> {
-    let package = package.canonicalize().map_err(|cause| Error::reading(package, &cause))?;
+    let package = package.real_path().map_err(|cause| Error::reading(package, &cause))?;
     // In the project's own folder it would load skill-check.config.json, and run the plugins named there.
     let scratch = tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
     // Files, unlike pipes, need no reader while we wait.
@@ -117,7 +118,7 @@ impl Output {
         let within_package = |file: &str| {
             let file = working_folder.join(file);
             // A link keeps its own name.
-            let folder = fs::canonicalize(file.parent()?).ok()?;
+            let folder = file.parent()?.real_path().ok()?;
             let inside = folder.strip_prefix(package).ok()?.join(file.file_name()?);
             Some(inside.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
         };
@@ -171,7 +172,7 @@ mod tests {
     fn validate_by(script: &str, limit: Duration) -> Result<Validation> {
         let root = tempfile::tempdir().unwrap();
         let package = root.path().join("project/skills/demo");
-        fs::create_dir_all(package.join("inner")).unwrap();
+        std::fs::create_dir_all(package.join("inner")).unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", script, "skill-check"]);
         validate_with(command, &package, limit)

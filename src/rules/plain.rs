@@ -7,6 +7,7 @@ use super::finding::Finding;
 use super::frontmatter;
 use super::links::{self, Anchors, Reference};
 use super::registry::Rule;
+use crate::base::real_path::RealPath;
 use crate::base::regex;
 use crate::skill::{Form, Page, Skill};
 use crate::source::path;
@@ -64,7 +65,7 @@ fn destination(skill: &Skill, page: &Page, file: &str) -> Destination {
     let layout = &skill.layout;
     let from = |folder: &std::path::Path| {
         let inside = path::join(&path::relative_to(&layout.project, folder), file)?;
-        Some(layout.project.join(inside).canonicalize())
+        Some(layout.project.join(inside).real_path())
     };
     let Some(nearest) = page.document.path.parent().and_then(from) else { return Destination::Unknown };
     let is_absent = nearest.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);

@@ -9,6 +9,7 @@ use super::placement::CANDIDATES;
 use super::registry::Rule;
 use crate::api::{Name, search};
 use crate::base::limits;
+use crate::base::real_path::RealPath;
 use crate::base::text::{read_bytes, sha256_hex};
 use crate::skill::map::{FileEntry, sha256_in};
 use crate::skill::{Map, Metadata, Skill};
@@ -146,7 +147,7 @@ fn packaged_file(context: &Context<'_>, map: &Map, file: &FileEntry) -> Option<F
     };
     let mut places =
         ["", "scripts", "assets"].into_iter().map(|folder| skill.layout.package.join(folder).join(&inside));
-    let Some(copy) = places.find_map(|place| place.canonicalize().ok()) else {
+    let Some(copy) = places.find_map(|place| place.real_path().ok()) else {
         return finding(Rule::FileHashMismatch, &file.name.span, format!("{name} is not in the package"));
     };
     // A link that leads out has its own finding.

@@ -6,6 +6,7 @@ use super::context::{CitedFile, Context};
 use super::finding::Finding;
 use super::links::{self, Anchors, Reference, references};
 use super::registry::Rule;
+use crate::base::real_path::RealPath;
 use crate::base::regex;
 use crate::skill::{Page, Skill};
 use crate::source::path;
@@ -59,7 +60,7 @@ fn fault(
         return escapes;
     };
     let target = if file.is_empty() { layout.page.clone() } else { layout.project.join(inside) };
-    let Ok(real) = target.canonicalize() else {
+    let Ok(real) = target.real_path() else {
         // `scripts/build.sh` may be a file of the source.
         let may_be_source = (is_link || !file.starts_with("references/"))
             && path::normalize(&file).is_some_and(|normalized| {

@@ -10,6 +10,7 @@ use super::project::{Project, is_home, is_inside};
 use super::versions::{active_package, group_of};
 use super::walk::{is_markdown, markdown_below, packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::source::path;
 
 const NOT_FORGED: &str = "not written by Skill Forge; `verify --all` takes it too";
@@ -43,7 +44,7 @@ pub(crate) struct Discovery {
 /// Each selector is a name, `name@version`, a package folder or its `SKILL.md`, a project, or a Markdown file or a
 /// folder of them. None means the project around `folder`.
 pub(crate) fn discover(folder: &Path, selectors: &[String], scope: Scope) -> Discovery {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let folder = folder.real_path().unwrap_or_else(|_| folder.to_owned());
     let mut found = Discovery { scope, folder: folder.clone(), ..Discovery::default() };
     let project = folder.ancestors().find(|ancestor| Project::is_at(ancestor));
     if selectors.is_empty() {
@@ -120,7 +121,7 @@ impl Discovery {
     }
 
     fn add_path(&mut self, given: &Path) -> Result<()> {
-        let real = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
+        let real = given.real_path().map_err(|cause| Error::reading(given, &cause))?;
         if ["SKILL.md", "metadata.json"].iter().any(|file| name_of(given).eq_ignore_ascii_case(file)) {
             let folder = given.parent().unwrap_or(given);
             let package = active_package(folder).unwrap_or_else(|| folder.to_owned());
@@ -227,7 +228,7 @@ impl Discovery {
         let ignored =
             installed.filter(|package| is_package(package) && !seen.contains(package) && !package.is_symlink());
         let ignored: Vec<_> =
-            ignored.filter(|package| package.canonicalize().is_ok_and(|real| real == *package)).collect();
+            ignored.filter(|package| package.real_path().is_ok_and(|real| real == *package)).collect();
         self.passed_over.extend(ignored.iter().map(|package| (path::relative_to(top, package), IGNORED)));
         for package in found {
             match package {

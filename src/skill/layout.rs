@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::project::{Project, is_inside};
 use super::walk::{has_extension, is_markdown, markdown_below};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 use crate::source::path;
 
@@ -89,7 +90,7 @@ pub(super) fn version_folder_name(version: &str) -> Option<&str> {
 
 /// The real path of `file`, which must not lead out of `top`.
 fn confined(file: PathBuf, top: &Path) -> Result<PathBuf> {
-    let real = file.canonicalize().map_err(|cause| Error::reading(&file, &cause))?;
+    let real = file.real_path().map_err(|cause| Error::reading(&file, &cause))?;
     let outside = || Error::invalid("is a link that leads outside the skill", "put the file itself in its place");
     if real.starts_with(top) { Ok(real) } else { Err(outside().in_file(&file)) }
 }
@@ -97,7 +98,7 @@ fn confined(file: PathBuf, top: &Path) -> Result<PathBuf> {
 impl Layout {
     /// The skill whose `SKILL.md` is in `package`.
     pub(super) fn of(package: &Path, project: Option<&Project>) -> Result<Self> {
-        let package = package.canonicalize().map_err(|cause| Error::reading(package, &cause))?;
+        let package = package.real_path().map_err(|cause| Error::reading(package, &cause))?;
         let page = child(&package, "SKILL.md").ok_or_else(|| {
             let cure = "restore that file if the skill has lost it, or name a skill's folder or its project";
             Error::new(ErrorKind::NotSkfOutput, "has no SKILL.md", cure).in_file(&package)
@@ -197,7 +198,7 @@ impl Layout {
             let name = path::relative_to(&self.package, entry.path()).to_lowercase();
             if entry.path_is_symlink() {
                 // A link that stays inside names a file that is read under its own name.
-                let Ok(target) = entry.path().canonicalize() else { continue };
+                let Ok(target) = entry.path().real_path() else { continue };
                 escapes.extend((!target.starts_with(&self.package)).then(|| entry.into_path()));
             } else if name.starts_with("references/") && name.ends_with(".md") && !entry.file_type().is_dir() {
                 pages.push(entry.into_path());

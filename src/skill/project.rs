@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
+use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 use crate::source::path;
 
@@ -72,10 +73,10 @@ impl Project {
 }
 
 pub(super) fn is_home(folder: &Path) -> bool {
-    std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == folder)
+    std::env::home_dir().and_then(|home| home.real_path().ok()).is_some_and(|home| home == folder)
 }
 
 /// Whether `path` exists and, with its links followed, lies in the canonical folder `top`.
 pub(crate) fn is_inside(path: &Path, top: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real| real.starts_with(top))
+    path.real_path().is_ok_and(|real| real.starts_with(top))
 }

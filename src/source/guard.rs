@@ -20,6 +20,7 @@ use super::repository::{Repository, SHORT_ID};
 use super::roots;
 use super::tree::{Forest, SourceFile, Tree};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 use crate::base::text::Text;
 
 /// What the guard found.
@@ -280,7 +281,7 @@ impl Source {
     }
 
     pub(crate) fn is_cached(&self) -> bool {
-        let cache = cache_folder(&self.anchor).and_then(|folder| folder.canonicalize().ok());
+        let cache = cache_folder(&self.anchor).and_then(|folder| folder.real_path().ok());
         cache.is_some_and(|cache| self.folder() == Some(&cache))
     }
 

@@ -9,6 +9,7 @@ use super::path;
 use super::remote::Remote;
 use super::repository::Repository;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::real_path::RealPath;
 
 /// What a skill says about one repository. All of it is a stranger's text.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +75,7 @@ pub(super) struct Place {
 
 impl Place {
     fn at(folder: &Path) -> Result<Self> {
-        let folder = folder.canonicalize().map_err(|cause| Error::reading(folder, &cause))?;
+        let folder = folder.real_path().map_err(|cause| Error::reading(folder, &cause))?;
         if !folder.is_dir() {
             return Err(Error::invalid("is not a folder", "give --source the folder of the library").in_file(&folder));
         }

@@ -11,10 +11,10 @@ fn forge() -> Forge {
     let forge = Forge::new(&[("a.py", "def fire(): ...\n")]);
     forge.skill(&[entry("fire a.py:1")], "").shell("git -C upstream tag -am v1 v1");
     forge.commit(&[("a.py", "")]);
-    let address = forge.path("upstream");
+    let address = forge.slashed("upstream");
     forge.write(
         "home/.gitconfig",
-        format!("[url \"file://{}\"]\n\tinsteadOf = https://github.com/example/kiln\n", address.display()),
+        format!("[url \"file://{address}\"]\n\tinsteadOf = https://github.com/example/kiln\n"),
     );
     forge
 }
@@ -55,7 +55,7 @@ fn a_pin_that_the_remote_lacks_halts() {
 #[test]
 fn a_local_path_is_fetched_only_when_the_user_types_it() {
     let (forge, other) = (forge(), forge());
-    let address = json!({ "source_repo": format!("file://{}", other.path("upstream").display()) });
+    let address = json!({ "source_repo": format!("file://{}", other.slashed("upstream")) });
     let refused = forge.amend(METADATA, address.clone()).amend(MAP, address).run(&["verify", "--fetch"]);
     assert!(refused.status == 1 && refused.stderr.contains("no https or ssh repository"), "{}", refused.stderr);
     assert_eq!([forge.run(&["verify", "--fetch-from", "upstream"]).status, forge.run(&["verify"]).status], [0, 0]);

@@ -48,6 +48,18 @@ fn output_takes_what_standard_output_would() {
 }
 
 #[test]
+fn no_report_is_lost_to_another() {
+    let forge = project();
+    for clash in [["--also=json=a", "--also=sarif=./a"], ["--output=a", "--also=json=a"], ["-v", "--also=json=-"]] {
+        let run = forge.audit("verify", &clash);
+        assert_eq!((run.status, run.stdout.as_str(), forge.path("a").exists()), (1, "", false), "{clash:?}");
+    }
+    let run = forge.audit("verify", &["--also=json=skills", "--also=sarif=a"]);
+    assert!(run.status == 1 && run.stderr.contains("skills: cannot be written"), "{}", run.transcript());
+    assert!(forge.read("a").contains("signature-mismatch"));
+}
+
+#[test]
 fn one_run_writes_each_format_as_a_run_of_its_own_would() {
     let forge = project();
     let extras = FORMATS.map(|format| format!("--also={format}=out/{format}"));

@@ -126,7 +126,7 @@ fn a_strangers_source_root_is_read_only_if_it_is_that_repository() {
     let (forge, elsewhere) = (forge(), Forge::new(&[("kiln/core.py", "secret = 1\n")]));
     forge.amend(METADATA, json!({ "source_root": elsewhere.path("upstream") }));
     assert_eq!(verify(&forge, &[]), "3 skipped nothing");
-    forge.shell(&format!("git clone -q upstream {}", elsewhere.path("clone").display()));
+    forge.shell(&format!("git clone -q upstream {}", elsewhere.slashed("clone")));
     forge.amend(METADATA, json!({ "source_root": elsewhere.path("clone") }));
     assert_eq!(verify(&forge, &[]), "0 ok commit");
 }

@@ -43,8 +43,9 @@ fn the_configuration_and_the_baseline_excuse_what_they_did() {
     let run = project.run(&["verify", "--baseline", "--format", "json"]);
     assert_eq!(run.status, 0, "{}", run.transcript());
     let mut changed = lost(&stored(&project, "report.json"), &run.json(), "");
-    // A release has a number of its own, may reword its sentences, and may prove more.
-    changed.retain(|place| !["/tool/version:", "/message:", "/verified:"].iter().any(|free| place.contains(free)));
+    // A release has a number of its own, may reword its sentences and may prove more; a system has its own paths.
+    let free = ["/tool/version:", "/message:", "/verified:", "/sources/0/path:"];
+    changed.retain(|place| !free.iter().any(|field| place.contains(field)));
     assert_eq!(changed, [""; 0]);
 }
 

@@ -28,9 +28,13 @@ impl Sandbox {
         self.root().join(relative)
     }
 
-    /// Not `canonicalize`, whose Windows paths git cannot use.
     fn root(&self) -> PathBuf {
-        gix::path::realpath(self.0.path()).unwrap()
+        dunce::canonicalize(self.0.path()).unwrap()
+    }
+
+    /// A path as git and `sh` take it on every system.
+    pub(crate) fn slashed(&self, relative: &str) -> String {
+        self.path(relative).to_str().unwrap().replace('\\', "/")
     }
 
     /// Makes `relative` a link to a folder.
@@ -57,7 +61,8 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env_clear();
         command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command.env("HOME", self.path("home")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.path("home"))));
+        command.env("LOCALAPPDATA", self.path("home/.cache")).env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
             command.env(format!("GIT_{role}_DATE"), "2026-01-01T00:00:00Z");
@@ -76,8 +81,13 @@ impl Sandbox {
     }
 
     pub(crate) fn finish(&self, output: Output) -> Run {
-        let root = self.root();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(root.to_str().unwrap(), "[ROOT]");
+        // On Windows the root is spelled in three ways: as it is, with slashes, and in JSON.
+        let root = self.root().to_str().unwrap().to_owned();
+        let spellings = [root.replace('\\', r"\\"), root.replace('\\', "/"), root];
+        let text = |bytes: &[u8]| {
+            let text = String::from_utf8_lossy(bytes).into_owned();
+            spellings.iter().fold(text, |text, root| text.replace(root, "[ROOT]"))
+        };
         Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::{Distribution, Installed, Nature};
 use crate::base::error::Result;
+use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 use crate::source::manifest::{Ecosystem, Manifest};
 use crate::source::packages::spec::PackageSpec;
@@ -85,7 +86,7 @@ impl Locked {
             manifest.is_some_and(|manifest| manifest.version.as_ref() == Some(&self.version))
         };
         let vendored = [&with_version, &self.name].map(|name| workspace.join("vendor").join(name));
-        let vendored = vendored.into_iter().filter(|folder| folder.canonicalize().is_ok_and(|real| real == *folder));
+        let vendored = vendored.into_iter().filter(|folder| folder.real_path().is_ok_and(|real| real == *folder));
         // A crate from git is not the release of the same number.
         let is_released = self.source.as_ref().is_some_and(|source| !source.starts_with("git+"));
         let released = registries.iter().filter(|_| is_released).map(|registry| registry.join(&with_version));

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::spec::{PackageSpec, resembles};
 use crate::base::error::{Error, Result};
+use crate::base::real_path::RealPath;
 use crate::source::manifest::Ecosystem;
 use crate::source::tree::{Forest, SourceFile, Tree};
 
@@ -55,7 +56,7 @@ impl Installed {
 
     /// All that is installed in a folder. Nothing outside `bounds`, if given, is taken for part of it but crates.
     pub(super) fn open(given: &Path, bounds: Option<&Path>, forest: &Forest) -> Result<Vec<Self>> {
-        let folder = given.canonicalize().map_err(|cause| Error::reading(given, &cause))?;
+        let folder = given.real_path().map_err(|cause| Error::reading(given, &cause))?;
         let mut found = site_packages::open(&folder, bounds, forest);
         found.extend(node_modules::open(&folder, bounds, forest));
         let crates = crates::open(&folder, forest)?;
@@ -71,7 +72,7 @@ impl Installed {
     pub(super) fn around(folder: &Path, forest: &Forest) -> (Vec<Self>, Option<Error>) {
         let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
         let python =
-            |venv: &Path| venv.canonicalize().map(|venv| site_packages::open(&venv, None, forest)).unwrap_or_default();
+            |venv: &Path| venv.real_path().map(|venv| site_packages::open(&venv, None, forest)).unwrap_or_default();
         let mut found = active.map(|venv| python(Path::new(&venv))).unwrap_or_default();
         let venvs = folder.ancestors().flat_map(|above| [above.join(".venv"), above.join("venv")]);
         found.extend(venvs.map(|venv| python(&venv)).find(|sites| !sites.is_empty()).unwrap_or_default());

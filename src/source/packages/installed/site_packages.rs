@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{Distribution, Installed, Nature};
+use crate::base::real_path::RealPath;
 use crate::base::regex;
 use crate::source::manifest::{Ecosystem, normalised};
 use crate::source::path;
@@ -13,7 +14,7 @@ use crate::source::tree::{Forest, Tree};
 pub(super) fn open(folder: &Path, bounds: Option<&Path>, forest: &Forest) -> Vec<Installed> {
     let is_allowed = |place: &PathBuf| bounds.is_none_or(|bounds| place.starts_with(bounds));
     let mut sites: Vec<_> =
-        site_folders(folder).iter().filter_map(|site| site.canonicalize().ok()).filter(is_allowed).collect();
+        site_folders(folder).iter().filter_map(|site| site.real_path().ok()).filter(is_allowed).collect();
     // `lib64` is often a link to `lib`.
     sites.dedup();
     let mut found = Vec::new();
@@ -22,7 +23,7 @@ pub(super) fn open(folder: &Path, bounds: Option<&Path>, forest: &Forest) -> Vec
         found.push(Installed::new(Ecosystem::Pypi, Nature::Environment, tree.clone()));
         for file in tree.entries("") {
             for (written, module) in work_trees(&tree, file) {
-                let Some(top) = site.join(written).canonicalize().ok().filter(is_allowed) else { continue };
+                let Some(top) = site.join(written).real_path().ok().filter(is_allowed) else { continue };
                 let checkout = Installed::new(Ecosystem::Pypi, Nature::Checkout, forest.folder(&top));
                 found.push(Installed { only: owner(&tree, file), module, ..checkout });
             }
