@@ -2,7 +2,7 @@
 """Measure skf-audit with hyperfine. Every figure is a ratio of two commands in one run.
 
   speed.py peer BINARY SOURCE LANGUAGE [SKILL]   verify against `ast-grep outline` on the same source
-  speed.py examples BINARY VENV python SKILL     verify against `ty check` on the skill's Python fences
+  speed.py examples BINARY VENV python SKILL     verify against ty and basedpyright on the skill's Python fences
   speed.py scale BINARY                          time and memory at ten times the size
 
 Without SKILL, SOURCE must be a git checkout of Python code, and a skill with every definition is written for it.
@@ -85,6 +85,9 @@ def examples(options: argparse.Namespace, scratch: Path) -> None:
     theirs: Command = ["ty", "check", "--output-format=concise", "--python", options.source, "--project", scratch, scratch]
     mine, other = seconds([ours, theirs], runs=30)
     print(f"{len(fences)} examples: verify {mine:.3f} s, {mebibytes(ours):.0f} MiB; ty {other:.3f} s; ratio {mine / other:.2f}")
+    pyright: Command = ["basedpyright", "--pythonpath", options.source / "bin/python", "--project", scratch, scratch]
+    mine, other = seconds([ours, pyright], runs=3)
+    print(f"basedpyright {other:.1f} s; ratio {mine / other:.3f}")
 
 
 def commit(source: Path) -> None:
@@ -133,6 +136,13 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         commit(crate)
         write_skill(project, "s", crate, [entry(f"Kiln::melt{n}", "src/lib.rs", n + 2) for n in numbers])
 
+    def stacks_of_each_other(project: Path, times: int) -> None:
+        names = [f"s{index}" for index in range(round(50 * times**0.5))]
+        for name in names:
+            write_skill(project, name, source, [])
+            parts = [{"skill_name": part} for part in names]
+            (project / f"skills/{name}/provenance-map.json").write_text(json.dumps({"entries": [], "constituents": parts}))
+
     def one_long_line(project: Path, times: int) -> None:
         write_skill(project, "s", source, wrong[: 1_000 * times])
         (project / "skills/s/provenance-map.json").write_text(json.dumps({"entries": wrong[: 1_000 * times]}))
@@ -145,6 +155,7 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         "fences": many_fences,
         "plain skills": many_plain_skills,
         "invented Rust members": many_invented_members,
+        "constituents of stacks that contain each other": stacks_of_each_other,
         "findings as SARIF": lambda project, times: write_skill(project, "s", source, wrong[: 500 * times]),
         "findings in a minified map": one_long_line,
     }

@@ -9,50 +9,55 @@ use super::results::{Exclusion, SkillReport};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::memo::Memo;
-use crate::skill::{Layout, Skill};
+use crate::skill::{ConstituentKey, Layout, Skill};
 use crate::source::Anchor;
 
 /// What a skill names itself.
 #[derive(Default)]
 struct Named {
     anchors: Vec<Anchor>,
-    constituents: Vec<(String, Result<Layout>)>,
+    constituents: Vec<(String, Arc<Result<Layout>>)>,
 }
 
-impl Named {
-    fn by(skill: &Skill) -> Self {
-        let parts = skill.map.iter().flat_map(|map| &map.constituents);
-        let constituents = parts.map(|part| (part.name.clone(), skill.layout.constituent(part))).collect();
-        Self { anchors: skill.anchors(), constituents }
-    }
-}
-
-/// The constituents that one run has read, by their packages. Many stacks may share one.
+/// What one run has found and read of constituents. Many stacks may share one.
 #[derive(Default)]
-pub(super) struct Stacks(Memo<PathBuf, Arc<Named>>);
+pub(super) struct Stacks {
+    found: Memo<ConstituentKey, Arc<Result<Layout>>>,
+    /// By their packages.
+    read: Memo<PathBuf, Arc<Named>>,
+}
 
 impl Stacks {
+    fn named_in(&self, skill: &Skill) -> Named {
+        let find = |part| {
+            let found = self.found.get_or(skill.layout.key_of(part), || Arc::new(skill.layout.constituent(part)));
+            (part.name.clone(), found)
+        };
+        let parts = skill.map.iter().flat_map(|map| &map.constituents);
+        Named { anchors: skill.anchors(), constituents: parts.map(find).collect() }
+    }
+
     /// A broken constituent names nothing, and halts its own audit.
     fn named_by(&self, part: &Layout) -> Arc<Named> {
-        let read = || Arc::new(Skill::load(part).as_ref().map(Named::by).unwrap_or_default());
-        self.0.get_or(part.package.clone(), read)
+        let read = || Arc::new(Skill::load(part).map(|part| self.named_in(&part)).unwrap_or_default());
+        self.read.get_or(part.package.clone(), read)
     }
 
     /// The skills that `skill` is composed of, and the repositories of it and them. `report` gets those left out.
     pub(super) fn compose(&self, skill: &Skill, report: &mut SkillReport) -> (Vec<Layout>, Vec<Anchor>) {
-        let (mut parts, mut anchors, mut level) = (Vec::new(), Vec::new(), vec![Arc::new(Named::by(skill))]);
+        let (mut parts, mut anchors, mut level) = (Vec::new(), Vec::new(), vec![Arc::new(self.named_in(skill))]);
         let mut seen = FxHashSet::from_iter([skill.layout.package.clone().into_os_string()]);
         let mut left_out = FxHashSet::default();
         for depth in 0..=limits::CHAIN {
             let stacks = std::mem::take(&mut level);
             anchors.extend(stacks.iter().flat_map(|stack| stack.anchors.iter().cloned()));
             for (name, layout) in stacks.iter().flat_map(|stack| &stack.constituents) {
-                let package = layout.as_ref().ok().map(|layout| layout.package.as_os_str());
+                let package = (**layout).as_ref().ok().map(|layout| layout.package.as_os_str());
                 if package.is_some_and(|package| seen.contains(package)) {
                     continue;
                 }
                 seen.extend(package.map(ToOwned::to_owned));
-                let reason = match layout {
+                let reason = match &**layout {
                     _ if depth == limits::CHAIN => format!("it is deeper than the limit of {} stacks", limits::CHAIN),
                     _ if parts.len() == limits::STACK => {
                         format!("the stack has more than the limit of {} constituents", limits::STACK)

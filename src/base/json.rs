@@ -54,18 +54,29 @@ impl Document {
 
 /// The offset of the first bracket past the nesting limit.
 fn too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    text.bytes().position(|byte| {
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0_usize);
+    while let Some(byte) = bytes.get(at) {
         match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            b'"' => at = end_of_string(bytes, at)?,
+            b'[' | b'{' if depth == limits::NESTING => return Some(at),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > limits::NESTING
-    })
+        at += 1;
+    }
+    None
+}
+
+/// The offset of the quote that closes the one at `at`.
+fn end_of_string(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += 1 + memchr::memchr2(b'"', b'\\', bytes.get(at + 1..)?)?;
+        if bytes[at] == b'"' {
+            return Some(at);
+        }
+        at += 1;
+    }
 }
 
 impl<'a> Json<'a> {
@@ -159,5 +170,17 @@ impl<'de> Deserialize<'de> for Object<'de> {
         }
 
         deserializer.deserialize_map(Members)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brackets_in_strings_do_not_nest() {
+        let brackets = "[".repeat(limits::NESTING);
+        assert_eq!(too_deep(&format!(r#"["\"{brackets}", "{brackets}\"#)), None);
+        assert_eq!(too_deep(&format!(r#"["\\",{brackets}"#)), Some(5 + limits::NESTING));
     }
 }

@@ -281,7 +281,20 @@ fn found_in(home: &Project, package: &Path) -> Result<Layout> {
     }
 }
 
+/// All that decides which skill a constituent is.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct ConstituentKey {
+    home: Project,
+    name: String,
+    version: Option<String>,
+    path: Option<String>,
+}
+
 impl Layout {
+    pub(crate) fn key_of(&self, Constituent { name, version, path, .. }: &Constituent) -> ConstituentKey {
+        ConstituentKey { home: self.home.clone(), name: name.clone(), version: version.clone(), path: path.clone() }
+    }
+
     /// A skill that this composed stack was made from: the version it names if that is on disk, else the active one.
     pub(crate) fn constituent(&self, constituent: &Constituent) -> Result<Self> {
         let mut home = self.home.clone();

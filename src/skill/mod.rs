@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub(crate) use citation::{Citation, Prefix};
-pub(crate) use discover::{Scope, discover};
+pub(crate) use discover::{ConstituentKey, Scope, discover};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use map::{Entry, Map};
 pub(crate) use markdown::Page;

@@ -13,7 +13,7 @@ const CONFIG: &str = "_bmad/skf/config.yaml";
 /// Where skills are compiled or installed when no configuration says otherwise.
 const SKILL_FOLDERS: [&str; 4] = ["skills", "skf-skills", ".claude/skills", ".agents/skills"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Project {
     pub(crate) root: PathBuf,
     /// The first that holds a skill has the last word on it.

@@ -1,5 +1,6 @@
 //! Finds an outline's definitions by a key, without a copy of the keys.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
@@ -28,11 +29,20 @@ fn hash(key: Key<'_>) -> u32 {
     FxBuildHasher.hash_one(key) as u32
 }
 
+/// Byte by byte: many owners are empty, and on some processors `memcmp` takes far longer for those than for a name.
+fn compare(a: Key<'_>, b: Key<'_>) -> Ordering {
+    a.0.bytes().cmp(b.0.bytes()).then_with(|| a.1.bytes().cmp(b.1.bytes()))
+}
+
 impl Index {
     pub(super) fn new(definitions: &[Definition], key_of: KeyOf) -> Self {
-        let mut keyed: Vec<_> = definitions.iter().map(key_of).zip(0..).map(|(key, at)| (hash(key), key, at)).collect();
-        keyed.sort_unstable();
-        let (hashes, places) = keyed.into_iter().map(|(hash, _, place)| (hash, place)).unzip();
+        let key_at = |place: u32| key_of(&definitions[place as usize]);
+        let mut hashed: Vec<_> = (0..definitions.len() as u32).map(|place| (hash(key_at(place)), place)).collect();
+        hashed.sort_unstable();
+        for alike in hashed.chunk_by_mut(|a, b| a.0 == b.0) {
+            alike.sort_by(|a, b| compare(key_at(a.1), key_at(b.1)));
+        }
+        let (hashes, places) = hashed.into_iter().unzip();
         Self { key_of, hashes, places }
     }
 
@@ -41,9 +51,9 @@ impl Index {
         let wanted = hash(key);
         let start = self.hashes.partition_point(|&hash| hash < wanted);
         let alike = &self.places[start..][..self.hashes[start..].partition_point(|&hash| hash == wanted)];
-        let key_at = |&place: &u32| (self.key_of)(&definitions[place as usize]);
-        let rest = &alike[alike.partition_point(|place| key_at(place) < key)..];
-        &rest[..rest.partition_point(|place| key_at(place) == key)]
+        let order = |&place: &u32| compare((self.key_of)(&definitions[place as usize]), key);
+        let rest = &alike[alike.partition_point(|place| order(place).is_lt())..];
+        &rest[..rest.partition_point(|place| order(place).is_eq())]
     }
 }
 

@@ -103,7 +103,15 @@ pub(crate) struct Lexer<'a> {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 impl<'a> Lexer<'a> {
@@ -141,6 +149,7 @@ impl<'a> Lexer<'a> {
         loop {
             match self.rest() {
                 [b'\n' | b'\r', ..] => (newline, self.at) = (true, self.at + 1),
+                [b' ', b' ', b' ', b' ', ..] => self.at += 4,
                 [b' ' | b'\t' | 0x0b | 0x0c, ..] => self.at += 1,
                 [0xc2, 0xa0, ..] => self.at += 2,
                 [b'\\', b'\r', b'\n', ..] if python => self.at += 3,
@@ -189,7 +198,7 @@ impl<'a> Lexer<'a> {
                 [b'{', b'{', ..] => self.at += 2,
                 [b'$', b'{', ..] if interpolates && quote == b'`' => self.embedded_code(2),
                 [b'{', ..] if interpolates && quote != b'`' => self.embedded_code(1),
-                rest if rest.starts_with(&[quote; 3][..width]) => return self.at += width,
+                rest if rest.iter().take(width).eq(&[quote; 3][..width]) => return self.at += width,
                 [] => return self.confused = true,
                 [b'\n', ..] if !multiline => return self.confused = true,
                 _ => self.at += 1,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::forge::{Forge, METADATA, documenting, entry, flagged};
+use crate::forge::{Forge, METADATA, documenting, entry};
 
 const INIT: &str = "def fire(t): ...\ndef cool(): ...\ndef vent(): ...\ndef stack(): ...\nclass Pot: ...\n";
 const VERSION_FOLDER: &str = "forge-data/kiln/1.0.0";
@@ -144,6 +144,6 @@ fn skill_check_runs_from_path_only_on_request() {
     let mark = |skill: &Value| skill["score"]["input"]["scores"]["externalValidation"].clone();
     assert_eq!(mark(&test("bin", &[])), json!(null));
     let skill = test("bin", &["--skill-check", "--external-score", "91"]);
-    assert_eq!((mark(&skill), flagged(&skill, &["external-validator"]).len()), (json!(80.5), 1));
+    assert_eq!((mark(&skill), crate::forge::flagged(&skill, &["external-validator"]).len()), (json!(80.5), 1));
     assert_eq!(test("none", &["--skill-check"])["halt_reason"], "helper-missing");
 }
