@@ -22,7 +22,7 @@
   name: skf-audit verify
   description: Check each skill's examples, signatures and citations against its library. Compiles nothing.
   language: python
-  additional_dependencies: &prebuilt [--config-settings=prebuilt=true, --only-binary=skf-audit]
+  additional_dependencies: &prebuilt [--config-settings=prebuilt=true]
   entry: skf-audit verify
   args: [--pinned]
   pass_filenames: false

@@ -77,15 +77,16 @@ class Wheel(Delivery):
 
 
 class Hooks(Delivery):
-    def check(self, suffix: str, environment: dict[str, str]) -> None:
+    def check(self, runner: str, suffix: str, environment: dict[str, str]) -> None:
         hooks = [{"id": f"skf-audit-{command}{suffix}"} for command in ("verify", "test")]
         repository = {"repo": str(self.repository), "rev": commit(self.repository), "hooks": hooks}
         (self.project / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [repository]}))
         commit(self.project)
-        environment = {**os.environ, **environment, "PRE_COMMIT_HOME": str(self.scratch / "hooks")}
+        homes = {name: str(self.scratch / name) for name in ("PRE_COMMIT_HOME", "PREK_HOME", "UV_CACHE_DIR")}
+        environment = {**os.environ, **environment, **homes}
 
         def hook(command: str) -> Run:
-            return run(["pre-commit", "run", "--all-files", f"skf-audit-{command}{suffix}"], self.project, environment)
+            return run([runner, "run", "--all-files", f"skf-audit-{command}{suffix}"], self.project, environment)
 
         self.assert_ends(hook("verify"), 1, FINDING)
         self.assert_ends(hook("test"), 1, "skf-audit verify")
@@ -93,14 +94,22 @@ class Hooks(Delivery):
         page.write_text(page.read_text().replace("heat=", "cone="))
         self.assert_ends(hook("verify"), 0, "Passed")
 
-    def test_the_wheel_hooks_compile_nothing(self) -> None:
+    def only_wheels(self) -> dict[str, str]:
+        """Settings under which pip and uv find the release and maturin, and nothing can be compiled."""
         links = self.scratch / "links"
         subprocess.run([sys.executable, "-m", "pip", "download", "-q", "--dest", links, "maturin"], check=True)
         shutil.copytree(RELEASE, links, dirs_exist_ok=True)
-        self.check("-wheel", {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(links), "RUSTC": "false"})
+        pip = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(links)}
+        return {**pip, "UV_OFFLINE": "1", "UV_FIND_LINKS": str(links), "RUSTC": "false"}
+
+    def test_the_wheel_hooks_compile_nothing(self) -> None:
+        self.check("pre-commit", "-wheel", self.only_wheels())
+
+    def test_the_wheel_hooks_are_installed_by_uv_too(self) -> None:
+        self.check("prek", "-wheel", self.only_wheels())
 
     def test_the_rust_hooks_build_from_source(self) -> None:
-        self.check("", QUICK_BUILD)
+        self.check("pre-commit", "", QUICK_BUILD)
 
 
 class Action(Delivery):

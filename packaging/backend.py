@@ -1,13 +1,16 @@
 """The build backend: maturin's, unless the setting `prebuilt` asks for the published wheel.
 
-pre-commit always installs a hook's own repository, which maturin would compile. With `prebuilt`, the repository builds
-to an empty wheel that depends on the published one of its version.
+pre-commit always installs a hook's own repository, which maturin would compile. With `prebuilt`, the build only
+needs the published wheel of this version, and packs that again.
 """
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import re
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import maturin
@@ -19,14 +22,18 @@ get_requires_for_build_editable = maturin.get_requires_for_build_editable
 
 
 def get_requires_for_build_wheel(config_settings: dict[str, str] | None = None) -> list[str]:
-    return [] if is_prebuilt(config_settings) else maturin.get_requires_for_build_wheel(config_settings)
+    if is_prebuilt(config_settings):
+        # tomllib needs Python 3.11, and pre-commit runs on older ones.
+        version = re.findall(r'(?m)^version = "(.+)"', Path("Cargo.toml").read_text(encoding="utf-8"))[0]
+        return [f"skf-audit=={version}"]
+    return maturin.get_requires_for_build_wheel(config_settings)
 
 
 def build_wheel(
     wheel_directory: str, config_settings: dict[str, str] | None = None, metadata_directory: str | None = None
 ) -> str:
     if is_prebuilt(config_settings):
-        return build_empty_wheel(Path(wheel_directory))
+        return repack(Path(wheel_directory))
     return maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
 
 
@@ -34,18 +41,25 @@ def is_prebuilt(config_settings: dict[str, str] | None) -> bool:
     return (config_settings or {}).get("prebuilt") == "true"
 
 
-def build_empty_wheel(folder: Path) -> str:
-    # tomllib needs Python 3.11, and pre-commit runs on older ones.
-    version = re.findall(r'(?m)^version = "(.+)"', Path("Cargo.toml").read_text(encoding="utf-8"))[0]
-    name = f"skf_audit_prebuilt-{version}"
-    files = {
-        "METADATA": f"Metadata-Version: 2.1\nName: skf-audit-prebuilt\nVersion: {version}\n"
-        f"Requires-Dist: skf-audit=={version}\n",
-        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        "RECORD": "",
-    }
-    wheel = folder / f"{name}-py3-none-any.whl"
+def record_line(file: str, content: bytes) -> str:
+    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+    return f"{file},sha256={digest},{len(content)}\n"
+
+
+def repack(folder: Path) -> str:
+    published = metadata.distribution("skf-audit")
+    name = f"skf_audit-{published.version}"
+    [binary] = [file for file in published.files or [] if file.stem == "skf-audit"]
+    files = {f"{name}.dist-info/{file}": (published.read_text(file) or "").encode() for file in ("METADATA", "WHEEL")}
+    files[f"{name}.data/scripts/{binary.name}"] = binary.read_binary()
+    record = f"{name}.dist-info/RECORD"
+    files[record] = "".join([*(record_line(*file) for file in files.items()), f"{record},,\n"]).encode()
+
+    tag = re.findall(r"(?m)^Tag: (\S+)", published.read_text("WHEEL") or "")[0]
+    wheel = folder / f"{name}-{tag}.whl"
     with zipfile.ZipFile(wheel, "w") as packed:
-        for file, text in files.items():
-            packed.writestr(f"{name}.dist-info/{file}", text)
+        for file, content in files.items():
+            entry = zipfile.ZipInfo(file)
+            entry.external_attr = 0o100755 << 16
+            packed.writestr(entry, content)
     return wheel.name

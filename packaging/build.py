@@ -16,12 +16,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DOCUMENTS = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"]
 GLIBC_2_17 = ["--zig", "--compatibility", "manylinux2014"]
+# So that it starts where the Visual C++ runtime is not installed.
+STATIC_ON_WINDOWS = {"CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS": "-C target-feature=+crt-static"}
 
 
 def build_wheel(folder: Path, scratch: Path) -> Path:
     portable = GLIBC_2_17 if sys.platform == "linux" else []
     command = ["maturin", "build", "--release", *portable, "--out", str(scratch)]
-    subprocess.run(command, cwd=ROOT, env={**os.environ, "MATURIN_NO_MISSING_BUILD_BACKEND_WARNING": "1"}, check=True)
+    environment = {**os.environ, **STATIC_ON_WINDOWS, "MATURIN_NO_MISSING_BUILD_BACKEND_WARNING": "1"}
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
     [wheel] = scratch.glob("*.whl")
     return Path(shutil.copy(wheel, folder))
 

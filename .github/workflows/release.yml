@@ -14,10 +14,25 @@ defaults:
     shell: bash
 
 jobs:
+  version:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - if: github.event_name == 'push'
+        run: |
+          source packaging/action/release.sh
+          if [ "$GITHUB_REF_NAME" != "$(release_tag)" ]; then
+            echo "::error::Cargo.toml is at $(release_tag). Set its version, and tag again."
+            exit 1
+          fi
+
   test:
     uses: ./.github/workflows/test.yml
 
   build:
+    needs: version
     strategy:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
@@ -60,13 +75,13 @@ jobs:
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
+          # A release that was drafted on GitHub's own page exists already.
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" --clobber dist/*
+          # Last, since the action takes this file to mean that the release is whole.
           source packaging/action/release.sh
-          if [ "$GITHUB_REF_NAME" != "$(release_tag)" ]; then
-            echo "::error::Cargo.toml is at $(release_tag). Set its version, and tag again."
-            exit 1
-          fi
-          sources_digest > dist/sources.sha256
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
+          sources_digest > sources.sha256
+          gh release upload "$GITHUB_REF_NAME" --clobber sources.sha256
 
   pypi:
     needs: github
