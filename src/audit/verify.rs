@@ -57,9 +57,9 @@ pub fn verify(selection: &Selection, options: &VerifyOptions) -> Report {
     let packages = report.skills.iter().map(|skill| Some(skill.project.join(skill.path.as_ref()?)));
     let places: FxHashMap<_, _> = packages.zip(0..).filter_map(|(package, place)| Some((package?, place))).collect();
     for (stack, parts) in stacks.iter().filter(|(_, parts)| !parts.is_empty()) {
-        let results = parts.iter().filter_map(|part| Some(&report.skills[*places.get(&part.package)?])).filter(
-            |part: &&SkillReport| !part.sources.is_empty() && part.claims != Claims::default() || part.error.is_some(),
-        );
+        let reports = parts.iter().filter_map(|part| Some(&report.skills[*places.get(&part.package)?]));
+        let results =
+            reports.filter(|part| !part.sources.is_empty() && part.claims != Claims::default() || part.error.is_some());
         let sternest = results.clone().map(|part| part.recommendation).max().unwrap_or(Recommendation::RequestChanges);
         let worst = results.map(|part| part.result).max().unwrap_or(Outcome::Inconclusive).min(Outcome::Fail);
         if let Some(stack) = places.get(stack).map(|place| &mut report.skills[*place]) {

@@ -67,7 +67,9 @@ pub(crate) fn check<'a>(
     let mut examined = Examined::default();
     let fences: Vec<_> =
         context.skill.pages.iter().map(|page| examples::of(page, &mut examined.reach.unread)).collect();
-    fences.iter().flatten().take(1).for_each(|example| syntax::prepare(example.language));
+    if let Some(first) = fences.iter().flatten().next() {
+        syntax::prepare(first.language);
+    }
     let parse = |example: ExampleFence<'a>| {
         let parsed = Example::parse(example.language, example.framing, example.fence.code());
         (example, parsed)

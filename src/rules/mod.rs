@@ -139,7 +139,9 @@ pub(crate) fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a Sou
         if let CitedFile::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
     };
     let cited = context.paths.cited(context.skill);
-    cited.iter().find_map(|path| Language::of(path)).into_iter().for_each(syntax::prepare);
+    if let Some(language) = cited.iter().find_map(|path| Language::of(path)) {
+        syntax::prepare(language);
+    }
     let files: Vec<_> = cited.par_iter().filter_map(open).collect();
     let mut by_size: Vec<_> = files.iter().map(|(_, file)| *file).collect();
     by_size.sort_by_key(|file| Reverse(file.text().as_str().len()));

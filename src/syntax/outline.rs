@@ -213,6 +213,7 @@ impl Outline {
 
     /// The definitions of `name` directly inside `owner`; at the top level for `""`.
     pub(crate) fn member<'a>(&'a self, owner: &str, name: &str) -> impl Iterator<Item = &'a Definition> + Clone {
+        // Byte by byte, for the reason that `index::compare` gives.
         self.named_in(last_part(owner), name).filter(move |definition| definition.owner.bytes().eq(owner.bytes()))
     }
 

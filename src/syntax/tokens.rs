@@ -198,7 +198,7 @@ impl<'a> Lexer<'a> {
                 [b'{', b'{', ..] => self.at += 2,
                 [b'$', b'{', ..] if interpolates && quote == b'`' => self.embedded_code(2),
                 [b'{', ..] if interpolates && quote != b'`' => self.embedded_code(1),
-                rest if rest.iter().take(width).eq(&[quote; 3][..width]) => return self.at += width,
+                rest if rest.starts_with(&[quote; 3][..width]) => return self.at += width,
                 [] => return self.confused = true,
                 [b'\n', ..] if !multiline => return self.confused = true,
                 _ => self.at += 1,
