@@ -107,6 +107,10 @@ impl Error {
         Self { file: Some(file.to_owned()), ..self }
     }
 
+    pub(crate) fn with_cure(self, cure: &str) -> Self {
+        Self { cure: cure.to_owned(), ..self }
+    }
+
     pub(crate) fn at(self, position: Position) -> Self {
         Self { position: Some(position), ..self }
     }

@@ -44,11 +44,10 @@ struct Record {
 
 impl Known {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        if path.try_exists().is_ok_and(|exists| !exists) {
-            let cure = "check the path, or make a baseline with --write-baseline";
-            return Err(Error::new(ErrorKind::InputMissing, "no such file or folder", cure).in_file(path));
-        }
-        let document = Document::read(path)?;
+        let document = Document::read(path).map_err(|error| match error.kind() {
+            ErrorKind::InputMissing => error.with_cure("check the path, or make a baseline with --write-baseline"),
+            _ => error,
+        })?;
         let stored: Stored = document.parse_json()?;
         if stored.baseline_version != VERSION {
             let problem = format!("is a baseline of version {}, not {VERSION}", stored.baseline_version);

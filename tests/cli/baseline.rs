@@ -83,6 +83,8 @@ fn writing_keeps_other_skills_and_other_files() {
     }
     assert_eq!(forge.read("old.json"), "{\"mine\": 1}");
     assert_eq!(forge.report("verify", &["--baseline", "absent.json"])["halt_reason"], "input-missing");
+    let stderr = forge.audit("verify", &["--baseline", "absent.json"]).stderr;
+    assert!(stderr.contains("make a baseline with --write-baseline"), "{stderr}");
 }
 
 #[test]
