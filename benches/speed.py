@@ -136,6 +136,27 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         commit(crate)
         write_skill(project, "s", crate, [entry(f"Kiln::melt{n}", "src/lib.rs", n + 2) for n in numbers])
 
+    def one_fence(project: Path, tag: str, code: str, files: dict[str, str]) -> None:
+        files = {f"source/{name}": text for name, text in files.items()}
+        files["skills/s/SKILL.md"] = f"---\nname: s\ndescription: Use it.\n---\n```{tag}\n{code}\n```\n"
+        for name, text in files.items():
+            (project / name).parent.mkdir(parents=True, exist_ok=True)
+            (project / name).write_text(text)
+
+    def near_names(project: Path, times: int) -> None:
+        numbers = range(500 * times)
+        functions = "".join(f"def fire{n}(): ...\n" for n in numbers)
+        one_fence(project, "python", "import kiln\n" + "".join(f"kiln.fyre{n}(1)\n" for n in numbers), {"kiln/__init__.py": functions})
+
+    def run_of_comments(project: Path, times: int) -> None:
+        comments = "    # The clay must be dry by now.\n" * (2_000 * times)
+        one_fence(project, "python", f"import kiln\nif dry:\n    kiln.fire()\n{comments}kiln.fire()", {"kiln/__init__.py": "def fire(): ...\n"})
+
+    def nested_use(project: Path, times: int) -> None:
+        tree = "a::{b, " * (1_000 * times) + "c" + "}" * (1_000 * times)
+        crate = {"Cargo.toml": '[package]\nname = "kiln"\n', "src/lib.rs": f"pub fn fire() {{}}\nuse {tree};\n"}
+        one_fence(project, "rust", f"use kiln::fire;\nuse kiln::{tree};", crate)
+
     def stacks_of_each_other(project: Path, times: int) -> None:
         names = [f"s{index}" for index in range(round(50 * times**0.5))]
         for name in names:
@@ -154,6 +175,9 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         "skills": many_skills,
         "fences": many_fences,
         "plain skills": many_plain_skills,
+        "faults, and names near them": near_names,
+        "comments in a row": run_of_comments,
+        "depth of a Rust `use`": nested_use,
         "invented Rust members": many_invented_members,
         "constituents of stacks that contain each other": stacks_of_each_other,
         "findings as SARIF": lambda project, times: write_skill(project, "s", source, wrong[: 500 * times]),

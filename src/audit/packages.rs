@@ -7,7 +7,7 @@ use super::results::{Exclusion, SkillReport};
 use crate::base::error::Result;
 use crate::config::file::{Config, FILE_NAME};
 use crate::skill::Skill;
-use crate::skill::project::is_inside;
+use crate::skill::project::{is_inside, skill_around};
 use crate::source::{SourceOptions, Store, Supply, Wishes, path};
 
 /// What all skills of a run share.
@@ -19,7 +19,7 @@ pub(super) struct Supplier<'a> {
 }
 
 impl Supplier<'_> {
-    /// `foreign` is the configuration of the skill's project, if that is not the user's own.
+    /// `foreign` is the configuration of the skill or its project, if that is not the user's own.
     pub(super) fn supply(&self, skill: &Skill, foreign: Option<&Config>, report: &mut SkillReport) -> Result<Supply> {
         let own = &report.policy.config;
         let requested = [&self.options.packages[..], &own.examples.packages].concat();
@@ -30,7 +30,7 @@ impl Supplier<'_> {
             self.add_suggestions(foreign, &skill.layout.project, &mut wishes, &mut report.excluded);
         }
         if !skill.has_pin() {
-            let (places, problem) = self.store.own_environment(self.folder);
+            let (places, problem) = self.store.own_environment(self.folder, skill_around(self.folder));
             let unread = problem.iter().map(|problem| problem.seen_from(self.folder).to_string());
             report.excluded.extend(unread.map(|reason| Exclusion::new("part of your environment", reason)));
             (wishes.fetch, wishes.own) = (self.options.fetch, Some(places.clone()));
@@ -41,7 +41,7 @@ impl Supplier<'_> {
     /// A stranger's configuration can reach no host unasked, and nothing outside its project.
     fn add_suggestions(&self, config: &Config, project: &Path, wishes: &mut Wishes, excluded: &mut Vec<Exclusion>) {
         let mut exclude = |what: &str, reason: &str| {
-            excluded.push(Exclusion::new(format!("{what} in the project's {FILE_NAME}"), reason));
+            excluded.push(Exclusion::new(format!("{what} in the author's {FILE_NAME}"), reason));
         };
         if self.options.fetch {
             wishes.suggested.clone_from(&config.examples.packages);

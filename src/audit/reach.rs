@@ -8,6 +8,9 @@ use crate::rules::examples::ExampleReach;
 use crate::skill::Skill;
 use crate::source::{Nature, PackageSpec, Supply};
 
+/// The examples that are named where many do not parse.
+const PLACES: usize = 3;
+
 impl InstalledPackage {
     fn of(release: &Release, named: &[PackageSpec]) -> Self {
         let is_other = |spec: &&PackageSpec| {
@@ -24,11 +27,20 @@ impl InstalledPackage {
 }
 
 impl SkillReport {
-    pub(super) fn note_reach(&mut self, reach: &ExampleReach, supply: &Supply) {
+    pub(super) fn note_reach(&mut self, skill: &Skill, reach: &ExampleReach, supply: &Supply) {
+        for link in &skill.unfollowed {
+            self.exclude(Exclusion::new(skill.shown(&link.path), link.reason));
+        }
+        self.has_unread_pages = !skill.unfollowed.is_empty();
         let wishes = &supply.wishes;
+        let is_read = |spec: &PackageSpec| reach.read.iter().any(|name| spec.is_named(spec.ecosystem, name));
+        let is_missed = !reach.not_at_hand.is_empty() || !supply.unavailable().is_empty();
+        self.lacking_packages =
+            wishes.named.iter().filter(|spec| is_missed && !is_read(spec)).map(|spec| spec.name.clone()).collect();
         self.packages = reach.installed.iter().map(|release| InstalledPackage::of(release, &wishes.named)).collect();
         self.packages.dedup();
         for failed in supply.unavailable() {
+            self.has_failed_download |= failed.cause.may_pass();
             self.exclude(Exclusion::new(format!("the package {}", failed.spec), failed.cause.to_string()));
         }
         if !reach.not_at_hand.is_empty() {
@@ -48,9 +60,15 @@ impl SkillReport {
             let what = format!("{} ({tags})", counted(reach.unread.values().sum(), "fence"));
             self.exclude(Exclusion::new(what, "only Python, TypeScript, JavaScript, Rust and Go are read as examples"));
         }
-        if reach.disclaimed > 0 {
-            let what = format!("the marked code in {}", counted(reach.disclaimed, "example"));
-            self.exclude(Exclusion::new(what, "it is shown as wrong or for another version, or is to be ignored"));
+        if !reach.unparsed.is_empty() {
+            let places = reach.unparsed.iter().take(PLACES).map(|place| format!("{}:{}", place.file, place.line));
+            let more = if reach.unparsed.len() > PLACES { ", …" } else { "" };
+            let what = format!(
+                "part of {} ({}{more})",
+                counted(reach.unparsed.len(), "example"),
+                Vec::from_iter(places).join(", ")
+            );
+            self.exclude(Exclusion::new(what, "it does not parse there, so only the rest is checked"));
         }
         for place in &reach.past_limit {
             let reason = format!("it is nested deeper than the limit of {}, or too slow to parse", limits::NESTING);

@@ -136,6 +136,17 @@ pub struct SkillReport {
     /// It names packages, and lacks some that its examples use.
     #[serde(skip)]
     pub(crate) could_fetch: bool,
+    /// The packages that it installs, and that its examples may use, but that were not read.
+    #[serde(skip)]
+    pub(super) lacking_packages: Vec<String>,
+    /// A download failed that another run may complete.
+    #[serde(skip)]
+    pub(super) has_failed_download: bool,
+    #[serde(skip)]
+    pub(super) has_unread_pages: bool,
+    /// The folders of its libraries: sources and environments.
+    #[serde(skip)]
+    pub(super) libraries: Vec<PathBuf>,
     /// It is a stack with a part that could not be audited.
     #[serde(skip)]
     pub(super) lacks_a_constituent: bool,
@@ -179,6 +190,10 @@ impl SkillReport {
             is_borne_out: false,
             is_plain: false,
             could_fetch: false,
+            lacking_packages: Vec::new(),
+            has_failed_download: false,
+            has_unread_pages: false,
+            libraries: Vec::new(),
             lacks_a_constituent: false,
             fix: None,
             ledger: None,

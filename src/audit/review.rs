@@ -9,7 +9,7 @@ use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::config::baseline::{Counts, Known};
 use crate::config::waiver::{Waiver, WaiverStatus, WaiverUse};
-use crate::grade::recommendation::Recommendation;
+use crate::grade::recommendation::{DECIDED_PERCENT, Recommendation, Reservation};
 use crate::rules::finding::{Excuse, Finding};
 use crate::rules::registry::{Rule, Workflow};
 use crate::source::Guard;
@@ -64,9 +64,31 @@ impl SkillReport {
         self.findings.iter().map(|finding| finding.severity).max()
     }
 
+    /// Why too much of it is unchecked for a plain approval.
+    pub(crate) fn reservation(&self) -> Option<Reservation<'_>> {
+        let claims = self.claims.together();
+        let decided = (100 * (claims.verified + claims.refuted)).checked_div(claims.total()).unwrap_or(100);
+        if !self.lacking_packages.is_empty() {
+            Some(Reservation::LackingPackages(&self.lacking_packages))
+        } else if self.has_unread_pages {
+            Some(Reservation::UnreadPages)
+        } else {
+            (decided < DECIDED_PERCENT).then_some(Reservation::Undecided { decided })
+        }
+    }
+
+    /// Whether it may lack findings that a run with all its libraries gives.
+    pub(crate) fn is_incomplete(&self) -> bool {
+        let is_undecided = self.result == Outcome::Inconclusive && !self.nothing_to_verify && !self.has_evidence();
+        self.result == Outcome::Halted || self.has_failed_download || is_undecided
+    }
+
     pub(super) fn recommend(&mut self) {
         let score = self.score.as_ref().map(|score| score.total_score.0);
         self.recommendation = Recommendation::derive(self.gravest(), score, self.has_evidence());
+        if self.reservation().is_some() {
+            self.recommendation = self.recommendation.max(Recommendation::ApproveWithComments);
+        }
         if self.drift.as_ref().is_some_and(|drift| !drift.obstacles.is_empty()) {
             self.recommendation = self.recommendation.max(Recommendation::RequestChanges);
         }

@@ -1,5 +1,6 @@
 //! `--output`: a report goes into a file whole, and never in the place of what the run read or recorded.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,12 +11,14 @@ use crate::base::real_path::RealPath;
 use crate::base::regex;
 use crate::base::text::Document;
 use crate::skill::Layout;
+use crate::source::cache_root;
 use crate::syntax::Language;
 
 impl Report {
     /// Replaces `file` with `content`, a rendering of this report. On any error the file stays as it was.
     ///
-    /// It refuses a file of an audited skill, a cited file, source code, a configuration, a ledger and a baseline.
+    /// It refuses a file of an audited skill, a cited file, source code, a configuration, a ledger and a baseline,
+    /// and in a library's folder any file but an earlier report.
     pub fn save(&self, file: &Path, content: &str) -> Result<()> {
         // A pipe or a device holds nothing to lose, and cannot be replaced.
         let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| file.starts_with(stream));
@@ -44,11 +47,29 @@ impl Report {
         } else if Language::of(&name).is_some() || Language::is_other_code(&name) {
             return Some("source code");
         }
-        let document = Document::read(file).ok()?;
+        let document = Document::read(file);
+        let libraries = self.skills.iter().flat_map(|skill| &skill.libraries).cloned().chain(cache_root());
+        let is_in_library = BTreeSet::from_iter(libraries)
+            .iter()
+            .any(|folder| folder.real_path().is_ok_and(|top| file.starts_with(top)));
+        if is_in_library && !document.as_ref().is_ok_and(|document| is_report(document.text.as_str())) {
+            return Some("a file of a library");
+        }
+        let document = document.ok()?;
         let keys = document.json_object().ok()?;
         let roles = [("baseline_version", "a baseline"), ("records", "a gap ledger"), ("entries", "a provenance map")];
         roles.into_iter().find(|(key, _)| keys.slot(key).is_some()).map(|(_, role)| role)
     }
+}
+
+/// Whether a file holds nothing, or what an earlier run wrote in any format.
+fn is_report(text: &str) -> bool {
+    let opening = regex!(concat!(
+        r"\A(?:(?:critical|high|medium|low|info)\[[a-z-]+\]|Skill .*: [a-z]+|::[a-z]+ (?:file|title)=|## skf-audit:",
+        r"|<!DOCTYPE html>(?:\n.*){1,8}<title>skf-audit:|(?:diff --git|---) a/.*\.(?:md|json)\s",
+        r#"|\{\s*"schema_version": [0-9]+,\s*"tool"|\{\s*"\$schema": ".*sarif|\{"task_id":)"#
+    ));
+    text.trim().is_empty() || opening.is_match(text)
 }
 
 impl SkillReport {

@@ -12,12 +12,12 @@ use super::stacks::Stacks;
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
 use crate::config::baseline::Baseline;
-use crate::config::file::{Config, FILE_NAME};
+use crate::config::file::Config;
 use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
 use crate::skill::{Layout, Scope, Skill, discover};
-use crate::source::{Anchor, FolderServes, Forest, Request, Source, SourceOptions, Store, Supply};
+use crate::source::{Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, path};
 
 /// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
@@ -81,17 +81,12 @@ pub(super) struct Session<'o> {
     pub(super) skills: Vec<Result<Layout, (String, Error)>>,
     pub(super) excluded: Vec<Exclusion>,
     policy: Result<Arc<Policy>>,
-    projects: FxHashMap<PathBuf, Surroundings>,
+    /// The configuration in each audited skill and project, if that is not the user's own.
+    foreign: FxHashMap<PathBuf, Result<Option<Config>>>,
+    portfolios: FxHashMap<PathBuf, OnceLock<Portfolio>>,
     /// The names of the skills that were asked for.
     audited: FxHashSet<String>,
     stacks: Stacks,
-}
-
-/// What the project around an audited skill adds to the run.
-struct Surroundings {
-    /// Its configuration, if that is not the user's own.
-    foreign: Result<Option<Config>>,
-    portfolio: OnceLock<Portfolio>,
 }
 
 /// A skill with its sources.
@@ -124,13 +119,13 @@ impl<'o> Session<'o> {
         }
         let excluded = found.passed_over.into_iter().map(|(what, reason)| Exclusion::new(what, reason)).collect();
         let policy = selection.policy().map(Arc::new);
-        let mut projects = FxHashMap::default();
-        for project in found.skills.iter().flatten().map(|layout| &layout.project) {
-            projects.entry(project.clone()).or_insert_with(|| Surroundings {
-                foreign: policy.as_ref().map_or(Ok(None), |policy| policy.found_in(project)),
-                portfolio: OnceLock::new(),
-            });
+        let layouts = || found.skills.iter().flatten();
+        let mut foreign = FxHashMap::default();
+        for folder in layouts().flat_map(|layout| [&layout.package, &layout.project]) {
+            let read = || policy.as_ref().map_or(Ok(None), |policy| policy.found_in(folder));
+            foreign.entry(folder.clone()).or_insert_with(read);
         }
+        let portfolios = layouts().map(|layout| (layout.project.clone(), OnceLock::new())).collect();
         let audited = found.skills.iter().flatten().map(|layout| layout.name.clone()).collect();
         let (store, folder) = (Arc::new(Store::new(options)), selection.folder.real_path().unwrap_or_default());
         Self {
@@ -142,31 +137,37 @@ impl<'o> Session<'o> {
             skills: found.skills,
             excluded,
             policy,
-            projects,
+            foreign,
+            portfolios,
             audited,
         }
     }
 
     /// How far the project's other skills keep each convention. `parts` are audited along with `layout`.
     pub(super) fn conventions(&self, layout: &Layout, parts: &[Layout]) -> Vec<Convention> {
-        let Some(project) = self.projects.get(&layout.project) else { return Vec::new() };
-        project.portfolio.get_or_init(|| Portfolio::around(layout, &self.audited)).conventions(layout, parts)
+        let Some(portfolio) = self.portfolios.get(&layout.project) else { return Vec::new() };
+        portfolio.get_or_init(|| Portfolio::around(layout, &self.audited)).conventions(layout, parts)
     }
 
     fn foreign_config(&self, layout: &Layout) -> Result<Option<&Config>> {
-        let found = self.projects.get(&layout.project).map(|project| project.foreign.as_ref().map_err(Error::clone));
-        Ok(found.transpose()?.and_then(Option::as_ref))
+        let found = [&layout.package, &layout.project].into_iter().filter_map(|folder| self.foreign.get(folder));
+        found
+            .map(|config| config.as_ref().map(Option::as_ref).map_err(Error::clone))
+            .find_map(Result::transpose)
+            .transpose()
     }
 
     /// Puts `report` under the run's policy, and gives the layout with the configured aliases.
     fn configure(&self, layout: &Layout, report: &mut SkillReport) -> Result<Layout> {
         let (own, foreign) = (&self.policy.as_ref().map_err(Error::clone)?.config, self.foreign_config(layout)?);
-        if foreign.is_some_and(Config::can_excuse) {
-            let reason = "it is not the configuration of the current folder; name it with --config to trust it";
-            report
-                .excluded
-                .push(Exclusion::new(format!("the waivers and thresholds in the project's {FILE_NAME}"), reason));
+        if let Some(config) = foreign.filter(|config| config.can_excuse()) {
+            let what = format!("the waivers and thresholds in {}", path::relative_to(&layout.project, &config.path));
+            let reason = "that file is the author's, and not yours; name it with --config to trust it";
+            report.excluded.push(Exclusion::new(what, reason));
         }
+        let named = self.options.folder.iter().chain(self.options.repositories.iter().map(|(_, folder)| folder));
+        let configured = own.source_folders().into_iter().map(|(_, folder)| folder).chain(own.environments());
+        report.libraries = named.chain(&self.options.environments).cloned().chain(configured).collect();
         report.excluded.extend(layout.versions_passed_over().into_iter().map(|(what, why)| Exclusion::new(what, why)));
         let mut layout = layout.clone();
         layout.aliases = [own].into_iter().chain(foreign).flat_map(|config| config.aliases.clone()).collect();
@@ -209,6 +210,7 @@ impl<'o> Session<'o> {
         }
         let supplier = Supplier { store: &self.store, options: self.options, folder: &self.folder };
         let supply = supplier.supply(&skill, self.foreign_config(&skill.layout)?, report)?;
+        report.libraries.extend(supply.environments().filter_map(Installed::home));
         Ok(Opened { skill, sources, supply, constituents })
     }
 
@@ -263,6 +265,7 @@ impl<'o> Session<'o> {
         report.sources = sources.iter().map(|source| source.reading.clone()).collect();
         report.reads_the_cache = sources.iter().any(Source::is_cached);
         report.anchors = anchors;
+        report.libraries.extend(sources.iter().filter_map(Source::top).map(Path::to_owned));
         report.inputs.extend(skill.documents().map(|document| document.path.clone()));
         report.inputs.extend(sources.iter().flat_map(|source| cited.iter().filter_map(|cited| source.on_disk(cited))));
         if let Some(halt) = sources.iter().find_map(|source| source.halt.clone()) {

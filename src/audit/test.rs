@@ -83,7 +83,7 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let external = external::validate(skill, options)?;
     let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
     let provenance = examine(&context);
-    report.note_reach(&provenance.reach, &opened.supply);
+    report.note_reach(skill, &provenance.reach, &opened.supply);
     let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
     let consistency = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
     let structure = structure::findings(&context, &provenance.inventory);
@@ -103,11 +103,11 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
         "discovery prompts, Tessl's review and the migration section's wording",
         "not checked, since only a model could judge them",
     ));
-    let is_uprooted = cites_nothing_true(&report.claims);
+    let is_uprooted = is_mostly_refuted(&report.claims);
     measured
         .coverage
         .notes
-        .extend(is_uprooted.then(|| "no line that the skill cites holds, so no score is a pass".into()));
+        .extend(is_uprooted.then(|| "most lines that the skill cites are refuted, so no score is a pass".into()));
     report.coverage = Some(measured.coverage.clone());
     Ok(Evidence {
         coverage: measured.coverage,
@@ -119,10 +119,12 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     })
 }
 
-/// Each wrong line is only a Low finding, but a skill with no other lines does not describe this source.
-fn cites_nothing_true(Claims { lines, citations, .. }: &Claims) -> bool {
-    let refuted = lines.refuted + citations.refuted;
-    lines.verified + citations.verified == 0 && refuted > 0 && refuted >= lines.unverifiable + citations.unverifiable
+/// Each wrong line is only a Low finding, but a skill whose map or citations are mostly wrong does not describe this
+/// source.
+fn is_mostly_refuted(Claims { lines, citations, .. }: &Claims) -> bool {
+    let (refuted, verified) = (lines.refuted + citations.refuted, lines.verified + citations.verified);
+    let has_nothing_true = verified == 0 && refuted > 0 && refuted >= lines.unverifiable + citations.unverifiable;
+    has_nothing_true || [lines, citations].iter().any(|tally| 2 * tally.refuted > tally.total())
 }
 
 /// Of the names whose written signatures were compared, those without a mismatch.

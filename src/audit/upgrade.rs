@@ -33,7 +33,7 @@ impl Upgrade<'_> {
         let old_context = Context::new(skill, &[], self.options).with(&old_supply);
         let old = examples::check(&old_context, &[], &[]);
         report.is_plain = true;
-        report.note_reach(&old.reach, &old_supply);
+        report.note_reach(skill, &old.reach, &old_supply);
 
         let in_use = named.iter().filter(|spec| spec.version().is_some());
         let mut moving: Vec<_> = in_use.filter_map(|spec| Some((spec, version_read(&old.reach, spec)?))).collect();
@@ -51,7 +51,7 @@ impl Upgrade<'_> {
         let new_supply = supply(later);
         let new_context = Context::new(skill, &[], self.options).with(&new_supply);
         let new = examples::check(&new_context, &[], &[]);
-        report.note_reach(&new.reach, &new_supply);
+        report.note_reach(skill, &new.reach, &new_supply);
         report.packages.clear();
 
         let range = |(spec, from): &(&PackageSpec, &str)| {

@@ -89,7 +89,7 @@ pub(super) fn verify_one(
     let audit = |skill: &Skill, report: &mut SkillReport| {
         let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
         let mut examination = examine(&context);
-        report.note_reach(&examination.reach, &opened.supply);
+        report.note_reach(skill, &examination.reach, &opened.supply);
         if skill.is_plain() {
             examination.findings.extend(formalities(skill, report));
         }

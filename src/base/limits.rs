@@ -31,6 +31,8 @@ pub(crate) const STACK: usize = 256;
 pub(crate) const HISTORY: usize = 200_000;
 pub(crate) const PROBES: usize = 300;
 pub(crate) const PROBES_FOR_ADDITIONS: usize = 60;
+/// The findings in one skill's examples for which near names are looked for.
+pub(crate) const SUGGESTIONS: usize = 200;
 /// The releases that one skill can have downloaded, with their dependencies.
 pub(crate) const DOWNLOADS: usize = 50;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);

@@ -1,7 +1,8 @@
 //! Which configuration governs a run, and how far it is trusted.
 //!
-//! The user's own file is the one named, or the one of the folder they run in. A file that merely lies in an audited
-//! project may be a stranger's: it can help to find the source, as the skill itself can, and can excuse nothing.
+//! The user's own file is the one named, or the one of the folder they run in. A file that ships inside a skill, or
+//! merely lies in an audited project, may be a stranger's: it can help to find the source, as the skill itself can, and
+//! can excuse nothing.
 
 use std::path::{Path, PathBuf};
 
@@ -15,13 +16,13 @@ use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
 use crate::base::severity::Severity;
 use crate::rules::finding::{Excuse, Finding, Identity};
-use crate::skill::project::{Project, is_inside};
+use crate::skill::project::{Project, is_inside, skill_around};
 
 /// Which `skf-audit.toml` a run reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Configuration {
-    /// That of the selection's folder, or of the project or repository around it.
+    /// That of the selection's folder, or of the project or repository around it, but none that lies in a skill.
     #[default]
     Nearest,
     /// This file.
@@ -69,10 +70,10 @@ impl Policy {
         })
     }
 
-    /// The file in an audited project, unless it is the user's own. A link that leads out is not followed.
-    pub(crate) fn found_in(&self, project: &Path) -> Result<Option<Config>> {
-        let file = project.join(FILE_NAME);
-        let is_foreign = self.reads_projects && file != self.config.path && is_inside(&file, project);
+    /// The file in an audited skill or project, unless it is the user's own. A link that leads out is not followed.
+    pub(crate) fn found_in(&self, folder: &Path) -> Result<Option<Config>> {
+        let file = folder.join(FILE_NAME);
+        let is_foreign = self.reads_projects && file != self.config.path && is_inside(&file, folder);
         is_foreign.then(|| Config::read(&file)).transpose()
     }
 
@@ -113,7 +114,7 @@ fn real_place(file: &Path) -> Result<PathBuf> {
     Ok(folder.join(file.file_name().unwrap_or_default()))
 }
 
-/// A file in just any folder above, such as a shared temporary one, is nobody's own.
+/// A file in just any folder above, such as a shared temporary one, is nobody's own, and one in a skill is its author's.
 fn nearest(folder: &Path) -> Option<PathBuf> {
     let folder = folder.real_path().ok()?;
     let is_repository = |ancestor: &Path| ancestor.join(".git").exists();
@@ -122,5 +123,7 @@ fn nearest(folder: &Path) -> Option<PathBuf> {
         .find(|ancestor| is_repository(ancestor))
         .or_else(|| folder.ancestors().find(|ancestor| Project::is_at(ancestor)));
     let inside = folder.ancestors().take_while(|ancestor| ancestor.starts_with(top.unwrap_or(&folder)));
-    inside.map(|ancestor| ancestor.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
+    let mut outside_skills =
+        inside.filter(|ancestor| skill_around(ancestor).is_none()).map(|ancestor| ancestor.join(FILE_NAME));
+    outside_skills.find(|file| file.symlink_metadata().is_ok())
 }

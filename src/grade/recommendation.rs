@@ -6,16 +6,31 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::severity::Severity;
+use crate::base::text::listed;
 
 /// A completeness score under this asks for changes.
 const LOWEST_SCORE: f64 = 70.0;
+
+/// With a smaller share of its claims verified or refuted, a skill is not plainly approved.
+pub(crate) const DECIDED_PERCENT: usize = 80;
+
+/// What keeps a skill without findings from a plain approval.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Reservation<'a> {
+    #[error("what it installs was not read: {}", listed(&Vec::from_iter(.0.iter().map(String::as_str))))]
+    LackingPackages(&'a [String]),
+    #[error("a link to its pages was not followed")]
+    UnreadPages,
+    #[error("only {decided}% of its claims are decided")]
+    Undecided { decided: usize },
+}
 
 /// A review's verdict. No waiver or baseline changes it. The sterner compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub enum Recommendation {
     /// Something was verified, and no finding is above Info.
     Approve,
-    /// There are Medium or Low findings.
+    /// There are Medium or Low findings, or much was not decided or not read.
     #[serde(rename = "Approve with Comments")]
     ApproveWithComments,
     /// There is a High finding or a score under 70, or nothing was verified.

@@ -3,6 +3,7 @@
 use crate::audit::{Report, SkillReport};
 use crate::base::text::counted;
 use crate::config::waiver::{WaiverStatus, WaiverUse};
+use crate::grade::recommendation::Recommendation;
 use crate::rules::conventions::{Adoption, Convention};
 use crate::rules::coverage::Coverage;
 use crate::rules::finding::Excuse;
@@ -24,6 +25,14 @@ pub(super) fn excused(skill: &SkillReport) -> Option<String> {
     let counts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{count} {how}")).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
+}
+
+/// The recommendation, with its reason where no finding shows that.
+pub(super) fn recommendation(skill: &SkillReport) -> String {
+    match skill.reservation().filter(|_| skill.recommendation == Recommendation::ApproveWithComments) {
+        Some(reservation) => format!("{} ({reservation})", skill.recommendation),
+        None => skill.recommendation.to_string(),
+    }
 }
 
 /// The figure that sums up a run of `test` or `drift`.

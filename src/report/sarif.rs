@@ -11,7 +11,6 @@ use serde_json::{Map, Value, json};
 use super::json::pretty;
 use super::{facts, printable, review};
 use crate::audit::{Report, SkillReport};
-use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::{ESCAPED_IN_URL_PATH, Text, sha256_hex};
 use crate::rules::finding::{Edit, Finding, Identity, Location};
@@ -109,14 +108,19 @@ fn descriptor(rule: Rule) -> Value {
 }
 
 fn invocation(report: &Report, root: &Path) -> Value {
-    let halts = report.skills.iter().filter_map(|skill| facts::halt(root, skill)).map(|text| ("error", text));
+    let cause = |skill: &SkillReport| {
+        let unread = || format!("{}: a library that it needs was not read, so findings may be missing", skill.name);
+        ("error", facts::halt(root, skill).unwrap_or_else(unread))
+    };
+    let halts = report.skills.iter().filter(|skill| skill.is_incomplete()).map(cause);
     let notifications = halts
         .chain(review::idle_waivers(report).map(|text| ("warning", text)))
         .chain(report.skills.iter().flat_map(|skill| excused(root, skill)).map(|text| ("note", text)))
         .chain(facts::exclusions(report).map(|text| ("note", format!("Left out: {text}"))))
         .map(|(level, text)| json!({ "level": level, "message": message(&text) }));
     json!({
-        "executionSuccessful": report.result != Outcome::Halted,
+        // Code scanning closes the alerts that a successful run no longer reports.
+        "executionSuccessful": !report.skills.iter().any(SkillReport::is_incomplete),
         "exitCode": report.result.exit_code(),
         "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
     })

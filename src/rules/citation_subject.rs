@@ -80,6 +80,14 @@ impl<'s, 'a> Subject<'s, 'a> {
         }
     }
 
+    /// Whether `other` is a type that the subject is declared with, as a component is with its props.
+    pub(super) fn is_declared_with(&self, other: &Definition) -> bool {
+        let is_named_after = |name: &Name<'_>| other.name.starts_with(name.last);
+        matches!(other.kind, Kind::Interface | Kind::TypeAlias)
+            && (self.declarations().any(|own| mentions(own.code(), &other.name))
+                || self.names.iter().any(is_named_after))
+    }
+
     /// Whether the sentence writes code that its subject's definition lacks, so that the definition is no evidence.
     pub(super) fn says_more_than_its_definition(&self) -> bool {
         let is_there = |word: &&str| {
@@ -137,7 +145,10 @@ impl<'s, 'a> Subject<'s, 'a> {
         let is_module = self.declarations().next().is_none() && mentions(&self.file.path, name.last);
         let is_used =
             purpose == Purpose::Description && self.declarations().any(|own| mentions(own.code(), &rival.name));
-        let is_owner = name.qualifier.contains(&rival.name.as_str());
+        // A row of a table of props may cite the interface that has them all.
+        let has_member = matches!(rival.kind, Kind::Interface | Kind::TypeAlias)
+            && outline.member(&rival.name, name.last).next().is_some();
+        let is_owner = has_member || name.qualifier.contains(&rival.name.as_str());
         (!is_module && !is_used && !is_owner && !outline.is_in_macro(&rival.span)).then_some(rival)
     }
 

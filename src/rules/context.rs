@@ -118,6 +118,11 @@ impl<'a> Context<'a> {
         self.with_installed.as_ref().unwrap_or(&self.model)
     }
 
+    /// The library's version, by the manifest of the skill's source.
+    pub(crate) fn version(&self) -> Option<String> {
+        self.model.version_of(&self.libraries)
+    }
+
     /// The source that holds `file`. A lookup may lead from one repository of a stack into another.
     pub(crate) fn source_of(&self, file: &SourceFile, likeliest: &'a Source) -> &'a Source {
         let holds =
@@ -184,6 +189,9 @@ fn open_in<'a>(source: &'a Source, cited: &str) -> CitedFile<'a> {
     let open = |cited: &str| tree.file(&path::join(&source.root, cited).ok_or(Unread::Escapes)?);
     match (open(cited), within_key(source, cited)) {
         (Err(Unread::Missing), Some(inside)) => open(inside),
+        (Err(Unread::Missing), None) if source.may_not_ship(cited) => {
+            return CitedFile::Unknown("the source is a built package, which need not ship that file");
+        }
         (found, _) => found,
     }
     .map_or_else(|why| CitedFile::Unread(source, why), |file| CitedFile::File(source, file))

@@ -1,5 +1,6 @@
 //! The signatures that the Markdown writes, against the source and against each other.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -17,6 +18,7 @@ use crate::api::{Answer, Bindings, Name};
 use crate::base::text::mentions;
 use crate::skill::brief::Brief;
 use crate::skill::inventory::{Author, Inventory, WrittenSignature};
+use crate::skill::stance::Mark;
 use crate::skill::{Citation, Page};
 use crate::source::Source;
 use crate::syntax::{Definition, Language};
@@ -66,11 +68,16 @@ pub(super) fn declarations<'a>(
     inventory: &Inventory<'a>,
 ) -> Documentation<'a> {
     let mut result = Documentation::default();
-    let declared = &inventory.signatures;
-    if declared.is_empty() {
+    let version = LazyCell::new(|| context.version());
+    let (marked, current): (Vec<_>, Vec<_>) =
+        inventory.marked.iter().partition(|(_, mark)| mark.excuses(version.as_deref()));
+    let declared: Vec<_> =
+        inventory.signatures.iter().chain(current.into_iter().map(|(signature, _)| signature)).collect();
+    if declared.is_empty() && marked.is_empty() {
         return result;
     }
     let names = Names::new(context, placements, None);
+    result.checks.extend(marked.into_iter().filter_map(|(signature, mark)| names.check_marked(signature, mark)));
     let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature)).collect();
     // The public surface is dear to work out, so it is asked only about what the map and the citations leave open.
     let is_settled = |checked: &Option<Checked<'_>>| {
@@ -210,6 +217,15 @@ impl<'p, 'a> Names<'p, 'a> {
         let is_refuted = |checked: &Option<Checked<'_>>| truth_of(checked) == Some(Truth::Refuted);
         let checked = self.candidates(signature).into_iter().map(|found| self.check_as(signature, Some(found)));
         checked.min_by_key(is_refuted).unwrap_or_else(|| self.check_as(signature, None))
+    }
+
+    /// What would be refuted, or is not found, is what the mark says it is.
+    fn check_marked(&self, signature: &WrittenSignature<'a>, mark: &Mark) -> Option<CheckRef<'a>> {
+        let check = self.check(signature)?.check;
+        Some(match check.verdict {
+            Truth::Verified => check,
+            _ => CheckRef { verdict: Truth::Unverifiable, reason: Some(mark.to_string()), ..check },
+        })
     }
 
     fn check_as(&self, signature: &WrittenSignature<'a>, found: Option<Found<'a>>) -> Option<Checked<'a>> {

@@ -1,6 +1,5 @@
 //! The rules for code examples: each import, attribute and call that leads into a library at hand is a claim.
 
-use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -13,8 +12,9 @@ use super::finding::{Finding, Location, Signatures, SourceLine};
 use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures;
-use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Surroundings, Use};
+use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Suggestion, Surroundings, Use};
 use crate::api::{Answer, Model};
+use crate::base::limits;
 use crate::base::text::collapse;
 use crate::skill::Skill;
 use crate::skill::examples::{self, ExampleFence};
@@ -38,13 +38,15 @@ pub(crate) struct Examined<'a> {
 #[derive(Default)]
 pub(crate) struct ExampleReach {
     pub(crate) installed: BTreeSet<Arc<Release>>,
+    /// The names of all packages against which a use was decided, the skill's own source too.
+    pub(crate) read: BTreeSet<String>,
     pub(crate) not_at_hand: BTreeSet<String>,
     /// The fences in languages that are not read, by their tags.
     pub(crate) unread: BTreeMap<String, usize>,
-    /// The examples with code that is marked as wrong, old or ignored.
-    pub(crate) disclaimed: usize,
     /// The examples that reach a limit, and are read in part or not at all.
     pub(crate) past_limit: Vec<Location>,
+    /// Where examples stop parsing. What follows may be missed.
+    pub(crate) unparsed: Vec<Location>,
 }
 
 type Parsed<'a> = Vec<(ExampleFence<'a>, Option<Example<'a>>)>;
@@ -55,8 +57,6 @@ struct Evaluated<'f, 'a> {
     example: &'f ExampleFence<'a>,
     uses: Vec<Use<'a, 'a>>,
     not_at_hand: Vec<String>,
-    /// A use was passed over because of a mark.
-    is_disclaimed: bool,
 }
 
 pub(crate) fn check<'a>(
@@ -78,10 +78,11 @@ pub(crate) fn check<'a>(
     let mut surroundings = Surroundings::default();
     for (example, parsed) in pages.iter().flatten() {
         parsed.iter().for_each(|parsed| surroundings.add(&parsed.root));
+        let place = |code| Location::of(context.skill, &example.page.document, example.fence.span_of(code).start);
         if parsed.as_ref().is_none_or(|parsed| parsed.is_cut) {
-            let start = example.fence.span_of(&example.fence.code()[..0]).start;
-            examined.reach.past_limit.push(Location::of(context.skill, &example.page.document, start));
+            examined.reach.past_limit.push(place(example.fence.code()));
         }
+        examined.reach.unparsed.extend(parsed.as_ref().and_then(|parsed| parsed.unparsed).map(place));
     }
 
     if pages.iter().all(Vec::is_empty) {
@@ -104,12 +105,14 @@ pub(crate) fn check<'a>(
     let calls = evaluated.iter().flat_map(|fence| fence.uses.iter().map(|used| (fence.example, used)));
     examined.awaiting = super::awaiting::findings(context, calls);
     let mut first_of = FxHashMap::default();
-    for Evaluated { example, uses, not_at_hand, is_disclaimed } in evaluated {
-        examined.reach.disclaimed += usize::from(is_disclaimed);
+    for Evaluated { example, uses, not_at_hand } in evaluated {
         examined.reach.not_at_hand.extend(not_at_hand);
         for used in uses {
             examined.reach.installed.extend(used.release.is_installed().then(|| Arc::clone(&used.release)));
             let mut check = claim(context, model, example, &used);
+            if check.verdict != Truth::Unverifiable && !examined.reach.read.contains(&used.release.name) {
+                examined.reach.read.insert(used.release.name.clone());
+            }
             let entry = entries.get(used.export.as_str()).copied().flatten().map(|placement| placement.entry.index);
             // `trace` follows an entry to its faults, and not to its every use.
             check.entry = entry.filter(|_| check.verdict == Truth::Refuted);
@@ -122,7 +125,12 @@ pub(crate) fn check<'a>(
             let index = *first_of.entry((finding.rule, finding.message.clone())).or_insert(examined.findings.len());
             match examined.findings.get_mut(index) {
                 Some(first) => first.repeats.push(finding.location),
-                None => examined.findings.push(finding),
+                None => {
+                    if index < limits::SUGGESTIONS {
+                        finding.message.extend(hint(model, &used));
+                    }
+                    examined.findings.push(finding);
+                }
             }
         }
     }
@@ -173,16 +181,12 @@ fn evaluate<'f, 'a>(
     imports: &mut ImportsByLanguage<'a>,
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
-        let is_disclaimed = Cell::new(false);
-        let disclaims = |code: &str, release: Option<&Release>| {
-            let covers = example.disclaimers.cover(code, release.and_then(|release| release.version.as_deref()));
-            is_disclaimed.set(is_disclaimed.get() || covers);
-            covers
+        let stance = |code: &str, names: &[&str], version: Option<&str>| {
+            example.stance.excuse(code, names, version).map(ToString::to_string)
         };
         let imports = imports.entry(example.language.family()).or_default();
-        let (uses, not_at_hand) =
-            Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &disclaims);
-        Some(Evaluated { example, uses, not_at_hand, is_disclaimed: is_disclaimed.get() })
+        let (uses, not_at_hand) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &stance);
+        Some(Evaluated { example, uses, not_at_hand })
     };
     page.iter().filter_map(run).collect()
 }
@@ -206,6 +210,15 @@ fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a
     CheckRef { kind: ClaimKind::Example, verdict, reason, subject, entry: None, place, source }
 }
 
+/// What a finding's message says of what may be meant.
+fn hint<'a>(model: &'a Model<'a>, used: &Use<'a, 'a>) -> Option<String> {
+    let Ending::Fails(fault) = &used.ending else { return None };
+    Some(match fault.sought.as_ref()?.suggest(model, used.at)? {
+        Suggestion::DeclaredIn(file) => format!("; {} declares one", file.path),
+        Suggestion::Near(names) => format!("; did you mean `{}`?", names.join("`, `")),
+    })
+}
+
 fn finding<'a>(
     context: &Context<'a>,
     model: &Model<'a>,
@@ -222,16 +235,11 @@ fn finding<'a>(
         }
         Ending::Fails(fault) => {
             let (rule, declared) = match &fault.kind {
-                FaultKind::Import(_) => (Rule::ImportMissing, None),
+                FaultKind::Import => (Rule::ImportMissing, None),
                 FaultKind::Member => (Rule::MemberMissing, None),
                 FaultKind::Arguments(declared) => (Rule::SignatureMismatch, declared.clone()),
             };
-            let hint = match (&fault.kind, &fault.candidates[..]) {
-                (FaultKind::Import(Some(file)), _) => format!("; {} declares one", file.path),
-                (_, []) => String::new(),
-                (_, near) => format!("; did you mean `{}`?", near.join("`, `")),
-            };
-            let finding = new(rule, format!("{} in {}{hint}", fault.explanation, used.release)).about(&used.export);
+            let finding = new(rule, format!("{} in {}", fault.explanation, used.release)).about(&used.export);
             let written = collapse(&finding.excerpt.text);
             Finding { signatures: declared.map(|declared| Signatures { written, declared }), ..finding }
         }

@@ -32,6 +32,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use check::CheckRef;
+use citations::Judged;
 use context::{CitedFile, Context};
 use finding::Finding;
 use placement::Placement;
@@ -71,7 +72,7 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
     let CheckedEntries { mut checks, mut findings, mut line_findings } = entries;
     checks.extend(declared.checks);
     findings.extend(declared.findings);
-    for (checked, repeats) in citations {
+    for Judged { checked, repeats, .. } in citations {
         checks.push(checked.check);
         findings.extend(checked.findings);
         for repeat in repeats {

@@ -11,7 +11,7 @@ use crate::base::{limits, regex};
 /// The longest text that is read as one citation.
 const LONGEST: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Prefix {
     Ast,
     Src,

@@ -8,7 +8,7 @@ use super::layout::{Layout, child, children, is_package, name_of};
 use super::map::Constituent;
 use super::project::{Project, is_home, is_inside};
 use super::versions::{active_package, group_of};
-use super::walk::{is_markdown, markdown_below, packages_below, repository_around};
+use super::walk::{DANGLES, is_markdown, markdown_below, packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::real_path::RealPath;
 use crate::source::path;
@@ -16,7 +16,7 @@ use crate::source::path;
 const NOT_FORGED: &str = "not written by Skill Forge; `verify --all` takes it too";
 const IGNORED: &str = "git ignores it; name it to have it audited";
 const BESIDE_SKILLS: &str = "the folder was taken for its skills; name these files to have them audited";
-const LEADS_OUT: &str = "a link that leads outside the project";
+const LEADS_OUT: &str = "a link that leads outside the project; name it by its path to have it audited";
 
 /// Which of a project's skills are meant.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -66,6 +66,13 @@ impl Discovery {
         }
     }
 
+    fn pass_over_link(&mut self, link: &Path, top: &Path) {
+        let passed = (path::relative_to(top, link), if link.exists() { LEADS_OUT } else { DANGLES });
+        if !self.passed_over.contains(&passed) {
+            self.passed_over.push(passed);
+        }
+    }
+
     /// The nearest project or repository around the user's folder. Their home is neither.
     fn search_top(&self, project: Option<&Path>) -> PathBuf {
         let around = project.into_iter().chain(repository_around(&self.folder)).filter(|top| !is_home(top));
@@ -104,13 +111,15 @@ impl Discovery {
             Err(error) => error,
         };
         let top = self.search_top(project);
-        let is_meant = |package: &PathBuf| name_of(package).eq_ignore_ascii_case(selector);
+        let is_meant = |package: &PathBuf| name_of(package).eq_ignore_ascii_case(selector) && is_package(package);
         let (namesakes, linked): (Vec<_>, Vec<_>) =
             searched(&top)?.into_iter().flatten().filter(is_meant).partition(|package| is_inside(package, &top));
         if let (None, Some(link)) = (namesakes.first(), linked.first()) {
-            return Err(
-                Error::invalid(format!("is {LEADS_OUT}"), "name it by its path to have it audited").in_file(link)
-            );
+            return Err(Error::invalid(
+                "is a link that leads outside the project",
+                "name it by its path to have it audited",
+            )
+            .in_file(link));
         }
         // A clone of the library often bears the skill's name, so a folder counts only after the name.
         if namesakes.is_empty() {
@@ -130,7 +139,7 @@ impl Discovery {
         if real.is_dir() && self.add_skills(&real, &real)? > 0 {
             let is_for_skills = is_package(&real) || Project::is_at(&real) || real.join(".git").exists();
             let is_beside = self.scope != Scope::Forged && !is_for_skills && active_package(&real).is_none();
-            if is_beside && markdown_below(&real).is_ok_and(|pages| !pages.is_empty()) {
+            if is_beside && markdown_below(&real).is_ok_and(|found| !found.pages.is_empty()) {
                 let shown = path::relative_to(&self.folder, &real);
                 self.passed_over.push((format!("the other Markdown in {shown}"), BESIDE_SKILLS));
             }
@@ -163,9 +172,13 @@ impl Discovery {
             project = Project::around(folder, folder)?;
             project.skill_folders.truncate(1);
         }
-        let known = self.passed_over.len();
+        project.unfollowed.iter().for_each(|link| self.pass_over_link(link, &project.root));
+        let (known, first) = (self.passed_over.len(), self.skills.len());
         let forged = self.add_project(&project);
-        if self.scope == Scope::Forged || self.scope == Scope::ForgedOrOthers && !forged.is_empty() {
+        // A skill that is too broken to tell who wrote it does not make the project SKF's.
+        let is_doubtful = |skill: &Result<Layout, _>| skill.as_ref().map_or(true, |layout| layout.is_doubtful);
+        let are_doubtful = self.skills.len() > first && self.skills[first..].iter().all(is_doubtful);
+        if self.scope == Scope::Forged || self.scope == Scope::ForgedOrOthers && !forged.is_empty() && !are_doubtful {
             return Ok(forged.len());
         }
         self.passed_over.truncate(known);
@@ -199,6 +212,9 @@ impl Discovery {
         for group in project.groups() {
             if is_inside(&group, &project.root) && !self.can_search(&group) {
                 continue;
+            }
+            if group.is_symlink() && !group.exists() {
+                self.pass_over_link(&group, &project.root);
             }
             let Some(package) = project.package_of(&group) else { continue };
             let (name, shown) = (name_of(&group).to_owned(), path::relative_to(&project.root, &group));
@@ -236,9 +252,9 @@ impl Discovery {
                     let shown = path::relative_to(top, error.file().unwrap_or(top));
                     self.passed_over.push((shown, "it cannot be read; check its permissions"));
                 }
-                Ok(package) if !is_inside(&package, top) => {
-                    self.passed_over.push((path::relative_to(top, &package), LEADS_OUT))
-                }
+                Ok(link) if !is_inside(&link, top) => self.pass_over_link(&link, top),
+                // The search finds the skills behind it under their own names.
+                Ok(link) if !is_package(&link) => {}
                 Ok(package) => match found_in(&home, &package) {
                     Ok(layout) if layout.is_forged && taken.contains(&layout.name) => {}
                     Err(_) if taken.contains(name_of(&package)) => {}

@@ -7,7 +7,7 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 use super::project::{Project, is_inside};
-use super::walk::{has_extension, is_markdown, markdown_below};
+use super::walk::{Markdown, Unfollowed, has_extension, is_markdown, markdown_below};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
@@ -46,7 +46,17 @@ pub(crate) struct Layout {
     pub(crate) may_be_stack: bool,
     /// The metadata has keys of SKF's, cannot be read, or comes with a map.
     pub(super) is_forged: bool,
+    /// Nothing but a `metadata.json` that cannot be read says so, and other tools write that file too.
+    pub(super) is_doubtful: bool,
     pub(super) home: Project,
+}
+
+/// The pages that SKF's layout has a place for.
+pub(super) struct Pages {
+    pub(super) files: Vec<PathBuf>,
+    /// The links that lead out of the package.
+    pub(super) escapes: Vec<PathBuf>,
+    pub(super) unfollowed: Vec<Unfollowed>,
 }
 
 /// The entry of `folder` with this name, in any letter case. One that cannot be looked at is taken to be there, so
@@ -134,6 +144,7 @@ impl Layout {
             form: Form::Package,
             may_be_stack: stated("skill_type").is_none_or(|kind| kind.eq_ignore_ascii_case("stack")),
             is_forged: has_marker || map.is_some(),
+            is_doubtful: keys.is_none() && map.is_none(),
             version_folder: versioned.filter(|_| !map_is_flat).unwrap_or(flat),
             page: confined(page, &package)?,
             project: home.root.clone(),
@@ -151,7 +162,7 @@ impl Layout {
     /// A Markdown file, or a folder of them, at the canonical path `real`. `None` if it is neither.
     pub(super) fn of_documents(real: &Path, home: Project) -> Result<Option<Self>> {
         let (form, package, page) = if real.is_dir() {
-            let mut pages = markdown_below(real)?;
+            let mut pages = markdown_below(real)?.pages;
             pages.sort_by_key(|page| page.components().count());
             (Form::Folder, real, pages.into_iter().next())
         } else {
@@ -173,6 +184,7 @@ impl Layout {
             aliases: Vec::new(),
             may_be_stack: false,
             is_forged: false,
+            is_doubtful: false,
             home,
         }))
     }
@@ -182,37 +194,41 @@ impl Layout {
         if self.form == Form::File { &self.page } else { &self.package }
     }
 
-    /// The package's Markdown files, and its links that lead out.
-    pub(super) fn pages(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-        let (mut pages, mut escapes) = (vec![self.page.clone()], Vec::new());
-        if self.form != Form::Package {
-            return Ok((pages, escapes));
-        }
-        let walk = WalkDir::new(&self.package).min_depth(1).sort_by_file_name().into_iter();
+    /// `SKILL.md` and the Markdown under `references/`.
+    pub(super) fn pages(&self) -> Result<Pages> {
+        let mut found = Markdown { pages: vec![self.page.clone()], unfollowed: Vec::new() };
+        let (mut escapes, mut links) = (Vec::new(), Vec::new());
+        let depth = if self.form == Form::Package { usize::MAX } else { 0 };
+        let walk = WalkDir::new(&self.package).max_depth(depth).sort_by_file_name().into_iter();
         let is_part = |entry: &walkdir::DirEntry| {
-            entry.depth() > 1
+            entry.depth() != 1
                 || ["references", "scripts", "assets"].iter().any(|name| entry.file_name().eq_ignore_ascii_case(name))
         };
         for entry in walk.filter_entry(is_part) {
             let entry = entry.map_err(|cause| Error::reading(&self.package, &cause.into()))?;
             let name = path::relative_to(&self.package, entry.path()).to_lowercase();
-            if entry.path_is_symlink() {
-                // A link that stays inside names a file that is read under its own name.
-                let Ok(target) = entry.path().real_path() else { continue };
-                escapes.extend((!target.starts_with(&self.package)).then(|| entry.into_path()));
-            } else if name.starts_with("references/") && name.ends_with(".md") && !entry.file_type().is_dir() {
-                pages.push(entry.into_path());
+            // macOS keeps a file's attributes beside it, under the same name with `._` before it.
+            let is_reference = name.starts_with("references") && !path::file_name(&name).starts_with("._");
+            if entry.path_is_symlink()
+                && entry.path().real_path().is_ok_and(|target| !target.starts_with(&self.package))
+            {
+                escapes.push(entry.into_path());
+            } else if is_reference && entry.path_is_symlink() {
+                links.push(entry.into_path());
+            } else if is_reference && is_markdown(entry.path()) && !entry.file_type().is_dir() {
+                found.pages.push(entry.into_path());
             }
         }
-        Ok((pages, escapes))
+        found.add_links(links, &self.package);
+        Ok(Pages { files: found.pages, escapes, unfollowed: found.unfollowed })
     }
 
     /// The Markdown that a skill of no fixed layout has besides `read`.
-    pub(super) fn loose_pages(&self, read: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let mut pages = if self.form == Form::File { Vec::new() } else { markdown_below(&self.package)? };
-        let read: BTreeSet<_> = read.iter().collect();
-        pages.retain(|page| !read.contains(page));
-        Ok(pages)
+    pub(super) fn loose_pages(&self, read: &[PathBuf]) -> Result<Markdown> {
+        let mut found = if self.form == Form::File { Markdown::default() } else { markdown_below(&self.package)? };
+        let read: BTreeSet<_> = read.iter().filter_map(|page| page.real_path().ok()).collect();
+        found.pages.retain(|page| !page.real_path().is_ok_and(|real| read.contains(&real)));
+        Ok(found)
     }
 
     /// The files under `scripts/` and `assets/`, from the package.
@@ -231,7 +247,7 @@ impl Layout {
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         Ok(self
             .pages()?
-            .0
+            .files
             .into_iter()
             .chain(self.metadata.clone())
             .chain(self.map.clone())

@@ -12,6 +12,7 @@ pub(crate) mod metadata;
 pub(crate) mod project;
 mod requirements;
 pub(crate) mod sentence;
+pub(crate) mod stance;
 pub(crate) mod subject;
 mod versions;
 mod walk;
@@ -27,11 +28,13 @@ pub(crate) use map::{Entry, Map};
 pub(crate) use markdown::Page;
 pub(crate) use metadata::Metadata;
 pub(crate) use subject::subject_name;
+pub(crate) use walk::Unfollowed;
 
+use self::layout::Pages;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::json::{Json, Object};
-use crate::base::limits;
 use crate::base::text::{Document, Span};
+use crate::base::{limits, regex};
 use crate::source::{Anchor, path};
 
 /// A string value of a JSON file. `span` is that of the value, also of a null; it is `None` if the key is absent.
@@ -121,6 +124,18 @@ pub(crate) struct Skill {
     pub(crate) citations: Vec<Citation>,
     /// Links in the package that lead out of it. They are never opened.
     pub(crate) escapes: Vec<PathBuf>,
+    /// The other links behind which pages may lie that were not read.
+    pub(crate) unfollowed: Vec<Unfollowed>,
+}
+
+/// Refuses a page that was saved in two or four bytes a character, without a mark that says so.
+fn legible(page: Document) -> Result<Document> {
+    match regex!(r"(?s)\x00.?\x00").find(page.text.as_str()) {
+        Some(first) => {
+            Err(page.invalid(first.start(), "is full of NUL bytes, as UTF-16 or UTF-32 is", "save it as UTF-8"))
+        }
+        None => Ok(page),
+    }
 }
 
 impl Skill {
@@ -157,8 +172,8 @@ impl Skill {
 
     /// Loads the skill with `read` in the place of the disk, so that edits can be checked before they are written.
     pub(crate) fn load_with(layout: &Layout, read: &(dyn Fn(&Path) -> Result<Document> + Sync)) -> Result<Self> {
-        let (files, escapes) = layout.pages()?;
-        let page = |file: &PathBuf| Ok(Page::new(read(file)?, path::relative_to(&layout.package, file)));
+        let Pages { files, escapes, unfollowed } = layout.pages()?;
+        let page = |file: &PathBuf| Ok(Page::new(legible(read(file)?)?, path::relative_to(&layout.package, file)));
         // Collected twice, so that the error is the first file's whichever thread fails first.
         let pages_of = |files: &[PathBuf]| -> Result<Vec<_>> {
             files.par_iter().map(page).collect::<Vec<_>>().into_iter().collect()
@@ -184,9 +199,12 @@ impl Skill {
         let is_ours =
             layout.is_forged || layout.map.is_some() || pages.as_ref().is_ok_and(|(_, cited)| !cited.is_empty());
         let (metadata, map, (pages, citations)) = (if is_ours { metadata? } else { None }, map?, pages?);
-        let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes };
+        let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes, unfollowed };
         if skill.is_plain() {
-            skill.pages.extend(pages_of(&layout.loose_pages(&files)?)?);
+            let loose = layout.loose_pages(&files)?;
+            skill.pages.extend(pages_of(&loose.pages)?);
+            skill.unfollowed = loose.unfollowed;
+            skill.unfollowed.retain(|link| !skill.escapes.contains(&link.path));
         }
         Ok(skill)
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::layout::is_package;
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
@@ -18,6 +19,8 @@ pub(crate) struct Project {
     pub(crate) root: PathBuf,
     /// The first that holds a skill has the last word on it.
     pub(super) skill_folders: Vec<PathBuf>,
+    /// The folders for skills that a link puts outside the project, or nowhere.
+    pub(super) unfollowed: Vec<PathBuf>,
     pub(super) forge: PathBuf,
 }
 
@@ -42,9 +45,11 @@ impl Project {
         };
         let folders = config.skills_output_folder.as_deref().into_iter().chain(SKILL_FOLDERS);
         let mut skill_folders = folders.map(folder).collect::<Result<Vec<_>>>()?;
+        let is_unfollowed = |folder: &&PathBuf| !is_inside(folder, root) && (folder.is_dir() || folder.is_symlink());
+        let unfollowed = skill_folders.iter().filter(is_unfollowed).cloned().collect();
         skill_folders.retain(|folder| folder.is_dir() && is_inside(folder, root));
         let forge = folder(config.forge_data_folder.as_deref().unwrap_or("forge-data"))?;
-        Ok(Self { root: root.to_owned(), skill_folders, forge })
+        Ok(Self { root: root.to_owned(), skill_folders, unfollowed, forge })
     }
 
     pub(crate) fn is_at(folder: &Path) -> bool {
@@ -70,6 +75,11 @@ impl Project {
         project.skill_folders.insert(0, skills.to_owned());
         Ok(project)
     }
+}
+
+/// The outermost folder with a `SKILL.md` that is, or holds, the canonical `folder`.
+pub(crate) fn skill_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().filter(|above| is_package(above)).last()
 }
 
 pub(super) fn is_home(folder: &Path) -> bool {

@@ -19,7 +19,7 @@ use crate::base::text::sha256_hex;
 const BRANCH_DEPTH: u32 = 1000;
 
 /// The folder of all that is cached.
-pub(super) fn cache_root() -> Option<PathBuf> {
+pub(crate) fn cache_root() -> Option<PathBuf> {
     let cache = std::env::var_os("SKF_AUDIT_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
     cache.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("skf-audit")))
 }

@@ -280,6 +280,11 @@ impl Source {
         self.reading.path.as_deref().map(Path::new)
     }
 
+    /// The top of its work tree, or else its folder.
+    pub(crate) fn top(&self) -> Option<&Path> {
+        self.repository.as_ref().and_then(|repository| repository.work_tree.as_deref()).or(self.folder())
+    }
+
     pub(crate) fn is_cached(&self) -> bool {
         let cache = cache_folder(&self.anchor).and_then(|folder| folder.real_path().ok());
         cache.is_some_and(|cache| self.folder() == Some(&cache))

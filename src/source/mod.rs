@@ -1,6 +1,7 @@
 //! Where the truth is: find the repository, guard it, and read a tree. Nothing here changes a source.
 
 mod ancestry;
+mod built;
 mod environment;
 mod fetch;
 mod git;
@@ -20,6 +21,7 @@ mod tree;
 pub use ancestry::Since;
 pub(crate) use ancestry::{Ancestry, CommitId};
 pub(crate) use environment::Environment;
+pub(crate) use fetch::cache_root;
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};
 pub(crate) use locate::{Anchor, FolderServes, Request};

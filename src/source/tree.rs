@@ -18,11 +18,11 @@ use crate::base::text::{Span, Text};
 use crate::syntax::{self, Language, Outline};
 
 /// Why a path gives no text or no outline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub(crate) enum Unread {
     #[error("no such file")]
     Missing,
-    #[error("it leads outside the source")]
+    #[error("it is behind a link that leads outside the source")]
     Escapes,
     #[error("it is a folder")]
     Folder,
@@ -182,7 +182,9 @@ impl Tree {
                 let from = node.path.len() + usize::from(!node.path.is_empty());
                 let end = path[from..].find('/').map_or(path.len(), |slash| from + slash);
                 let children = match node.kind {
-                    EntryKind::Tree => self.children(node).ok_or(Unread::Absent)?,
+                    EntryKind::Tree => {
+                        self.children(node).ok_or(self.folder().map_or(Unread::Absent, |_| Unread::Unreadable))?
+                    }
                     EntryKind::Commit => return Err(Unread::Submodule),
                     _ => return Err(Unread::Missing),
                 };
@@ -266,6 +268,13 @@ impl Tree {
     /// The file at `relative`, as seen from `folder`, if it can be read.
     pub(crate) fn file_in(&self, folder: &str, relative: &str) -> Option<&SourceFile> {
         self.file(&path::join(folder, relative)?).ok()
+    }
+
+    /// Why the file at `path`, which is there, cannot be read.
+    pub(crate) fn obstacle(&self, path: &str) -> Option<Unread> {
+        let may_be_missing =
+            |why: &Unread| matches!(why, Unread::Missing | Unread::Folder | Unread::Absent | Unread::Submodule);
+        self.file(path).err().filter(|why| !may_be_missing(why))
     }
 
     /// A file's bytes, which are not kept.

@@ -371,3 +371,51 @@ fn drift_also_shows_what_no_example_fails_on() {
     let report = registries.audit(&["drift", "--fetch", "--format", "json"]).json()["skills"][0].take();
     assert_eq!(accusations(&report), ["arguments-changed fire", "export-removed cool", "word-removed KILN_FAST"]);
 }
+
+#[test]
+fn a_damaged_release_in_the_cache_is_downloaded_again() {
+    let registries = Registries::new();
+    let shelf = "home/.cache/skf-audit/packages/pypi/kiln";
+    let result = || registries.verify(USES_FIRE, &["--package", "pypi:kiln==1.0.0"])["result"].take();
+    assert_eq!((result(), registries.asked().len()), (json!("pass"), 1));
+    for damage in
+        [": > kiln/__init__.py", "echo 'def fire(pot, beat=900): ...' > kiln/__init__.py", "rm -r kiln", "rm .skf*"]
+    {
+        registries.shell(&format!("cd {shelf}/1.0.0; {damage}"));
+        assert_eq!((result(), registries.asked().len()), (json!("pass"), 1), "{damage}");
+    }
+    assert_eq!((result(), registries.asked().len()), (json!("pass"), 0));
+    registries.shell(&format!(": > {shelf}/1.0.0/kiln/__init__.py; rm -r home/pypi"));
+    assert_eq!(result(), "inconclusive");
+}
+
+#[test]
+fn no_download_shares_its_folder_with_an_earlier_one() {
+    let registries = Registries::new();
+    let folders = ["1.0.0", "2.0.0"].map(|version| {
+        registries.verify(USES_FIRE, &["--package", &format!("pypi:kiln=={version}")]);
+        let folder = registries.read("home/call").split(' ').nth_back(1).unwrap().to_owned();
+        // As the client of a killed run would.
+        registries.write(&format!("{folder}/late.py"), "");
+        folder
+    });
+    assert_ne!(folders[0], folders[1]);
+    assert!(!registries.path(&folders[0]).exists());
+}
+
+#[test]
+fn a_sarif_log_that_may_lack_results_is_not_successful() {
+    let registries = Registries::new();
+    let is_successful = |args: &[&str]| {
+        let log = registries.audit(&[&["verify", "--format", "sarif"], args].concat()).json();
+        log["runs"][0]["invocations"][0]["executionSuccessful"] == true
+    };
+    skill(&registries, "skills/pots", &format!("`pip install kiln==1.0.0`\n\n{USES_FIRE}"));
+    assert_eq!((is_successful(&[]), is_successful(&["--fetch"])), (false, true));
+    skill(
+        &registries,
+        "skills/pots",
+        &format!("`pip install kiln==1.0.0 clay`\n\n{USES_FIRE}```py\nimport clay\n```\n"),
+    );
+    assert!(!is_successful(&["--fetch"]));
+}

@@ -20,7 +20,7 @@ pub(crate) fn accused_lines(report: &Value) -> Vec<u64> {
 
 /// Just the marked lines are accused.
 #[track_caller]
-fn assert_marked(files: &[(&str, &str)], page: &str) {
+pub(crate) fn assert_marked(files: &[(&str, &str)], page: &str) {
     let report = Forge::new(files).skill(&[], &page.replace(FALSE, "")).report("verify", &[]);
     let lines: Vec<_> = page.lines().collect();
     let accused: Vec<_> = accused_lines(&report).into_iter().map(|line| lines[line as usize - 6]).collect();
@@ -28,7 +28,7 @@ fn assert_marked(files: &[(&str, &str)], page: &str) {
     assert_eq!(accused, marked, "{:#}\n{:#}", report["findings"], report["checks"]);
 }
 
-const PYTHON: [(&str, &str); 2] = [
+pub(crate) const PYTHON: [(&str, &str); 2] = [
     ("kiln/shelf.py", "def stack(cols, rows=1, /, *, gap=0): ...\n"),
     (
         "kiln/__init__.py",

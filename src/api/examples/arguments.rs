@@ -1,29 +1,30 @@
 //! Whether one overload takes the arguments of a call. Names and numbers are checked, and never types.
 
+use super::Sought;
 use crate::api::languages::{Arguments, Typing};
 use crate::api::model::{Model, Reason};
 use crate::api::signature::{Callable, Effect, Parameter, Role, Site, Wrapper};
-use crate::base::text::{counted, mentions, near_names, words};
+use crate::base::text::{counted, mentions, words};
 use crate::syntax::example::{Argument, Call, Listing, Node};
 
-pub(super) enum Fit<'a> {
+pub(super) enum Fit<'a, 't> {
     Fits,
     Doubtful(Reason),
-    Misfits(Vec<Misfit<'a>>),
+    Misfits(Vec<Misfit<'a, 't>>),
 }
 
-pub(super) struct Misfit<'a> {
+pub(super) struct Misfit<'a, 't> {
     /// The argument at fault; `None` for one that is missing.
     pub(super) at: Option<&'a str>,
     /// The keyword or option that is not taken.
     pub(super) key: Option<&'a str>,
     /// What the callee does, without its name.
     pub(super) explanation: String,
-    pub(super) candidates: Vec<String>,
+    pub(super) sought: Option<Sought<'t>>,
 }
 
-impl<'a> Fit<'a> {
-    pub(super) fn misfits(&self) -> Option<&[Misfit<'a>]> {
+impl<'a, 't> Fit<'a, 't> {
+    pub(super) fn misfits(&self) -> Option<&[Misfit<'a, 't>]> {
         if let Self::Misfits(misfits) = self { Some(misfits) } else { None }
     }
 
@@ -36,7 +37,7 @@ struct Fitting<'c, 'a, 't> {
     callable: &'c Callable<'t>,
     site: Site<'t>,
     wrappers: Vec<Wrapper<'t>>,
-    misfits: Vec<Misfit<'a>>,
+    misfits: Vec<Misfit<'a, 't>>,
     doubt: Option<Reason>,
 }
 
@@ -46,7 +47,7 @@ pub(super) fn fit<'a, 't>(
     callable: &Callable<'t>,
     call: &Call<'a>,
     is_on_class: bool,
-) -> Fit<'a> {
+) -> Fit<'a, 't> {
     let (symbol, dialect) = (callable.symbol, callable.symbol.dialect());
     let wrappers = symbol.semantics().wrappers(model, callable);
     let mut fitting = Fitting { callable, site: callable.site(model), wrappers, misfits: Vec::new(), doubt: None };
@@ -87,10 +88,8 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
         self.callable.signature.parameters.iter().any(|parameter| parameter.role == role)
     }
 
-    fn unknown_key(&mut self, key: &'a str, explanation: String, known: impl Iterator<Item = &'t str>) {
-        let candidates =
-            near_names(key, known).into_iter().filter(|name| *name != key).take(3).map(str::to_owned).collect();
-        self.misfits.push(Misfit { at: Some(key), key: Some(key), explanation, candidates });
+    fn unknown_key(&mut self, key: &'a str, explanation: String, sought: Option<Sought<'t>>) {
+        self.misfits.push(Misfit { at: Some(key), key: Some(key), explanation, sought });
     }
 
     fn keyword(&mut self, keyword: &'a str) {
@@ -105,12 +104,10 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
         };
         match (self.wrappers.iter().find(may_take), named) {
             (Some(wrapper), _) => self.doubt = Some(wrapper.reason()),
-            (None, Some(_)) => {
-                self.unknown_key(keyword, format!("takes `{keyword}` only by position"), std::iter::empty())
-            }
+            (None, Some(_)) => self.unknown_key(keyword, format!("takes `{keyword}` only by position"), None),
             (None, None) => {
-                let known = self.plain().filter_map(|parameter| parameter.name);
-                self.unknown_key(keyword, format!("takes no argument `{keyword}`"), known);
+                let known = Sought::Parameter(self.plain().filter_map(|parameter| parameter.name).collect());
+                self.unknown_key(keyword, format!("takes no argument `{keyword}`"), Some(known));
             }
         }
     }
@@ -136,7 +133,7 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
         };
         match self.wrappers.iter().find(|wrapper| wrapper.may_change_count()) {
             Some(wrapper) => self.doubt = Some(wrapper.reason()),
-            None => self.misfits.push(Misfit { at, key: None, explanation, candidates: Vec::new() }),
+            None => self.misfits.push(Misfit { at, key: None, explanation, sought: None }),
         }
     }
 
@@ -173,7 +170,7 @@ impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
         for (name, entry) in entries.iter().filter_map(|entry| Some((entry.name?, entry))) {
             let matching: Vec<_> = keys.iter().filter(|key| key.name == name).collect();
             if matching.is_empty() {
-                self.unknown_key(name, format!("takes no option `{name}`"), keys.iter().map(|key| key.name));
+                self.unknown_key(name, format!("takes no option `{name}`"), Some(Sought::Key(types.to_vec())));
             } else if let Some(types) =
                 matching.iter().map(|key| Some((key.site, key.written?))).collect::<Option<Vec<_>>>()
             {

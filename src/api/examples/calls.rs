@@ -35,12 +35,14 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             }
         };
         let fits = self.fits(call, &callee, &overloads);
-        if call.listing != Listing::Unreadable && self.is_claim(call.text, &callee) {
-            let before = self.uses.len();
-            self.judge(call, at, &callee, &overloads, &fits);
-            // A subclass may make a method async.
-            let is_settled = declared_receiver(&callee).is_none();
-            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled && !callee.release.is_installed()) {
+        let (before, excuse) = (self.uses.len(), self.excuse(call.text, &[at], &callee));
+        // A subclass may make a method async.
+        let is_settled = excuse.is_none() && declared_receiver(&callee).is_none() && !callee.release.is_installed();
+        if call.listing == Listing::Unreadable {
+            self.record_call(at, &callee, None, Ending::Unverifiable("its arguments do not parse".into()));
+        } else {
+            self.judge(call, at, &Held { excuse, ..callee.clone() }, &overloads, &fits);
+            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled) {
                 used.awaiting = self.handlings.awaiting(call, &overloads);
             }
         }
@@ -83,12 +85,19 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         Ok((receiver, overloads))
     }
 
-    fn fits(&self, call: &Call<'a>, callee: &Held<'t>, overloads: &[Callable<'t>]) -> Vec<Fit<'a>> {
+    fn fits(&self, call: &Call<'a>, callee: &Held<'t>, overloads: &[Callable<'t>]) -> Vec<Fit<'a, 't>> {
         let is_on_class = callee.owner.values().iter().any(|value| value.class().is_some());
         overloads.iter().map(|overload| fit(self.model(), overload, call, is_on_class)).collect()
     }
 
-    fn judge(&mut self, call: &Call<'a>, at: &'a str, callee: &Held<'t>, overloads: &[Callable<'t>], fits: &[Fit<'a>]) {
+    fn judge(
+        &mut self,
+        call: &Call<'a>,
+        at: &'a str,
+        callee: &Held<'t>,
+        overloads: &[Callable<'t>],
+        fits: &[Fit<'a, 't>],
+    ) {
         let shown = overloads.iter().zip(fits).filter(|(overload, _)| !overload.is_hidden);
         let misfits = shown.filter_map(|(overload, fit)| Some((overload, fit.misfits()?)));
         // An overload that has the keywords is nearer to what was meant than one that only has their number.
@@ -97,7 +106,7 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         let doubt = fits.iter().find_map(Fit::doubt).cloned();
         let ending = match (nearest, doubt) {
             _ if fits.iter().any(|fit| matches!(fit, Fit::Fits)) => Ending::Holds,
-            (Some((overload, misfits)), None) => match self.excuse(call, at, callee, misfits) {
+            (Some((overload, misfits)), None) => match self.doubt_of_misfits(call, at, callee, misfits) {
                 Some(reason) => Ending::Unverifiable(reason.to_string()),
                 None => return self.refute(at, callee, overload, misfits),
             },
@@ -107,7 +116,13 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
     }
 
     /// Why a call that fits no overload may work all the same.
-    fn excuse(&self, call: &Call<'a>, name: &str, callee: &Held<'t>, misfits: &[Misfit<'a>]) -> Option<Reason> {
+    fn doubt_of_misfits(
+        &self,
+        call: &Call<'a>,
+        name: &str,
+        callee: &Held<'t>,
+        misfits: &[Misfit<'a, 't>],
+    ) -> Option<Reason> {
         let model = self.model();
         let has_options = self.semantics().dialect().has_option_objects;
         for key in misfits.iter().filter_map(|misfit| misfit.key).filter(|_| has_options) {
@@ -125,6 +140,14 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
                 return Some(Reason::Subclass(class.name().to_owned()));
             }
         }
+        // A decorator may put an instance in the place of its class, whose methods then take no receiver.
+        let classes = callee.owner.values().iter().filter_map(Value::class);
+        let mut wrappers =
+            classes.flat_map(|class| class.semantics().wrappers(model, &Callable::implicit_constructor(class)));
+        let is_count = misfits.iter().any(|misfit| misfit.key.is_none());
+        if let Some(wrapper) = wrappers.find(|wrapper| is_count && wrapper.may_change_count()) {
+            return Some(wrapper.reason());
+        }
         let declared = Reason::Subclass(declared_receiver(callee)?.name().to_owned());
         let name = callee.label.rsplit(['.', ':']).next().unwrap_or(name);
         let of_any = Held { values: model.member(&model.with_subclasses(&callee.owner), name), ..callee.clone() };
@@ -134,13 +157,20 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         (!self.overloads(&of_any).is_ok_and(refuse)).then_some(declared)
     }
 
-    fn refute(&mut self, at: &'a str, callee: &Held<'t>, overload: &Callable<'t>, misfits: &[Misfit<'a>]) {
+    fn refute(&mut self, at: &'a str, callee: &Held<'t>, overload: &Callable<'t>, misfits: &[Misfit<'a, 't>]) {
         let name = overload.constructs.unwrap_or(overload.symbol).name();
         for misfit in misfits {
+            let taken_in =
+                |key| self.semantics().may_take_undeclared(self.model(), self.language, overload.symbol, key);
+            if let Some(file) = misfit.key.and_then(taken_in) {
+                let ending = Ending::Unverifiable(Reason::Spelled(file.to_owned()).to_string());
+                self.record_call(misfit.at.unwrap_or(at), callee, Some(overload.symbol), ending);
+                continue;
+            }
             let fault = Fault {
                 kind: FaultKind::Arguments(Some(overload.display(name))),
                 explanation: format!("`{}` {}", callee.label, misfit.explanation),
-                candidates: misfit.candidates.clone(),
+                sought: misfit.sought.clone(),
             };
             self.record_call(misfit.at.unwrap_or(at), callee, Some(overload.symbol), Ending::Fails(fault));
         }

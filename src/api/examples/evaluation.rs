@@ -114,14 +114,16 @@ enum Loader {
     Require,
 }
 
-/// Whether some code is not meant to work with a release.
-type Disclaims<'e> = &'e dyn Fn(&str, Option<&Release>) -> bool;
+/// Why some code, which uses these names, is not meant to work with this version of its library.
+type Stance<'e> = &'e dyn Fn(&str, &[&str], Option<&str>) -> Option<String>;
+
+const GUARDED: &str = "the example allows for it to fail";
 
 pub(crate) struct Evaluation<'e, 'a, 't> {
     pub(super) libraries: &'e Libraries<'t>,
     pub(super) surroundings: &'e Surroundings<'a>,
     pub(super) language: Language,
-    disclaims: Disclaims<'e>,
+    stance: Stance<'e>,
     variables: Variables<'e, 'a, 't>,
     /// How many guards stand around the present node.
     guards: usize,
@@ -138,13 +140,13 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         (libraries, surroundings): (&'e Libraries<'t>, &'e Surroundings<'a>),
         (language, example): (Language, &'e Node<'a>),
         imports: &'e mut Imports<'a, 't>,
-        disclaims: Disclaims<'e>,
+        stance: Stance<'e>,
     ) -> (Vec<Use<'a, 't>>, Vec<String>) {
         let mut this = Self {
             libraries,
             surroundings,
             language,
-            disclaims,
+            stance,
             variables: Variables::new(imports, example),
             guards: 0,
             judged: FxHashSet::default(),
@@ -171,20 +173,28 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         semantics(self.language)
     }
 
-    /// Whether `code` is meant to work with the library that `held` is from.
-    pub(super) fn is_claim(&self, code: &str, held: &Held<'t>) -> bool {
-        self.guards == 0 && !(self.disclaims)(code, Some(&held.release))
+    /// Why `code`, which uses `names` of `held`, need not work.
+    pub(super) fn excuse(&self, code: &str, names: &[&str], held: &Held<'t>) -> Option<String> {
+        self.marked(code, names, held).or_else(|| (self.guards > 0).then(|| GUARDED.to_owned()))
+    }
+
+    /// The same, as far as the skill's words say so.
+    fn marked(&self, code: &str, names: &[&str], held: &Held<'t>) -> Option<String> {
+        (self.stance)(code, names, held.release.version.as_deref()).or_else(|| held.excuse.clone())
     }
 
     pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending<'t>) {
-        if self.is_claim(at, held) {
-            let ending = match ending {
-                Ending::Fails(_) if is_placeholder(at) => Ending::Unverifiable("it may stand for another name".into()),
-                other => other,
-            };
-            let (export, release) = (held.export().to_owned(), Arc::clone(&held.release));
-            self.uses.push(Use { at, export, is_call: false, awaiting: None, release, declaration, ending });
-        }
+        let is_at_fault = matches!(ending, Ending::Fails(_) | Ending::Deprecated);
+        let ending = match (ending, is_at_fault.then(|| self.excuse(at, &[at], held)).flatten()) {
+            (Ending::Deprecated, Some(_)) => Ending::Holds,
+            (_, Some(excuse)) => Ending::Unverifiable(excuse),
+            (Ending::Fails(_), None) if is_placeholder(at) => {
+                Ending::Unverifiable("it may stand for another name".into())
+            }
+            (ending, None) => ending,
+        };
+        let (export, release) = (held.export().to_owned(), Arc::clone(&held.release));
+        self.uses.push(Use { at, export, is_call: false, awaiting: None, release, declaration, ending });
     }
 
     pub(super) fn record_call(
@@ -222,7 +232,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             }
             Node::Import(import) => return self.import(import, Loader::Import),
             Node::Bind(name, value) => {
-                let held = self.value(value).filter(|held| !(self.disclaims)(name, Some(&held.release)));
+                let held = self.value(value).map(|held| Held { excuse: self.marked(name, &[], &held), ..held });
                 self.variables.set(name, Variable { held: held.clone(), import: None });
                 return held;
             }
@@ -288,7 +298,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
         let from_star = |module: &Held<'t>| {
             let values = self.model().member(&module.values, name);
             let is_given = values.is_found() && self.semantics().is_given_by_star(self.model(), &module.values, name);
-            is_given.then(|| Held::named(name, values, &module.release))
+            is_given.then(|| module.leading_to(name, values))
         };
         self.variables.stars().find_map(from_star).or_else(|| {
             let (release, values) = self.libraries.export(self.language, name)?;
@@ -316,7 +326,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 Some(Held::module(name, Answer::Unknown(reason), &Release::new(name, None, None)))
             }
             Imported::NotAtHand(package) => {
-                self.not_at_hand.extend((!(self.disclaims)(name, None)).then_some(package));
+                self.not_at_hand.extend((self.stance)(name, &[name], None).is_none().then_some(package));
                 None
             }
             Imported::NoLibrary => None,
@@ -336,9 +346,9 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 Answer::Found(_) => Ending::Holds,
                 Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
                 Answer::Absent => Ending::Fails(Fault {
-                    kind: FaultKind::Import(None),
+                    kind: FaultKind::Import,
                     explanation: format!("there is no module `{}`", import.module),
-                    candidates: Vec::new(),
+                    sought: None,
                 }),
             };
             self.record(import.module, module, None, ending);
@@ -376,14 +386,18 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
             Binding::As(_) | Binding::All | Binding::Nothing => held.clone(),
         };
         // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.
-        let bound = bound.filter(|held| self.is_claim(import.module, held));
+        let has_rival = |name| self.surroundings.origins.get(name).is_some_and(|origins| origins.len() > 1);
+        let may_mislead = self.guards > 0 || import.binding.name().is_none_or(has_rival);
+        let bound =
+            bound.map(|held| Held { excuse: self.excuse(import.module, &[], &held).filter(|_| may_mislead), ..held });
+        let is_sure = bound.as_ref().is_some_and(|held| held.excuse.is_none());
         match (import.binding, import.binding.name()) {
-            (Binding::All, _) if bound.is_none() => self.variables.eclipse(),
+            (Binding::All, _) if !is_sure => self.variables.eclipse(),
             (Binding::All, _) => bound.into_iter().for_each(|module| self.variables.add_star(path.clone(), module)),
             (_, Some(name)) => {
                 let is_repeated =
                     self.variables.get(name).is_some_and(|earlier| earlier.import.as_ref() == Some(&path));
-                if bound.is_some() || !is_repeated {
+                if is_sure || !is_repeated {
                     self.variables.set(name, Variable { held: bound, import: Some(path) });
                 }
             }

@@ -1,11 +1,10 @@
 //! The attributes that an example reads, the names that it imports, and the fields of its literals.
 
 use super::evaluation::Evaluation;
-use super::{Ending, Fault, FaultKind, Held, Imported};
-use crate::api::model::{Answer, Instance, Module, Reason, Symbol, Value};
+use super::{Ending, Fault, FaultKind, Held, Imported, Sought};
+use crate::api::model::{Answer, Instance, Reason, Symbol, Value};
 use crate::base::regex;
-use crate::base::text::{mentions, near_names};
-use crate::source::SourceFile;
+use crate::base::text::mentions;
 use crate::syntax::Kind;
 use crate::syntax::example::Argument;
 
@@ -36,11 +35,11 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             owner.values().iter().find(|value| matches!(value, Value::Instance(_))).and_then(Value::class_or_instance);
         let owner_label = instance.map_or(held.label.as_str(), |class| class.name());
         let mut member = match access {
-            Access::Import => Held::named(name, values, &held.release),
+            Access::Import => held.leading_to(name, values),
             Access::Attribute => {
                 let label = format!("{owner_label}{}{name}", self.semantics().dialect().separator);
                 let module_length = if instance.is_some() { 0 } else { held.module_length };
-                Held { module_length, ..Held::named(&label, values, &held.release) }
+                Held { module_length, ..held.leading_to(&label, values) }
             }
         };
         let values = &member.values;
@@ -49,14 +48,17 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             Answer::Found(_) => Ending::Holds,
             Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
             Answer::Absent => {
-                let (kind, explanation) = match access {
+                let (kind, explanation, sought) = match access {
                     Access::Import => (
-                        FaultKind::Import(self.declared_elsewhere(&owner, name)),
+                        FaultKind::Import,
                         format!("`{owner_label}` exports no `{name}`"),
+                        Sought::Export(owner.clone()),
                     ),
-                    Access::Attribute => (FaultKind::Member, format!("there is no `{}`", member.label)),
+                    Access::Attribute => {
+                        (FaultKind::Member, format!("there is no `{}`", member.label), Sought::Member(owner.clone()))
+                    }
                 };
-                Ending::Fails(Fault { kind, explanation, candidates: self.near(&owner, name) })
+                Ending::Fails(Fault { kind, explanation, sought: Some(sought) })
             }
         };
         if access == Access::Attribute || self.is_new(name) {
@@ -109,43 +111,6 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         })
     }
 
-    /// The one other file in the package of `module` that declares `name` at its top level.
-    fn declared_elsewhere(&self, module: &Answer<'t>, name: &str) -> Option<&'t SourceFile> {
-        let own = module.module()?.file()?;
-        let (tree, folder) = (self.model().tree_of(own), self.semantics().package_folder(self.model(), own));
-        let extension = own.path.rsplit('.').next()?;
-        let declares = |file: &&SourceFile| {
-            let text = file.text().as_str();
-            let follows_keyword = |at: usize| {
-                ["class ", "def ", "function ", "const ", "enum "].iter().any(|word| text[..at].ends_with(word))
-            };
-            let is_public = |symbol: &Symbol<'_>| symbol.definition.exported && symbol.definition.kind.is_declaration();
-            file.text().find_word(name, 0..text.len()).any(follows_keyword)
-                && Symbol::all_named(file, "", name).iter().any(is_public)
-        };
-        let paths = tree.listing_below(folder).paths.into_iter().filter(|path| path.ends_with(extension));
-        let mut files = paths.filter_map(|path| tree.file(path).ok()).filter(declares);
-        files.next().filter(|file| !std::ptr::eq(*file, own) && files.next().is_none())
-    }
-
-    /// The public members of `owner` that look like `name`.
-    fn near(&self, owner: &Answer<'t>, name: &str) -> Vec<String> {
-        let names_of = |value: &Value<'t>| -> Vec<&'t str> {
-            match (value, value.class_or_instance()) {
-                (_, Some(class)) => {
-                    self.model().shape(class).bodies().flat_map(|body| body.members.iter().map(Symbol::name)).collect()
-                }
-                (Value::Module(Module::File(file)), _) => {
-                    let definitions = file.outline().into_iter().flat_map(|outline| outline.members(""));
-                    definitions.filter(|definition| definition.exported).map(|definition| &*definition.name).collect()
-                }
-                _ => Vec::new(),
-            }
-        };
-        let names = owner.values().iter().flat_map(names_of).filter(|other| !other.starts_with('_') && *other != name);
-        near_names(name, names).into_iter().take(3).map(str::to_owned).collect()
-    }
-
     /// Checks the keys of a struct literal.
     pub(super) fn fields(&mut self, literal: &Held<'t>, fields: &[Argument<'a>]) {
         let is_struct = |class: Symbol<'t>| {
@@ -167,9 +132,9 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
             } else if literal.values.declarations().any(is_spelled) {
                 Ending::Unverifiable(Reason::Spelled(class.file.path.clone()).to_string())
             } else {
-                let candidates = self.near(&literal.values, name);
+                let sought = Some(Sought::Member(literal.values.clone()));
                 let explanation = format!("`{}` has no field `{name}`", literal.label);
-                Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, candidates })
+                Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, sought })
             };
             self.record(name, literal, Some(class), ending);
         }

@@ -6,6 +6,7 @@ mod calls;
 mod evaluation;
 mod libraries;
 mod members;
+mod suggestions;
 mod variables;
 
 use std::sync::Arc;
@@ -14,9 +15,9 @@ pub(crate) use self::awaiting::{Awaiting, Handling};
 pub(crate) use self::evaluation::{Evaluation, Surroundings};
 pub(in crate::api) use self::libraries::Imported;
 pub(crate) use self::libraries::{Libraries, Release};
+pub(crate) use self::suggestions::{Sought, Suggestion};
 pub(crate) use self::variables::Imports;
 use super::model::{Answer, Symbol};
-use crate::source::SourceFile;
 
 /// An import, an attribute or a call that leads into a library at hand. `'a` is the life of the example's code.
 pub(crate) struct Use<'a, 't> {
@@ -42,15 +43,14 @@ pub(crate) enum Ending<'t> {
 }
 
 pub(crate) struct Fault<'t> {
-    pub(crate) kind: FaultKind<'t>,
+    pub(crate) kind: FaultKind,
     pub(crate) explanation: String,
-    /// What may be meant.
-    pub(crate) candidates: Vec<String>,
+    /// Where its name was looked for, if a name is at fault.
+    pub(crate) sought: Option<Sought<'t>>,
 }
 
-pub(crate) enum FaultKind<'t> {
-    /// With another file of the package that does declare the name.
-    Import(Option<&'t SourceFile>),
+pub(crate) enum FaultKind {
+    Import,
     Member,
     /// With the signature that the library declares.
     Arguments(Option<String>),
@@ -69,21 +69,28 @@ struct Held<'t> {
     /// How much of the label is a module that was imported.
     module_length: usize,
     release: Arc<Release>,
+    /// Why the code that it comes from need not work. It may then be something else.
+    excuse: Option<String>,
 }
 
 impl<'t> Held<'t> {
     fn named(name: &str, values: Answer<'t>, release: &Arc<Release>) -> Self {
         let (label, release) = (name.to_owned(), Arc::clone(release));
-        Self { values, owner: Answer::Absent, is_pending: false, label, module_length: 0, release }
+        Self { values, owner: Answer::Absent, is_pending: false, label, module_length: 0, release, excuse: None }
     }
 
     fn module(name: &str, values: Answer<'t>, release: &Arc<Release>) -> Self {
         Self { module_length: name.len(), ..Self::named(name, values, release) }
     }
 
+    /// Something that is reached through it.
+    fn leading_to(&self, name: &str, values: Answer<'t>) -> Self {
+        Self { excuse: self.excuse.clone(), ..Self::named(name, values, &self.release) }
+    }
+
     /// Other values that go by its name.
     fn giving(&self, values: Answer<'t>) -> Self {
-        Self { module_length: self.module_length, ..Self::named(&self.label, values, &self.release) }
+        Self { module_length: self.module_length, ..self.leading_to(&self.label, values) }
     }
 
     fn export(&self) -> &str {

@@ -265,6 +265,17 @@ pub(crate) trait Semantics: Sync {
         None
     }
 
+    /// A file whose code may take `key` from an example in `language`, though the declaration of `callee` lacks it.
+    fn may_take_undeclared<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _language: Language,
+        _callee: Symbol<'t>,
+        _key: &str,
+    ) -> Option<&'t str> {
+        None
+    }
+
     /// Why importing `module` may give `name` to a `class` of another package.
     fn may_extend<'t>(
         &self,

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::value::{Module, Symbol, Value};
+use crate::source::Unread;
 use crate::syntax::Kind;
 
 /// Why something cannot be told.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub(crate) enum Reason {
     /// The name is bound, but to something that is not at hand.
-    #[error("it comes from `{}`, which is not in the source", .0.module)]
+    #[error("it comes from `{}`, {}", .0.module, .0.why_unseen())]
     Imported(Origin),
     #[error("it may come from `{0}`, whose names are all passed on and which is not in the source")]
     Star(String),
@@ -33,6 +34,10 @@ pub(crate) enum Reason {
     Stub(String),
     #[error("part of {0} cannot be read")]
     Unreadable(String),
+    #[error("{0} cannot be read: {1}")]
+    Unread(String, Unread),
+    #[error("{0} is malformed; install the package again")]
+    Malformed(String),
     #[error("the value of `{0}` is not known")]
     Value(String),
     #[error("it belongs to a value whose type has no name")]
@@ -64,6 +69,7 @@ impl Reason {
             self,
             Self::Imported(_)
                 | Self::Star(_)
+                | Self::Unread(..)
                 | Self::Submodule(_)
                 | Self::Base(_)
                 | Self::Open(_)
@@ -80,9 +86,15 @@ pub(crate) struct Origin {
     pub(crate) module: String,
     /// The last name that was taken from there; `None` for the module itself.
     pub(crate) name: Option<String>,
+    /// What keeps the module's file from being read, if it is there.
+    pub(crate) obstacle: Option<Unread>,
 }
 
 impl Origin {
+    fn why_unseen(&self) -> String {
+        self.obstacle.map_or("which is not in the source".into(), |why| format!("which cannot be read: {why}"))
+    }
+
     /// The first segment of its module.
     pub(crate) fn package(&self) -> &str {
         self.module.split(['.', ':']).next().unwrap_or_default()
@@ -147,7 +159,16 @@ impl<'t, A: Into<Answer<'t>>> FromIterator<A> for Answer<'t> {
 
 impl<'t> Answer<'t> {
     pub(crate) fn imported(module: &str, name: Option<&str>) -> Self {
-        Self::Unknown(Reason::Imported(Origin { module: module.to_owned(), name: name.map(str::to_owned) }))
+        Self::Unknown(Reason::Imported(Origin {
+            module: module.to_owned(),
+            name: name.map(str::to_owned),
+            obstacle: None,
+        }))
+    }
+
+    /// A module whose file is there, and cannot be read.
+    pub(crate) fn unread(module: &str, why: Unread) -> Self {
+        Self::Unknown(Reason::Imported(Origin { module: module.to_owned(), name: None, obstacle: Some(why) }))
     }
 
     pub(crate) fn is_found(&self) -> bool {

@@ -134,6 +134,8 @@ impl<'t> Lookup<'t> {
     pub(in crate::api) fn starred(&mut self, module: &Answer<'t>, star: &Star, name: &str, reach: Reach) -> Answer<'t> {
         if module.is_found() {
             self.member(module, name, reach)
+        } else if let Some(why) = module.origin().and_then(|origin| origin.obstacle) {
+            Answer::Unknown(Reason::Unread(star.module.clone(), why))
         } else {
             Answer::Unknown(Reason::Star(star.module.clone()))
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Model;
-use super::answer::{Answer, Reason};
+use super::answer::{Answer, Origin, Reason};
 use super::lookup::{Lookup, Reach};
 use super::shape::{Ancestor, Base, Body, Shape};
 use super::value::{Instance, Module, Symbol, Value};
@@ -33,7 +33,9 @@ impl<'t> Lookup<'t> {
     pub(in crate::api) fn member(&mut self, owner: &Answer<'t>, name: &str, reach: Reach) -> Answer<'t> {
         let members = Answer::of_suppliers(owner.values().iter().map(|value| self.member_of(value, name, reach)));
         let of_unknown = owner.doubt().map(|reason| match reason {
-            Reason::Imported(origin) => Answer::imported(&origin.module, Some(name)),
+            Reason::Imported(origin) => {
+                Answer::Unknown(Reason::Imported(Origin { name: Some(name.into()), ..origin.clone() }))
+            }
             other => Answer::Unknown(other.clone()),
         });
         let of_subclass = owner.values().iter().find_map(|value| match value {
@@ -53,6 +55,7 @@ impl<'t> Lookup<'t> {
             Value::Module(Module::Namespace { importer, ref prefix }) => {
                 match self.model.import(importer, &format!("{prefix}{name}")) {
                     found @ Answer::Found(_) => found,
+                    unread if unread.origin().is_some_and(|origin| origin.obstacle.is_some()) => unread,
                     _ => Answer::Unknown(Reason::Submodule(prefix.trim_end_matches('.').to_owned())),
                 }
             }

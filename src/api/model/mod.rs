@@ -30,6 +30,7 @@ pub(crate) use value::{Symbol, SymbolId};
 use super::languages::semantics;
 use crate::base::memo::{Memo, address};
 use crate::source::{Environment, SourceFile, Tree};
+use crate::syntax::Language;
 use crate::syntax::Star;
 
 pub(crate) struct Model<'t> {
@@ -48,6 +49,14 @@ impl<'t> Model<'t> {
     pub(crate) fn new(environment: Environment<'t>) -> Self {
         let (imports, bodies, shapes, heirs, notes) = Default::default();
         Self { environment, imports, bodies, shapes, heirs, notes }
+    }
+
+    /// What the manifest gives for the package in the sources that has one of these names.
+    pub(crate) fn version_of(&self, names: &[&str]) -> Option<String> {
+        let ecosystems = Language::FAMILIES.map(|language| semantics(language).dialect().ecosystem);
+        let packages = ecosystems.into_iter().flat_map(|ecosystem| self.environment.own_packages(ecosystem));
+        let mut own = packages.filter(|package| package.name().is_some_and(|name| names.contains(&name)));
+        own.find_map(|package| package.version())
     }
 
     pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {

@@ -186,6 +186,14 @@ impl<'t> Value<'t> {
         }
     }
 
+    /// The file that declares its class, or that is its module.
+    pub(in crate::api) fn file(&self) -> Option<&'t SourceFile> {
+        match self {
+            Self::Module(module) => module.file(),
+            other => other.class_or_instance().map(|class| class.file),
+        }
+    }
+
     pub(super) fn reason(&self) -> Option<&Reason> {
         if let Self::Unknown(reason) = self { Some(reason) } else { None }
     }

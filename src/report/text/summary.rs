@@ -31,7 +31,7 @@ impl Text {
         out.extend(skill.drift.iter().map(|drift| self.drift_score(drift)));
         out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(skill));
-        out += &rows("review", (!skill.stands_aside()).then_some(skill.recommendation));
+        out += &rows("review", (!skill.stands_aside()).then(|| printable(&review::recommendation(skill)).into_owned()));
         for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind() {
             out += &row(label, format!("{verified} verified, {refuted} refuted, {unverifiable} unverifiable"));
         }

@@ -2,20 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
+use super::slip::{Cited, Slip};
 use super::{CitationCheck, FILE_EXISTS};
 use crate::api::{Bindings, Name};
-use crate::base::text::counted;
+use crate::base::text::{counted, words};
 use crate::rules::citation_subject::{Bearing, Subject};
-use crate::rules::finding::{Basis, NoFix};
+use crate::rules::finding::{Basis, Edit, Finding, NoFix};
 use crate::rules::landing::landing;
 use crate::rules::placement::{EntryStatus, Placement};
 use crate::rules::registry::Rule;
 use crate::rules::ties::Tie;
-use crate::skill::citation::Lines;
-use crate::skill::markdown::Block;
+use crate::skill::citation::{Heading, Lines};
+use crate::skill::markdown::{Block, Line, cells};
 use crate::skill::sentence::Sentences;
 use crate::skill::{Citation, Prefix};
 use crate::source::{Source, SourceFile};
+use crate::syntax::Definition;
 
 /// The bytes before a citation in which the name that it is about may stand.
 const SENTENCE: usize = 400;
@@ -59,7 +61,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         &mut self,
         source: &'a Source,
         file: &'a SourceFile,
-        lines: &Lines,
+        lines: &'a Lines,
         tie: &Tie<'p, 'a>,
         row_cites: &mut FxHashSet<(&'c str, u32)>,
     ) {
@@ -71,21 +73,66 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
                 counted(length as usize, "line"),
                 if line == 0 { 0 } else { line.max(lines.end()) }
             );
-            return self.refute(self.finding(Rule::CitationTarget, message).resting_on(source));
+            self.note_words(source, file, lines);
+            return self.refute_target(self.finding(Rule::CitationTarget, message).resting_on(source));
         }
         let is_borne_out =
             |placement: &&Placement<'a>| placement.status == EntryStatus::Verified || placement.bindings.is_some();
         if tie.by_line && !tie.entries.iter().any(is_borne_out) {
             return self.doubt("its entry is unverifiable");
         } else if tie.by_line && tie.by_subject {
+            self.holding += 1;
             return;
         }
+        self.note_words(source, file, lines);
         let named = self.all.ties.of_subjects(self.path, self.citation);
         let subject = Subject::new(self.all.context, self.citation, file, &named, self.code_words());
         if let Some(fault) = self.fault(file, lines, tie, &named, &subject) {
             let wrong = WrongLine { source, file, lines, fault };
             self.refute_line(&wrong, &named, &subject, row_cites);
         }
+    }
+
+    /// Notes whether the lines spell what the citation is about, for the search for a slip. `:L1` may mean the file.
+    fn note_words(&mut self, source: &'a Source, file: &'a SourceFile, lines: &'a Lines) {
+        let is_telling = |word: &&str| !self.all.context.libraries.contains(word);
+        let mut words: Vec<_> = self.code_words().iter().copied().filter(is_telling).collect();
+        if words.is_empty() && self.citation.heading != Heading::Plain {
+            words.extend(self.citation.about().iter().filter_map(|name| Some(Name::parse(name)?.last)));
+        }
+        let cited = Cited { source, file, lines, words };
+        if cited.holds() {
+            self.holding += 1;
+        } else if lines.end() > 1 && !cited.words.is_empty() {
+            self.missing.push(cited);
+        }
+    }
+
+    pub(super) fn refute_slipped(&mut self, &Cited { source, file, lines, .. }: &Cited<'a>, slip: &Slip) {
+        let line = lines.first.value;
+        let true_line = u32::try_from(i64::from(line) + slip.distance).unwrap_or(line);
+        let edits = match Basis::of(source).objection() {
+            Some(objection) => Err(objection),
+            None if slip.is_unique => self.shift(lines, true_line, file),
+            None => Err("several distances fit its file's citations".into()),
+        };
+        let is_about_line = |finding: &Finding| matches!(finding.rule, Rule::CitationLine | Rule::CitationTarget);
+        // A finding that has its answer stands. It may be about another line of the same list.
+        let mut findings = self.checked.findings.iter_mut();
+        if let Some(mended) = findings.find(|finding| is_about_line(finding) && !finding.edits.is_empty()) {
+            if mended.edits.iter().all(|edit| edit.span != lines.first.span) {
+                mended.edits.extend(edits.unwrap_or_default());
+            }
+            return;
+        }
+        let message = format!(
+            "line {line} of {} lacks the code that is cited; line {true_line} has it, and {} of that file miss theirs by as much",
+            self.citation.path,
+            counted(slip.slipped.len() - 1, "other citation"),
+        );
+        let finding = self.finding(Rule::CitationLine, message).showing(source, file, true_line);
+        self.checked.findings.retain(|finding| !is_about_line(finding));
+        self.refute_with(finding, edits);
     }
 
     /// What the line is, if that refutes the citation. A line that proves nothing is noted as a doubt.
@@ -117,6 +164,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         match subject.bearing(Some(lines), is_export, &elsewhere) {
             Bearing::BearsOut => {}
             Bearing::Defines(other) if self.speaks_of(&other.name) => self.doubt(LINE_EXISTS),
+            Bearing::Defines(other) if subject.is_declared_with(other) && self.is_at_members_of(other, file) => {}
             Bearing::Defines(other) => return Some(Fault::Rival(other.path())),
             Bearing::Exists => self.doubt(if line.max(lines.end()) == 1 { FILE_EXISTS } else { LINE_EXISTS }),
         }
@@ -163,6 +211,10 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
             None if !row_cites.insert((self.path, line)) => Err("its row already cites the definition".into()),
             None => self.shift(lines, line, file),
         });
+        self.refute_with(finding, edits);
+    }
+
+    fn refute_with(&mut self, mut finding: Finding, edits: Result<Vec<Edit>, NoFix>) {
         match edits {
             Ok(edits) => finding.edits = edits,
             Err(why) => finding.withhold_fix(why),
@@ -179,6 +231,23 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         let mut passage = above.take_while(|line| line.block != Block::Heading);
         self.sentences().is_some_and(|sentences| sentences.spell(name))
             || passage.any(|line| Sentences::of(&line).spell(name))
+    }
+
+    /// Whether the citation's section has a table whose rows name members of `definition`.
+    fn is_at_members_of(&self, definition: &Definition, file: &SourceFile) -> bool {
+        let above = (1..=self.citation.line).rev().take(PASSAGE).filter_map(|number| self.page.line(number));
+        let below = self.page.lines_from(self.citation.line + 1).take(PASSAGE);
+        let is_in_section =
+            |line: &Line<'_>| line.block != Block::Heading || line.content.to_lowercase().contains("props");
+        let rows = above
+            .take_while(is_in_section)
+            .chain(below.take_while(is_in_section))
+            .filter(|line| line.block == Block::Row);
+        let mut names = rows.filter_map(|row| words(cells(row.content).first()?).next());
+        let is_subject = |name: &str| self.citation.about().iter().any(|subject| subject == name);
+        names.any(|name| {
+            !is_subject(name) && name != definition.name && file.text().spells_in(name, definition.span.clone())
+        })
     }
 
     /// The text just before the citation, where no table row says what it is about.

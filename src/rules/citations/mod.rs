@@ -2,12 +2,15 @@
 
 mod line;
 mod prefix;
+mod slip;
 
 use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::slip::Cited;
 use super::check::{CheckRef, Checked, ClaimKind, Truth};
 use super::citation_subject::{Bearing, Subject};
 use super::context::{CitedFile, Context, NO_SOURCE};
@@ -17,10 +20,12 @@ use super::placement::{EntryStatus, Placement};
 use super::registry::Rule;
 use super::ties::{Tie, Ties};
 use crate::api::{Name, Sightings, search};
+use crate::base::memo::address;
 use crate::base::text::Span;
 use crate::skill::citation::{Lines, Purpose};
 use crate::skill::map::Method;
 use crate::skill::sentence::Sentences;
+use crate::skill::stance::Stance;
 use crate::skill::{Citation, Page};
 use crate::source::{SourceFile, Unread};
 
@@ -45,9 +50,21 @@ struct Citations<'p, 'a> {
     exports: FxHashSet<&'a str>,
     /// For each source, what it binds to the declared names that their cited files do not bind.
     strays: Vec<FxHashMap<&'a str, Sightings<'a>>>,
+    /// For each page, once a citation there names what does not exist.
+    stances: Vec<OnceLock<Stance>>,
 }
 
-pub(super) fn check<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> Vec<(Checked<'a>, Vec<Repeat>)> {
+/// One citation after its own check.
+pub(super) struct Judged<'a> {
+    pub(super) checked: Checked<'a>,
+    pub(super) repeats: Vec<Repeat>,
+    /// Its lines that miss their sentence's code words.
+    missing: Vec<Cited<'a>>,
+    /// How many of its lines have them.
+    holding: usize,
+}
+
+pub(super) fn check<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> Vec<Judged<'a>> {
     let (skill, ties) = (context.skill, Ties::new(context, placements));
     let placed = || skill.entries().iter().filter(|entry| entry.file.value.is_some() && entry.line.is_some());
     let nothing_matched = placed().next().is_some()
@@ -62,12 +79,12 @@ pub(super) fn check<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) 
     let exports = skill.entries().iter().map(|entry| entry.name.as_str()).collect();
     let strays = stray_subjects(context, &ties);
     let strays = context.trees().map(|(_, tree)| search(tree, &strays)).collect();
-    let all = Citations { context, nothing_matched, cited: cited.collect(), exports, strays, ties };
-    skill
-        .citations
-        .par_chunk_by(|a, b| (a.page, a.line) == (b.page, b.line))
-        .flat_map_iter(|row| all.row(row))
-        .collect()
+    let stances = skill.pages.iter().map(|_| OnceLock::new()).collect();
+    let all = Citations { context, nothing_matched, cited: cited.collect(), exports, strays, stances, ties };
+    let rows = skill.citations.par_chunk_by(|a, b| (a.page, a.line) == (b.page, b.line));
+    let mut judged: Vec<_> = rows.flat_map_iter(|row| all.row(row)).collect();
+    all.refute_slips(&mut judged);
+    judged
 }
 
 /// The names that are cited at a definition in a file that does not bind them. Another file may rename it to them.
@@ -92,7 +109,7 @@ fn stray_subjects<'a>(context: &'a Context<'a>, ties: &Ties<'_, 'a>) -> Vec<&'a 
 
 impl<'p, 'a> Citations<'p, 'a> {
     /// The citations of one line of Markdown.
-    fn row(&self, row: &'a [Citation]) -> Vec<(Checked<'a>, Vec<Repeat>)> {
+    fn row(&self, row: &'a [Citation]) -> Vec<Judged<'a>> {
         let opened: Vec<_> = row.iter().map(|citation| self.ties.open(citation)).collect();
         let places = row
             .iter()
@@ -103,9 +120,35 @@ impl<'p, 'a> Citations<'p, 'a> {
         for (citation, (path, target)) in row.iter().zip(&opened) {
             let mut one = CitationCheck::new(self, citation, path, target, &sentences);
             one.run(row.len() == 1, &mut row_cites);
-            results.push((one.checked, one.repeats));
+            let CitationCheck { checked, repeats, missing, holding, .. } = one;
+            results.push(Judged { checked, repeats, missing, holding });
         }
         results
+    }
+
+    /// `judged` has one for each of the skill's citations. Two tools write the two prefixes, so each slips alone.
+    fn refute_slips(&self, judged: &mut [Judged<'a>]) {
+        let citations = &self.context.skill.citations;
+        let mut by_file = FxHashMap::<_, (Vec<(usize, Cited<'a>)>, usize)>::default();
+        for (index, one) in judged.iter_mut().enumerate() {
+            let Some((_, file, _)) = one.checked.check.source else { continue };
+            let (missing, holding) = by_file.entry((address(file), citations[index].prefix)).or_default();
+            missing.extend(one.missing.drain(..).map(|cited| (index, cited)));
+            *holding += one.holding;
+        }
+        for (missing, holding) in by_file.values() {
+            let Some(slip) = slip::find(&Vec::from_iter(missing.iter().map(|(_, cited)| cited)), *holding) else {
+                continue;
+            };
+            for (index, cited) in slip.slipped.iter().map(|&place| &missing[place]) {
+                let (citation, checked) = (&citations[*index], &mut judged[*index].checked);
+                let ((path, target), sentences) = (self.ties.open(citation), OnceCell::new());
+                let mut one = CitationCheck::new(self, citation, &path, &target, &sentences);
+                std::mem::swap(&mut one.checked, checked);
+                one.refute_slipped(cited, &slip);
+                *checked = one.checked;
+            }
+        }
     }
 }
 
@@ -120,6 +163,8 @@ struct CitationCheck<'c, 'p, 'a> {
     sentences: &'c OnceCell<Option<Sentences<'a>>>,
     checked: Checked<'a>,
     repeats: Vec<Repeat>,
+    missing: Vec<Cited<'a>>,
+    holding: usize,
 }
 
 impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
@@ -150,6 +195,8 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
             sentences,
             checked: Checked { check, findings: Vec::new() },
             repeats: Vec::new(),
+            missing: Vec::new(),
+            holding: 0,
         }
     }
 
@@ -205,6 +252,17 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         }
     }
 
+    /// A page may say where something used to be.
+    fn refute_target(&mut self, finding: Finding) {
+        let stance = self.all.stances[self.citation.page].get_or_init(|| Stance::of(self.page));
+        let written = self.page.text().slice(&self.citation.span);
+        let sentence = self.sentences().map_or("", |sentences| sentences.around(written).text);
+        match stance.excuse_citation(self.citation.line, &sentence.replace(written, "")) {
+            Some(mark) => self.doubt(mark.to_string()),
+            None => self.refute(finding),
+        }
+    }
+
     fn doubt(&mut self, reason: impl Into<String>) {
         let check = &mut self.checked.check;
         check.verdict = check.verdict.max(Truth::Unverifiable);
@@ -225,7 +283,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
             .collect()
     }
 
-    fn place(&mut self, lines: Option<&Lines>, tie: &Tie<'p, 'a>, row_cites: &mut FxHashSet<(&'c str, u32)>) {
+    fn place(&mut self, lines: Option<&'a Lines>, tie: &Tie<'p, 'a>, row_cites: &mut FxHashSet<(&'c str, u32)>) {
         let line = lines.map(|lines| lines.first.value);
         let repeats = |placement: &&Placement<'a>| {
             let is_whole_file = matches!(placement.status, EntryStatus::FileMissing | EntryStatus::Escapes);
@@ -246,7 +304,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
                 let namesakes = self.all.context.namesakes(self.path).iter().take(4);
                 let candidates = namesakes.map(|(source, file)| source.cited_path(file).to_owned()).collect();
                 let finding = self.finding(Rule::CitationTarget, format!("{written} does not exist"));
-                self.refute(Finding { candidates, ..finding.resting_on(source) });
+                self.refute_target(Finding { candidates, ..finding.resting_on(source) });
             }
             (CitedFile::Unread(_, Unread::Folder | Unread::Binary | Unread::TooLarge), None) => self.doubt(FILE_EXISTS),
             (CitedFile::Unread(_, why), _) => self.doubt(format!("its file cannot be read: {why}")),

@@ -1,11 +1,10 @@
 //! Declarations in code fences, and the names that are called there.
 
 use super::head::Head;
-use super::wording::{addresses_the_reader, asks_for_own_code};
 use super::{Author, Called, Reader};
 use crate::api::signature::Form;
 use crate::base::regex;
-use crate::skill::examples::Disclaimers;
+use crate::skill::stance::{FenceStance, Mark};
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
 
@@ -129,28 +128,26 @@ impl<'a> Snippet<'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn code(&mut self, language: Language, code: &'a str, disclaimers: &Disclaimers<'_>) {
+    pub(super) fn code(&mut self, language: Language, code: &'a str, stance: &FenceStance<'_>) {
         let snippet = Snippet::new(language, code);
         self.scope.enter(&snippet.tokens);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
         let author = self.author_of(&snippet);
-        let is_mistake = |index: usize| disclaimers.cover(snippet.word(index), None);
+        let mark_at = |index: usize, name: &str| stance.excuse(snippet.word(index), &[name], None);
         for index in 0..snippet.tokens.len() {
             if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
                 class = class.filter(|_| snippet.is_indented(index));
                 class = self.declared_type(&snippet, index).or(snippet.implemented_type(index)).or(class);
                 if let Some(head) = snippet.function(index, class.is_some()).filter(|_| !decorated) {
                     declared_until = snippet.tokens[index].start + head.text.len();
-                    if !is_mistake(index) {
-                        let class = class.filter(|_| snippet.is_indented(index));
-                        self.add_declaration(&head, class, snippet.is_cited, author);
-                    }
+                    let class = class.filter(|_| snippet.is_indented(index));
+                    self.add_declaration(&head, class, snippet.is_cited, (author, mark_at(index, head.name)));
                 }
                 // A decorated function is the user's own.
                 decorated = snippet.word(index) == "@"
                     && !matches!(snippet.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
             }
-            if snippet.tokens[index].start >= declared_until && !is_mistake(index) {
+            if snippet.tokens[index].start >= declared_until && mark_at(index, "").is_none() {
                 self.call(&snippet, index);
             }
         }
@@ -186,7 +183,13 @@ impl<'a> Reader<'_, 'a> {
         is_type.then_some(name)
     }
 
-    fn add_declaration(&mut self, head: &Head<'a>, class: Option<&'a str>, is_cited: bool, author: Author) {
+    fn add_declaration(
+        &mut self,
+        head: &Head<'a>,
+        class: Option<&'a str>,
+        is_cited: bool,
+        (author, mark): (Author, Option<&Mark>),
+    ) {
         let mut signature = self.signature(head.name, head.text, Form::Whole);
         let names_it = |subject: &&str| subject.rsplit(['.', ':']).next() == Some(class.unwrap_or(head.name));
         let is_headed = self.sections.iter().any(|section| section.subjects.iter().any(names_it));
@@ -195,10 +198,10 @@ impl<'a> Reader<'_, 'a> {
         signature.cited_in = self.section_lines();
         if let Some(class) = class {
             (signature.owners, signature.is_member) = (vec![class], true);
-        } else if !head.is_member {
+        } else if !head.is_member && mark.is_none() {
             self.add_name(head.name, is_cited);
         }
-        self.add_signature(head.describe(signature));
+        self.add_signature(head.describe(signature), mark.cloned());
     }
 
     /// The call whose name starts at `first`.
@@ -219,8 +222,17 @@ impl<'a> Reader<'_, 'a> {
             return None;
         }
         let (name, module) = (snippet.text(first, last), self.scope.module_of(snippet.word(first)));
-        let is_shown = !self.is_history();
-        self.inventory.called.extend(is_shown.then_some(Called { name, module }));
+        self.inventory.called.push(Called { name, module });
         Some(())
     }
+}
+
+/// Whether the text hints that the reader is to write the code beside it.
+fn addresses_the_reader(text: &str) -> bool {
+    regex!(r"(?i-u)\b(your?|yourself|custom|implement(ing)?|override|define|suppose|user-defined)\b").is_match(text)
+}
+
+/// Whether it says so outright.
+fn asks_for_own_code(text: &str) -> bool {
+    regex!(r"(?i-u)\b(your own|you (write|define|implement))\b").is_match(text)
 }

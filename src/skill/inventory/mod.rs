@@ -6,15 +6,14 @@ mod parameter_table;
 mod prose;
 mod scope;
 mod table;
-mod wording;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use self::scope::Scope;
 use self::table::Table;
-use super::examples::{Disclaimers, Surroundings};
 use super::markdown::{Block, Fence, Line, Section};
+use super::stance::{Inline, Mark, Stance};
 use super::{Page, Skill, subject};
 use crate::api::signature::{Claim, Form};
 use crate::base::regex;
@@ -86,6 +85,8 @@ impl WrittenSignature<'_> {
 pub(crate) struct Inventory<'a> {
     pub(crate) names: Vec<Documented<'a>>,
     pub(crate) signatures: Vec<WrittenSignature<'a>>,
+    /// The signatures that are not meant to fit the library, each with the mark that says so.
+    pub(crate) marked: Vec<(WrittenSignature<'a>, Mark)>,
     pub(crate) called: Vec<Called<'a>>,
 }
 
@@ -101,28 +102,30 @@ impl<'a> Inventory<'a> {
     /// `language` is that of fences without a tag.
     pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
         let (sections, columns, scope) = (Vec::new(), Vec::new(), Scope::default());
+        let stance = &Stance::of(page);
         let mut reader = Reader {
             page,
+            stance,
             language,
             introduction: "",
             in_fence: None,
             sections,
+            header_row: "",
             columns,
             table: Table::default(),
             scope,
             inventory: self,
         };
-        let (mut sections, mut fences) =
-            (page.sections().peekable(), page.fences().iter().zip(Surroundings::of_each_fence(page)).peekable());
+        let (mut sections, mut fences) = (page.sections().peekable(), page.fences().iter().peekable());
         for line in page.lines() {
             if let Some(section) = sections.next_if(|section| section.lines.start == line.number) {
                 reader.enter(&section);
             }
-            if let Some((fence, surroundings)) = fences.next_if(|(fence, _)| fence.opening == line.number)
+            if let Some(fence) = fences.next_if(|fence| fence.opening == line.number)
                 && let Some(language) = if fence.tag().is_empty() { language } else { Language::named(fence.tag()) }
             {
                 reader.in_fence = Some(fence);
-                reader.code(language, fence.code(), &Disclaimers::of(fence, language, surroundings));
+                reader.code(language, fence.code(), &stance.of_fence(fence, language));
                 reader.in_fence = None;
             }
             match line.block {
@@ -146,12 +149,11 @@ struct OpenSection<'a> {
     /// How many signatures were read before it.
     first_signature: usize,
     subjects: Vec<&'a str>,
-    /// It is about what no longer works, so its code and tables claim nothing of today's source.
-    is_history: bool,
 }
 
 struct Reader<'r, 'a> {
     page: &'a Page,
+    stance: &'r Stance,
     /// The skill's.
     language: Option<Language>,
     /// The line that leads into the fence, table or list being read.
@@ -159,7 +161,8 @@ struct Reader<'r, 'a> {
     /// The fence being read. The names and signatures found in it are borrowed from its code, not from the page.
     in_fence: Option<&'a Fence>,
     sections: Vec<OpenSection<'a>>,
-    /// The headers of the table being read, in lower case.
+    /// The first row of the table being read, and its headers in lower case.
+    header_row: &'a str,
     columns: Vec<String>,
     table: Table,
     scope: Scope<'a>,
@@ -170,17 +173,14 @@ impl<'a> Reader<'_, 'a> {
     fn enter(&mut self, section: &Section<'a>) {
         let title = section.title;
         self.sections.retain(|outer| outer.lines.end > section.lines.start);
-        let history = regex!(
-            r"(?i-u)^migrat(ing|ion (from|guide|notes|and|&))|^migration$|^upgrading|^deprecat|^removed|^removals|breaking|changelog|anti-?pattern|mistakes|pitfalls"
-        );
         let first_signature = self.inventory.signatures.len();
         // `The Kiln class` and `Kiln methods` name an owner too.
         let mut subjects = subject::of_title(title);
         let owner = regex!(r"([A-Z][A-Za-z0-9_]*) (?:[Cc]lass|[Mm]ethods|[Mm]embers|API)").captures(title);
         subjects.extend(owner.and_then(|found| Some(found.get(1)?.as_str())));
-        let (lines, is_history) = (section.lines.clone(), history.is_match(title));
+        let lines = section.lines.clone();
         self.heading(title, &lines);
-        self.sections.push(OpenSection { title, lines, first_signature, subjects, is_history });
+        self.sections.push(OpenSection { title, lines, first_signature, subjects });
     }
 
     fn note_introduction(&mut self, line: &Line<'a>) {
@@ -208,16 +208,13 @@ impl<'a> Reader<'_, 'a> {
         outer.any(|section| others.is_match(section.title))
     }
 
-    fn is_history(&self) -> bool {
-        self.sections.iter().any(|section| section.is_history)
-    }
-
     fn span_of(&self, part: &str) -> Span {
         self.in_fence.map_or_else(|| self.page.text().span_of(part), |fence| fence.span_of(part))
     }
 
     fn add_name(&mut self, name: &'a str, is_listed: bool) {
-        let (span, is_listed) = (self.span_of(name), is_listed && !self.is_history());
+        let span = self.span_of(name);
+        let is_listed = is_listed && !self.stance.disowns(self.page.text().line_of(span.start));
         self.inventory.names.push(Documented { name, page: self.page, span, is_listed });
     }
 
@@ -241,9 +238,20 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    fn add_signature(&mut self, signature: WrittenSignature<'a>) {
-        if !self.is_history() && !signature.claim().is_empty() {
-            self.inventory.signatures.push(signature);
+    /// Adds a signature that stands outside fences.
+    fn add_inline(&mut self, signature: WrittenSignature<'a>, is_declaration: bool) {
+        let Some(line) = self.page.line(self.page.text().line_of(signature.span.start)) else { return };
+        let code = self.page.text().slice(&signature.span);
+        let inline = Inline { line, code, header_row: self.header_row, is_declaration };
+        let mark = self.stance.excuse(&inline);
+        self.add_signature(signature, mark);
+    }
+
+    fn add_signature(&mut self, signature: WrittenSignature<'a>, mark: Option<Mark>) {
+        match mark {
+            _ if signature.claim().is_empty() => {}
+            Some(mark) => self.inventory.marked.push((signature, mark)),
+            None => self.inventory.signatures.push(signature),
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::head::unescaped;
-use super::wording::says_it_fails;
 use super::{Reader, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
@@ -21,7 +20,7 @@ impl<'a> Reader<'_, 'a> {
         let column = |titles: &[&str]| self.columns.iter().position(|title| titles.contains(&title.as_str()));
         let (type_column, default_column) = (column(&["type"]), column(&["default", "default value"]));
         let rows = self.page.lines_from(header.number + 1).take_while(|line| line.block == Block::Row).take(ROWS);
-        let rows = rows.filter(|row| !says_it_fails(row.content)).map(|row| cells(row.content));
+        let rows = rows.map(|row| cells(row.content));
         let rows: Vec<_> = rows.filter_map(|cells| Some((parameter_name(cells.first()?)?, cells))).collect();
         let table: Arc<[&str]> = rows.iter().map(|(name, _)| *name).collect();
         for (name, cells) in rows {
@@ -38,7 +37,7 @@ impl<'a> Reader<'_, 'a> {
                 cited_in: self.section_lines(),
                 ..self.signature(function, name, Form::Parameter)
             };
-            self.add_signature(signature);
+            self.add_inline(signature, false);
         }
     }
 

@@ -4,13 +4,11 @@ use std::ops::Range;
 
 use super::head::{Head, unescaped};
 use super::table::{KEY_PARAMETERS, Listed, Table};
-use super::wording::{marks_a_mistake, says_it_fails};
 use super::{Author, Reader, WrittenSignature};
 use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
 use crate::skill::markdown::{Line, cells, code_spans, only_code};
-use crate::skill::sentence::Sentences;
 use crate::skill::{subject, subject_name};
 
 struct Row<'a> {
@@ -18,18 +16,13 @@ struct Row<'a> {
     subjects: Vec<&'a str>,
     /// Its table lists methods.
     is_member: bool,
-    /// It says that something does not work.
-    fails: bool,
-}
-
-impl Row<'_> {
-    /// Whether `head` may be the call that does not work.
-    fn disowns(&self, head: &Head<'_>) -> bool {
-        self.fails && !head.is_declaration
-    }
 }
 
 impl<'a> Reader<'_, 'a> {
+    fn add_head(&mut self, head: &Head<'a>, signature: WrittenSignature<'a>) {
+        self.add_inline(head.describe(signature), head.is_declaration && !head.is_call);
+    }
+
     /// `lines` are those of its section.
     pub(super) fn heading(&mut self, title: &'a str, lines: &Range<u32>) {
         let parse = |code| Head::parse(code, self.language);
@@ -42,15 +35,15 @@ impl<'a> Reader<'_, 'a> {
             // A heading in capitals may be an environment variable.
             self.add_name(name, name.contains(char::is_lowercase) && is_code);
         }
-        for head in heads.iter().filter(|head| !head.name.is_empty() && (head.is_declaration || !says_it_fails(title)))
-        {
+        for head in heads.iter().filter(|head| !head.name.is_empty()) {
             let signature =
                 WrittenSignature { cited_in: lines.clone(), ..self.signature(head.name, head.text, Form::Whole) };
-            self.add_signature(head.describe(signature));
+            self.add_head(head, signature);
         }
     }
 
     pub(super) fn header(&mut self, line: &'a str) {
+        self.header_row = line;
         self.columns = cells(line)
             .into_iter()
             .take(64)
@@ -73,8 +66,7 @@ impl<'a> Reader<'_, 'a> {
         if !line.contains('(') && !has_key_parameters {
             return;
         }
-        let fails = says_it_fails(line) || self.introduction.ends_with(':') && says_it_fails(self.introduction);
-        let row = Row { cells, subjects, is_member: lists == Listed::Members, fails };
+        let row = Row { cells, subjects, is_member: lists == Listed::Members };
         let has_signatures = lists != Listed::Other;
         if has_signatures {
             self.row_signatures(&row, signature_column);
@@ -89,7 +81,7 @@ impl<'a> Reader<'_, 'a> {
             let header = self.columns[index].as_str();
             let Some(head) = only_code(cell).and_then(|code| Head::parse(code, self.language)) else { continue };
             let is_read = has_signatures && (usual.contains(&Some(index)) || head.is_member && !head.is_declaration);
-            if is_read || head.name.is_empty() || marks_a_mistake(header) || row.disowns(&head) {
+            if is_read || head.name.is_empty() {
                 continue;
             }
             let subject = row.subjects.iter().find(|subject| subject.rsplit(['.', ':']).next() == Some(head.name));
@@ -107,7 +99,7 @@ impl<'a> Reader<'_, 'a> {
             let signature = self.signature(name, head.text, if is_whole { Form::Whole } else { Form::Call });
             let is_member = row.is_member && subject.is_some();
             let owners = row.subjects.iter().copied().filter(|_| head.is_member).chain(signature.owners).collect();
-            self.add_signature(head.describe(WrittenSignature { author, is_member, owners, ..signature }));
+            self.add_head(&head, WrittenSignature { author, is_member, owners, ..signature });
         }
     }
 
@@ -138,17 +130,16 @@ impl<'a> Reader<'_, 'a> {
             for head in code_spans(cell).filter_map(|(code, _)| Head::parse(code, language)) {
                 let name = only.filter(|subject| subject.ends_with(head.name)).unwrap_or(head.name);
                 if !name.is_empty()
-                    && !row.disowns(&head)
                     && (signature == Some(cell) || self.inventory.signatures.len() == known || only.is_none())
                 {
-                    self.add_signature(head.describe(template(self, name, head.text, Form::Whole)));
+                    self.add_head(&head, template(self, name, head.text, Form::Whole));
                 }
             }
         }
         if let Some((name, cell)) = only.zip(keys) {
             let mut written = template(self, name, cell, Form::Keywords);
             key_parameters(cell, &mut written);
-            self.add_signature(written);
+            self.add_inline(written, true);
         }
         // Methods and helpers that a row shows along the way.
         for head in cells
@@ -159,11 +150,9 @@ impl<'a> Reader<'_, 'a> {
             .filter_map(|(code, _)| Head::parse(code, language))
         {
             let fills_cell = head.is_declaration && cells.iter().any(|cell| only_code(cell) == Some(head.text));
-            if head.is_member && only.is_some() && !fills_cell && !row.disowns(&head) {
+            if head.is_member && only.is_some() && !fills_cell {
                 let owners = Vec::from_iter(only);
-                self.add_signature(
-                    head.describe(WrittenSignature { owners, ..self.signature(head.name, head.text, Form::Call) }),
-                );
+                self.add_head(&head, WrittenSignature { owners, ..self.signature(head.name, head.text, Form::Call) });
             } else if !head.name.is_empty() {
                 self.add_name(head.name, false);
             }
@@ -172,10 +161,6 @@ impl<'a> Reader<'_, 'a> {
 
     pub(super) fn prose(&mut self, line: &Line<'a>) {
         let item = if line.starts_item() && line.content.starts_with('`') { line.content } else { "" };
-        let sentences = std::cell::LazyCell::new(|| Sentences::of(line));
-        let lists_failures = line.starts_item()
-            && self.introduction.ends_with(':')
-            && (says_it_fails(self.introduction) || marks_a_mistake(self.introduction));
         let line = line.content;
         let subjects = subject::of_sentences(line);
         subjects.iter().for_each(|(_, name)| self.add_name(name, false));
@@ -203,12 +188,7 @@ impl<'a> Reader<'_, 'a> {
                 () => continue,
             };
             self.add_name(head.name, false);
-            let is_call = form == Form::Call || head.is_call;
-            if lists_failures || before.contains(['❌', '✗']) || is_call && says_it_fails(sentences.around(code).text)
-            {
-                continue;
-            }
-            self.add_signature(head.describe(self.signature(name.unwrap_or(head.name), head.text, form)));
+            self.add_head(&head, self.signature(name.unwrap_or(head.name), head.text, form));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a table's header says of its rows.
 
-use super::wording::marks_a_mistake;
 use crate::base::regex;
+use crate::skill::stance;
 
 /// The headers of a column of exports.
 const EXPORTS: &str = "export symbol function class interface type hook component helper constant enum api query";
@@ -51,7 +51,8 @@ impl Table {
         ];
         let kind = kinds.into_iter().find(|(titles, _)| is_one_of(name_column, titles));
         let is_signature = |header: &String| {
-            regex!(r"^([a-z]+ )?(signature|declaration|prototype)s?$").is_match(header) && !marks_a_mistake(header)
+            regex!(r"^([a-z]+ )?(signature|declaration|prototype)s?$").is_match(header)
+                && !stance::disowns_column(header)
         };
         Self {
             name_column,

@@ -35,21 +35,21 @@ impl Blocks {
     /// CommonMark loses a fence that is indented too far, or whose code falls out of its list item, and takes the
     /// closing marker for an opening one. An agent just pairs the markers. So a page with such loose ends is read
     /// again with the markers at the left edge, and that reading counts if it leaves fewer.
-    pub(super) fn read(text: &Text) -> Self {
-        let as_written = Self::parse(text, |_| false);
+    pub(super) fn read(text: &Text, body: u32) -> Self {
+        let as_written = Self::parse(text, body, |_| false);
         let loose_ends = as_written.loose_ends(text);
         if loose_ends == 0 {
             return as_written;
         }
         let straightened =
-            Self::parse(text, |number| is_marker(text.line(number)) && !as_written.is_surely_code(number));
+            Self::parse(text, body, |number| is_marker(text.line(number)) && !as_written.is_surely_code(number));
         if straightened.loose_ends(text) < loose_ends { straightened } else { as_written }
     }
 
-    fn parse(text: &Text, drops_margin: impl Fn(u32) -> bool) -> Self {
+    /// `body` is the first line after the front matter.
+    fn parse(text: &Text, body: u32, drops_margin: impl Fn(u32) -> bool) -> Self {
         let of_lines = vec![Block::Prose; text.line_count() as usize];
         let mut blocks = Self { of_lines, fences: Vec::new(), headings: Vec::new(), unclosed_comments: 0 };
-        let body = first_line_of_body(text);
         blocks.mark(1..body, Block::Frontmatter);
 
         let skeleton = skeleton(text, body, drops_margin);
@@ -127,15 +127,6 @@ fn ending(skeleton: &Text, tail: Span) -> Ending {
     } else {
         Ending::Container
     }
-}
-
-/// The line after the frontmatter, which runs from a `---` on the first line to the next.
-fn first_line_of_body(text: &Text) -> u32 {
-    let is_rule = |line: &str| line.trim_end() == "---";
-    if !is_rule(text.line(1)) {
-        return 1;
-    }
-    text.lines().skip(1).find(|(_, line)| is_rule(line)).map_or(1, |(closing, _)| closing + 1)
 }
 
 /// The lines before `body` are left blank.

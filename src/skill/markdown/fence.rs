@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::line::split_margin;
+use crate::base::regex;
 use crate::base::text::{Span, Text};
 
 const TAB_WIDTH: usize = 4;
@@ -55,9 +56,13 @@ impl Fence {
         Self { opening, info: info.trim().to_owned(), ending, code, starts, holds_own_marker }
     }
 
-    /// The language that it names: `ts` in `ts title="a.ts"`. Empty if it names none.
+    /// The language that it names: `ts` in `ts title="a.ts"`, Quarto's `{ts}`, Pandoc's `{#id .ts}` and MyST's
+    /// `{code-block} ts`. Empty if it names none.
     pub(crate) fn tag(&self) -> &str {
-        self.info.split([' ', '\t', ',', '{', ':']).next().unwrap_or_default()
+        let lead =
+            regex!(r"^(?:\{(?:code|code-block|code-cell|sourcecode)\}\s+|\{+ *(?:#\S+ +)?)?\.?(?:lang(?:uage)?-)?");
+        let named = &self.info[lead.find(&self.info).map_or(0, |lead| lead.end())..];
+        named.split(|c: char| c.is_whitespace() || ",{}:=[(".contains(c)).next().unwrap_or_default()
     }
 
     pub(crate) fn code(&self) -> &str {

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod fence;
+mod frontmatter;
 mod inline;
 mod line;
 mod manual;
@@ -11,8 +12,6 @@ mod sections;
 mod tables;
 
 use std::ops::Range;
-
-use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
@@ -23,7 +22,6 @@ pub(crate) use self::line::{Block, Line};
 pub(crate) use self::tables::{cells, rendered_columns};
 use crate::base::error::Result;
 use crate::base::text::{Document, Span, Text};
-use crate::base::yaml::Loose;
 
 #[derive(Debug)]
 pub(crate) struct Page {
@@ -49,7 +47,13 @@ pub(crate) struct Section<'a> {
 impl Page {
     pub(crate) fn new(document: Document, name: String) -> Self {
         let text = &document.text;
-        let Blocks { mut of_lines, fences, headings, .. } = Blocks::read(text);
+        // A skill's own page must have front matter. On any other, what holds no keys stands between two rules.
+        let is_frontmatter = |closing: &u32| {
+            name.eq_ignore_ascii_case("SKILL.md")
+                || frontmatter::fields(&document, *closing).is_ok_and(|keys| !keys.is_empty())
+        };
+        let body = frontmatter::closing_line(text).filter(is_frontmatter).map_or(1, |closing| closing + 1);
+        let Blocks { mut of_lines, fences, headings, .. } = Blocks::read(text, body);
         tables::mark_rows(text, &mut of_lines);
         let sections = sections::mark_headings(text, &headings, &mut of_lines);
         let manual = manual::blocks(text.as_str());
@@ -68,7 +72,7 @@ impl Page {
         (first..).map_while(|number| self.line(number))
     }
 
-    fn line(&self, number: u32) -> Option<Line<'_>> {
+    pub(crate) fn line(&self, number: u32) -> Option<Line<'_>> {
         let block = self.blocks.get((number as usize).checked_sub(1)?)?;
         Some(Line::new(self.text(), number, *block))
     }
@@ -76,9 +80,7 @@ impl Page {
     /// The keys between the `---` lines that open the page; `None` if it has none.
     pub(crate) fn frontmatter(&self) -> Option<Result<Map<String, Value>>> {
         let closing = self.lines().take_while(|line| line.block == Block::Frontmatter).last()?;
-        let yaml = self.text().line_span(2).start..self.text().span_of(closing.text).start;
-        let fields = self.document.parse_yaml_in::<Option<BTreeMap<String, Loose>>>(&yaml);
-        Some(fields.map(|fields| fields.into_iter().flatten().map(|(key, Loose(value))| (key, value)).collect()))
+        Some(frontmatter::fields(&self.document, closing.number))
     }
 
     pub(crate) fn fences(&self) -> &[Fence] {

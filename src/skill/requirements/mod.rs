@@ -3,10 +3,12 @@
 mod commands;
 mod front_matter;
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
-use super::examples::Surroundings;
 use super::markdown::{Block, Fence, code_spans};
+use super::stance::{self, Stance};
 use super::{Page, Skill};
 use crate::base::regex;
 use crate::source::{Ecosystem, PackageSpec, cargo_dependencies};
@@ -72,33 +74,29 @@ fn is_placeholder(name: &str) -> bool {
 
 /// What the fences and code spans of a page name. A version that is shown as wrong or past is dropped.
 fn named_in(page: &Page) -> Vec<Naming<'_>> {
-    let mut found = Vec::new();
-    let mut add = |line: u32, specs: Vec<PackageSpec>, is_disowned: bool, remarks: &[&str]| {
+    let (mut found, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
+    let mut add = |line: u32, specs: Vec<PackageSpec>, remarks: &[&str]| {
         for spec in specs {
-            let is_crossed_out = is_disowned || remarks.iter().any(|remark| remark.contains('❌'));
-            let may_be_old = remarks.iter().any(|remark| is_about_old(remark));
-            found.push((line, Naming { spec: if is_crossed_out { spec.latest() } else { spec }, page, may_be_old }));
+            let is_disowned = || stance.disowns(line) || remarks.iter().any(|remark| stance::is_crossed_out(remark));
+            let spec = if spec.has_version() && is_disowned() { spec.latest() } else { spec };
+            let may_be_old = remarks.iter().any(|remark| stance::hints_at_old_version(remark));
+            found.push((line, Naming { spec, page, may_be_old }));
         }
     };
-    for (fence, surroundings) in page.fences().iter().zip(Surroundings::of_each_fence(page)) {
-        add(fence.opening, in_manifest(fence), surroundings.disowns_code(), &[]);
+    for fence in page.fences() {
+        add(fence.opening, in_manifest(fence), &[]);
         let mut above = "";
         for line in fence.code().replace("\\\n", " ").lines() {
-            add(fence.opening, commands::packages(line), surroundings.disowns_code(), &[line, above]);
+            add(fence.opening, commands::packages(line), &[line, above]);
             above = if line.trim_start().starts_with('#') { line } else { "" };
         }
     }
     for line in page.lines().filter(|line| matches!(line.block, Block::Prose | Block::Row)) {
         let specs = code_spans(line.content).flat_map(|(code, _)| commands::packages(code)).collect();
-        add(line.number, specs, false, &[line.content]);
+        add(line.number, specs, &[line.content]);
     }
     found.sort_by_key(|(line, _)| *line);
     found.into_iter().map(|(_, naming)| naming).collect()
-}
-
-fn is_about_old(line: &str) -> bool {
-    regex!(r"(?i)(?-u:\b(legacy|deprecated|old|older|previous|downgrade|roll ?back|revert|workaround|stay on)\b)")
-        .is_match(&line.replace("--legacy", ""))
 }
 
 /// The dependencies in a piece of a `package.json` or a `Cargo.toml`.

@@ -1,10 +1,11 @@
-//! The per-user cache of releases: `packages/REGISTRY/NAME/VERSION`. A version's folder is whole, or is not there.
+//! The per-user cache of releases: `packages/REGISTRY/NAME/VERSION`. A version's folder counts only while it is whole.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::clients::{self, Failure};
+use super::seal;
 use super::spec::PackageSpec;
 use crate::base::regex;
 use crate::base::text::sha256_hex;
@@ -13,6 +14,8 @@ use crate::source::options::{Progress, SourceOptions};
 
 /// An answer that is a fact about the release. Other failures may be the user's to mend, so they are not kept.
 const NO_WHEEL: &str = "no wheel";
+
+const STAGING: &str = ".staging";
 
 /// The folder of one package.
 pub(super) struct Shelf<'a> {
@@ -51,10 +54,7 @@ impl<'a> Shelf<'a> {
             return Ok(version);
         }
         options.report(Progress::Downloading(self.spec));
-        let staging = self.folder.join(".staging");
-        let downloaded = self.download(&staging);
-        let _ = fs::remove_dir_all(staging);
-        let obtained = downloaded.or_else(|failure| self.kept(Duration::MAX).ok_or(failure));
+        let obtained = self.download().or_else(|failure| self.kept(Duration::MAX).ok_or(failure));
         if matches!(obtained, Err(Failure::NoWheel)) {
             self.keep_answer(NO_WHEEL)?;
         }
@@ -64,12 +64,13 @@ impl<'a> Shelf<'a> {
     /// The last answer, and its age.
     fn answered(&self) -> Option<(String, Duration)> {
         let age = fs::metadata(&self.answer).ok()?.modified().ok()?.elapsed().unwrap_or_default();
-        Some((fs::read_to_string(&self.answer).ok()?, age))
+        // One without its line's end was cut short.
+        Some((fs::read_to_string(&self.answer).ok()?.strip_suffix('\n')?.to_owned(), age))
     }
 
     fn keep_answer(&self, answer: &str) -> std::io::Result<()> {
         let new_answer = self.folder.join(".answer");
-        fs::write(&new_answer, answer)?;
+        fs::write(&new_answer, format!("{answer}\n"))?;
         fs::rename(new_answer, &self.answer)
     }
 
@@ -78,23 +79,40 @@ impl<'a> Shelf<'a> {
             let (version, age) = self.answered()?;
             (age < lifetime || self.spec.exact().is_some()).then_some(version)
         };
-        let is_there = |version: &String| is_version(version) && self.folder_of(version).is_dir();
+        let is_there = |version: &String| is_version(version) && seal::is_intact(&self.folder_of(version));
         self.spec.exact().map(str::to_owned).filter(is_there).or_else(|| answered().filter(is_there))
     }
 
-    fn download(&self, staging: &Path) -> Result<String, Failure> {
-        // The lock is ours, so this can only be left by a run that was killed.
-        let _ = fs::remove_dir_all(staging);
-        fs::create_dir(staging)?;
-        let version = clients::download(self.spec, staging)?;
+    /// The lock must be held.
+    fn download(&self) -> Result<String, Failure> {
+        self.remove_abandoned_downloads();
+        // The client of a run that was killed may still be writing, so no two downloads share a folder.
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.folder)?;
+        let release = staging.path().join("release");
+        fs::create_dir(&release)?;
+        let version = clients::download(self.spec, &release)?;
         if !is_version(&version) {
             return Err(Failure::Unstored(format!("`{version}` is no version")));
         }
-        if !self.folder_of(&version).is_dir() {
-            fs::rename(staging, self.folder_of(&version))?;
+        let folder = self.folder_of(&version);
+        if !seal::is_intact(&folder) {
+            seal::seal(&release)?;
+            if folder.exists() {
+                fs::rename(&folder, staging.path().join("damaged"))?;
+            }
+            fs::rename(release, folder)?;
         }
         self.keep_answer(&version)?;
         Ok(version)
+    }
+
+    /// One that stays does no harm.
+    fn remove_abandoned_downloads(&self) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(STAGING) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
     }
 }
 

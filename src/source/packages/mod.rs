@@ -3,6 +3,7 @@
 mod cache;
 mod clients;
 mod installed;
+mod seal;
 mod spec;
 mod store;
 mod supply;

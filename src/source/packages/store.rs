@@ -56,10 +56,10 @@ impl Store {
         self.environments.get_or((folder.to_owned(), bounds.map(Path::to_owned)), open)
     }
 
-    /// The user's own environment, and what of it cannot be read. `folder` is the same throughout a run.
-    pub(crate) fn own_environment(&self, folder: &Path) -> &(Places, Option<Error>) {
+    /// The user's own environment, and what of it cannot be read. `folder`, and the skill that it lies in, are the same throughout a run.
+    pub(crate) fn own_environment(&self, folder: &Path, skill: Option<&Path>) -> &(Places, Option<Error>) {
         self.own.get_or_init(|| {
-            let (found, problem) = Installed::around(folder, &self.forest);
+            let (found, problem) = Installed::around(folder, skill, &self.forest);
             (found.into(), problem)
         })
     }

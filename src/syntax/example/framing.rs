@@ -16,7 +16,9 @@ impl Framing {
     /// The language and framing that a fence's tag names. A diff names no language.
     pub(crate) fn of_tag(tag: &str) -> (Option<Language>, Self) {
         match tag.to_lowercase().as_str() {
-            "pycon" | "ipython" | "py3" | "python-repl" => (Some(Language::Python), Self::Plain),
+            "pycon" | "pycon3" | "ipython" | "ipython3" | "py3" | "python-repl" | "python-console" | "pyodide" => {
+                (Some(Language::Python), Self::Plain)
+            }
             "vue" | "svelte" => (Some(Language::TypeScript), Self::Markup),
             "diff" => (None, Self::Diff),
             other => match other.strip_prefix("diff-") {
@@ -28,8 +30,9 @@ impl Framing {
 
     /// The code alone. What goes is blanked, so that every offset holds.
     pub(super) fn blank_out(self, language: Language, code: &str) -> String {
-        let is_session = language == Language::Python && regex!(r"(?m)^ *>>>( |$)").is_match(code);
+        let is_session = language == Language::Python && regex!(r"(?m)^ *(>>>|In \[[0-9 ]*\]:)( |$)").is_match(code);
         let (mut plain, mut in_tag, mut in_script) = (String::with_capacity(code.len()), false, false);
+        let mut follows_comment = false;
         for line in code.split_terminator('\n') {
             let margin = match self {
                 Self::Diff if regex!(r"^(-|@@|\+\+\+|diff |index )").is_match(line) => line.len(),
@@ -42,11 +45,12 @@ impl Framing {
                     if was_in_script && in_script { 0 } else { line.len() }
                 }
                 Self::Plain if is_session => {
-                    regex!(r"^ *(>>>|\.\.\.)( |$)").find(line).map_or(line.len(), |prompt| prompt.end())
+                    let prompt = regex!(r"^ *(>>>|\.\.\.:?|In \[[0-9 ]*\]:)( |$)").find(line);
+                    prompt.map_or(line.len(), |prompt| prompt.end())
                 }
                 Self::Plain => match language {
-                    // A notebook's magics and shell commands.
-                    Language::Python if regex!(r"^ *[%!]+[a-z]").is_match(line) => line.len(),
+                    // A notebook's magics, shell commands and cell options.
+                    Language::Python if regex!(r"^ *[%!]+[a-z]|^:[a-z-]+:").is_match(line) => line.len(),
                     // rustdoc's hidden lines are code too.
                     Language::Rust => regex!(r"^ *#( |$)").find(line).map_or(0, |mark| mark.end()),
                     _ => 0,
@@ -56,12 +60,22 @@ impl Framing {
             let blank = if language == Language::Python { '\x0c' } else { ' ' };
             let margin =
                 if margin == 1 && self == Self::Diff && code.starts_with("- ") { margin_of_diff(line) } else { margin };
+            // At each comment Python's scanner reads on to the next statement, so only the first of a run stays.
+            let rest = line[margin..].trim_start();
+            let is_comment = language == Language::Python && is_surely_comment(rest);
+            let margin = if is_comment && follows_comment { line.len() } else { margin };
+            follows_comment = is_comment || follows_comment && rest.is_empty();
             plain.extend(std::iter::repeat_n(blank, margin));
             plain.push_str(&line[margin..]);
             plain.push('\n');
         }
         plain
     }
+}
+
+/// Inside a long string, a line like a comment may end the string.
+fn is_surely_comment(line: &str) -> bool {
+    line.starts_with('#') && ["\"\"\"", "'''"].iter().all(|quotes| line.matches(quotes).count().is_multiple_of(2))
 }
 
 /// A diff that is written by hand has a space after its marks.

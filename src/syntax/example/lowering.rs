@@ -11,7 +11,7 @@ pub(super) type Lower = for<'a> fn(&mut Lowering<'a>, Syntax<'_>) -> Option<Node
 
 pub(super) struct Lowering<'a> {
     code: &'a str,
-    /// Part of the example does not parse.
+    /// Part of the example does not parse, or is left out.
     is_broken: bool,
     lower: Lower,
     depth: usize,
@@ -35,10 +35,15 @@ pub(super) fn descendants<'s>(syntax: Syntax<'s>, enters: impl Fn(Syntax<'s>) ->
     found
 }
 
+/// The outermost pieces that do not parse. A semicolon that is left out breaks nothing.
+pub(super) fn errors(root: Syntax<'_>) -> Vec<Syntax<'_>> {
+    let mut found = descendants(root, |part| part.has_error() && !part.is_error());
+    found.retain(Syntax::is_error);
+    found
+}
+
 impl<'a> Lowering<'a> {
-    pub(super) fn new(code: &'a str, root: Syntax<'_>, lower: Lower) -> Self {
-        // A semicolon that is left out breaks nothing.
-        let is_broken = descendants(root, |part| part.has_error()).iter().any(|part| part.is_error());
+    pub(super) fn new(code: &'a str, is_broken: bool, lower: Lower) -> Self {
         Self { code, is_broken, lower, depth: 0, is_cut: false }
     }
 
@@ -52,7 +57,7 @@ impl<'a> Lowering<'a> {
 
     /// The text of a string literal, without its quotes.
     pub(super) fn unquoted(&self, syntax: Syntax<'_>) -> Option<&'a str> {
-        self.text(syntax).strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+        self.text(syntax).strip_prefix(['"', '\'', '“', '‘', '„'])?.strip_suffix(['"', '\'', '”', '’', '“'])
     }
 
     pub(super) fn node(&mut self, syntax: Syntax<'_>) -> Node<'a> {
@@ -85,9 +90,13 @@ impl<'a> Lowering<'a> {
 
     /// A lone name in code that does not parse may be a parameter, or the target of an assignment.
     fn wreckage(&mut self, syntax: Syntax<'_>) -> Vec<Node<'a>> {
-        let lower = |part: Syntax<'_>| match self.node(part) {
-            Node::Name(name) if !self.code[part.end_byte()..].starts_with(['.', '(']) => Node::UNKNOWN.bound_to(name),
-            other => other,
+        let lower = |part: Syntax<'_>| match (self.node(part), self.code.as_bytes().get(part.end_byte())) {
+            (callee @ (Node::Name(_) | Node::Member(..)), Some(b'(')) => {
+                let (text, listing) = (self.text(part), Listing::Unreadable);
+                Node::Call(Box::new(Call { text, callee, arguments: Vec::new(), listing, is_statement: false }))
+            }
+            (Node::Name(name), next) if next != Some(&b'.') => Node::UNKNOWN.bound_to(name),
+            (other, _) => other,
         };
         parts(syntax).into_iter().map(lower).collect()
     }

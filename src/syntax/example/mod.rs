@@ -4,11 +4,14 @@ mod framing;
 mod go;
 mod lowering;
 mod python;
+mod repair;
 mod rust;
 mod typescript;
 
+use tree_sitter::Tree;
+
 pub(crate) use self::framing::Framing;
-use self::lowering::Lowering;
+use self::lowering::{Lowering, errors};
 use super::{Language, reader};
 
 /// Every text in it is borrowed from the example's code, and so knows its place.
@@ -114,6 +117,8 @@ pub(crate) struct Example<'a> {
     pub(crate) root: Node<'a>,
     /// Some of it is nested deeper than the limit, and was left out.
     pub(crate) is_cut: bool,
+    /// The first piece that does not parse.
+    pub(crate) unparsed: Option<&'a str>,
 }
 
 impl<'a> Node<'a> {
@@ -161,20 +166,37 @@ impl<'a> Example<'a> {
     /// What parses of `code`; `None` if that takes longer than the limit.
     pub(crate) fn parse(language: Language, framing: Framing, code: &'a str) -> Option<Self> {
         let plain = framing.blank_out(language, code);
-        let parse = |grammar: Language| reader::parse_text(&grammar.grammar(), &plain);
-        let (tree, lower): (_, lowering::Lower) = match language {
-            Language::Python => (parse(language)?, python::lower),
-            Language::Rust => (parse(language)?, rust::lower),
-            Language::Go => (parse(language)?, go::lower),
-            // Authors put JSX under `ts` and types under `js`. Only a cast in angle brackets needs the other grammar.
-            Language::TypeScript | Language::Tsx | Language::JavaScript => {
-                let with_jsx = parse(Language::Tsx)?;
-                let without = with_jsx.root_node().has_error().then(|| parse(Language::TypeScript)).flatten();
-                (without.filter(|tree| !tree.root_node().has_error()).unwrap_or(with_jsx), typescript::lower)
+        let (mut tree, mut has_placeholder) = (parse(language, &plain)?, false);
+        if let Some(repaired) = tree.root_node().has_error().then(|| repair::repair(&plain, &tree)).flatten() {
+            let second = parse(language, &repaired.code)?;
+            let unparsed =
+                |tree: &Tree| errors(tree.root_node()).iter().map(|error| error.byte_range().len()).sum::<usize>();
+            if unparsed(&second) <= unparsed(&tree) {
+                (tree, has_placeholder) = (second, repaired.has_placeholder);
             }
+        }
+        let lower: lowering::Lower = match language {
+            Language::Python => python::lower,
+            Language::Rust => rust::lower,
+            Language::Go => go::lower,
+            Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::lower,
         };
-        let mut lowering = Lowering::new(code, tree.root_node(), lower);
+        let first_error = errors(tree.root_node()).iter().map(|error| error.start_byte()).min();
+        let mut lowering = Lowering::new(code, has_placeholder || first_error.is_some(), lower);
         let root = lowering.node(tree.root_node());
-        Some(Self { root, is_cut: lowering.is_cut })
+        let unparsed = first_error.map(|start| &code[code.floor_char_boundary(start)..]);
+        Some(Self { root, is_cut: lowering.is_cut, unparsed })
     }
+}
+
+/// `None` if it takes longer than the limit.
+fn parse(language: Language, code: &str) -> Option<Tree> {
+    let parse = |grammar: Language| reader::parse_text(&grammar.grammar(), code);
+    if !language.is_ecma() {
+        return parse(language);
+    }
+    // Authors put JSX under `ts` and types under `js`. Only a cast in angle brackets needs the other grammar.
+    let with_jsx = parse(Language::Tsx)?;
+    let without = with_jsx.root_node().has_error().then(|| parse(Language::TypeScript)).flatten();
+    Some(without.filter(|tree| !tree.root_node().has_error()).unwrap_or(with_jsx))
 }

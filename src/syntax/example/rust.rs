@@ -4,6 +4,7 @@ use tree_sitter::Node as Syntax;
 
 use super::lowering::{Lowering, descendants, parts};
 use super::{Binding, Import, Node};
+use crate::base::limits;
 
 pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<Node<'a>> {
     let field = |name: &str| syntax.child_by_field_name(name);
@@ -28,7 +29,9 @@ pub(super) fn lower<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Option<N
         "await_expression" => Node::Await(Box::new(code.inner(syntax)?)),
         "expression_statement" => code.statement(syntax),
         "use_declaration" if !syntax.has_error() && !code.text(syntax).contains("/*") => {
-            Node::Other(imports(code, field("argument")?))
+            let imports = imports(code, field("argument")?);
+            code.is_cut |= imports.is_none();
+            imports.map_or_else(|| code.hide(syntax), Node::Other)
         }
         "use_declaration" => code.hide(syntax),
         "let_declaration" | "parameter" => {
@@ -63,8 +66,8 @@ fn pattern<'a>(code: &mut Lowering<'a>, syntax: Syntax<'_>) -> Node<'a> {
     Node::Other([code.node(syntax)].into_iter().chain(hidden).collect())
 }
 
-/// Each leaf of a `use` tree.
-fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Vec<Node<'a>> {
+/// Each leaf of a `use` tree; `None` if a path is longer than the limit.
+fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Option<Vec<Node<'a>>> {
     let extended = |prefix: &[&'a str], path: Option<Syntax<'_>>| -> Vec<&'a str> {
         let segments = path
             .into_iter()
@@ -74,6 +77,9 @@ fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Vec<Node<'a>> {
     };
     let (mut pending, mut imports) = (vec![(tree, Vec::new())], Vec::new());
     while let Some((item, prefix)) = pending.pop() {
+        if prefix.len() > limits::NESTING {
+            return None;
+        }
         let path = item.child_by_field_name("path");
         let (segments, binding) = match (item.kind(), item.child_by_field_name("list")) {
             (_, Some(list)) => {
@@ -93,5 +99,5 @@ fn imports<'a>(code: &Lowering<'a>, tree: Syntax<'_>) -> Vec<Node<'a>> {
             imports.push(Node::Import(Import { module, names: names.to_vec(), binding }));
         }
     }
-    imports
+    Some(imports)
 }

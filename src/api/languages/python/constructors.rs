@@ -26,7 +26,8 @@ pub(super) fn constructor<'t>(model: &'t Model<'t>, shape: &Shape<'t>) -> Result
     };
     creators.retain(|creator| overloads.is_empty() || names_a_parameter(creator));
     overloads.extend(creators);
-    let doubt = shape.bodies().find(|body| metaclass_intercepts(model, body.class)).map(|_| arguments_of(shape.class));
+    let may_be_passed_by = |body: &Body<'t>| metaclass_intercepts(model, body.class) || picks_another_class(body);
+    let doubt = shape.bodies().any(may_be_passed_by).then(|| arguments_of(shape.class));
     let finish = |overload: Callable<'t>| {
         Callable { doubt: overload.doubt.clone().or(doubt.clone()), ..overload }.constructing(shape.class)
     };
@@ -47,6 +48,15 @@ pub(super) fn makes_its_own_instances(shape: &Shape<'_>) -> bool {
             && body.named("__new__").iter().all(|new| new.definition.block(new.file.text()).creates_plainly())
     };
     shape.gap().is_none() && shape.bodies().all(is_plain)
+}
+
+/// Whether its `__new__` takes any arguments and may give an instance of another class, whose `__init__` then gets them.
+fn picks_another_class(body: &Body<'_>) -> bool {
+    let picks = |new: &Symbol<'_>| {
+        let takes_any = new.text(new.definition.parameters.as_ref()).is_some_and(|list| list.contains('*'));
+        takes_any && !new.definition.is_stub && !new.definition.block(new.file.text()).creates_plainly()
+    };
+    body.named("__new__").iter().any(picks)
 }
 
 /// Whether a metaclass is the standard one, or is declared beside `class` without a `__call__`.

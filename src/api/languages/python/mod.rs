@@ -20,12 +20,12 @@ mod surface;
 use self::all_list::AllList;
 use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::api::examples::{Imported, Libraries};
-use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
+use crate::api::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol, Value};
 use crate::api::signature::{Callable, Parameter, Shifts, Signature, Type, Versions, Wrapper};
 use crate::api::surface::{Library, Surface};
 use crate::base::regex;
 use crate::source::{Ecosystem, SourceFile, path};
-use crate::syntax::{Code, Kind, Star};
+use crate::syntax::{Code, Kind, Language, Star};
 
 pub(super) struct Python;
 
@@ -233,6 +233,22 @@ impl Semantics for Python {
 
     fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
         readers::member(model, owner, name)
+    }
+
+    fn undeclared_in<'t>(&self, model: &'t Model<'t>, _: Language, owner: &Answer<'t>, name: &str) -> Option<&'t str> {
+        let files = owner.values().iter().filter_map(Value::file);
+        let mut sources = files.flat_map(|file| modules::cython_sources(model, file));
+        sources.find(|source| source.text().spells(name)).map(|source| &*source.path)
+    }
+
+    fn may_take_undeclared<'t>(
+        &self,
+        model: &'t Model<'t>,
+        _: Language,
+        callee: Symbol<'t>,
+        key: &str,
+    ) -> Option<&'t str> {
+        modules::cython_sources(model, callee.file).find(|source| source.text().spells(key)).map(|source| &*source.path)
     }
 
     fn may_extend<'t>(

@@ -1,7 +1,7 @@
 //! Python's modules and packages, with namespace packages and the stubs of PEP 561.
 
 use crate::api::model::{Answer, Lookup, Model, Module, Reason, Symbol};
-use crate::source::{Ecosystem, SourceFile, Tree, path};
+use crate::source::{Ecosystem, SourceFile, Tree, Unread, path};
 
 /// Where a project keeps its packages, from the folder of its manifest.
 pub(super) const HOMES: [&str; 4] = ["", "src", "python", "lib"];
@@ -31,6 +31,12 @@ fn at<'t>(tree: &'t Tree, stem: &str, importer: &SourceFile) -> Option<&'t Sourc
     let extensions = if is_stub(importer) { ["pyi", "py"] } else { ["py", "pyi"] };
     let package = extensions.iter().find_map(|extension| tree.file_in(stem, &format!("__init__.{extension}")));
     package.or_else(|| extensions.iter().find_map(|extension| tree.file(&format!("{stem}.{extension}")).ok()))
+}
+
+/// The file of the package or module at `stem` that is there and cannot be read, and why.
+pub(super) fn obstacle_at(tree: &Tree, stem: &str) -> Option<(String, Unread)> {
+    let files = ["/__init__.py", "/__init__.pyi", ".py", ".pyi"].map(|ending| format!("{stem}{ending}"));
+    files.into_iter().find_map(|file| tree.obstacle(&file).map(|why| (file, why)))
 }
 
 fn holds_code(tree: &Tree, folder: &str) -> bool {
@@ -111,6 +117,9 @@ pub(super) fn find<'t>(model: &Model<'t>, importer: &'t SourceFile, module: &str
     if is_known(importer, module) && file.is_some_and(|file| model.environment.is_installed(model.tree_of(file))) {
         return Answer::Absent;
     }
+    if let Some((_, why)) = places.iter().filter(|_| file.is_none()).find_map(|(tree, stem)| obstacle_at(tree, stem)) {
+        return Answer::unread(module, why);
+    }
     let is_namespace = file.map_or_else(|| places.iter().any(|(tree, folder)| holds_code(tree, folder)), is_shared);
     let prefix = if module.ends_with('.') { module.to_owned() } else { format!("{module}.") };
     let namespace = is_namespace.then_some(Module::Namespace { importer, prefix });
@@ -129,6 +138,9 @@ pub(super) fn submodule<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &s
     let mut is_there = || holds(tree) || overlays.any(|overlay| holds(&overlay.tree));
     match path::join(folder, name).map(|stem| (at(tree, &stem, file), stem)) {
         Some((Some(module), _)) => Module::File(module).into(),
+        Some((None, stem)) if let Some((file, why)) = obstacle_at(tree, &stem) => {
+            Answer::Unknown(Reason::Unread(file, why))
+        }
         Some((None, stem)) if holds_code(tree, &stem) => {
             Module::Namespace { importer: file, prefix: format!(".{name}.") }.into()
         }
@@ -160,6 +172,17 @@ pub(super) fn twin<'t>(model: &Model<'t>, file: &SourceFile) -> Option<&'t Sourc
         Twin(paths.find(|path| tree.has(path)))
     });
     tree.file(twin.0.as_deref()?).ok()
+}
+
+/// The Cython that a stub's compiled module may be built from: its own, and what that may include.
+pub(super) fn cython_sources<'t>(model: &Model<'t>, stub: &'t SourceFile) -> impl Iterator<Item = &'t SourceFile> {
+    let tree = model.tree_of(stub);
+    let is_part = |entry: &&str| match entry.rsplit_once('.') {
+        Some((_, "pyx" | "pxd")) => path::stem(entry) == path::stem(&stub.path),
+        other => other.is_some_and(|(_, extension)| extension == "pxi"),
+    };
+    let beside = is_stub(stub).then(|| tree.entries(path::parent(&stub.path))).into_iter().flatten();
+    beside.filter(is_part).filter_map(|entry| tree.file(entry).ok())
 }
 
 /// The definitions of the same name in the twin of its file.

@@ -40,10 +40,17 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
             Some(place) => vec![(&*place.tree, top.to_owned())],
             None => own_places(libraries, top),
         };
+        let mut unread = stems.iter().filter(|(tree, stem)| file_at(tree, stem).is_none());
+        if let Some((file, why)) = unread.find_map(|(tree, stem)| modules::obstacle_at(tree, stem)) {
+            return Some(Imported::Unavailable(Reason::Unread(file, why)));
+        }
         let (file, answer) = stems.iter().find_map(|(tree, stem)| enter(model, tree, stem, &segments))?;
         let release = match place.and_then(|place| place.distribution_of(file)) {
             Some(distribution) => Release::new(&distribution.name, distribution.version, place),
-            None => Release::new(&top.replace('_', "-"), None, place),
+            None => {
+                let name = top.replace('_', "-");
+                Release::new(&name, place.map_or_else(|| model.version_of(&[&name]), |_| None), place)
+            }
         };
         Some(Imported::Library(release, answer))
     };

@@ -3,7 +3,7 @@
 use super::modules;
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Model, Module, Reason, Symbol};
-use crate::source::{Ecosystem, Installed};
+use crate::source::{Ecosystem, Installed, path};
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> {
     // A capital starts the name of a type, whose variants may be imported.
@@ -16,6 +16,9 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> 
             Some(place) => Vec::from_iter(environment.package_at(Ecosystem::Cargo, &place.tree, &place.folder)),
             None => environment.own_packages(Ecosystem::Cargo),
         };
+        if let Some(reason) = place.and_then(|place| unread(model, place)) {
+            return Some(Imported::Unavailable(reason));
+        }
         let mut named = packages.iter().filter(|package| package.import_name() == Some(name));
         let (package, root) =
             named.find_map(|package| Some((package, modules::library(model, package.tree, &package.folder)?)))?;
@@ -24,6 +27,16 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> 
         Some(Imported::Library(release, Module::File(root).into()))
     };
     libraries.search(Ecosystem::Cargo, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
+}
+
+/// Why an installed crate cannot be read.
+fn unread<'t>(model: &'t Model<'t>, place: &'t Installed) -> Option<Reason> {
+    let package = model.environment.package_at(Ecosystem::Cargo, &place.tree, &place.folder);
+    let root = package.as_ref().and_then(|package| package.entry()).unwrap_or("src/lib.rs");
+    let [manifest, root] = ["Cargo.toml", root].map(|file| path::join(&place.folder, file).unwrap_or_default());
+    let obstacle =
+        [&manifest, &root].into_iter().find_map(|file| Some(Reason::Unread(file.clone(), place.tree.obstacle(file)?)));
+    obstacle.or_else(|| (package.is_none() && place.tree.has(&manifest)).then_some(Reason::Malformed(manifest)))
 }
 
 pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {

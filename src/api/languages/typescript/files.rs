@@ -1,8 +1,12 @@
 //! From the path in an import or a manifest to the file that has its source.
 
 use crate::base::regex;
-use crate::source::{SourceFile, Tree, path};
+use crate::source::{SourceFile, Tree, Unread, path};
 use crate::syntax::Language;
+
+/// Those of source, of declarations and of JavaScript.
+const EXTENSIONS: [&[&str]; 3] =
+    [&[".ts", ".tsx", ".mts", ".cts"], &[".d.ts", ".d.mts", ".d.cts"], &[".js", ".jsx", ".mjs", ".cjs"]];
 
 /// Which file counts where a module has both declarations and JavaScript.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +38,16 @@ pub(super) fn at<'t>(tree: &'t Tree, folder: &str, target: &str, prefer: Prefer)
     file.or_else(|| file_at(tree, &path::join(&whole, "index")?, prefer))
 }
 
+/// The file of the module at `target` that is there and cannot be read, and why.
+pub(super) fn obstacle_at(tree: &Tree, folder: &str, target: &str) -> Option<(String, Unread)> {
+    let stem = path::join(folder, &regex!(r"(\.d)?\.[cm]?[jt]sx?$").replace(target, ""))?;
+    let stems = [stem.clone(), format!("{stem}/index")];
+    let mut files = stems
+        .iter()
+        .flat_map(|stem| EXTENSIONS.concat().into_iter().map(move |extension| format!("{stem}{extension}")));
+    files.find_map(|file| tree.obstacle(&file).map(|why| (file, why)))
+}
+
 /// `./pot.js` means `pot.ts` where that exists, and `./pot.cjs` is declared in `pot.d.cts`.
 fn file_at<'t>(tree: &'t Tree, target: &str, prefer: Prefer) -> Option<&'t SourceFile> {
     let (stem, source, declarations, built): (_, &[&str], &[&str], &[&str]) = match target.rsplit_once('.') {
@@ -49,10 +63,8 @@ fn file_at<'t>(tree: &'t Tree, target: &str, prefer: Prefer) -> Option<&'t Sourc
         order.concat().iter().find_map(|extension| tree.file(&format!("{stem}{extension}")).ok())
     };
     // A bundler may give any source any extension.
-    let any: [&[&str]; 3] =
-        [&[".ts", ".tsx", ".mts", ".cts"], &[".d.ts", ".d.mts", ".d.cts"], &[".js", ".jsx", ".mjs", ".cjs"]];
     first_with(stem, [source, declarations, built])
-        .or_else(|| first_with(&regex!(r"(\.d)?\.[cm]?[jt]sx?$").replace(target, ""), any))
+        .or_else(|| first_with(&regex!(r"(\.d)?\.[cm]?[jt]sx?$").replace(target, ""), EXTENSIONS))
 }
 
 /// The source that a built file in the package at `folder` may come from: for `dist/esm/pot.js`, `src/esm/pot`,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::files::{self, Prefer, is_declaration, is_source};
 use super::tsconfig::Tsconfig;
 use crate::api::model::Model;
-use crate::source::{SourceFile, Tree, path};
+use crate::source::{SourceFile, Tree, Unread, path};
 use crate::syntax::Language;
 
 /// The conditions that are set for one who imports a package, or requires it, in Node.
@@ -142,6 +142,13 @@ impl<'t> Manifest<'t> {
         targets.iter().all(is_lacking)
     }
 
+    /// The file behind a sub-path that is there and cannot be read, and why.
+    pub(super) fn obstacle(&self, subpath: &str) -> Option<(String, Unread)> {
+        let index = (subpath == "." && self.json["exports"].is_null()).then(|| "index".to_owned());
+        let mut targets = self.exported(subpath).into_iter().chain(index);
+        targets.find_map(|target| files::obstacle_at(self.tree, self.folder, &target))
+    }
+
     fn shipped(&self, target: &str) -> Option<&'t SourceFile> {
         files::at(self.tree, self.folder, target, Prefer::Declarations)
     }
@@ -161,13 +168,24 @@ fn strings<'v>(value: &'v Value, is_set: &dyn Fn(&str) -> bool) -> Vec<&'v str> 
     let mut found = Vec::new();
     for unset in ["require", "import"] {
         let for_node = |condition: &str| condition != unset && is_set(condition);
-        let for_types = |condition: &str| for_node(condition) || condition == "types";
+        let for_types = |condition: &str| for_node(condition) || is_for_types(condition);
         // TypeScript goes on past JavaScript that has no declarations, to a `types` that comes later.
-        let declared = value.get("types").and_then(|types| first_string(types, &for_types));
+        let types = value.as_object().and_then(|table| table.iter().find(|(condition, _)| is_for_types(condition)));
+        let declared = types.and_then(|(_, types)| first_string(types, &for_types));
         let chosen = [first_string(value, &for_types), declared, first_string(value, &for_node)];
         found.extend(chosen.into_iter().flatten().flatten());
     }
     found
+}
+
+/// `types`, or `types@>=5.5` for the compilers in a range. The reader's is taken to be the newest.
+fn is_for_types(condition: &str) -> bool {
+    let has_no_upper_bound = |range: &str| {
+        let range = range.trim();
+        range == "*" || range.starts_with('>') && !range.contains('<')
+    };
+    condition == "types"
+        || condition.strip_prefix("types@").is_some_and(|ranges| ranges.split("||").any(has_no_upper_bound))
 }
 
 /// The targets of the first condition that is set and has an answer. `null` answers with none.

@@ -62,7 +62,14 @@ impl Semantics for TypeScript {
     }
 
     fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
-        modules::find(model, importer, module).map(Module::File).into_iter().collect()
+        let obstacle = || {
+            let relative = module.starts_with('.').then_some(module)?;
+            files::obstacle_at(model.tree_of(importer), path::parent(&importer.path), relative)
+        };
+        match modules::find(model, importer, module) {
+            Some(file) => Module::File(file).into(),
+            None => obstacle().map_or(Answer::Absent, |(_, why)| Answer::unread(module, why)),
+        }
     }
 
     fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
@@ -215,7 +222,20 @@ impl Semantics for TypeScript {
         name: &str,
     ) -> Option<&'t str> {
         let mut owners = owner.values().iter().filter(|_| language == Language::JavaScript);
-        owners.find_map(|owner| readers::spelled_by_code(model, owner, name))
+        owners.find_map(|owner| {
+            let words: Vec<_> = [name].into_iter().chain(owner.class_or_instance().map(|class| class.name())).collect();
+            readers::code_that_spells(model, owner.file()?, &words)
+        })
+    }
+
+    fn may_take_undeclared<'t>(
+        &self,
+        model: &'t Model<'t>,
+        language: Language,
+        callee: Symbol<'t>,
+        key: &str,
+    ) -> Option<&'t str> {
+        (language == Language::JavaScript).then(|| readers::code_that_spells(model, callee.file, &[key]))?
     }
 
     /// A `package.json` without a name only says how the files around it are loaded.

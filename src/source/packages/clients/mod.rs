@@ -40,6 +40,13 @@ pub(crate) enum Failure {
     Limit,
 }
 
+impl Failure {
+    /// Whether another run may get the release. A registry that is misconfigured or half down knows no packages.
+    pub(crate) fn may_pass(&self) -> bool {
+        !matches!(self, Self::NoWheel | Self::Limit)
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
         Self::Unstored(cause.to_string())
@@ -100,7 +107,9 @@ impl Finished {
     /// The failure in the client's own words.
     fn unexplained(&self, client: &'static str) -> Failure {
         let mut lines = self.stderr.lines().map(str::trim).filter(|line| !line.is_empty());
-        let error = lines.clone().find(|line| line.to_lowercase().contains("error"));
+        // After a line such as `ERROR: Exception:` comes a traceback, which ends with the cause.
+        let error =
+            lines.clone().find(|line| line.to_lowercase().contains("error")).filter(|line| !line.ends_with(':'));
         Failure::Client(
             client,
             error.or_else(|| lines.next_back()).unwrap_or("it gave no reason").chars().take(200).collect(),

@@ -4,7 +4,7 @@ mod crates;
 mod node_modules;
 pub(super) mod site_packages;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::spec::{PackageSpec, resembles};
@@ -68,18 +68,28 @@ impl Installed {
         Ok(found.into_iter().chain(crates.into_iter().flatten()).collect())
     }
 
-    /// The user's own environment, as seen from the canonical `folder`, and what of it cannot be read.
-    pub(super) fn around(folder: &Path, forest: &Forest) -> (Vec<Self>, Option<Error>) {
+    /// The user's own environment, as seen from the canonical `folder`, and what of it cannot be read. One that lies
+    /// in `skill` came with it, and is not followed out of it.
+    pub(super) fn around(folder: &Path, skill: Option<&Path>, forest: &Forest) -> (Vec<Self>, Option<Error>) {
         let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
-        let python =
-            |venv: &Path| venv.real_path().map(|venv| site_packages::open(&venv, None, forest)).unwrap_or_default();
-        let mut found = active.map(|venv| python(Path::new(&venv))).unwrap_or_default();
+        let python = |venv: &Path, bounds: Option<&Path>| {
+            venv.real_path().map(|venv| site_packages::open(&venv, bounds, forest)).unwrap_or_default()
+        };
+        let mut found = active.map(|venv| python(Path::new(&venv), None)).unwrap_or_default();
         let venvs = folder.ancestors().flat_map(|above| [above.join(".venv"), above.join("venv")]);
-        found.extend(venvs.map(|venv| python(&venv)).find(|sites| !sites.is_empty()).unwrap_or_default());
+        let bounds_of = |venv: &Path| skill.filter(|skill| venv.starts_with(skill));
+        let nearest = venvs.map(|venv| python(&venv, bounds_of(&venv))).find(|sites| !sites.is_empty());
+        found.extend(nearest.unwrap_or_default());
         found.extend(folder.ancestors().find_map(|above| node_modules::open(above, None, forest)));
         let crates = folder.ancestors().find_map(|above| crates::open(above, forest).transpose()).transpose();
         let problem = crates.map(|crates| found.extend(crates.into_iter().flatten())).err();
         (found, problem)
+    }
+
+    /// Where its packages lie on this machine. A work tree is the user's project, and no more than that.
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        let top = self.tree.folder().filter(|_| self.nature != Nature::Checkout)?;
+        Some(if self.ecosystem == Ecosystem::Npm { top.join("node_modules") } else { top.to_owned() })
     }
 
     /// Whether it is worth a look for `import`.

@@ -1,11 +1,10 @@
 //! The fences that are read as examples, and those that are not.
 
-mod marks;
-
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-pub(crate) use self::marks::{Disclaimers, Surroundings};
 use super::markdown::{Fence, Page};
+use super::stance::{FenceStance, Stance};
 use crate::syntax::Language;
 use crate::syntax::example::Framing;
 
@@ -15,21 +14,22 @@ pub(crate) struct ExampleFence<'a> {
     pub(crate) fence: &'a Fence,
     pub(crate) language: Language,
     pub(crate) framing: Framing,
-    pub(crate) disclaimers: Disclaimers<'a>,
+    pub(crate) stance: FenceStance<'a>,
 }
 
 /// The examples of `page`. Each other fence is counted in `unread`, under its tag.
 pub(crate) fn of<'a>(page: &'a Page, unread: &mut BTreeMap<String, usize>) -> Vec<ExampleFence<'a>> {
     let (mut examples, mut last_language) = (Vec::new(), None);
-    for (fence, surroundings) in page.fences().iter().zip(Surroundings::of_each_fence(page)) {
+    let stance = LazyCell::new(|| Stance::of(page));
+    for fence in page.fences() {
         let (named, framing) = Framing::of_tag(fence.tag());
         let named = named.or_else(|| Language::of_session(fence.code()).filter(|_| fence.tag().is_empty()));
         last_language = named.or(last_language);
         // A diff goes on in the language of the example before it.
         match if framing == Framing::Diff { last_language } else { named } {
             Some(language) => {
-                let disclaimers = Disclaimers::of(fence, language, surroundings);
-                examples.push(ExampleFence { page, fence, language, framing, disclaimers });
+                let stance = stance.of_fence(fence, language);
+                examples.push(ExampleFence { page, fence, language, framing, stance });
             }
             None => *unread.entry(fence.tag().to_lowercase()).or_default() += 1,
         }
