@@ -16,24 +16,3 @@
   args: [--pinned]
   pass_filenames: false
   files: *audited
-
-# The same two, from the published wheel of this version. packaging/backend.py reads the setting.
-- id: skf-audit-verify-wheel
-  name: skf-audit verify
-  description: Check each skill's examples, signatures and citations against its library. Compiles nothing.
-  language: python
-  additional_dependencies: &prebuilt [--config-settings=prebuilt=true]
-  entry: skf-audit verify
-  args: [--pinned]
-  pass_filenames: false
-  files: *audited
-
-- id: skf-audit-test-wheel
-  name: skf-audit test
-  description: Verify each skill, then apply the hard gate and the completeness score. Compiles nothing.
-  language: python
-  additional_dependencies: *prebuilt
-  entry: skf-audit test
-  args: [--pinned]
-  pass_filenames: false
-  files: *audited

@@ -15,7 +15,7 @@ inputs:
     description: More arguments, split at spaces.
     default: --fetch
   working-directory:
-    description: The project's folder. Its skf-audit.toml is trusted.
+    description: The project's folder. Its skf-audit.toml is trusted, unless a SKILL.md lies beside it.
     default: .
   sarif:
     description: Also write a SARIF log to this file, from the project's folder.

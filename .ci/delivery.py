@@ -77,39 +77,21 @@ class Wheel(Delivery):
 
 
 class Hooks(Delivery):
-    def check(self, runner: str, suffix: str, environment: dict[str, str]) -> None:
-        hooks = [{"id": f"skf-audit-{command}{suffix}"} for command in ("verify", "test")]
+    def test_the_hooks_build_their_own_revision(self) -> None:
+        hooks = [{"id": f"skf-audit-{command}"} for command in ("verify", "test")]
         repository = {"repo": str(self.repository), "rev": commit(self.repository), "hooks": hooks}
         (self.project / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [repository]}))
         commit(self.project)
-        homes = {name: str(self.scratch / name) for name in ("PRE_COMMIT_HOME", "PREK_HOME", "UV_CACHE_DIR")}
-        environment = {**os.environ, **environment, **homes}
+        environment = {**os.environ, **QUICK_BUILD, "PRE_COMMIT_HOME": str(self.scratch / "pre-commit")}
 
         def hook(command: str) -> Run:
-            return run([runner, "run", "--all-files", f"skf-audit-{command}{suffix}"], self.project, environment)
+            return run(["pre-commit", "run", "--all-files", f"skf-audit-{command}"], self.project, environment)
 
         self.assert_ends(hook("verify"), 1, FINDING)
         self.assert_ends(hook("test"), 1, "skf-audit verify")
         page = self.project / ".agents/skills/pottery/SKILL.md"
         page.write_text(page.read_text().replace("heat=", "cone="))
         self.assert_ends(hook("verify"), 0, "Passed")
-
-    def only_wheels(self) -> dict[str, str]:
-        """Settings under which pip and uv find the release and maturin, and nothing can be compiled."""
-        links = self.scratch / "links"
-        subprocess.run([sys.executable, "-m", "pip", "download", "-q", "--dest", links, "maturin"], check=True)
-        shutil.copytree(RELEASE, links, dirs_exist_ok=True)
-        pip = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(links)}
-        return {**pip, "UV_OFFLINE": "1", "UV_FIND_LINKS": str(links), "RUSTC": "false"}
-
-    def test_the_wheel_hooks_compile_nothing(self) -> None:
-        self.check("pre-commit", "-wheel", self.only_wheels())
-
-    def test_the_wheel_hooks_are_installed_by_uv_too(self) -> None:
-        self.check("prek", "-wheel", self.only_wheels())
-
-    def test_the_rust_hooks_build_from_source(self) -> None:
-        self.check("pre-commit", "", QUICK_BUILD)
 
 
 class Action(Delivery):

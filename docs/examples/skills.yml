@@ -19,12 +19,14 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - id: audit
-        uses: OWNER/skf-audit@v0.1.0
+      - uses: OWNER/skf-audit@v0.1.0
         with:
           sarif: skf-audit.sarif
-      # After a halt the log is incomplete, and would close alerts that still hold.
-      - if: ${{ !cancelled() && steps.audit.outputs.status != '' && steps.audit.outputs.status != '1' }}
+      # After a halt or a failed download the log is incomplete, and would close alerts that still hold.
+      - id: complete
+        if: ${{ !cancelled() }}
+        run: jq --exit-status '.runs[0].invocations[0].executionSuccessful' skf-audit.sarif
+      - if: ${{ !cancelled() && steps.complete.outcome == 'success' }}
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: skf-audit.sarif

@@ -114,6 +114,11 @@ impl Source {
         let tip = match history.find(to)? {
             (tip, Order::Later) => tip,
             (Some(tip), Order::Unproved) => return Ok(Err(history.unordered(&tip))),
+            _ if !options.fetch && local.is_shallow() => {
+                return Ok(
+                    Err("this clone is shallow and has no later commit, so it cannot tell; pass --fetch".into()),
+                );
+            }
             _ => None,
         };
         let is_missed = tip.is_none() && *to == Revision::Head && !options.fetch;

@@ -104,6 +104,8 @@ fn only_a_whole_version_is_rewritten() {
         ("ssh kiln@10.0.0.1, or kiln 127.0.0.1:80", None, 0),
         ("kiln 1.9.0+cpu.2.", Some("kiln 1.10.0."), 0),
         ("kiln 1.9.0-rc.1+7", Some("kiln 1.10.0"), 0),
+        ("Added in `kiln 1.9.0`, and kept since Kiln v1.8.0.", None, 0),
+        ("## Changelog\n\n- kiln 1.9.0", None, 0),
         ("kiln 1.9.0-SNAPSHOT", None, 2),
         ("kiln@1.9.0-0", None, 2),
     ] {

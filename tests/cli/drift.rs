@@ -264,6 +264,8 @@ fn fetch_asks_the_remote_and_leaves_the_clone_alone() {
     let forge = released();
     forge.shell("mv upstream remote; git clone -q --depth 1 -b v1.0.0 file://$PWD/remote upstream");
     let (remote, refs) = (forge.path("remote"), forge.shell("git -C upstream show-ref"));
+    let alone = forge.audit("drift", &[]);
+    assert!(alone.status == 3 && alone.stdout.contains("this clone is shallow"), "{}", alone.transcript());
     for (to, line) in [(&["--to", "latest"][..], 3), (&[], 5)] {
         let report = forge.report("drift", &[to, &["--fetch-from", remote.to_str().unwrap()]].concat());
         assert_eq!(report["changes"][0]["new"]["line"], line, "{report:#}");

@@ -49,3 +49,15 @@ fn the_readme_shows_what_the_plain_example_gives() {
     assert_eq!(run.status, 2);
     assert!(std::fs::read_to_string(root.join("README.md")).unwrap().contains(&run.stdout), "{}", run.stdout);
 }
+
+/// Anyone can take that name on PyPI until the project has published there.
+#[test]
+fn nothing_installs_the_project_from_a_registry_by_name() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let by_name = regex::Regex::new(r"(install|uvx|pipx run) skf-audit\b|skf-audit==").unwrap();
+    let places = ["README.md", "docs", "packaging", "action.yml", "pyproject.toml", ".pre-commit-hooks.yaml"];
+    for file in places.iter().flat_map(|place| walkdir::WalkDir::new(root.join(place))) {
+        let file = file.unwrap().into_path();
+        assert!(!by_name.is_match(&std::fs::read_to_string(&file).unwrap_or_default()), "{}", file.display());
+    }
+}

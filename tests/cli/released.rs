@@ -1,5 +1,4 @@
 //! The two promises to users: what they wrote against a release keeps working, and what they stored with it opens.
-//! `cargo semver-checks`, in `.ci/run`, does the same for the library.
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,6 @@
 //! `library x.y.z` in Markdown.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::Ipv4Addr;
 use std::path::Path;
@@ -9,6 +10,7 @@ use super::{DocsCode, DocsFinding};
 use crate::base::regex;
 use crate::base::text::{Span, is_word_char};
 use crate::skill::Page;
+use crate::skill::stance::{self, Stance};
 
 /// The pinned versions of each library and skill, by its name in lower case.
 pub(crate) struct Libraries<'a> {
@@ -48,11 +50,12 @@ impl<'a> Libraries<'a> {
         let mention = regex!(
             r"[ \t\u{a0}@]+[vV]?([0-9]+(?:\.[0-9]+){2,}(?:[-.]?(?i-u:alpha|beta|canary|dev|next|nightly|post|preview|pre|rc)(?:[-.]?[0-9]+)*(?-u:\b)|[ab][0-9]+)*)"
         );
-        let mut findings = Vec::new();
-        for (_, line) in page.text().lines() {
+        let (mut findings, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
+        for (number, line) in page.text().lines() {
             for found in mention.captures_iter(line) {
                 let version = found.get(1).map(|number| page.text().span_of(number.as_str()));
-                findings.extend(version.and_then(|span| self.judge(page, &line[..found.get_match().start()], span)));
+                let stale = version.and_then(|span| self.judge(page, &line[..found.get_match().start()], span));
+                findings.extend(stale.filter(|_| !stance.disowns(number)));
             }
         }
         findings
@@ -68,7 +71,11 @@ impl<'a> Libraries<'a> {
     }
 
     fn judge(&self, page: &Page, before: &str, span: Span) -> Option<DocsFinding> {
-        let (name, pinned) = self.named_at_end(before.trim_end_matches(['`', '*']))?;
+        let before = before.trim_end_matches(['`', '*']);
+        let (name, pinned) = self.named_at_end(before)?;
+        if stance::leads_to_date(&before[..before.len() - name.len()]) {
+            return None;
+        }
         let (found, onward) = (page.text().slice(&span), &page.text().as_str()[span.start..]);
         // A pin may have a suffix of its own, such as `+build.5`.
         if pinned.iter().any(|pin| pin.len() >= found.len() && onward.starts_with(pin)) {

@@ -112,12 +112,13 @@ impl Reader {
     }
 
     fn prose(&mut self, line: &Line<'_>) {
+        let continues_item = self.is_in_listing && line.text.starts_with(' ');
         if line.starts_item() {
             self.end_paragraph(line.number);
             if !self.is_in_listing {
                 self.begin_listing(line.number);
             }
-        } else if !self.is_in_paragraph && !(self.is_in_listing && line.text.starts_with(' ')) {
+        } else if !self.is_in_paragraph && !continues_item {
             self.is_in_listing = false;
             self.begin(line.number, Arc::default());
         }

@@ -245,6 +245,14 @@ fn versions(sentence: &Sentence<'_>, place: Place) -> Option<Versions> {
         .or_else(|| first(&list::ONLY_VERSION).filter(|_| is_plain).map(numbers).map(Versions::Only))
 }
 
+/// Whether the version that follows these words tells when something happened.
+pub(crate) fn leads_to_date(words: &str) -> bool {
+    let near = &words[words.ceil_char_boundary(words.len().saturating_sub(64))..];
+    Sentence::all_in(near.trim_end_matches(['`', '*']))
+        .last()
+        .is_some_and(|last| list::BEFORE_A_DATE.occur_in(&last.spelling))
+}
+
 /// Whether an install line, or the comment over it, may be about an old version.
 pub(crate) fn hints_at_old_version(line: &str) -> bool {
     let line = line.replace("--legacy", "").replace('`', "");
