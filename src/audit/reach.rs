@@ -40,7 +40,7 @@ impl SkillReport {
         self.packages = reach.installed.iter().map(|release| InstalledPackage::of(release, &wishes.named)).collect();
         self.packages.dedup();
         for failed in supply.unavailable() {
-            self.has_failed_download |= failed.cause.may_pass();
+            self.has_failed_download |= failed.cause.is_transient();
             self.exclude(Exclusion::new(format!("the package {}", failed.spec), failed.cause.to_string()));
         }
         if !reach.not_at_hand.is_empty() {

@@ -77,12 +77,6 @@ impl SkillReport {
         }
     }
 
-    /// Whether it may lack findings that a run with all its libraries gives.
-    pub(crate) fn is_incomplete(&self) -> bool {
-        let is_undecided = self.result == Outcome::Inconclusive && !self.nothing_to_verify && !self.has_evidence();
-        self.result == Outcome::Halted || self.has_failed_download || is_undecided
-    }
-
     pub(super) fn recommend(&mut self) {
         let score = self.score.as_ref().map(|score| score.total_score.0);
         self.recommendation = Recommendation::derive(self.gravest(), score, self.has_evidence());
@@ -121,6 +115,16 @@ impl Report {
             skills,
             excluded,
         }
+    }
+
+    /// The skills that may lack findings which another run of the same command gives. Where other skills were
+    /// verified, a library that is not at hand is taken to be so in every run.
+    pub(crate) fn incomplete_skills(&self) -> impl Iterator<Item = &SkillReport> {
+        let is_any_verified = self.skills.iter().any(SkillReport::has_evidence);
+        self.skills.iter().filter(move |skill| {
+            let is_unread = !is_any_verified && skill.result == Outcome::Inconclusive && !skill.nothing_to_verify;
+            skill.result == Outcome::Halted || skill.has_failed_download || is_unread
+        })
     }
 
     /// This report, for a run that `error` stopped after its audits, as when its baseline cannot be written.

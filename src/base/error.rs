@@ -92,6 +92,9 @@ impl Error {
 
     pub(crate) fn reading(file: &Path, cause: &io::Error) -> Self {
         let error = match cause.kind() {
+            io::ErrorKind::NotFound if file.is_symlink() => {
+                Self::new(ErrorKind::InputMissing, "is a link that leads nowhere", "mend it or delete it")
+            }
             io::ErrorKind::NotFound => Self::new(ErrorKind::InputMissing, "no such file or folder", "check the path"),
             _ => Self::invalid(format!("cannot be read: {cause}"), "check its permissions"),
         };

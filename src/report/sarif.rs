@@ -112,7 +112,7 @@ fn invocation(report: &Report, root: &Path) -> Value {
         let unread = || format!("{}: a library that it needs was not read, so findings may be missing", skill.name);
         ("error", facts::halt(root, skill).unwrap_or_else(unread))
     };
-    let halts = report.skills.iter().filter(|skill| skill.is_incomplete()).map(cause);
+    let halts = report.incomplete_skills().map(cause);
     let notifications = halts
         .chain(review::idle_waivers(report).map(|text| ("warning", text)))
         .chain(report.skills.iter().flat_map(|skill| excused(root, skill)).map(|text| ("note", text)))
@@ -120,7 +120,7 @@ fn invocation(report: &Report, root: &Path) -> Value {
         .map(|(level, text)| json!({ "level": level, "message": message(&text) }));
     json!({
         // Code scanning closes the alerts that a successful run no longer reports.
-        "executionSuccessful": !report.skills.iter().any(SkillReport::is_incomplete),
+        "executionSuccessful": report.incomplete_skills().next().is_none(),
         "exitCode": report.result.exit_code(),
         "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
     })

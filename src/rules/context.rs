@@ -190,7 +190,7 @@ fn open_in<'a>(source: &'a Source, cited: &str) -> CitedFile<'a> {
     match (open(cited), within_key(source, cited)) {
         (Err(Unread::Missing), Some(inside)) => open(inside),
         (Err(Unread::Missing), None) if source.may_not_ship(cited) => {
-            return CitedFile::Unknown("the source is a built package, which need not ship that file");
+            return CitedFile::Unknown("the source may be a built package, which need not ship that file");
         }
         (found, _) => found,
     }

@@ -69,10 +69,13 @@ pub(super) fn declarations<'a>(
 ) -> Documentation<'a> {
     let mut result = Documentation::default();
     let version = LazyCell::new(|| context.version());
-    let (marked, current): (Vec<_>, Vec<_>) =
-        inventory.marked.iter().partition(|(_, mark)| mark.excuses(version.as_deref()));
-    let declared: Vec<_> =
-        inventory.signatures.iter().chain(current.into_iter().map(|(signature, _)| signature)).collect();
+    let (mut declared, mut marked): (Vec<_>, _) = (inventory.signatures.iter().collect(), Vec::new());
+    for (signature, mark) in &inventory.marked {
+        match mark.excuse(&context.libraries, version.as_deref()) {
+            Some(mark) => marked.push((signature, mark)),
+            None => declared.push(signature),
+        }
+    }
     if declared.is_empty() && marked.is_empty() {
         return result;
     }

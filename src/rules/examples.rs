@@ -181,8 +181,8 @@ fn evaluate<'f, 'a>(
     imports: &mut ImportsByLanguage<'a>,
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
-        let stance = |code: &str, names: &[&str], version: Option<&str>| {
-            example.stance.excuse(code, names, version).map(ToString::to_string)
+        let stance = |code: &str, names: &[&str], library: (&str, Option<&str>)| {
+            example.stance.excuse(code, names, library).map(ToString::to_string)
         };
         let imports = imports.entry(example.language.family()).or_default();
         let (uses, not_at_hand) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &stance);

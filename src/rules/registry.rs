@@ -162,7 +162,7 @@ rules! {
         fix: "Swaps the prefix. A citation whose line is wrong keeps its own until the line is mended.",
     }
     CitationLine "citation-line": Low, Structural if "inline citations" {
-        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's; or the only citation of a declaration, with either prefix, lands on the line that defines another name; or a citation misses its sentence's code words, and most of its file's citations would find theirs at one and the same distance.",
+        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's. Or the only citation of a declaration, with either prefix, lands on the line that defines another name. Or a citation misses its sentence's code words, and most of its file's citations would find theirs at one and the same distance.",
         cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
         fix: "Moves the citation, if its subject is known, has the code that the sentence writes, and is not already cited there by its row. Moves citations that have slipped together by their distance.",
     }

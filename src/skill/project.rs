@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::layout::is_package;
+use super::layout::{children, is_package, name_of};
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
@@ -77,9 +77,16 @@ impl Project {
     }
 }
 
-/// The outermost folder with a `SKILL.md` that is, or holds, the canonical `folder`.
+/// The outermost skill that is, or holds, the canonical `folder`. One of SKF's is the folder of all its versions.
 pub(crate) fn skill_around(folder: &Path) -> Option<&Path> {
-    folder.ancestors().filter(|above| is_package(above)).last()
+    let has_versions = |group: &Path| {
+        let is_version = |child: &PathBuf| name_of(child).starts_with(|first: char| first.is_ascii_digit());
+        children(group)
+            .iter()
+            .filter(|child| is_version(child))
+            .any(|version| is_package(&version.join(name_of(group))))
+    };
+    folder.ancestors().filter(|above| is_package(above) || has_versions(above)).last()
 }
 
 pub(super) fn is_home(folder: &Path) -> bool {

@@ -59,7 +59,9 @@ fn the_corpus_is_read_as_it_is_labelled() {
 
 #[test]
 fn a_mark_reaches_as_far_as_its_author_means() {
-    let page = "```python
+    let page = "# Pitfalls and debugging
+
+```python
 import kiln
 # This no longer works
 kiln.stack(
@@ -89,6 +91,8 @@ It forgets the lid.
 
 ```python
 kiln.g()
+# temperature 0.7
+kiln.g2()
 ```
 
 Don't fire wet clay:

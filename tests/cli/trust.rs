@@ -30,6 +30,14 @@ fn a_configuration_in_a_skill_is_its_authors_wherever_the_run_starts() {
 }
 
 #[test]
+fn the_folder_of_a_skills_versions_is_the_skill() {
+    let forge = Forge::new(&[FIRE]);
+    forge.skill(&[entry("fire kiln/__init__.py:1")], FALSE).write("skills/kiln/skf-audit.toml", WAIVER);
+    let mut command = forge.command(&["verify", "--source", &forge.slashed("upstream")]);
+    assert_eq!(command.current_dir(forge.path("skills/kiln/1.0.0/kiln")).output().unwrap().status.code(), Some(2));
+}
+
+#[test]
 fn an_environment_in_a_skill_leads_nowhere_else() {
     let forge = Forge::new(&[FIRE]);
     skill(&forge, "pots", FALSE);

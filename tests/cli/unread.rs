@@ -34,7 +34,7 @@ fn left_out(report: &Value) -> Vec<String> {
 #[test]
 fn pasted_characters_and_placeholders_hide_no_fault() {
     let sandbox = project();
-    for arguments in ["“bowl”, ", "‘bowl’，", "1,\u{a0}", "\u{200b}1, ", "…, ", "<pot>, ", "<your pot>, ", "'“a”', "]
+    for arguments in ["“it’s”, ", "‘bowl’，", "1,\u{a0}", "\u{200b}1, ", "…, ", "<pot>, ", "<your pot>, ", "'“a”', "]
     {
         let page = |keyword: &str| format!("```python\nfrom\u{a0}kiln import fire\nfire({arguments}{keyword})\n```\n");
         assert_eq!(accused_lines(&verify(&sandbox, &page("cone=2"))), [7], "{arguments}");
@@ -43,6 +43,23 @@ fn pasted_characters_and_placeholders_hide_no_fault() {
     let typescript = "```ts\nimport { fire, burn } from “kiln”;\nfire(…);\nfire(‘a’, 2);\n```\n";
     assert_eq!(accused_lines(&verify(&sandbox, typescript)), [6]);
     assert_eq!(accused_lines(&verify(&sandbox, &typescript.replace("fire(…);", ""))), [6, 8]);
+}
+
+#[test]
+fn a_placeholder_is_no_name() {
+    let sandbox = project();
+    sandbox.write("node_modules/kiln/index.d.ts", "export declare function fire(pot: 1, how: { cone?: 6 }): void;\n");
+    for code in [
+        "py\nfrom kiln import fire, …",
+        "py\nfrom kiln import fire, <other>",
+        "py\nimport kiln\nkiln.fire(1, …=1)",
+        "py\nimport kiln\nkiln.<method>(1)",
+        "py\nimport kiln\nkiln.fi\u{200b}re(1)",
+        "ts\nimport { fire, … } from 'kiln';\nfire(…);",
+        "ts\nimport { fire } from 'kiln';\nfire(1, { cone: 6, … });\nfire(1, { …defaults });",
+    ] {
+        assert_eq!(accused_lines(&verify(&sandbox, &format!("```{code}\n```\n"))), [0; 0], "{code}");
+    }
 }
 
 #[test]

@@ -39,7 +39,12 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
         // A subclass may make a method async.
         let is_settled = excuse.is_none() && declared_receiver(&callee).is_none() && !callee.release.is_installed();
         if call.listing == Listing::Unreadable {
-            self.record_call(at, &callee, None, Ending::Unverifiable("its arguments do not parse".into()));
+            self.record_call(
+                at,
+                &callee,
+                None,
+                Ending::Unverifiable(excuse.unwrap_or("its arguments do not parse".into())),
+            );
         } else {
             self.judge(call, at, &Held { excuse, ..callee.clone() }, &overloads, &fits);
             if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled) {

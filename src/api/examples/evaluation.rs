@@ -102,7 +102,7 @@ impl Meaning {
 /// Whether a name, or a part of a module's, is one that authors write for the reader to replace.
 fn is_placeholder(name: &str) -> bool {
     regex!(
-        "(^|[./])(([Mm]y|[Yy]our|[Ss]ome)[A-Z_-]|([Ff]oo|[Xx]xx|XXX|[Xx]yz)($|[./])|(?i:(attribute|class|component|feature\
+        "[…<]|(^|[./])(([Mm]y|[Yy]our|[Ss]ome)[A-Z_-]|([Ff]oo|[Xx]xx|XXX|[Xx]yz)($|[./])|(?i:(attribute|class|component|feature\
          |function|icon|method|module|package|plugin|provider)[_-]?name)$)"
     )
     .is_match(name)
@@ -114,8 +114,8 @@ enum Loader {
     Require,
 }
 
-/// Why some code, which uses these names, is not meant to work with this version of its library.
-type Stance<'e> = &'e dyn Fn(&str, &[&str], Option<&str>) -> Option<String>;
+/// Why some code, which uses these names, is not meant to work with the library of this name and version.
+type Stance<'e> = &'e dyn Fn(&str, &[&str], (&str, Option<&str>)) -> Option<String>;
 
 const GUARDED: &str = "the example allows for it to fail";
 
@@ -180,7 +180,8 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
 
     /// The same, as far as the skill's words say so.
     fn marked(&self, code: &str, names: &[&str], held: &Held<'t>) -> Option<String> {
-        (self.stance)(code, names, held.release.version.as_deref()).or_else(|| held.excuse.clone())
+        (self.stance)(code, names, (&held.release.name, held.release.version.as_deref()))
+            .or_else(|| held.excuse.clone())
     }
 
     pub(super) fn record(&mut self, at: &'a str, held: &Held<'t>, declaration: Option<Symbol<'t>>, ending: Ending<'t>) {
@@ -326,7 +327,7 @@ impl<'e, 'a, 't> Evaluation<'e, 'a, 't> {
                 Some(Held::module(name, Answer::Unknown(reason), &Release::new(name, None, None)))
             }
             Imported::NotAtHand(package) => {
-                self.not_at_hand.extend((self.stance)(name, &[name], None).is_none().then_some(package));
+                self.not_at_hand.extend((self.stance)(name, &[name], (&package, None)).is_none().then_some(package));
                 None
             }
             Imported::NoLibrary => None,

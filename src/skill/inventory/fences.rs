@@ -133,7 +133,7 @@ impl<'a> Reader<'_, 'a> {
         self.scope.enter(&snippet.tokens);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
         let author = self.author_of(&snippet);
-        let mark_at = |index: usize, name: &str| stance.excuse(snippet.word(index), &[name], None);
+        let mark_at = |index: usize, name: &str| stance.excuse(snippet.word(index), &[name], ("", None));
         for index in 0..snippet.tokens.len() {
             if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
                 class = class.filter(|_| snippet.is_indented(index));

@@ -59,14 +59,14 @@ impl<'a> FenceStance<'a> {
         let mut stance = Self { code, lines: code.split_inclusive('\n').map(line).collect(), names };
         match stance.mark_of_all(fence, setting) {
             Some(mark) => stance.set(0..stance.lines.len(), &Arc::new(mark)),
-            None => stance.read_comments(setting.mark().cloned().map(Arc::new)),
+            None => stance.read_comments(setting.mark().map(Arc::new)),
         }
         stance
     }
 
-    /// Why `part`, which is borrowed from the code, need not work with a library of this version.
+    /// Why `part`, which is borrowed from the code, need not work with this version of a library.
     /// `names` are what it uses.
-    pub(crate) fn excuse(&self, part: &str, names: &[&str], version: Option<&str>) -> Option<&Mark> {
+    pub(crate) fn excuse(&self, part: &str, names: &[&str], (library, version): (&str, Option<&str>)) -> Option<&Mark> {
         let start = part.as_ptr().addr().wrapping_sub(self.code.as_ptr().addr());
         let [first, last] = [start, start.saturating_add(part.len().saturating_sub(1))]
             .map(|offset| self.lines.partition_point(|line| line.end <= offset));
@@ -76,7 +76,7 @@ impl<'a> FenceStance<'a> {
             let (from, mark) = all[..all.partition_point(|(from, _)| *from <= last)].last()?;
             (*from >= self.lines[last].praised_from).then_some(mark)
         };
-        marks.filter(|mark| mark.excuses(version)).chain(names.iter().filter_map(advice_on)).next()
+        marks.filter_map(|mark| mark.excuse(&[library], version)).chain(names.iter().filter_map(advice_on)).next()
     }
 
     /// A mark that no comment can end.
@@ -86,7 +86,7 @@ impl<'a> FenceStance<'a> {
             |comment: &&str| directives.whole_fence.iter().any(|word| comment.trim_start().starts_with(word));
         let in_tag = directives.fence_tag.iter().any(|word| mentions(&fence.info, word)).then_some(fence.info.as_str());
         let directive = in_tag.or_else(|| self.lines.iter().map(|line| line.comment).find(is_directive));
-        let ignored = setting.mark().filter(|mark| mark.kind == Kind::Ignored).cloned();
+        let ignored = setting.mark().filter(|mark| mark.kind == Kind::Ignored);
         ignored.or(directive.map(|words| Mark::new(Kind::Wrong, words)))
     }
 
@@ -123,7 +123,7 @@ impl<'a> FenceStance<'a> {
             let first = *first.get_or_insert(index);
             reach.pending.take_if(|_| first < index && !line.continues(&self.lines[first]));
         }
-        let beside = beside.filter(|mark| !(mark.is_feature_note() && reach.label.is_some()));
+        let beside = beside.filter(|mark| !(mark.is_aside() && reach.label.is_some()));
         let of_statement = reach.pending.as_ref().map(|(mark, _)| Arc::clone(mark));
         self.lines[index].mark = beside.or(of_statement).or(reach.label.clone());
         self.lines[index].praised_from = reach.praised_from;
@@ -133,13 +133,15 @@ impl<'a> FenceStance<'a> {
     fn marking_line(&mut self, index: usize, mark: Arc<Mark>, form: Form, reach: &mut Reach) {
         let has_above = index > 0 && reach.statement.end == index;
         let has_below = self.lines.get(index + 1).is_some_and(|next| next.has_code() || !next.comment.is_empty());
-        if form == Form::Output || has_above && !has_below && mark.excuses(None) {
+        if form == Form::Output || has_above && !has_below && mark.may_excuse() {
             self.set(std::mem::replace(&mut reach.statement, index..index), &mark);
         }
-        let is_in_wrong_half = reach.label.as_ref().is_some_and(|label| label.kind == Kind::Wrong);
+        let outweighs_aside = reach.label.as_ref().is_some_and(|label| {
+            label.kind == Kind::Wrong || mark.owner.is_some() && !matches!(label.kind, Kind::For(_))
+        });
         match form {
             Form::Output if has_above => {}
-            Form::Label if mark.is_feature_note() && is_in_wrong_half => {}
+            Form::Label if mark.is_aside() && outweighs_aside => {}
             Form::Label => {
                 let advice = reach.advice.take();
                 if mark.kind == Kind::Right {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::text::collapse;
+use crate::base::text::{collapse, mentions};
 
 /// The characters of an author's words that a reason repeats.
 const QUOTED: usize = 60;
@@ -11,6 +11,10 @@ const QUOTED: usize = 60;
 #[derive(Clone, Debug)]
 pub(crate) struct Mark {
     pub(super) kind: Kind,
+    /// The word before a bare number. The number is a version of the library only if this is its name.
+    pub(super) owner: Option<String>,
+    /// What holds in its place if that word names no library.
+    otherwise: Option<Box<Mark>>,
     quote: String,
 }
 
@@ -65,7 +69,20 @@ impl Mark {
     pub(super) fn new(kind: Kind, words: &str) -> Self {
         let words = collapse(&words[..words.floor_char_boundary(8 * QUOTED)]);
         let cut = words.char_indices().nth(QUOTED).map(|(end, _)| format!("{}…", &words[..end]));
-        Self { kind, quote: cut.unwrap_or(words) }
+        Self { kind, owner: None, otherwise: None, quote: cut.unwrap_or(words) }
+    }
+
+    pub(super) fn about(self, owner: Option<String>) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// What holds where it stands inside the reach of `outer`.
+    pub(super) fn within(self, outer: Option<&Self>) -> Self {
+        match outer.filter(|outer| self.is_aside() && outer.may_excuse()) {
+            Some(outer) if matches!(self.kind, Kind::For(Versions::Since(_))) => outer.clone(),
+            Some(outer) => Self { otherwise: Some(outer.otherwise.clone().unwrap_or(Box::new(outer.clone()))), ..self },
+            None => self,
+        }
     }
 
     /// As the title or the name of a page has it, where a version is set against no other.
@@ -76,8 +93,23 @@ impl Mark {
         }
     }
 
-    /// Whether its code need not work with a library of this version.
-    pub(crate) fn excuses(&self, version: Option<&str>) -> bool {
+    /// Why its code need not work with this version of the library that goes by these names.
+    pub(crate) fn excuse(&self, names: &[&str], version: Option<&str>) -> Option<&Self> {
+        let is_library =
+            |owner: &String| names.iter().any(|name| mentions(&name.to_lowercase().replace('_', "-"), owner));
+        if self.owner.as_ref().is_none_or(is_library) {
+            self.excuses_version(version).then_some(self)
+        } else {
+            self.otherwise.as_ref()?.excuse(names, version)
+        }
+    }
+
+    /// Whether it excuses its code from some library.
+    pub(super) fn may_excuse(&self) -> bool {
+        self.otherwise.is_some() || self.excuses_version(None)
+    }
+
+    fn excuses_version(&self, version: Option<&str>) -> bool {
         match &self.kind {
             Kind::Right => false,
             Kind::For(versions) => versions.may_exclude(version),
@@ -85,9 +117,9 @@ impl Mark {
         }
     }
 
-    /// A note on the version that brought a feature says nothing of whether the code is shown as wrong.
-    pub(super) fn is_feature_note(&self) -> bool {
-        matches!(self.kind, Kind::For(Versions::Since(_)))
+    /// A note on the version that brought a feature, or a number that may be no version, ends no other mark.
+    pub(super) fn is_aside(&self) -> bool {
+        matches!(self.kind, Kind::For(Versions::Since(_))) || self.owner.is_some()
     }
 }
 

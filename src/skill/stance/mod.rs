@@ -35,10 +35,9 @@ struct Setting {
 }
 
 impl Setting {
-    fn mark(&self) -> Option<&Mark> {
+    fn mark(&self) -> Option<Mark> {
         let of_section = self.section.mark.as_ref();
-        let is_outweighed = |mark: &&Mark| mark.is_feature_note() && of_section.is_some_and(|own| own.excuses(None));
-        self.lead.mark.as_ref().filter(|mark| !is_outweighed(mark)).or(of_section)
+        self.lead.mark.clone().map(|mark| mark.within(of_section)).or_else(|| of_section.cloned())
     }
 
     fn names(&self) -> impl Iterator<Item = &(String, Mark)> {
@@ -81,18 +80,18 @@ impl Stance {
         let setting = self.setting(inline.line.number);
         let mut remarks = remarks_beside(inline);
         remarks.retain(|remark| !inline.is_declaration || remark.form == Form::Label);
-        let is_verdict = |mark: &&Mark| !mark.is_feature_note();
-        let nearest = remarks.iter().filter_map(|remark| remark.mark.as_ref()).find(is_verdict).or(setting.mark());
+        let is_verdict = |mark: &&Mark| !mark.is_aside();
+        let nearest = remarks.iter().filter_map(|remark| remark.mark.as_ref()).find(is_verdict).cloned();
         let names = remarks.iter().flat_map(|remark| &remark.names).chain(setting.names());
         let mut named = names.filter(|(name, _)| mentions(inline.code, name)).map(|(_, mark)| mark);
-        let by_name = || named.next().filter(|_| !inline.is_declaration);
-        nearest.filter(|mark| mark.excuses(None)).or_else(by_name).cloned()
+        let mut by_name = || named.next().filter(|_| !inline.is_declaration);
+        nearest.or_else(|| setting.mark()).filter(Mark::may_excuse).or_else(|| by_name().cloned())
     }
 
     /// Why the place that a citation names may be gone. `sentence` is the one that it ends.
     pub(crate) fn excuse_citation(&self, line: u32, sentence: &str) -> Option<Mark> {
         let own = Remark::read(sentence, Place::Beside).mark;
-        own.or_else(|| self.setting(line).mark().cloned()).filter(|mark| mark.kind == Kind::Old)
+        own.or_else(|| self.setting(line).mark()).filter(|mark| mark.kind == Kind::Old)
     }
 }
 
@@ -117,10 +116,10 @@ fn remarks_beside(inline: &Inline<'_>) -> Vec<Remark> {
 
 /// Whether a column's header shows its cells as wrong or old.
 pub(crate) fn disowns_column(header: &str) -> bool {
-    Remark::read(header, Place::Heading).mark.is_some_and(|mark| mark.excuses(None))
+    Remark::read(header, Place::Heading).mark.is_some_and(|mark| mark.may_excuse())
 }
 
-/// Whether a line, or the comment that ends it, shows its command as wrong.
+/// Whether a line has `❌` or its like anywhere.
 pub(crate) fn is_crossed_out(line: &str) -> bool {
     line.contains(|symbol| phrases::VOCABULARY.symbols.cross.contains(symbol))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Setting;
 use super::mark::{Kind, Mark, Versions};
-use super::remark::{Form, Place, Remark, versions_of_requirement};
+use super::remark::{Form, Place, Remark, mark_of_requirement};
 use crate::base::regex;
 use crate::skill::markdown::{Block, Line, Page, Section};
 
@@ -36,8 +36,8 @@ pub(super) fn settings(page: &Page) -> Vec<(u32, Setting)> {
 /// `references/migration-guide.md` says what a heading would.
 fn remark_of_name(path: &str) -> Remark {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    let mut remarks = stem.rsplit('/').map(|name| Remark::read(&name.replace(['_', '-'], " "), Place::Heading));
-    let mark = remarks.find_map(|remark| remark.mark).map(|mark| Mark::new(mark.kind, path).of_whole_page());
+    let mut remarks = stem.rsplit('/').map(|name| Remark::read(&name.replace(['_', '-'], " "), Place::Title));
+    let mark = remarks.find_map(|remark| remark.mark).map(|mark| Mark::new(mark.kind, path).about(mark.owner));
     Remark { mark, ..Remark::default() }
 }
 
@@ -66,8 +66,7 @@ impl Reader {
     }
 
     fn heading(&mut self, section: &Section<'_>, is_title: bool) {
-        let mut own = Remark::read(section.title, Place::Heading);
-        own.mark = own.mark.map(|mark| if is_title { mark.of_whole_page() } else { mark });
+        let own = Remark::read(section.title, if is_title { Place::Title } else { Place::Heading });
         let remark = self.within_section(own);
         self.sections.push((section.lines.end, remark));
         *self = Self {
@@ -88,7 +87,7 @@ impl Reader {
         own.names.extend(outer.names.iter().take(INHERITED_NAMES).cloned());
         let own = Arc::new(own);
         let setting = Setting { section: outer, lead: Arc::clone(&own) };
-        Arc::new(Remark { mark: setting.mark().cloned(), ..Remark::clone(&own) })
+        Arc::new(Remark { mark: setting.mark(), ..Remark::clone(&own) })
     }
 
     fn line(&mut self, line: &Line<'_>) {
@@ -104,8 +103,7 @@ impl Reader {
                 self.paragraphs.clear();
             }
             Block::Code if line.content.contains("install ") => {
-                let bound = versions_of_requirement(line.content).map(|kind| Mark::new(kind, line.content));
-                self.directive = bound.or(self.directive.take());
+                self.directive = mark_of_requirement(line.content).or(self.directive.take());
             }
             _ => {}
         }
@@ -160,7 +158,7 @@ impl Reader {
         let last = paragraphs.pop().unwrap_or_default();
         let mut lead = Remark::read(&last, Place::Lead);
         // A label may have one paragraph between it and its fence.
-        if lead.mark.as_ref().is_none_or(Mark::is_feature_note) {
+        if lead.mark.as_ref().is_none_or(Mark::is_aside) {
             let label = paragraphs.pop().filter(|label| is_label(label)).map(|label| Remark::read(&label, Place::Lead));
             lead.mark = label.filter(|label| label.form == Form::Label).and_then(|label| label.mark).or(lead.mark);
         }

@@ -11,7 +11,9 @@ use crate::base::text::words;
 /// Where some words stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
-    /// Over a section or a column, or as the name of a page.
+    /// As the title or the name of a page.
+    Title,
+    /// Over a section or a column.
     Heading,
     /// In a paragraph that leads to the code.
     Lead,
@@ -19,6 +21,12 @@ pub(super) enum Place {
     Comment,
     /// On the code's own line.
     Beside,
+}
+
+impl Place {
+    fn is_heading(self) -> bool {
+        matches!(self, Self::Title | Self::Heading)
+    }
 }
 
 /// How it is said.
@@ -59,6 +67,7 @@ struct Reading<'a> {
 impl Remark {
     pub(super) fn read(text: &str, place: Place) -> Self {
         let sentences = Sentence::all_in(text);
+        let mut owner = sentences.iter().find_map(owner_of_number);
         let (mut kind, mut form, mut names) = (None, Form::Topic, Vec::new());
         for (index, sentence) in sentences.iter().enumerate() {
             let reading = Reading::of(sentence, place);
@@ -82,11 +91,14 @@ impl Remark {
                 _ => {}
             }
         }
-        if let Some(bound) = versions_of_requirement(text).filter(|_| !kind.as_ref().is_some_and(is_verdict)) {
-            (kind, form) = (Some(bound), Form::Statement);
+        if let Some(bound) = mark_of_requirement(text).filter(|_| !kind.as_ref().is_some_and(is_verdict)) {
+            (kind, owner, form) = (Some(bound.kind), bound.owner, Form::Statement);
         }
         let named = |name: &str| (name.to_owned(), Mark::new(Kind::Named, text));
-        Self { mark: kind.map(|kind| Mark::new(kind, text)), form, names: names.into_iter().map(named).collect() }
+        let owner = owner.filter(|_| matches!(kind, Some(Kind::For(_))));
+        let mark = kind.map(|kind| Mark::new(kind, text).about(owner));
+        let mark = mark.map(|mark| if place == Place::Title { mark.of_whole_page() } else { mark });
+        Self { mark, form, names: names.into_iter().map(named).collect() }
     }
 
     pub(super) fn kind(&self) -> Option<&Kind> {
@@ -103,14 +115,26 @@ fn ends_with_colon(sentence: &Sentence<'_>) -> bool {
 }
 
 /// After `pip install 'kiln<2'` or "if you pin `kiln==1.8`", code is for those versions.
-pub(super) fn versions_of_requirement(text: &str) -> Option<Kind> {
+pub(super) fn mark_of_requirement(text: &str) -> Option<Mark> {
     if !text.contains(['<', '=']) {
         return None;
     }
-    let bound = regex!(r"(?i-u)\b(?:install|add|pins?|pinned)\b[ -~]*[0-9a-z\],]<=?([0-9][0-9.]*)").captures(text);
-    let pin = || regex!(r"(?i-u)\bif [ -~]*\bpin(?:s|ned)? [ -~]*[a-z]==([0-9][0-9.]*)").captures(text);
-    let versions = bound.map(|bound| Versions::Below(numbers(&bound[1])));
-    versions.or_else(|| Some(Versions::Only(numbers(&pin()?[1])))).map(Kind::For)
+    let bound = regex!(
+        r"(?i-u)\b(?:install|add|pins?|pinned)\b[ -~]*?([a-z][\w.-]*)(?:\[[\w,-]*\])?(?:[>=~]=?[0-9.]+,)?<=?([0-9][0-9.]*)"
+    );
+    let pin = regex!(r"(?i-u)\bif [ -~]*\bpin(?:s|ned)? [ -~]*?([a-z][\w.-]*)==([0-9][0-9.]*)");
+    let below = bound.captures(text).map(|found| (Versions::Below(numbers(&found[2])), found));
+    let (versions, found) =
+        below.or_else(|| pin.captures(text).map(|found| (Versions::Only(numbers(&found[2])), found)))?;
+    Some(Mark::new(Kind::For(versions), text).about(Some(found[1].to_lowercase().replace('_', "-"))))
+}
+
+/// The `temperature` of "temperature 0.7", and the `kiln` of "kiln 1.4".
+fn owner_of_number(sentence: &Sentence<'_>) -> Option<String> {
+    let start = sentence.spelling.find(" NUMBER").filter(|_| !sentence.spelling.contains("VERSION"))?;
+    let (token, spelling) = sentence.tokens_in(0..start).last()?;
+    let is_name = spelling.starts_with(char::is_alphabetic) && !list::BEFORE_A_VERSION.occur_in(spelling);
+    is_name.then(|| words(token.written).next().map(str::to_lowercase))?
 }
 
 impl<'a> Reading<'a> {
@@ -124,11 +148,11 @@ impl<'a> Reading<'a> {
         let label = match label(spelling, place) {
             // "After (v3)" is right only for that version, and "Before v2" is right below it.
             Some(Kind::Right) if version.is_some() && !is_note => version.clone(),
-            None if place == Place::Heading && is_history(spelling) => Some(Kind::History),
+            None if place.is_heading() && is_history(spelling, place) => Some(Kind::History),
             other => other,
         };
         let said = match label {
-            _ if place != Place::Heading && list::ERROR_OUTPUT.occur_in(spelling) && !is_conditional(spelling) => {
+            _ if !place.is_heading() && list::ERROR_OUTPUT.occur_in(spelling) && !is_conditional(spelling) => {
                 Self { kind: Some(Kind::Wrong), form: Form::Output, ..Self::default() }
             }
             Some(kind) => Self { kind: Some(kind), form: Form::Label, ..Self::default() },
@@ -146,7 +170,7 @@ impl<'a> Reading<'a> {
 }
 
 fn label(spelling: &str, place: Place) -> Option<Kind> {
-    if place != Place::Heading && list::TROUBLE_LABEL.occur_in(spelling) {
+    if !place.is_heading() && list::TROUBLE_LABEL.occur_in(spelling) {
         return Some(Kind::Wrong);
     }
     let lists = [(&list::WRONG_LABEL, Kind::Wrong), (&list::OLD_LABEL, Kind::Old), (&list::RIGHT_LABEL, Kind::Right)];
@@ -155,8 +179,9 @@ fn label(spelling: &str, place: Place) -> Option<Kind> {
     found.min_by_key(|(start, _)| *start).map(|(_, kind)| kind)
 }
 
-fn is_history(spelling: &str) -> bool {
-    list::HISTORY.occur_in(spelling) && (spelling.contains("VERSION") || !list::NO_HISTORY.occur_in(spelling))
+fn is_history(spelling: &str, place: Place) -> bool {
+    let has_words = list::HISTORY.occur_in(spelling) || place == Place::Heading && list::MISTAKES.occur_in(spelling);
+    has_words && (spelling.contains("VERSION") || !list::NO_HISTORY.occur_in(spelling))
 }
 
 fn is_conditional(spelling: &str) -> bool {
@@ -225,7 +250,7 @@ fn versions(sentence: &Sentence<'_>, place: Place) -> Option<Versions> {
     let has_version = spelling.contains("VERSION")
         || spelling.contains("NUMBER") && sentence.tokens.len() > 1
         || spelling.contains("DIGITS only");
-    if !(has_version || spelling == "NUMBER" && place != Place::Beside) || list::OTHER_VERSION.occur_in(spelling) {
+    if !(has_version || spelling == "NUMBER" && place.is_heading()) || list::OTHER_VERSION.occur_in(spelling) {
         return None;
     }
     let first = |phrases: &Phrases| {
@@ -238,7 +263,10 @@ fn versions(sentence: &Sentence<'_>, place: Place) -> Option<Versions> {
         release if release.len() > 1 && !written.ends_with('x') => Versions::Since(release),
         series => Versions::Only(series),
     };
-    let is_plain = place != Place::Beside || spelling.contains("VERSION") || spelling.contains("only");
+    // In a comment, `0.7 - balanced` is a value.
+    let is_value = !place.is_heading()
+        && ["NUMBER -", "NUMBER :", "NUMBER ,", "NUMBER ("].iter().any(|start| spelling.starts_with(start));
+    let is_plain = place != Place::Beside && !is_value || spelling.contains("VERSION") || spelling.contains("only");
     (first(&list::BELOW_VERSION).map(numbers).map(Versions::Below))
         .or_else(|| first(&list::SINCE_VERSION).map(numbers).map(Versions::Since))
         .or_else(|| first(&list::VERSION_ASIDE).map(in_aside))

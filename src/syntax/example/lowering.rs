@@ -4,7 +4,7 @@ use tree_sitter::Node as Syntax;
 
 use super::{Argument, Call, Listing, Node};
 use crate::base::limits;
-use crate::base::text::is_identifier;
+use crate::base::text::{is_identifier, is_word_char};
 
 /// A language's own cases. For `None` the node's parts are lowered one by one.
 pub(super) type Lower = for<'a> fn(&mut Lowering<'a>, Syntax<'_>) -> Option<Node<'a>>;
@@ -125,9 +125,13 @@ impl<'a> Lowering<'a> {
         let (owner, name) = (syntax.child_by_field_name(owner)?, syntax.child_by_field_name(name)?);
         let between = self.code.get(owner.end_byte()..name.start_byte())?;
         let (word, after) = (self.text(name), self.code.get(name.end_byte()..)?);
-        // `kiln.` at the end of a line, `kiln...` and `kiln.fire_*` name no member.
-        let is_pattern = self.is_broken && after.starts_with(['*', '<', '{', '-', '…']);
-        let is_whole = !(is_pattern || between.ends_with(char::is_whitespace) || between.contains(".."));
+        // `kiln.` at the end of a line, `kiln...`, `kiln.<name>` and `kiln.fire_*` name no member.
+        let is_pattern =
+            self.is_broken && after.starts_with(['*', '<', '{', '-', '…']) || between.ends_with(['<', '{']);
+        let is_split = after
+            .strip_prefix(['\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'])
+            .is_some_and(|rest| rest.starts_with(is_word_char));
+        let is_whole = !(is_pattern || is_split || between.ends_with(char::is_whitespace) || between.contains(".."));
         let owner = self.node(owner);
         Some(if is_whole && is_identifier(word) { owner.member(word) } else { Node::Other(vec![owner]) })
     }

@@ -167,7 +167,9 @@ impl<'a> Example<'a> {
     pub(crate) fn parse(language: Language, framing: Framing, code: &'a str) -> Option<Self> {
         let plain = framing.blank_out(language, code);
         let (mut tree, mut has_placeholder) = (parse(language, &plain)?, false);
-        if let Some(repaired) = tree.root_node().has_error().then(|| repair::repair(&plain, &tree)).flatten() {
+        // To TypeScript's grammar, `…` is a name.
+        let is_suspect = tree.root_node().has_error() || plain.contains('…');
+        if let Some(repaired) = is_suspect.then(|| repair::repair(&plain, &tree)).flatten() {
             let second = parse(language, &repaired.code)?;
             let unparsed =
                 |tree: &Tree| errors(tree.root_node()).iter().map(|error| error.byte_range().len()).sum::<usize>();

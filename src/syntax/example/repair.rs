@@ -14,7 +14,7 @@ pub(super) struct Repaired {
 /// `None` if there is nothing to repair outside the strings and comments of `tree`, which is the parse of `code`.
 pub(super) fn repair(code: &str, tree: &Tree) -> Option<Repaired> {
     let stray = regex!(
-        r"[“‘„][^“”‘’\n]*[”’“]|[\u{a0}\u{2000}-\u{200d}\u{202f}\u{2060}\u{3000}\u{feff}…（），：]|[(\[,=:]\s*(<[A-Za-z][A-Za-z0-9_ .-]*>)"
+        r"[“„][^“”\n]*[”“]|‘[^‘’\n]*’|[\u{a0}\u{2000}-\u{200d}\u{202f}\u{2060}\u{3000}\u{feff}…（），：]|[(\[,=:]\s*(<[A-Za-z][A-Za-z0-9_ .-]*>)"
     );
     let (mut repaired, mut has_placeholder) = (code.to_owned(), false);
     for found in stray.captures_iter(code) {

@@ -42,7 +42,7 @@ pub(crate) enum Failure {
 
 impl Failure {
     /// Whether another run may get the release. A registry that is misconfigured or half down knows no packages.
-    pub(crate) fn may_pass(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         !matches!(self, Self::NoWheel | Self::Limit)
     }
 }
