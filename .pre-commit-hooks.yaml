@@ -6,7 +6,7 @@
   entry: skf-audit verify
   args: [--pinned]
   pass_filenames: false
-  files: &audited (?i)(^|/)([^/]+\.(mdx?|markdown)|llms\.txt|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json))$
+  files: &audited (?i)(^|/)([^/]+\.(mdx?|markdown)|llms\.txt|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json|lock))$
 
 - id: skf-audit-test
   name: skf-audit test

@@ -31,9 +31,10 @@ import { melt } from "kiln";
 CASES = {
     "pypi:kiln==1.0": "no `melt` in kiln 1.0",
     "pypi:kiln==1.1": "no `melt` in kiln 1.1",
-    "pypi:kiln==2.0": "it has no wheel",
+    "pypi:kiln==1.2": "no `melt` in kiln 1.2",
+    "pypi:kiln": "2.0 has no wheel",
     "pypi:kiln==9": "no such version",
-    "pypi:clay": "it has no wheel",
+    "pypi:clay": "1.0 has no wheel",
     "pypi:glaze": "no such package",
     "npm:kiln@^1": "no `melt` in kiln 1.0.0",
     "npm:kiln@9": "no such version",
@@ -75,6 +76,7 @@ def publish(served: Path, address: str, trap: Path) -> None:
     """Each package that could run code would make the file `trap`."""
     wheel(served / "simple/kiln", "1.0", "py3-none-any")
     wheel(served / "simple/kiln", "1.1", "cp313-none-any")
+    wheel(served / "simple/kiln", "1.2", "cp39-abi3-win_amd64")
     for name in ("kiln/kiln-2.0", "clay/clay-1.0"):
         tarball(served / f"simple/{name}.tar.gz", {"setup.py": f"open({str(trap)!r}, 'w')"})
     scripts = dict.fromkeys(["prepack", "prepare", "install"], f"touch {trap}")
@@ -92,7 +94,7 @@ def failures(binary: str, scratch: Path, address: str, cases: dict[str, str]) ->
     for package, expected in cases.items():
         command = [binary, "verify", "pots", "--package", package]
         run = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, text=True, check=False)
-        if expected not in run.stdout:
+        if expected not in run.stdout + run.stderr:
             print(f"{package}: no {expected!r} in\n{run.stdout}{run.stderr}")
             count += 1
     return count

@@ -46,5 +46,5 @@ pub use rules::coverage::{Coverage, Share};
 pub use rules::finding::{Edit, Excuse, Finding, Location, Signatures, SourceLine};
 pub use rules::registry::{Rule, RuleGate};
 pub use source::{
-    Checkout, CommitRange, Guard, PackageSpec, Progress, ReadFrom, Reading, Revision, Since, SourceOptions,
+    Checkout, CommitRange, Guard, Locking, PackageSpec, Progress, ReadFrom, Reading, Revision, Since, SourceOptions,
 };

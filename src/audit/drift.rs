@@ -5,12 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::mend::{Fix, Mender, apply};
+use super::relock::Relock;
 use super::results::{DriftReport, Exclusion, FixReport, Report, SkillReport};
 use super::session::{Selection, Session};
 use super::upgrade::Upgrade;
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
+use crate::config::lock::LockEntry;
 use crate::drift::{Commits, Drift, DriftScore, Focus, Obstacle, Plan, Survey};
 use crate::fix::Draft;
 use crate::rules::context::Context;
@@ -20,7 +22,7 @@ use crate::rules::implied::imply_map;
 use crate::rules::registry::Rule;
 use crate::skill::brief::Brief;
 use crate::skill::{Layout, Skill};
-use crate::source::{Checkout, CommitRange, ComparedSource, Revision, Source, SourceOptions, Store};
+use crate::source::{Checkout, CommitRange, ComparedSource, Pins, Revision, Source, SourceOptions, Store};
 
 /// What [`drift`] does.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +50,12 @@ pub fn drift(selection: &Selection, options: &DriftOptions) -> Report {
     source.checkout = Checkout::Pinned;
     let mut session = Session::new(selection, selection.scope(), &source);
     session.store = Arc::new(Store::up_to_date(&source));
-    let mut report = session.each(|layout, report| drift_one(&session, selection, layout, options, report));
+    let mut relock = Relock::default();
+    let mut report =
+        session.each(|layout, report| drift_one(&session, selection, layout, options, &mut relock, report));
+    if let Some(fix) = options.repin {
+        report = relock.finish(fix, &session.folder, report);
+    }
     for skill in &mut report.skills {
         skill.drift.get_or_insert_default();
     }
@@ -60,6 +67,7 @@ fn drift_one(
     selection: &Selection,
     layout: &Layout,
     options: &DriftOptions,
+    relock: &mut Relock,
     report: &mut SkillReport,
 ) -> Result<()> {
     let mender = options.repin.map(|fix| Mender::start(fix, layout)).transpose()?;
@@ -67,9 +75,17 @@ fn drift_one(
     let fail_on = options.fail_on.or(report.policy.thresholds().drift).unwrap_or(Severity::High);
     if skill.is_plain() {
         let (store, to, all_checks) = (&session.store, &options.to, options.all_checks);
-        Upgrade { store, options: session.options, to, all_checks }.compare(&skill, report)?;
-        report.excluded.extend(mender.map(|_| Exclusion::new("the repin", "only SKF's skills have a pin")));
+        let entry = LockEntry::of(layout, &session.folder);
+        let pins = if session.options.fetch { session.locks.pins(&entry)? } else { Pins::default() };
+        let later = Upgrade { store, options: session.options, to, all_checks }.compare(&skill, &pins, report)?;
         report.judge(fail_on);
+        if mender.is_some() && pins.0.is_empty() {
+            report
+                .excluded
+                .push(Exclusion::new("the repin", "its pin is the lock; run `skf-audit lock`, and pass --fetch"));
+        } else if mender.is_some() {
+            relock.plan(&skill, (entry, &pins), later, options.accept, report)?;
+        }
         return Ok(());
     }
     let sources = open(session, &skill, report)?;

@@ -1,14 +1,17 @@
 //! Which packages may serve a skill's examples: by the flags, the configurations and the skill itself.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::results::{Exclusion, SkillReport};
 use crate::base::error::Result;
+use crate::base::memo::Memo;
 use crate::config::file::{Config, FILE_NAME};
+use crate::config::lock::{Lock, LockEntry};
 use crate::skill::Skill;
 use crate::skill::project::{is_inside, skill_around};
-use crate::source::{SourceOptions, Store, Supply, Wishes, path};
+use crate::skill::requirements::Requirements;
+use crate::source::{Locking, Pins, SourceOptions, Store, Wishes, path};
 
 /// What all skills of a run share.
 pub(super) struct Supplier<'a> {
@@ -16,26 +19,45 @@ pub(super) struct Supplier<'a> {
     pub(super) options: &'a SourceOptions,
     /// Where the user is, as a canonical path.
     pub(super) folder: &'a Path,
+    pub(super) locks: &'a Locks,
+}
+
+/// The locks that a run has read.
+#[derive(Default)]
+pub(super) struct Locks(Memo<PathBuf, Result<Arc<Lock>>>);
+
+impl Locks {
+    pub(super) fn pins(&self, entry: &LockEntry) -> Result<Pins> {
+        Ok(self.0.get_or(entry.file.clone(), || Lock::read(&entry.file).map(Arc::new))?.of(&entry.skill))
+    }
 }
 
 impl Supplier<'_> {
     /// `foreign` is the configuration of the skill or its project, if that is not the user's own.
-    pub(super) fn supply(&self, skill: &Skill, foreign: Option<&Config>, report: &mut SkillReport) -> Result<Supply> {
+    pub(super) fn wishes(&self, skill: &Skill, foreign: Option<&Config>, report: &mut SkillReport) -> Result<Wishes> {
         let own = &report.policy.config;
-        let requested = [&self.options.packages[..], &own.examples.packages].concat();
+        let (requested, configured) = (self.options.packages.clone(), own.examples.packages.clone());
         let folders = self.options.environments.iter().cloned().chain(own.environments());
         let environments = folders.map(|folder| self.store.environment(&folder, None)).collect::<Result<_>>()?;
-        let mut wishes = Wishes { requested, environments, named: skill.named_packages(), ..Wishes::default() };
+        let Requirements { named, stated, .. } = skill.requirements();
+        let mut wishes = Wishes { requested, configured, environments, named, stated, ..Wishes::default() };
         if let Some(foreign) = foreign {
             self.add_suggestions(foreign, &skill.layout.project, &mut wishes, &mut report.excluded);
         }
-        if !skill.has_pin() {
+        if skill.has_pin() {
+            return Ok(wishes);
+        }
+        (wishes.fetch, wishes.locking) = (self.options.fetch, self.options.locking);
+        if wishes.fetch || !wishes.configured.is_empty() {
+            wishes.pins = self.locks.pins(&LockEntry::of(&skill.layout, self.folder))?;
+        }
+        if wishes.locking == Locking::Preferred {
             let (places, problem) = self.store.own_environment(self.folder, skill_around(self.folder));
             let unread = problem.iter().map(|problem| problem.seen_from(self.folder).to_string());
             report.excluded.extend(unread.map(|reason| Exclusion::new("part of your environment", reason)));
-            (wishes.fetch, wishes.own) = (self.options.fetch, Some(places.clone()));
+            wishes.own = Some(places.clone());
         }
-        Ok(Supply::new(self.store, wishes))
+        Ok(wishes)
     }
 
     /// A stranger's configuration can reach no host unasked, and nothing outside its project.

@@ -5,23 +5,23 @@ use crate::api::examples::Release;
 use crate::base::limits;
 use crate::base::text::counted;
 use crate::rules::examples::ExampleReach;
+use crate::rules::finding::Finding;
+use crate::rules::installs::Installs;
 use crate::skill::Skill;
-use crate::source::{Nature, PackageSpec, Supply};
+use crate::source::{Failure, Nature, PackageSpec, Pin, Role, Supply, Wishes};
 
 /// The examples that are named where many do not parse.
 const PLACES: usize = 3;
 
 impl InstalledPackage {
-    fn of(release: &Release, named: &[PackageSpec]) -> Self {
-        let is_other = |spec: &&PackageSpec| {
-            release.installed.is_some_and(|(ecosystem, _)| spec.is_named(ecosystem, &release.name))
-                && release.version.as_deref().is_some_and(|version| !spec.admits(Some(version)))
-        };
+    fn of(release: &Release, wishes: &Wishes) -> Self {
+        let meant = release.installed.and_then(|(ecosystem, _)| wishes.meant(ecosystem, &release.name));
+        let other = meant.filter(|meant| release.version.as_deref().is_some_and(|version| !meant.admits(version)));
         Self {
             name: release.name.clone(),
             version: release.version.clone(),
             downloaded: release.installed.is_some_and(|(_, nature)| nature == Nature::Download),
-            skill_names: named.iter().find(is_other).and_then(PackageSpec::range).map(str::to_owned),
+            skill_names: other.as_ref().and_then(PackageSpec::range).map(str::to_owned),
         }
     }
 }
@@ -32,20 +32,11 @@ impl SkillReport {
             self.exclude(Exclusion::new(skill.shown(&link.path), link.reason));
         }
         self.has_unread_pages = !skill.unfollowed.is_empty();
-        let wishes = &supply.wishes;
-        let is_read = |spec: &PackageSpec| reach.read.iter().any(|name| spec.is_named(spec.ecosystem, name));
-        let is_missed = !reach.not_at_hand.is_empty() || !supply.unavailable().is_empty();
-        self.lacking_packages =
-            wishes.named.iter().filter(|spec| is_missed && !is_read(spec)).map(|spec| spec.name.clone()).collect();
-        self.packages = reach.installed.iter().map(|release| InstalledPackage::of(release, &wishes.named)).collect();
-        self.packages.dedup();
-        for failed in supply.unavailable() {
-            self.has_failed_download |= failed.cause.is_transient();
-            self.exclude(Exclusion::new(format!("the package {}", failed.spec), failed.cause.to_string()));
-        }
+        let wishes = supply.wishes();
+        self.note_releases(reach, supply);
         if !reach.not_at_hand.is_empty() {
             let names = Vec::from_iter(reach.not_at_hand.iter().map(String::as_str)).join(", ");
-            self.could_fetch = wishes.own.is_some() && !wishes.fetch && !wishes.named.is_empty();
+            self.could_fetch |= wishes.own.is_some() && !wishes.fetch && !wishes.named.is_empty();
             let reason = if self.could_fetch {
                 "not at hand; pass --fetch for the packages that the skill names, or --environment DIR"
             } else {
@@ -74,6 +65,52 @@ impl SkillReport {
             let reason = format!("it is nested deeper than the limit of {}, or too slow to parse", limits::NESTING);
             self.exclude(Exclusion::new(format!("part of the example at {}:{}", place.file, place.line), reason));
         }
+    }
+
+    /// Notes which releases were read, and which were meant and were not.
+    fn note_releases(&mut self, reach: &ExampleReach, supply: &Supply) {
+        let (wishes, unavailable) = (supply.wishes(), supply.downloads.unavailable());
+        let is_read = |spec: &PackageSpec| reach.read.iter().any(|name| spec.is_named(spec.ecosystem, name));
+        let is_missed = !reach.not_at_hand.is_empty() || !unavailable.is_empty();
+        self.lacking_packages =
+            wishes.named_specs().filter(|spec| is_missed && !is_read(spec)).map(|spec| spec.name.clone()).collect();
+        self.packages = reach.installed.iter().map(|release| InstalledPackage::of(release, wishes)).collect();
+        self.packages.dedup();
+        for failed in unavailable {
+            self.has_failed_download |= failed.cause.is_transient();
+            self.exclude(Exclusion::new(format!("the package {}", failed.spec), failed.cause.to_string()));
+        }
+        for release in &reach.installed {
+            let Some(meant) = release.version.as_ref().and_then(|version| wishes.misfit(&release.name, version)) else {
+                continue;
+            };
+            let is_named = wishes.named_specs().any(|named| *named == meant);
+            let cure = if is_named { "--fetch".into() } else { format!("--package '{meant}'") };
+            let reason = format!("{release} is installed, and refutes nothing about another version; pass {cure}");
+            self.exclude(Exclusion::new(format!("the package {meant}"), reason));
+            self.could_fetch |= is_named;
+            self.lacking_packages.push(meant.name);
+        }
+        let is_floating = |pin: &Pin| {
+            pin.role == Role::Named
+                && !wishes.pins.0.contains(pin)
+                && !wishes.requested.iter().any(|spec| pin.is_of(spec))
+        };
+        for pin in supply.downloads.pins().into_iter().filter(|pin| !wishes.pins.0.is_empty() && is_floating(pin)) {
+            self.exclude(Exclusion::new(
+                format!("the lock, for {}", pin.package),
+                "it has no release that fits; run `skf-audit lock`",
+            ));
+        }
+    }
+
+    /// Notes the packages that may or may not exist, and gives the findings on the others.
+    pub(super) fn note_installs(&mut self, installs: Installs) -> Vec<Finding> {
+        for (spec, cause) in installs.unconfirmed {
+            self.has_failed_download |= matches!(cause, Failure::Unreachable(_) | Failure::TooSlow(_));
+            self.exclude(Exclusion::new(format!("the package {spec}"), cause.to_string()));
+        }
+        installs.findings
     }
 
     /// Notes whether the skill holds anything that a source could bear out.

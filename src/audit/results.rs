@@ -147,6 +147,9 @@ pub struct SkillReport {
     /// The folders of its libraries: sources and environments.
     #[serde(skip)]
     pub(super) libraries: Vec<PathBuf>,
+    /// A package moved on to a release that could not be read.
+    #[serde(skip)]
+    pub(super) lacks_a_later_release: bool,
     /// It is a stack with a part that could not be audited.
     #[serde(skip)]
     pub(super) lacks_a_constituent: bool,
@@ -194,6 +197,7 @@ impl SkillReport {
             has_failed_download: false,
             has_unread_pages: false,
             libraries: Vec::new(),
+            lacks_a_later_release: false,
             lacks_a_constituent: false,
             fix: None,
             ledger: None,

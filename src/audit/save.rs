@@ -40,7 +40,9 @@ impl Report {
             return Some("a file that this run reads or records");
         } else if regex!(r"(?i)^(SKILL\.md|metadata\.json|skill-brief\.yaml)$").is_match(&name) {
             return Some("a file of a skill");
-        } else if regex!(r"^(package\.json|tsconfig\.json|go\.mod|setup\.cfg|.*\.toml)$").is_match(&name) {
+        } else if regex!(r"^(package\.json|tsconfig\.json|go\.mod|setup\.cfg|skf-audit\.lock|.*\.toml)$")
+            .is_match(&name)
+        {
             return Some("a manifest or configuration");
         } else if file.metadata().is_ok_and(|found| found.permissions().readonly()) {
             return Some("read-only");

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::packages::Supplier;
+use super::packages::{Locks, Supplier};
 use super::portfolio::Portfolio;
 use super::results::{Exclusion, Report, SkillReport};
 use super::stacks::Stacks;
@@ -17,7 +17,9 @@ use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
 use crate::skill::{Layout, Scope, Skill, discover};
-use crate::source::{Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, path};
+use crate::source::{
+    Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, Wishes, path,
+};
 
 /// Which skills are meant, and under which settings.
 #[derive(Clone, Debug)]
@@ -76,7 +78,8 @@ pub(super) struct Session<'o> {
     pub(super) forest: Forest,
     pub(super) store: Arc<Store>,
     /// Where the user is, as a canonical path.
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
+    pub(super) locks: Locks,
     /// A skill that could not be found keeps its place, under its name.
     pub(super) skills: Vec<Result<Layout, (String, Error)>>,
     pub(super) excluded: Vec<Exclusion>,
@@ -133,6 +136,7 @@ impl<'o> Session<'o> {
             forest: Forest::default(),
             stacks: Stacks::default(),
             store,
+            locks: Locks::default(),
             folder,
             skills: found.skills,
             excluded,
@@ -204,12 +208,24 @@ impl<'o> Session<'o> {
 
     /// Opens the skill's sources and packages.
     pub(super) fn open(&self, skill: Skill, report: &mut SkillReport) -> Result<Opened> {
+        self.open_with(skill, report, |wishes| wishes)
+    }
+
+    /// The same, with a say in which packages those are.
+    pub(super) fn open_with(
+        &self,
+        skill: Skill,
+        report: &mut SkillReport,
+        amend: impl FnOnce(Wishes) -> Wishes,
+    ) -> Result<Opened> {
         let (mut sources, constituents) = self.open_sources(&skill, report)?;
         if skill.is_code_stack() {
             self.open_project(&skill, &mut sources, report);
         }
-        let supplier = Supplier { store: &self.store, options: self.options, folder: &self.folder };
-        let supply = supplier.supply(&skill, self.foreign_config(&skill.layout)?, report)?;
+        let supplier = Supplier { store: &self.store, options: self.options, folder: &self.folder, locks: &self.locks };
+        let supply =
+            Supply::new(&self.store, amend(supplier.wishes(&skill, self.foreign_config(&skill.layout)?, report)?));
+        supply.downloads.require_named()?;
         report.libraries.extend(supply.environments().filter_map(Installed::home));
         Ok(Opened { skill, sources, supply, constituents })
     }

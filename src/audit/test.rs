@@ -16,7 +16,7 @@ use crate::rules::context::Context;
 use crate::rules::coverage::{Share, Survey};
 use crate::rules::documented;
 use crate::rules::finding::Basis;
-use crate::rules::{examine, structure};
+use crate::rules::{examine, installs, structure};
 use crate::skill::brief::Brief;
 use crate::skill::{Layout, Scope, Skill};
 
@@ -83,7 +83,9 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let external = external::validate(skill, options)?;
     let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
     let provenance = examine(&context);
+    opened.supply.downloads.require_named()?;
     report.note_reach(skill, &provenance.reach, &opened.supply);
+    let installs = report.note_installs(installs::check(&context, &opened.supply));
     let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
     let consistency = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
     let structure = structure::findings(&context, &provenance.inventory);
@@ -93,6 +95,7 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let findings = [
         provenance.findings,
         provenance.awaiting,
+        installs,
         consistency,
         measured.findings,
         structure.findings,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::lock::settled_pins;
 use super::results::{DriftReport, Exclusion, ReleaseRange, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::text::mentions;
@@ -15,7 +16,9 @@ use crate::rules::finding::{Finding, Location};
 use crate::rules::implied::imply_map;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
-use crate::source::{Installed, PackageSpec, Revision, Source, SourceOptions, Store, Supply, Wishes};
+use crate::source::{
+    Installed, Locking, Named, PackageSpec, Pins, Revision, Role, Source, SourceOptions, Store, Supply, Wishes,
+};
 
 /// What all skills of a run share.
 pub(super) struct Upgrade<'a> {
@@ -25,17 +28,33 @@ pub(super) struct Upgrade<'a> {
     pub(super) all_checks: bool,
 }
 
+/// What a lock would move to.
+pub(super) struct Later {
+    pub(super) pins: Result<Pins>,
+    /// What the skill itself names.
+    pub(super) written: Vec<Named>,
+}
+
 impl Upgrade<'_> {
-    pub(super) fn compare(&self, skill: &Skill, report: &mut SkillReport) -> Result<()> {
-        let supply = |named| Supply::new(self.store, Wishes { named, fetch: self.options.fetch, ..Wishes::default() });
-        let named: Vec<_> = skill.named_packages().into_iter().map(|spec| spec.floor().unwrap_or(spec)).collect();
-        let old_supply = supply(named.clone());
+    /// `pins` are the lock's.
+    pub(super) fn compare(&self, skill: &Skill, pins: &Pins, report: &mut SkillReport) -> Result<Later> {
+        let supply = |named, pins, locking| {
+            Supply::new(self.store, Wishes { named, pins, locking, fetch: self.options.fetch, ..Wishes::default() })
+        };
+        let written = skill.requirements().named;
+        let earliest = |named: &Named| {
+            let pinned = pins.of(&named.spec, Role::Named).and_then(|pin| named.spec.at(&pin.version));
+            Named { spec: pinned.or_else(|| named.spec.floor()).unwrap_or_else(|| named.spec.clone()), ..named.clone() }
+        };
+        let named: Vec<_> = written.iter().map(earliest).collect();
+        let old_supply = supply(named.clone(), pins.clone(), self.options.locking);
         let old_context = Context::new(skill, &[], self.options).with(&old_supply);
         let old = examples::check(&old_context, &[], &[]);
+        old_supply.downloads.require_named()?;
         report.is_plain = true;
         report.note_reach(skill, &old.reach, &old_supply);
 
-        let in_use = named.iter().filter(|spec| spec.version().is_some());
+        let in_use = named.iter().map(|named| &named.spec).filter(|spec| spec.version().is_some());
         let mut moving: Vec<_> = in_use.filter_map(|spec| Some((spec, version_read(&old.reach, spec)?))).collect();
         if let Revision::Named(_) = self.to {
             // A version is of one package: the one that the skill is named after, or else the first.
@@ -43,12 +62,14 @@ impl Upgrade<'_> {
             moving.truncate(1);
         }
         let mut later = named.clone();
-        for spec in &mut later {
+        for Named { spec, .. } in &mut later {
             if let Some((_, from)) = moving.iter().find(|(moved, _)| *moved == spec) {
                 *spec = self.later(spec, from)?;
             }
         }
-        let new_supply = supply(later);
+        let mut kept = pins.clone();
+        kept.0.retain(|pin| pin.role == Role::Named && !moving.iter().any(|(spec, _)| pin.is_of(spec)));
+        let new_supply = supply(later, kept, Locking::Preferred);
         let new_context = Context::new(skill, &[], self.options).with(&new_supply);
         let new = examples::check(&new_context, &[], &[]);
         report.note_reach(skill, &new.reach, &new_supply);
@@ -59,6 +80,7 @@ impl Upgrade<'_> {
             Some(ReleaseRange { package: spec.name.clone(), from: (*from).to_owned(), to })
         };
         let releases: Vec<_> = moving.iter().filter_map(range).collect();
+        report.lacks_a_later_release = releases.len() < moving.len();
         let mut found = broken_uses(skill, &old, new.findings);
         let line_of = |location: &Location| (location.file.clone(), location.line);
         let in_examples: FxHashSet<_> =
@@ -85,19 +107,23 @@ impl Upgrade<'_> {
         let (changes, findings): (Vec<_>, _) = found.into_iter().unzip();
         report.conclude(skill, &new.checks, findings, self.all_checks);
         report.note_substance(skill, &new.reach);
-        if releases.is_empty() && !report.nothing_to_verify {
+        if moving.is_empty() && !report.nothing_to_verify {
             let reason = match self.options.fetch {
-                true => "the skill names no version, or none that could be had, of a package that its examples use",
+                true => {
+                    "no version that could be had is named or locked for a package that its examples use; run `skf-audit lock`"
+                }
                 false => "pass --fetch to get the versions that the skill names, and the later ones",
             };
             report.could_fetch = !self.options.fetch;
             report.excluded.push(Exclusion::new("the history of its packages", reason));
+        }
+        if releases.is_empty() {
             // What holds in one version says nothing of drift.
             (report.claims, report.checks) = Default::default();
         }
         let drift_score = (!releases.is_empty()).then(|| DriftScore::of(&changes));
         report.drift = Some(DriftReport { drift_score, changes, releases, ..DriftReport::default() });
-        Ok(())
+        Ok(Later { pins: settled_pins(&new_supply), written })
     }
 
     /// What has become of all that the pages name, cite and use, with two releases in the place of two commits.

@@ -14,7 +14,7 @@ use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{CheckRef, Claims, Truth};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
-use crate::rules::{conventions, examine, plain, sort};
+use crate::rules::{conventions, examine, installs, plain, sort};
 use crate::skill::{Layout, Skill};
 use crate::source::SourceOptions;
 
@@ -90,6 +90,7 @@ pub(super) fn verify_one(
         let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
         let mut examination = examine(&context);
         report.note_reach(skill, &examination.reach, &opened.supply);
+        examination.findings.extend(report.note_installs(installs::check(&context, &opened.supply)));
         if skill.is_plain() {
             examination.findings.extend(formalities(skill, report));
         }
@@ -98,6 +99,7 @@ pub(super) fn verify_one(
         report.judge(fail_on);
     };
     audit(&opened.skill, report);
+    opened.supply.downloads.require_named()?;
     if let Some(mender) = mender {
         mender.mend(&opened.skill, &selection.folder, report, audit)?;
     }

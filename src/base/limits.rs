@@ -35,6 +35,9 @@ pub(crate) const PROBES_FOR_ADDITIONS: usize = 60;
 pub(crate) const SUGGESTIONS: usize = 200;
 /// The releases that one skill can have downloaded, with their dependencies.
 pub(crate) const DOWNLOADS: usize = 50;
+/// The packages that are resolved together, and the releases that are tried for them.
+pub(crate) const NEIGHBOURS: usize = 16;
+pub(crate) const CANDIDATES: usize = 48;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
 /// What is unpacked of one tarball.
 pub(crate) const ARCHIVE_BYTES: u64 = 2 << 30;

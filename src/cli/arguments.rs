@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use skf_audit::report::printable;
-use skf_audit::{Checkout, Configuration, PackageSpec, Report, Selection, SourceOptions};
+use skf_audit::{Checkout, Configuration, Locking, PackageSpec, Report, Selection, SourceOptions};
 
 use super::terminal;
 
@@ -61,6 +61,9 @@ pub(crate) struct Source {
     /// Like --fetch, from this address or local path instead
     #[arg(long, value_name = "URL")]
     fetch_from: Option<String>,
+    /// Like --fetch, but halt where skf-audit.lock lacks a release, and do not read your own environment
+    #[arg(long)]
+    locked: bool,
     /// Read the cited path or prefix FROM as TO; repeatable
     #[arg(long, value_name = "FROM=TO", value_parser = pair)]
     alias: Vec<(String, String)>,
@@ -110,7 +113,8 @@ impl Source {
             options.checkout = Checkout::AllowDrift;
         }
         options.assume_pinned = self.assume_pinned;
-        options.fetch = self.fetch || self.fetch_from.is_some();
+        options.fetch = self.fetch || self.locked || self.fetch_from.is_some();
+        options.locking = if self.locked { Locking::Required } else { Locking::Preferred };
         options.fetch_from.clone_from(&self.fetch_from);
         options.aliases.clone_from(&self.alias);
         selection.map.clone_from(&self.map);

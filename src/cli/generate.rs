@@ -17,6 +17,8 @@ pub(crate) enum Schema {
     Verdict,
     /// skf-audit.toml
     Config,
+    /// skf-audit.lock
+    Lock,
 }
 
 pub(crate) fn schema(of: Schema) -> Result<u8, Failure> {
@@ -24,6 +26,7 @@ pub(crate) fn schema(of: Schema) -> Result<u8, Failure> {
         Schema::Report => schema::report(),
         Schema::Verdict => schema::verdict(),
         Schema::Config => schema::config(),
+        Schema::Lock => schema::lock(),
     })
 }
 

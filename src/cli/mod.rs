@@ -6,6 +6,7 @@ mod docs;
 mod drift;
 mod generate;
 mod list;
+mod lock;
 mod output;
 mod progress;
 mod rules;
@@ -40,6 +41,8 @@ enum Command {
     Test(test::Args),
     /// Show what changed upstream since the pin, and which lines of a skill it touches
     Drift(drift::Args),
+    /// Write down the releases that skills without a pin are checked against, so that their results hold still
+    Lock(lock::Args),
     /// Check the versions in a project's docs against its pinned.yaml, and that against the skills
     Docs(docs::Args),
     /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
@@ -50,7 +53,7 @@ enum Command {
     List(list::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
-    /// Print the JSON Schema of the report, the verdict or the configuration
+    /// Print the JSON Schema of the report, the verdict, the configuration or the lock
     Schema {
         /// Which schema
         of: generate::Schema,
@@ -83,6 +86,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Docs(args) => docs::run(args),
         Command::Drift(args) => drift::run(args),
+        Command::Lock(args) => lock::run(&args),
         Command::List(args) => list::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Schema { of } => generate::schema(of),

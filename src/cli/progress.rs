@@ -32,6 +32,7 @@ impl Meter {
                     terminal::log(&format!("fetch: {}", printable(line.trim())))
                 }
                 Progress::Downloading(release) => bar.suspend(|| terminal::log(&format!("download: {release}"))),
+                Progress::Resolving(package) => bar.suspend(|| terminal::log(&format!("resolve: {package}"))),
                 Progress::Parsed { total } if is_terminal => {
                     bar.update(|state| {
                         state.set_pos(state.pos() % total as u64 + 1);

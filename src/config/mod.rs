@@ -2,5 +2,6 @@
 
 pub(crate) mod baseline;
 pub(crate) mod file;
+pub(crate) mod lock;
 pub(crate) mod policy;
 pub(crate) mod waiver;

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, for code scanning and editors.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -12,10 +13,12 @@ use super::json::pretty;
 use super::{facts, printable, review};
 use crate::audit::{Report, SkillReport};
 use crate::base::severity::Severity;
-use crate::base::text::{ESCAPED_IN_URL_PATH, Text, sha256_hex};
+use crate::base::text::{ESCAPED_IN_URL_PATH, Text, counted, sha256_hex};
 use crate::rules::finding::{Edit, Finding, Identity, Location};
 use crate::rules::registry::Rule;
 
+/// GitHub refuses a log with more results.
+const RESULTS: usize = 25_000;
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /// The report as a SARIF log of one run. Paths start at `root`, the repository's canonical top.
@@ -24,11 +27,12 @@ pub fn sarif(report: &Report, root: &Path) -> String {
         report.skills.iter().flat_map(|skill| &skill.findings).map(|finding| finding.rule).collect();
     let rules = Vec::from_iter(rules);
     let (mut bases, mut results) = (vec![root], Vec::new());
-    for skill in report.skills.iter().filter(|skill| !skill.findings.is_empty()) {
+    let room = room_for_results(report);
+    for (skill, &room) in report.skills.iter().zip(&room).filter(|(skill, _)| !skill.findings.is_empty()) {
         let base = facts::base(root, skill);
         let index = bases.iter().position(|known| *known == base).unwrap_or(bases.len());
         bases.extend((index == bases.len()).then_some(base));
-        results.push(Results { root, skill, base_id: base_id(index), rules: &rules });
+        results.push(Results { root, skill, base_id: base_id(index), rules: &rules, room });
     }
     let bases = bases.iter().enumerate().map(|(index, base)| (base_id(index), json!({ "uri": folder_uri(base) })));
     let descriptors: Vec<_> = rules.iter().copied().map(descriptor).collect();
@@ -70,6 +74,34 @@ struct Run<'a> {
 /// A result takes many times more memory as a `Value` than as text, so only one is built at a time.
 fn one_by_one<S: Serializer>(skills: &[Results<'_>], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(skills.iter().flat_map(Results::all))
+}
+
+/// The severity of each result, with the index of its skill, the gravest first.
+fn severities(report: &Report) -> Vec<(Reverse<Severity>, usize)> {
+    let of_skill = |(index, skill): (usize, &SkillReport)| {
+        let open = skill.findings.iter().filter(|finding| finding.excuse.is_none());
+        open.map(|finding| (Reverse(finding.severity), index)).collect::<Vec<_>>()
+    };
+    let mut all: Vec<_> = report.skills.iter().enumerate().flat_map(of_skill).collect();
+    all.sort_unstable();
+    all
+}
+
+fn room_for_results(report: &Report) -> Vec<usize> {
+    let mut room = vec![0; report.skills.len()];
+    severities(report).into_iter().take(RESULTS).for_each(|(_, skill)| room[skill] += 1);
+    room
+}
+
+/// What the log has no room for.
+fn dropped(report: &Report) -> Option<String> {
+    let all = severities(report);
+    let (Reverse(gravest), _) = all.get(RESULTS)?;
+    let count = counted(all.len() - RESULTS, "result");
+    Some(format!(
+        "Left out: {count} of severity {} or below, past the limit of {RESULTS}; JSON has them all",
+        gravest.name()
+    ))
 }
 
 fn base_id(index: usize) -> String {
@@ -114,6 +146,7 @@ fn invocation(report: &Report, root: &Path) -> Value {
     };
     let halts = report.incomplete_skills().map(cause);
     let notifications = halts
+        .chain(dropped(report).map(|text| ("warning", text)))
         .chain(review::idle_waivers(report).map(|text| ("warning", text)))
         .chain(report.skills.iter().flat_map(|skill| excused(root, skill)).map(|text| ("note", text)))
         .chain(facts::exclusions(report).map(|text| ("note", format!("Left out: {text}"))))
@@ -147,6 +180,8 @@ struct Results<'a> {
     skill: &'a SkillReport,
     base_id: String,
     rules: &'a [Rule],
+    /// How many of its results fit into the log. Its gravest come first.
+    room: usize,
 }
 
 impl Results<'_> {
@@ -160,7 +195,7 @@ impl Results<'_> {
             // GitHub ignores `suppressions`, and would open an alert for it.
             finding.excuse.is_none().then(|| self.result(finding, &format!("{}:{nth}", &digest[..32])))
         };
-        self.skill.findings.iter().filter_map(result)
+        self.skill.findings.iter().filter_map(result).take(self.room)
     }
 
     fn result(&self, finding: &Finding, fingerprint: &str) -> Value {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::json::Versioned;
 use crate::audit::Report;
 use crate::config::file::Config;
+use crate::config::lock::Stored;
 use crate::grade::verdict::Verdict;
 
 /// Types of the report, with the fields that are always written now and that a stored report of version 1 may lack.
@@ -35,6 +36,11 @@ pub fn verdict() -> String {
 /// The schema of `skf-audit.toml`.
 pub fn config() -> String {
     format!("{:#}\n", of::<Config>("skf-audit.toml", SchemaSettings::draft2020_12()))
+}
+
+/// The schema of `skf-audit.lock`.
+pub fn lock() -> String {
+    format!("{:#}\n", of::<Stored>("skf-audit.lock", SchemaSettings::draft2020_12()))
 }
 
 fn of<T: JsonSchema>(title: &str, settings: SchemaSettings) -> Value {

@@ -182,7 +182,11 @@ fn evaluate<'f, 'a>(
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
         let stance = |code: &str, names: &[&str], library: (&str, Option<&str>)| {
-            example.stance.excuse(code, names, library).map(ToString::to_string)
+            let misfit = || {
+                let meant = shared.0.supply()?.wishes().misfit(library.0, library.1?)?;
+                Some(format!("the skill is for {meant}, and another version is installed"))
+            };
+            example.stance.excuse(code, names, library).map(ToString::to_string).or_else(misfit)
         };
         let imports = imports.entry(example.language.family()).or_default();
         let (uses, not_at_hand) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &stance);

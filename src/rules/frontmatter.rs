@@ -11,6 +11,8 @@ const KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "met
 /// The most characters of each text.
 const LONGEST: [(&str, usize); 3] = [("name", 64), ("description", 1024), ("compatibility", 500)];
 
+const MISSING: &str = "is missing, or not a text";
+
 /// The findings, and whether there is a description.
 pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
     let page = &skill.pages[0];
@@ -47,19 +49,34 @@ pub(super) fn check(skill: &Skill) -> (Vec<Finding>, bool) {
                 .get(key)
                 .filter(|value| value.is_array() || value.is_object())
                 .map(|_| "is not a text".to_owned()),
-            None => Some("is missing, or not a text".to_owned()),
+            None => Some(MISSING.to_owned()),
             Some(text) if text.chars().count() > longest => Some(format!("is longer than {longest} characters")),
             Some(name) if key == "name" => name_fault(name, skill),
             Some(_) => None,
         };
         let rule =
             if key == "description" && text(key).is_some() { Rule::DescriptionLong } else { Rule::FrontmatterInvalid };
-        findings.extend(fault.map(|fault| finding(rule, key, format!("the frontmatter's `{key}` {fault}"))));
+        findings.extend(fault.map(|fault| finding(rule, key, fault_message(key, &fault))));
     }
     let extra = fields.keys().filter(|key| !KEYS.contains(&key.as_str()));
     findings
         .extend(extra.map(|key| finding(Rule::FrontmatterExtra, key, format!("the specification has no key `{key}`"))));
     (findings, text("description").is_some())
+}
+
+/// Claude Code takes the folder's name where there is no `name`, and `argument-hint: [a] [b]` as a text.
+pub(super) fn is_allowed_by_claude_code(skill: &Skill, finding: &Finding) -> bool {
+    let page = &skill.pages[0];
+    let is_allowed = || match page.frontmatter() {
+        Some(Ok(fields)) => !fields.contains_key("name") && finding.message == fault_message("name", MISSING),
+        Some(Err(_)) => page.text().line(finding.location.line).starts_with("argument-hint:"),
+        None => false,
+    };
+    finding.rule == Rule::FrontmatterInvalid && is_allowed()
+}
+
+fn fault_message(key: &str, fault: &str) -> String {
+    format!("the frontmatter's `{key}` {fault}")
 }
 
 fn name_fault(name: &str, skill: &Skill) -> Option<String> {

@@ -13,6 +13,7 @@ pub(crate) mod export_gate;
 pub(crate) mod finding;
 mod frontmatter;
 pub(crate) mod implied;
+pub(crate) mod installs;
 mod labels;
 mod landing;
 mod lines;

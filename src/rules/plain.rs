@@ -9,6 +9,7 @@ use super::links::{self, Anchors, Reference};
 use super::registry::Rule;
 use crate::base::real_path::RealPath;
 use crate::base::regex;
+use crate::base::severity::Severity;
 use crate::skill::{Form, Page, Skill};
 use crate::source::path;
 
@@ -51,8 +52,12 @@ pub(crate) fn check(skill: &Skill) -> Formalities {
             found.findings.push(finding.titled_after(target));
         }
     }
+    let is_for_claude_code = skill.layout.package.ancestors().any(|above| above.ends_with(".claude/skills"));
     for finding in &mut found.findings {
-        finding.severity = finding.rule.plain_severity().unwrap_or(finding.severity);
+        finding.severity = match is_for_claude_code && frontmatter::is_allowed_by_claude_code(skill, finding) {
+            true => Severity::Info,
+            false => finding.rule.plain_severity().unwrap_or(finding.severity),
+        };
     }
     found
 }

@@ -440,6 +440,10 @@ rules! {
         fires: "An example uses something that works, and is marked as deprecated.",
         cure: "Use what replaces it.",
     }
+    PackageMissing "package-missing": High, BrokenReference if "install commands, and `--fetch`" {
+        fires: "The registry says that a package or version in an install command does not exist, and it is not at hand.",
+        cure: "Correct the name or the version, or name the index that has it. Anyone may register a name that is free.",
+    }
 
     [Drift]
     WordRemoved "word-removed": High, StaleDocumentation {

@@ -10,7 +10,7 @@ pub(crate) mod map;
 pub(crate) mod markdown;
 pub(crate) mod metadata;
 pub(crate) mod project;
-mod requirements;
+pub(crate) mod requirements;
 pub(crate) mod sentence;
 pub(crate) mod stance;
 pub(crate) mod subject;

@@ -89,7 +89,7 @@ pub(crate) fn skill_around(folder: &Path) -> Option<&Path> {
     folder.ancestors().filter(|above| is_package(above) || has_versions(above)).last()
 }
 
-pub(super) fn is_home(folder: &Path) -> bool {
+pub(crate) fn is_home(folder: &Path) -> bool {
     std::env::home_dir().and_then(|home| home.real_path().ok()).is_some_and(|home| home == folder)
 }
 

@@ -17,6 +17,7 @@ mod repository;
 mod revision;
 mod roots;
 mod tree;
+mod version;
 
 pub use ancestry::Since;
 pub(crate) use ancestry::{Ancestry, CommitId};
@@ -25,11 +26,12 @@ pub(crate) use fetch::cache_root;
 pub(crate) use guard::Source;
 pub use guard::{Guard, ReadFrom, Reading};
 pub(crate) use locate::{Anchor, FolderServes, Request};
-pub(crate) use manifest::{Ecosystem, cargo_dependencies, is_workspace};
-pub use options::{Checkout, Progress, SourceOptions};
+pub(crate) use manifest::{Ecosystem, is_workspace, packages_in_toml};
+pub use options::{Checkout, Locking, Progress, SourceOptions};
 pub use packages::PackageSpec;
-pub(crate) use packages::{Installed, Nature, Provider, Store, Supply, Wishes};
+pub(crate) use packages::{Failure, Installed, Named, Nature, Pin, Pins, Provider, Role, Store, Supply, Wishes};
 pub(crate) use revision::ComparedSource;
 pub use revision::{CommitRange, Revision};
 
 pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};
+pub(crate) use version::{Range, Version};

@@ -19,6 +19,17 @@ pub enum Checkout {
     AllowDrift,
 }
 
+/// What becomes of a release that `skf-audit.lock` lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Locking {
+    /// It is resolved as if there were no lock.
+    #[default]
+    Preferred,
+    /// The skill halts. The user's own environment is not read either.
+    Required,
+}
+
 /// A step of a long run.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -32,6 +43,8 @@ pub enum Progress<'a> {
     },
     /// A registry's client is asked for a release.
     Downloading(&'a PackageSpec),
+    /// It is asked only whether a package exists, or what that requires.
+    Resolving(&'a PackageSpec),
 }
 
 type Listener = dyn Fn(Progress<'_>) + Send + Sync;
@@ -60,6 +73,8 @@ pub struct SourceOptions {
     pub environments: Vec<PathBuf>,
     /// Releases to download and to check examples against, before anything else.
     pub packages: Vec<PackageSpec>,
+    /// Whether the lock must have every release that is downloaded.
+    pub locking: Locking,
     /// Folders that the user's own configuration gives. They yield to the two above, and to a fetch.
     pub(crate) configured: Vec<(String, PathBuf)>,
     /// Paths that an audited project's configuration gives. They are trusted as far as a `source_root`.

@@ -1,120 +1,31 @@
-//! `--package` and `--fetch`. Scripts stand in for pip and npm, and note how they are called; cargo is the real one.
-//! `.ci/clients.py` runs the real pip and npm.
+//! `--package` and `--fetch`. cargo is the real one.
 
-use std::ops::Deref;
-use std::process::Command;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::environments::read;
 use crate::examples::accused_lines;
-use crate::forge::{Forge, accusations, entry, tally};
+use crate::forge::{accusations, entry, tally};
 use crate::plain::skill;
-use crate::sandbox::Run;
-
-const PIP: &str = r#"#!/bin/sh
-for word; do [ "$before" = --target ] && target=$word; before=$word; done
-echo "pypi:$word" >> "$HOME/asked"; echo "$PWD $*" > "$HOME/call"
-name=${word%%[=<>~]*}; version=${word#*==}
-[ "$version" = "$word" ] && version=$(ls "$HOME/pypi/$name" | tail -1)
-[ -n "$version" ] && cp -R "$HOME/pypi/$name/$version/." "$target" && exit
-echo "ERROR: No matching distribution found for $word (from versions: $(ls "$HOME/pypi/$name" || echo none))" >&2
-exit 1
-"#;
-const NPM: &str = r#"#!/bin/sh
-for word; do :; done
-echo "npm:$word" >> "$HOME/asked"
-cp "$HOME/npm/${word%@*}.tgz" ./release.tgz || { echo "npm error code E404" >&2; exit 1; }
-"#;
-const FIRE: &str = "def fire(pot, heat=900): ...\n";
-const USES_FIRE: &str = "```python\nimport kiln\nkiln.fire(1, heat=2)\n```\n";
-
-/// A project, with registries in the user's home.
-struct Registries(Forge);
-
-impl Deref for Registries {
-    type Target = Forge;
-
-    fn deref(&self) -> &Forge {
-        &self.0
-    }
-}
-
-impl Registries {
-    fn new() -> Self {
-        let forge = Forge::new(&[("kiln/__init__.py", "def bake(): ...\n")]);
-        // A file that this process holds open for writing cannot be run by another test's child.
-        forge.write("pip.sh", PIP).write("npm.sh", NPM).write("home/asked", "");
-        forge.shell("mkdir bin; cp pip.sh bin/pip; cp npm.sh bin/npm; chmod +x bin/*");
-        let registries = Self(forge);
-        registries.wheel("kiln", "1.0.0", "", &[("kiln/__init__.py", FIRE)]);
-        registries.wheel("kiln", "2.0.0", "", &[("kiln/__init__.py", "def burn(pot): ...\n")]);
-        registries
-    }
-
-    fn wheel(&self, name: &str, version: &str, requires: &str, files: &[(&str, &str)]) {
-        let folder = format!("home/pypi/{name}/{version}");
-        let requires: String = requires.lines().map(|line| format!("Requires-Dist: {line}\n")).collect();
-        self.write(
-            &format!("{folder}/a-1.dist-info/METADATA"),
-            format!("Name: {name}\nVersion: {version}\n{requires}"),
-        );
-        for (file, text) in files {
-            self.write(&format!("{folder}/{file}"), text);
-        }
-    }
-
-    fn tarball(&self, manifest: &Value, files: &[(&str, &str)]) {
-        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
-        for (file, text) in files.iter().chain([&("package.json", manifest.to_string().as_str())]) {
-            let (mut header, path) = (tar::Header::new_old(), format!("package/{file}"));
-            header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
-            header.set_size(text.len() as u64);
-            header.set_cksum();
-            archive.append(&header, text.as_bytes()).unwrap();
-        }
-        let name = manifest["name"].as_str().unwrap();
-        self.write(&format!("home/npm/{name}.tgz"), archive.into_inner().unwrap().finish().unwrap());
-    }
-
-    fn online(&self, args: &[&str]) -> Command {
-        let mut command = self.command(args);
-        command.env("PATH", format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap()));
-        command
-    }
-
-    fn audit(&self, args: &[&str]) -> Run {
-        self.finish(self.online(args).output().unwrap())
-    }
-
-    fn verify(&self, body: &str, args: &[&str]) -> Value {
-        skill(self, "skills/pots", body);
-        self.audit(&[&["verify", "pots", "--format", "json"], args].concat()).json()["skills"][0].take()
-    }
-
-    /// What the clients were asked for since the last call.
-    fn asked(&self) -> Vec<String> {
-        let mut asked: Vec<_> = self.read("home/asked").lines().map(str::to_owned).collect();
-        self.write("home/asked", "");
-        asked.sort();
-        asked
-    }
-}
+use crate::registries::{FIRE, Registries, USES_FIRE};
 
 #[test]
 fn nothing_is_downloaded_unasked_and_nothing_twice() {
     let registries = Registries::new();
+    registries.wheel("unused", "1.0", "", &[]);
     let page = format!("```sh\npip install kiln unused\n```\n{USES_FIRE}");
     assert_eq!((&registries.verify(&page, &[])["result"], registries.asked()), (&json!("inconclusive"), vec![]));
     insta::assert_snapshot!(registries.audit(&["verify", "--fetch"]).transcript());
-    assert_eq!(registries.asked(), ["pypi:kiln"]);
+    assert_eq!(registries.asked(), ["pypi:kiln==2.0.0"]);
     assert_eq!(read(&registries.verify(&page, &["--fetch"])), ["kiln 2.0.0"]);
     assert_eq!(read(&registries.verify(&page, &["--package", "pypi:Kiln==2.0.0"])), ["kiln 2.0.0"]);
     assert_eq!(registries.asked(), [""; 0]);
 
     let call = registries.read("home/call");
     assert!(call.contains("--only-binary=:all:") && call.contains("--no-deps"), "{call}");
-    assert!(!call.starts_with(registries.path("").to_str().unwrap().trim_end_matches('/')), "{call}");
+    assert!(
+        !call.split(' ').nth(1).unwrap().starts_with(registries.path("").to_str().unwrap().trim_end_matches('/')),
+        "{call}"
+    );
 }
 
 #[test]
@@ -171,7 +82,7 @@ fn a_name_is_never_guessed_from_an_import() {
     registries.wheel("my-package", "1.0", "", &[("my_package.py", FIRE)]);
     let page = "`pip install oven-tools my-package`\n```python\nimport kiln\nfrom hearth import melt\nfrom my_package import a\n```\n";
     assert_eq!(accused_lines(&registries.verify(page, &["--fetch"])), [8]);
-    assert_eq!(registries.asked(), ["pypi:oven-tools"]);
+    assert_eq!(registries.asked(), ["pypi:oven-tools==1.0"]);
 }
 
 #[test]
@@ -183,7 +94,7 @@ fn a_dependency_is_downloaded_when_a_lookup_leads_into_it() {
     registries.write(".venv/Lib/site-packages/clay.py", "class Base:\n    def melt(self): ...\n");
     let page = "```python\nimport kiln\nkiln.Oven().vent(), kiln.other()\nkiln.Oven().melt()\n```\n";
     assert_eq!(accused_lines(&registries.verify(page, &["--package", "pypi:kiln"])), [8]);
-    assert_eq!(registries.asked(), ["pypi:kiln", "pypi:pyclay==1.0"]);
+    assert_eq!(registries.asked(), ["pypi:kiln==3.0", "pypi:pyclay==1.0"]);
 }
 
 #[test]
@@ -201,10 +112,10 @@ fn a_package_may_be_spread_over_several_distributions() {
 fn a_failure_names_its_cause_and_stops_nothing_else() {
     let registries = Registries::new();
     registries.wheel("clay", "1.0", "", &[("clay.py", FIRE)]);
-    registries.write(".venv/Lib/site-packages/kiln.py", "");
+    registries.install("1.0.0", "");
     let page = format!("`pip install kiln==9 glaze clay`\n```python\nimport clay, glaze\n```\n{USES_FIRE}");
     let report = registries.verify(&page, &["--fetch"]);
-    assert_eq!((&report["result"], tally(&report, "examples")), (&json!("pass"), [1, 0, 3]));
+    assert_eq!((&report["result"], tally(&report, "examples")), (&json!("fail"), [1, 0, 3]));
     insta::assert_snapshot!(registries.audit(&["verify", "--fetch"]).stdout);
 
     let without_clients =
@@ -217,7 +128,7 @@ fn one_skill_can_have_only_so_many_downloaded() {
     let registries = Registries::new();
     let names: String = (0..60).map(|number| format!(" p{number}")).collect();
     let report = registries.verify(&format!("`pip install{names}`\n{USES_FIRE}"), &["--fetch"]);
-    assert_eq!(registries.asked().len(), 50);
+    assert_eq!(registries.read("home/questions").lines().count(), 50);
     assert_eq!(report["excluded"].to_string().matches("limit of 50 downloads").count(), 10);
 }
 
@@ -263,7 +174,7 @@ fn a_tarball_is_unpacked_inside_its_folder_and_followed_to_its_dependencies() {
     let page = "`npm i @kiln/core glaze`\n```ts\nimport { dig } from '@kiln/core';\nimport { melt } from '@kiln/core';\nimport 'glaze';\n```\n";
     let report = registries.verify(page, &["--fetch"]);
     assert_eq!((accused_lines(&report), read(&report)), (vec![8], vec!["@kiln/core 1.0.0".into()]));
-    assert_eq!(registries.asked(), ["npm:@kiln/core@latest", "npm:clay@^2", "npm:glaze@latest"]);
+    assert_eq!(registries.asked(), ["npm:@kiln/core@1.0.0", "npm:clay@2.1.0"]);
     assert!(report["excluded"].to_string().contains("`../../1` is no version"));
     assert_eq!(registries.shell("find . -name escaped"), "");
 }
@@ -293,8 +204,8 @@ fn cargo_gets_a_crate_and_builds_nothing() {
     };
     assert_eq!(verify(&["--fetch"]).status, 0);
     assert!(verify(&["--package", "crate:py-kiln"]).stdout.contains("py-kiln 2.0.0 (the skill names 1)"));
-    assert!(verify(&["--package", "crate:py-kiln@3"]).stdout.contains("the registry has no such version"));
-    assert!(verify(&["--package", "crate:clay"]).stdout.contains("the registry has no such package"));
+    assert!(verify(&["--package", "crate:py-kiln@3"]).stderr.contains("the registry has no such version"));
+    assert!(verify(&["--package", "crate:clay"]).stderr.contains("the registry has no such package"));
 }
 
 #[test]
@@ -350,7 +261,7 @@ fn no_installed_version_stands_in_for_a_release_that_is_named_unlike_its_module(
         .write(&format!("{site}/hearth.py"), FIRE)
         .write(&format!("{site}/oven_tools-1.dist-info/RECORD"), "hearth.py,,\n");
     registries.write(&format!("{site}/oven_tools-1.dist-info/METADATA"), "Name: oven-tools\nVersion: 1\n");
-    let report = registries.verify("```python\nimport hearth\n```\n", &["--package", "pypi:oven-tools==9"]);
+    let report = registries.verify("`pip install oven-tools==9`\n```python\nimport hearth\n```\n", &["--fetch"]);
     assert_eq!(tally(&report, "examples"), [0, 0, 1]);
 }
 
@@ -386,7 +297,7 @@ fn a_damaged_release_in_the_cache_is_downloaded_again() {
     }
     assert_eq!((result(), registries.asked().len()), (json!("pass"), 0));
     registries.shell(&format!(": > {shelf}/1.0.0/kiln/__init__.py; rm -r home/pypi"));
-    assert_eq!(result(), "inconclusive");
+    assert_eq!(result(), "halted");
 }
 
 #[test]
@@ -394,7 +305,7 @@ fn no_download_shares_its_folder_with_an_earlier_one() {
     let registries = Registries::new();
     let folders = ["1.0.0", "2.0.0"].map(|version| {
         registries.verify(USES_FIRE, &["--package", &format!("pypi:kiln=={version}")]);
-        let folder = registries.read("home/call").split(' ').nth_back(1).unwrap().to_owned();
+        let folder = registries.read("home/call").split(' ').next().unwrap().to_owned();
         // As the client of a killed run would.
         registries.write(&format!("{folder}/late.py"), "");
         folder

@@ -28,19 +28,28 @@ mod gate;
 mod go;
 mod guard;
 mod history;
+#[cfg(unix)]
+mod installed;
 mod labels;
 mod layers;
 mod layouts;
 mod ledger;
 mod limits;
 mod lines;
+#[cfg(unix)]
+mod lock;
 mod manual;
 mod markdown;
 mod model;
+mod neighbours;
 mod output;
 mod pages;
 mod plain;
+#[cfg(unix)]
+mod registries;
 mod released;
+#[cfg(unix)]
+mod releases;
 mod repin;
 mod resolution;
 mod rules;

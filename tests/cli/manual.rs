@@ -13,7 +13,7 @@ fn the_rules_page_is_current() {
 
 #[test]
 fn the_schemas_are_current() {
-    for name in ["report", "verdict", "config"] {
+    for name in ["report", "verdict", "config", "lock"] {
         let file = format!("docs/schemas/{name}.schema.json");
         let published = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(&file)).unwrap();
         let generated = Sandbox::new().run(&["schema", name]);

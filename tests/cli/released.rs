@@ -114,7 +114,7 @@ fn the_interface_only_grows() {
     let sandbox = Sandbox::new();
     let mut present = BTreeSet::from_iter(command_line(&sandbox));
     present.extend(Rule::ALL.iter().map(|rule| format!("rule {}", rule.id())));
-    for name in ["report", "verdict", "config"] {
+    for name in ["report", "verdict", "config", "lock"] {
         present.extend(fields(&sandbox.run(&["schema", name]).json(), name));
     }
     let recorded = std::fs::read_to_string(format!("{FIXTURE}/interface.txt")).unwrap();

@@ -39,6 +39,7 @@ impl Sandbox {
 
     /// Makes `relative` a link to a folder.
     pub(crate) fn link(&self, relative: &str, target: &str) {
+        std::fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
         #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(relative)).unwrap();
         #[cfg(windows)]

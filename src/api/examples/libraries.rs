@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::api::languages::semantics;
 use crate::api::model::{Answer, Model, Reason};
 use crate::base::memo::Memo;
-use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile};
+use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
 use crate::syntax::Language;
 
 /// A package, as it was read.
@@ -112,6 +112,10 @@ impl<'t> Libraries<'t> {
             _ => None,
         };
         Some(failed.map_or(found, |failure| unavailable(failure.to_string())))
+    }
+
+    pub(crate) fn supply(&self) -> Option<&'t Supply> {
+        self.model.environment.supply()
     }
 
     /// Whether the skill or the user says that `package` is a library of the examples.

@@ -4,6 +4,7 @@ mod docs;
 mod drift;
 mod findings;
 mod listing;
+mod lock;
 mod score;
 mod summary;
 mod trace;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::commands;
+use super::{commands, prose};
 use crate::api::semantics;
 use crate::base::regex;
 use crate::base::text::mentions;
@@ -11,7 +11,7 @@ use crate::skill::Skill;
 use crate::source::{Ecosystem, PackageSpec};
 use crate::syntax::example::Framing;
 
-type Fields = Map<String, Value>;
+pub(super) type Fields = Map<String, Value>;
 
 /// The values of some keys, at the top or under `metadata`, spelled with hyphens or underscores.
 fn values<'f>(fields: &'f Fields, keys: &'f [&str]) -> impl Iterator<Item = &'f Value> {
@@ -39,8 +39,9 @@ pub(super) fn listed(skill: &Skill, fields: &Fields) -> Vec<PackageSpec> {
     let spec = |item: &str| item.parse().ok().or_else(|| PackageSpec::written(ecosystem?, item));
     // Words follow a command in prose, so only its first argument is taken.
     let in_prose = regex!(r#"\b(pip3? install|(uv|npm|pnpm|yarn|bun|cargo) (add|install)) \S*[\w\]*"']"#);
-    let commands = in_prose.find_iter(compatibility(fields)).flat_map(|command| commands::packages(command.as_str()));
-    items.into_iter().filter_map(spec).chain(commands.filter(PackageSpec::has_version)).collect()
+    let commands = in_prose.find_iter(compatibility(fields)).flat_map(|command| commands::in_line(command.as_str()));
+    let installed = commands.flat_map(|command| command.packages).filter(PackageSpec::has_version);
+    items.into_iter().filter_map(spec).chain(installed).collect()
 }
 
 /// That of most of its examples. A list of names does not say which registry it means.
@@ -53,29 +54,17 @@ fn main_ecosystem(skill: &Skill) -> Option<Ecosystem> {
     counts.into_iter().max_by_key(|&(ecosystem, count)| (count, ecosystem)).map(|(ecosystem, _)| ecosystem)
 }
 
-/// `spec` at the version that the front matter gives it, as in `compatibility: Requires kiln 1.4+`.
-pub(super) fn with_version(skill: &Skill, fields: &Fields, spec: PackageSpec) -> PackageSpec {
-    let mut pairs =
-        regex!(r"([\w@][\w@/.-]*?)(?: +version +| +|@|\b)((?:(?:[=~]=|[<>]=?|\^) ?v?[0-9][0-9.]*(?:, ?<[0-9][0-9.]*)?)|\bv?[0-9][0-9.x]*\+?)").captures_iter(compatibility(fields));
-    let beside_name =
-        pairs.find(|pair| spec.is_named(spec.ecosystem, &pair[1].to_lowercase())).map(|pair| pair[2].to_owned());
+/// Each word of `compatibility` that has a version beside it, with that version.
+pub(super) fn stated(fields: &Fields) -> Vec<(String, String)> {
+    prose::pairs(compatibility(fields))
+}
+
+/// The `package_version`, if it is that of `spec`.
+pub(super) fn version_of<'f>(skill: &Skill, fields: &'f Fields, spec: &PackageSpec) -> Option<&'f str> {
     let is_subject = match values(fields, &["package", "library"]).find_map(Value::as_str) {
         Some(subject) => spec.is_named(spec.ecosystem, subject.trim()),
         None => skill.layout.name.starts_with(&spec.name) && mentions(&skill.layout.name, &spec.name),
     };
     // YAML reads `1.10` as the number 1.1, so only a text counts.
-    let stated = values(fields, &["package-version", "library-version"]).find_map(Value::as_str).filter(|_| is_subject);
-    stated.or(beside_name.as_deref()).and_then(|version| spec.at(&range(spec.ecosystem, version))).unwrap_or(spec)
-}
-
-/// `1.4+`, `1.4.x` or `1.4`, as a registry writes it.
-fn range(ecosystem: Ecosystem, written: &str) -> String {
-    let number = written.trim().trim_start_matches('v').trim_end_matches('.').trim_end_matches(".x");
-    match number.strip_suffix('+') {
-        Some(lowest) => format!(">={lowest}"),
-        None if ecosystem == Ecosystem::Pypi && regex!(r"^[0-9]+(\.[0-9]+)?$").is_match(number) => {
-            format!("{number}.*")
-        }
-        None => number.to_owned(),
-    }
+    values(fields, &["package-version", "library-version"]).find_map(Value::as_str).filter(|_| is_subject)
 }

@@ -1,57 +1,123 @@
 //! The packages that a skill tells its reader to install, each at the version that it names.
 
+mod clients;
 mod commands;
 mod front_matter;
+mod indexes;
+mod namings;
+mod prose;
 
-use std::cell::LazyCell;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashMap;
-
-use super::markdown::{Block, Fence, code_spans};
-use super::stance::{self, Stance};
+use self::commands::Origin;
+use self::indexes::OwnIndex;
+use self::namings::Naming;
 use super::{Page, Skill};
-use crate::base::regex;
-use crate::source::{Ecosystem, PackageSpec, cargo_dependencies};
+use crate::base::text::Span;
+use crate::base::{limits, regex};
+use crate::source::{Named, PackageSpec};
 
-/// One place that names a package.
-struct Naming<'a> {
-    spec: PackageSpec,
-    page: &'a Page,
-    /// Its line speaks of something old, which may be this version.
-    may_be_old: bool,
+/// All that a skill says about which packages it needs.
+#[derive(Default)]
+pub(crate) struct Requirements<'a> {
+    /// In the order in which they are first named.
+    pub(crate) named: Vec<Named>,
+    /// Each word of its prose that has a version beside it, with that version.
+    pub(crate) stated: Vec<(String, String)>,
+    /// What its commands ask the default registry for, and nothing in the skill says may come from elsewhere.
+    pub(crate) installs: Vec<Install<'a>>,
+}
+
+pub(crate) struct Install<'a> {
+    pub(crate) spec: PackageSpec,
+    pub(crate) page: &'a Page,
+    pub(crate) span: Span,
 }
 
 impl Skill {
-    /// In the order in which they are first named.
-    pub(crate) fn named_packages(&self) -> Vec<PackageSpec> {
-        let Some(first) = self.pages.first() else { return Vec::new() };
+    pub(crate) fn requirements(&self) -> Requirements<'_> {
+        let Some((first, others)) = self.pages.split_first() else { return Requirements::default() };
         let fields = first.frontmatter().and_then(Result::ok).unwrap_or_default();
-        let declared =
-            front_matter::listed(self, &fields).into_iter().map(|spec| Naming { spec, page: first, may_be_old: false });
-        let in_pages = self.pages.iter().flat_map(named_in);
-        let (mut packages, mut index_of) = (Vec::<Vec<Naming<'_>>>::new(), FxHashMap::default());
-        for naming in declared.chain(in_pages).filter(|naming| !is_placeholder(&naming.spec.name)) {
-            let index = *index_of.entry(naming.spec.latest()).or_insert(packages.len());
-            match packages.get_mut(index) {
-                Some(namings) => namings.push(naming),
-                None => packages.push(vec![naming]),
+        let origin = Origin::DefaultRegistry;
+        let declared = |spec| Naming { spec, page: first, block: 0, origin, may_be_old: false, in_command: None };
+        let mut namings: Vec<_> = front_matter::listed(self, &fields).into_iter().map(declared).collect();
+        // An index that the first page sets holds on the others.
+        let mut of_first = FxHashSet::default();
+        namings.extend(namings::in_page(first, &mut of_first));
+        let mut indexes = of_first.clone();
+        for page in others {
+            let mut of_page = of_first.clone();
+            namings.extend(namings::in_page(page, &mut of_page));
+            indexes.extend(of_page);
+        }
+        namings.retain(|naming| !is_placeholder(&naming.spec.name));
+        let installs = installs(&namings, &indexes);
+        namings.retain(|naming| naming.origin == Origin::DefaultRegistry);
+
+        let stated = [front_matter::stated(&fields), prose::stated(first, &fields)].concat();
+        let mut named = named(&namings);
+        for Named { spec, .. } in named.iter_mut().filter(|named| !named.spec.has_version()) {
+            let beside_name = || stated.iter().find(|(word, _)| spec.is_named(spec.ecosystem, word));
+            let version = front_matter::version_of(self, &fields, spec).or_else(|| Some(&beside_name()?.1));
+            if let Some(versioned) = version.and_then(|version| spec.as_stated(version)) {
+                *spec = versioned;
             }
         }
-        let chosen = packages.iter().map(|namings| choose(namings));
-        chosen
-            .map(|spec| if spec.has_version() { spec } else { front_matter::with_version(self, &fields, spec) })
-            .collect()
+        Requirements { named, stated, installs }
     }
+}
+
+/// One for each package.
+fn named(namings: &[Naming<'_>]) -> Vec<Named> {
+    let (mut packages, mut index_of) = (Vec::<Vec<&Naming<'_>>>::new(), FxHashMap::default());
+    let block_of = |naming: &Naming<'_>| (std::ptr::from_ref(naming.page), naming.block, naming.spec.ecosystem);
+    let mut blocks = FxHashMap::<_, Vec<String>>::default();
+    for naming in namings {
+        let index = *index_of.entry(naming.spec.bare()).or_insert(packages.len());
+        match packages.get_mut(index) {
+            Some(namings) => namings.push(naming),
+            None => packages.push(vec![naming]),
+        }
+        let together = blocks.entry(block_of(naming)).or_default();
+        if together.len() < limits::NEIGHBOURS && !together.contains(&naming.spec.name) {
+            together.push(naming.spec.name.clone());
+        }
+    }
+    let named = |namings: &Vec<&Naming<'_>>| {
+        let mut spec = choose(namings);
+        spec.extras = namings.iter().flat_map(|naming| naming.spec.extras.iter().cloned()).collect();
+        spec.extras.sort();
+        spec.extras.dedup();
+        Named { spec, together: blocks[&block_of(namings[0])].clone() }
+    };
+    packages.iter().map(named).collect()
+}
+
+fn installs<'a>(namings: &[Naming<'a>], indexes: &FxHashSet<OwnIndex>) -> Vec<Install<'a>> {
+    let elsewhere = namings.iter().filter(|naming| naming.origin == Origin::Elsewhere);
+    let elsewhere: FxHashSet<_> = elsewhere.map(|naming| naming.spec.bare()).collect();
+    let is_public = |spec: &PackageSpec| {
+        let is_local_build = spec.version().is_some_and(|version| version.contains('+'));
+        !is_local_build
+            && !elsewhere.contains(&spec.bare())
+            && !OwnIndex::serving(spec).iter().any(|index| indexes.contains(index))
+    };
+    let install = |naming: &Naming<'a>| {
+        let is_placeholder = naming.spec.range().is_some_and(|version| matches!(version, "1.2.3" | "0.0.0"));
+        let spec = if is_placeholder { naming.spec.latest() } else { naming.spec.clone() };
+        Some(Install { spec, page: naming.page, span: naming.in_command.clone()? })
+    };
+    namings.iter().filter(|naming| is_public(&naming.spec)).filter_map(install).collect()
 }
 
 /// The page that first names a package decides, since others tell of upgrades and workarounds. Of several versions, an
 /// older one is there for those who cannot have the newest.
-fn choose(namings: &[Naming<'_>]) -> PackageSpec {
+fn choose(namings: &[&Naming<'_>]) -> PackageSpec {
     let decides = |naming: &&Naming<'_>| {
         std::ptr::eq(naming.page, namings[0].page) || regex!(r"(?i)install|set-?up|start").is_match(&naming.page.name)
     };
     let has_current = namings.iter().any(|naming| !naming.may_be_old);
-    let deciding = namings.iter().filter(decides).filter(|naming| !(has_current && naming.may_be_old));
+    let deciding = namings.iter().copied().filter(decides).filter(|naming| !(has_current && naming.may_be_old));
     let specs: Vec<_> = deciding.map(|naming| &naming.spec).collect();
     let has_plain = specs.iter().any(|spec| !spec.has_version());
     // Beside a plain install, an upper bound or a tag such as `beta` is for a special case.
@@ -68,51 +134,6 @@ fn choose(namings: &[Naming<'_>]) -> PackageSpec {
 }
 
 fn is_placeholder(name: &str) -> bool {
-    regex!(r"(?i)^@?((my|your|some|example|org|scope|company|acme)[-_/]|(my|your)?(package|pkg|lib|library|app|project|crate|module)([-_]?name)?[0-9]?$|(foo|bar|name)$)")
+    regex!(r"(?i)^@?((my|your|some|other|example|org|scope|company|acme|repo|workspace|internal|private|local|custom|sample)[-_/]|(my|your)(org|company|scope|team|name)/|(my|your)?(package|pkg|lib|library|app|project|crate|module|plugin|dep|dependency)([-_]?(name|[a-c]))?[0-9]?$|(foo|bar|baz|name|xxx|xyz)$)")
         .is_match(name)
-}
-
-/// What the fences and code spans of a page name. A version that is shown as wrong or past is dropped.
-fn named_in(page: &Page) -> Vec<Naming<'_>> {
-    let (mut found, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
-    let mut add = |line: u32, specs: Vec<PackageSpec>, remarks: &[&str]| {
-        for spec in specs {
-            let is_disowned = || stance.disowns(line) || remarks.iter().any(|remark| stance::is_crossed_out(remark));
-            let spec = if spec.has_version() && is_disowned() { spec.latest() } else { spec };
-            let may_be_old = remarks.iter().any(|remark| stance::hints_at_old_version(remark));
-            found.push((line, Naming { spec, page, may_be_old }));
-        }
-    };
-    for fence in page.fences() {
-        add(fence.opening, in_manifest(fence), &[]);
-        let mut above = "";
-        for line in fence.code().replace("\\\n", " ").lines() {
-            add(fence.opening, commands::packages(line), &[line, above]);
-            above = if line.trim_start().starts_with('#') { line } else { "" };
-        }
-    }
-    for line in page.lines().filter(|line| matches!(line.block, Block::Prose | Block::Row)) {
-        let specs = code_spans(line.content).flat_map(|(code, _)| commands::packages(code)).collect();
-        add(line.number, specs, &[line.content]);
-    }
-    found.sort_by_key(|(line, _)| *line);
-    found.into_iter().map(|(_, naming)| naming).collect()
-}
-
-/// The dependencies in a piece of a `package.json` or a `Cargo.toml`.
-fn in_manifest(fence: &Fence) -> Vec<PackageSpec> {
-    match fence.tag().to_lowercase().as_str() {
-        "toml" => {
-            let ranges = cargo_dependencies(fence.code());
-            ranges.iter().filter_map(|(name, range)| PackageSpec::new(Ecosystem::Cargo, name, Some(range))).collect()
-        }
-        "json" | "jsonc" => {
-            let tables = regex!(r#""(?:d|devD)ependencies"\s*:\s*\{([^{}]*)\}"#).captures_iter(fence.code());
-            let pairs = tables
-                .filter_map(|table| table.get(1))
-                .flat_map(|table| regex!(r#""([^"]+)"\s*:\s*"([^"]*)""#).captures_iter(table.as_str()));
-            pairs.filter_map(|pair| PackageSpec::new(Ecosystem::Npm, &pair[1], Some(&pair[2]))).collect()
-        }
-        _ => Vec::new(),
-    }
 }

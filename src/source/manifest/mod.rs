@@ -6,12 +6,13 @@ mod npm;
 mod pypi;
 
 use globset::Glob;
-use semver::{Op, Version, VersionReq};
 
-pub(crate) use self::cargo::released_dependencies as cargo_dependencies;
-pub(super) use self::pypi::normalised;
+pub(super) use self::cargo::{Declared, declared as declared_crates};
+pub(super) use self::pypi::{normalised, requirement as python_requirement};
+use super::packages::PackageSpec;
 use super::path;
 use super::tree::Tree;
+use super::version::{Range, Version};
 use crate::base::limits;
 
 /// A family of package managers with one kind of manifest.
@@ -27,27 +28,22 @@ pub(crate) enum Ecosystem {
 pub(super) enum Requirement {
     /// A folder, from that of the manifest.
     Path(String),
-    /// A registry, unless a package at hand has a version in one of these ranges.
-    Release(Vec<VersionReq>),
+    /// A registry, unless a package at hand has a version in this range.
+    Release(Range),
     /// Nothing that can be shown to be at hand: another name in a registry, a URL, or a range that cannot be read.
     Elsewhere,
 }
 
 impl Requirement {
-    /// Any of some ranges, as `semver` spells them.
-    fn release(ranges: impl IntoIterator<Item = String>) -> Self {
-        ranges.into_iter().map(|range| range.parse()).collect::<Result<_, _>>().map_or(Self::Elsewhere, Self::Release)
+    fn release(ecosystem: Ecosystem, range: &str) -> Self {
+        Range::parse(ecosystem, range).map_or(Self::Elsewhere, Self::Release)
     }
 
     /// A package whose version is not written is taken for the latest, which meets any lower bound.
     fn is_met_by(&self, version: Option<&Version>) -> bool {
-        let is_met = |range: &VersionReq| match version {
-            Some(version) => *range == VersionReq::STAR || range.matches(version),
-            None => range.comparators.iter().all(|bound| matches!(bound.op, Op::Greater | Op::GreaterEq)),
-        };
         match self {
             Self::Path(_) => true,
-            Self::Release(ranges) => ranges.iter().any(is_met),
+            Self::Release(range) => version.map_or_else(|| range.is_open(), |version| range.contains(version)),
             Self::Elsewhere => false,
         }
     }
@@ -93,26 +89,25 @@ impl Manifest {
     }
 }
 
-/// Whether `version` is in a range as its registry writes it. `None` stands for the latest.
-pub(super) fn admits(ecosystem: Ecosystem, range: &str, version: Option<&str>) -> bool {
-    let (clauses, number) = match ecosystem {
-        Ecosystem::Pypi => (pypi::clauses(range).collect(), version.map(pypi::version)),
-        Ecosystem::Npm => (Vec::from_iter(npm::requirement(range)), version.map(|text| text.parse().ok())),
-        Ecosystem::Cargo | Ecosystem::Go => {
-            (vec![Requirement::release([range.to_owned()])], version.map(|text| text.parse().ok()))
-        }
-    };
-    number != Some(None) && clauses.iter().all(|clause| clause.is_met_by(number.as_ref().and_then(Option::as_ref)))
-}
-
 /// The names and ranges that the `package.json` or `Cargo.toml` in `folder` asks a registry for, as they are written.
 pub(super) fn released_dependencies(ecosystem: Ecosystem, tree: &Tree, folder: &str) -> Vec<(String, String)> {
     let text = |name: &str| tree.file_in(folder, name).map_or("", |file| file.text().as_str());
     match ecosystem {
         Ecosystem::Npm => npm::dependencies(&serde_json::from_str(text("package.json")).unwrap_or_default()).collect(),
-        Ecosystem::Cargo => cargo_dependencies(text("Cargo.toml")),
+        Ecosystem::Cargo => {
+            let manifest = read_toml(tree, folder, "Cargo.toml");
+            manifest.iter().flat_map(cargo::dependencies).filter_map(cargo::released).collect()
+        }
         Ecosystem::Pypi | Ecosystem::Go => Vec::new(),
     }
+}
+
+/// What a piece of a `Cargo.toml` or a `pyproject.toml` asks the default registry for, for any purpose.
+pub(crate) fn packages_in_toml(text: &str) -> Vec<PackageSpec> {
+    let Ok(manifest) = toml::from_str(text).map(toml::Value::Table) else { return Vec::new() };
+    let crates = cargo::all_dependencies(&manifest).filter_map(cargo::released);
+    let crates = crates.filter_map(|(name, range)| PackageSpec::new(Ecosystem::Cargo, &name, Some(&range)));
+    crates.chain(pypi::packages(&manifest)).collect()
 }
 
 /// Whether `folder` holds a workspace of several packages.

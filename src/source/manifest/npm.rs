@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Manifest, Requirement};
-use crate::base::regex;
+use super::{Ecosystem, Manifest, Requirement};
 use crate::source::Tree;
+use crate::source::version::Version;
 
 pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let text = |name: &str| Some(tree.file_in(folder, name)?.text().as_str());
@@ -17,7 +17,7 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let requirement = |(name, wanted): (String, String)| Some((name, requirement(&wanted)?));
     Some(Manifest {
         name: package["name"].as_str().map(str::to_owned),
-        version: package["version"].as_str().and_then(|version| version.parse().ok()),
+        version: package["version"].as_str().and_then(|version| Version::parse(Ecosystem::Npm, version)),
         members: members.map(str::to_owned).collect(),
         requirements: dependencies(&package).filter_map(requirement).collect(),
         ..Manifest::default()
@@ -34,26 +34,13 @@ pub(super) fn dependencies(package: &Value) -> impl Iterator<Item = (String, Str
         .filter_map(|(name, wanted)| Some((name.clone(), wanted.as_str()?.to_owned())))
 }
 
-/// `None` for `workspace:`, which takes the member whatever its version.
-pub(super) fn requirement(wanted: &str) -> Option<Requirement> {
+/// `None` for `workspace:` and `*`, which take the member whatever its version.
+fn requirement(wanted: &str) -> Option<Requirement> {
     match wanted.split_once(':') {
         Some(("file" | "link" | "portal", path)) => Some(Requirement::Path(path.to_owned())),
         Some(("workspace", path)) => path.starts_with('.').then(|| Requirement::Path(path.to_owned())),
         Some(_) => Some(Requirement::Elsewhere),
         None if wanted.starts_with('.') => Some(Requirement::Path(wanted.to_owned())),
-        None => Some(Requirement::release(wanted.split("||").map(range))),
-    }
-}
-
-/// One of npm's ranges as `semver` spells it: with commas, and with `=` before a bare version, which is exact.
-fn range(written: &str) -> String {
-    match (written.trim(), written.split_once(" - ")) {
-        ("" | "*" | "x" | "X", _) => "*".to_owned(),
-        (_, Some((lowest, highest))) => format!(">={}, <={}", lowest.trim(), highest.trim()),
-        (written, None) => {
-            let bounds = regex!(r"\s*([<>]=?|[=^~])?\s*v?(\S+)").captures_iter(written);
-            let bounds = bounds.map(|bound| format!("{}{}", bound.get(1).map_or("=", |sign| sign.as_str()), &bound[2]));
-            bounds.collect::<Vec<_>>().join(", ")
-        }
+        None => (!matches!(wanted.trim(), "" | "*")).then(|| Requirement::release(Ecosystem::Npm, wanted)),
     }
 }

@@ -1,10 +1,14 @@
 //! `pyproject.toml`, with the workspaces of uv, the path dependencies of uv and Poetry, and the releases it asks for.
 
-use semver::{Prerelease, Version};
+use uv_pep508::VersionOrUrl;
 
-use super::{Manifest, Requirement, at, members_at, pairs_at, read_toml, text_at};
+use super::{Ecosystem, Manifest, Requirement, at, members_at, pairs_at, read_toml, text_at};
 use crate::base::regex;
-use crate::source::{Tree, path};
+use crate::source::version::{Range, Version, from_poetry};
+use crate::source::{PackageSpec, Tree, path};
+
+/// The bytes of one requirement. Its parser follows brackets to any depth.
+const REQUIREMENT_BYTES: usize = 1000;
 
 pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
     let Some(project) = read_toml(tree, folder, "pyproject.toml") else {
@@ -15,7 +19,7 @@ pub(super) fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
         |key: &str| ["project", "tool.poetry"].iter().find_map(|table| text_at(&project, &format!("{table}.{key}")));
     Some(Manifest {
         name: field("name").map(|name| normalised(&name)),
-        version: field("version").and_then(|written| version(&written)),
+        version: field("version").and_then(|written| Version::parse(Ecosystem::Pypi, &written)),
         members: members_at(&project, "tool.uv.workspace"),
         requirements: requirements(tree, folder, &project),
         ..Manifest::default()
@@ -27,14 +31,42 @@ pub(in crate::source) fn normalised(name: &str) -> String {
     regex!("[-_.]+").replace_all(name, "-").to_lowercase()
 }
 
+/// One line of PEP 508.
+pub(in crate::source) fn requirement(line: &str) -> Option<uv_pep508::Requirement> {
+    Some(line).filter(|line| line.len() <= REQUIREMENT_BYTES)?.parse().ok()
+}
+
+/// The lines of a list, or of each list in a table.
+fn lines_at<'v>(project: &'v toml::Value, keys: &str) -> impl Iterator<Item = &'v str> + use<'v> {
+    let lists = at(project, keys).into_iter().chain(pairs_at(project, keys).map(|(_, list)| list));
+    lists.filter_map(toml::Value::as_array).flatten().filter_map(toml::Value::as_str)
+}
+
+/// What a project, or a piece of one, asks the default index for.
+pub(super) fn packages(project: &toml::Value) -> Vec<PackageSpec> {
+    let lists = ["dependencies", "project.dependencies", "project.optional-dependencies", "dependency-groups"];
+    let lines = lists.into_iter().flat_map(|keys| lines_at(project, keys));
+    let in_groups = pairs_at(project, "tool.poetry.group").flat_map(|(_, group)| pairs_at(group, "dependencies"));
+    let of_poetry = pairs_at(project, "tool.poetry.dependencies").chain(in_groups).filter_map(|(name, details)| {
+        let wanted = details.get("version").unwrap_or(details).as_str().filter(|_| details.get("source").is_none())?;
+        PackageSpec::new(Ecosystem::Pypi, name, Some(&from_poetry(wanted))).filter(|_| name != "python")
+    });
+    let elsewhere = pairs_at(project, "tool.uv.sources").map(|(name, _)| name.clone());
+    let elsewhere: Vec<_> = elsewhere.chain(text_at(project, "project.name")).map(|name| normalised(&name)).collect();
+    let all = lines.filter_map(|line| PackageSpec::written(Ecosystem::Pypi, line)).chain(of_poetry);
+    all.filter(|spec| !elsewhere.contains(&spec.name)).collect()
+}
+
 fn requirements(tree: &Tree, folder: &str, project: &toml::Value) -> Vec<(String, Requirement)> {
-    let extras = pairs_at(project, "project.optional-dependencies").map(|(_, list)| list);
-    let lists = at(project, "project.dependencies").into_iter().chain(extras).filter_map(toml::Value::as_array);
     let mut found = Vec::new();
-    for line in lists.flatten().filter_map(toml::Value::as_str) {
-        if let Some(parts) = regex!(r"^\s*([A-Za-z0-9._-]+)\s*(?:\[[^\]]*\])?\s*\(?([^;)]*)").captures(line) {
-            found.extend(clauses(&parts[2]).map(|clause| (normalised(&parts[1]), clause)));
-        }
+    let lines =
+        ["project.dependencies", "project.optional-dependencies"].into_iter().flat_map(|keys| lines_at(project, keys));
+    for required in lines.filter_map(requirement) {
+        let source = required.version_or_url.map(|source| match source {
+            VersionOrUrl::VersionSpecifier(range) => Requirement::Release(Range::Pypi(range)),
+            VersionOrUrl::Url(_) => Requirement::Elsewhere,
+        });
+        found.extend(source.map(|source| (required.name.to_string(), source)));
     }
     for (name, source) in
         ["tool.uv.sources", "tool.poetry.dependencies"].iter().flat_map(|table| pairs_at(project, table))
@@ -42,7 +74,7 @@ fn requirements(tree: &Tree, folder: &str, project: &toml::Value) -> Vec<(String
         if ["git", "url"].iter().any(|key| source.get(key).is_some()) {
             found.push((normalised(name), Requirement::Elsewhere));
         } else if let Some(wanted) = source.get("version").unwrap_or(source).as_str() {
-            found.extend(clauses(wanted).map(|clause| (normalised(name), clause)));
+            found.push((normalised(name), Requirement::release(Ecosystem::Pypi, &from_poetry(wanted))));
         }
     }
     if !found.is_empty() {
@@ -66,30 +98,4 @@ fn taken_from_workspace(tree: &Tree, folder: &str) -> Vec<String> {
         names.extend(members.map(|(name, _)| normalised(name)));
     }
     names
-}
-
-/// Whatever follows the first three numbers, such as `rc1`, makes it a pre-release, which only a bound like it lets in.
-pub(super) fn version(written: &str) -> Option<Version> {
-    let parts = regex!(r"^v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?[._-]?([^+]*)").captures(written.trim())?;
-    let number = |index| parts.get(index).map_or(Some(0), |digits| digits.as_str().parse().ok());
-    Some(Version { pre: Prerelease::new(&parts[4]).ok()?, ..Version::new(number(1)?, number(2)?, number(3)?) })
-}
-
-/// A requirement for each clause of a specifier, as PEP 440 or Poetry writes it.
-pub(super) fn clauses(specifier: &str) -> impl Iterator<Item = Requirement> {
-    let clauses = specifier.split(',').map(str::trim).filter(|clause| !matches!(*clause, "" | "*"));
-    clauses.map(|clause| ranges(clause).map_or(Requirement::Elsewhere, Requirement::release))
-}
-
-fn ranges(clause: &str) -> Option<Vec<String>> {
-    let (sign, written) = clause.split_at(clause.find(|c| !"<>=!~^ ".contains(c))?);
-    // To `semver`, a version that lacks its last numbers stands for all that start like it.
-    let bound = written.strip_suffix(".*").map(str::to_owned).or_else(|| Some(version(written)?.to_string()))?;
-    Some(match sign.trim() {
-        "" | "==" | "===" => vec![format!("={bound}")],
-        "!=" => vec![format!("<{bound}"), format!(">{bound}")],
-        "~=" => vec![format!(">={bound}, ={}", written.rsplit_once('.')?.0)],
-        "^" | "~" => vec![clause.to_owned()],
-        sign => vec![format!("{sign}{bound}")],
-    })
 }

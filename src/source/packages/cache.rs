@@ -1,109 +1,98 @@
 //! The per-user cache of releases: `packages/REGISTRY/NAME/VERSION`. A version's folder counts only while it is whole.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::clients::{self, Failure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::clients::Failure;
 use super::seal;
 use super::spec::PackageSpec;
 use crate::base::regex;
 use crate::base::text::sha256_hex;
 use crate::source::fetch::cache_root;
-use crate::source::options::{Progress, SourceOptions};
-
-/// An answer that is a fact about the release. Other failures may be the user's to mend, so they are not kept.
-const NO_WHEEL: &str = "no wheel";
 
 const STAGING: &str = ".staging";
 
 /// The folder of one package.
-pub(super) struct Shelf<'a> {
-    spec: &'a PackageSpec,
+pub(super) struct Shelf {
     folder: PathBuf,
-    /// The file that holds the version which `spec` came to when the registry was last asked.
-    answer: PathBuf,
 }
 
-impl<'a> Shelf<'a> {
-    pub(super) fn of(spec: &'a PackageSpec) -> Result<Self, Failure> {
+impl Shelf {
+    pub(super) fn of(spec: &PackageSpec) -> Result<Self, Failure> {
         let root = cache_root().ok_or_else(|| Failure::Unstored("no cache folder is known".into()))?;
-        let folder =
-            std::path::absolute(root)?.join("packages").join(spec.registry()).join(spec.name.replace('/', "+"));
-        let answer = folder.join(format!(".asked-{}", &sha256_hex(spec.version().unwrap_or("").as_bytes())[..16]));
-        Ok(Self { spec, folder, answer })
+        let registry = std::path::absolute(root)?.join("packages").join(spec.registry());
+        Ok(Self { folder: registry.join(spec.name.replace('/', "+")) })
     }
 
-    pub(super) fn folder_of(&self, version: &str) -> PathBuf {
-        self.folder.join(version)
+    /// The folder of a release, if that is whole.
+    pub(super) fn release(&self, version: &str) -> Option<PathBuf> {
+        Some(self.folder.join(version)).filter(|folder| is_version(version) && seal::is_intact(folder))
     }
 
-    /// The version that is meant, which is on the shelf then. What a range came to is trusted for `lifetime`.
-    pub(super) fn obtain(&self, lifetime: Duration, options: &SourceOptions) -> Result<String, Failure> {
-        if let Some(version) = self.kept(lifetime) {
-            return Ok(version);
+    /// The same, once `fill` has put the release into an empty folder if need be.
+    pub(super) fn release_or(
+        &self,
+        version: &str,
+        fill: impl FnOnce(&Path) -> Result<(), Failure>,
+    ) -> Result<PathBuf, Failure> {
+        if !is_version(version) {
+            return Err(Failure::Unstored(format!("`{version}` is no version")));
         }
-        if self.answered().is_some_and(|(answer, age)| answer == NO_WHEEL && age < lifetime) {
-            return Err(Failure::NoWheel);
-        }
-        fs::create_dir_all(&self.folder)?;
-        let lock = File::create(self.folder.join(".lock"))?;
-        lock.lock()?;
+        let _turn = self.take_turn()?;
         // Another run may have got it meanwhile.
-        if let Some(version) = self.kept(lifetime) {
-            return Ok(version);
+        if let Some(folder) = self.release(version) {
+            return Ok(folder);
         }
-        options.report(Progress::Downloading(self.spec));
-        let obtained = self.download().or_else(|failure| self.kept(Duration::MAX).ok_or(failure));
-        if matches!(obtained, Err(Failure::NoWheel)) {
-            self.keep_answer(NO_WHEEL)?;
-        }
-        obtained
-    }
-
-    /// The last answer, and its age.
-    fn answered(&self) -> Option<(String, Duration)> {
-        let age = fs::metadata(&self.answer).ok()?.modified().ok()?.elapsed().unwrap_or_default();
-        // One without its line's end was cut short.
-        Some((fs::read_to_string(&self.answer).ok()?.strip_suffix('\n')?.to_owned(), age))
-    }
-
-    fn keep_answer(&self, answer: &str) -> std::io::Result<()> {
-        let new_answer = self.folder.join(".answer");
-        fs::write(&new_answer, format!("{answer}\n"))?;
-        fs::rename(new_answer, &self.answer)
-    }
-
-    fn kept(&self, lifetime: Duration) -> Option<String> {
-        let answered = || {
-            let (version, age) = self.answered()?;
-            (age < lifetime || self.spec.exact().is_some()).then_some(version)
-        };
-        let is_there = |version: &String| is_version(version) && seal::is_intact(&self.folder_of(version));
-        self.spec.exact().map(str::to_owned).filter(is_there).or_else(|| answered().filter(is_there))
-    }
-
-    /// The lock must be held.
-    fn download(&self) -> Result<String, Failure> {
         self.remove_abandoned_downloads();
         // The client of a run that was killed may still be writing, so no two downloads share a folder.
         let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.folder)?;
-        let release = staging.path().join("release");
+        let (release, folder) = (staging.path().join("release"), self.folder.join(version));
         fs::create_dir(&release)?;
-        let version = clients::download(self.spec, &release)?;
-        if !is_version(&version) {
-            return Err(Failure::Unstored(format!("`{version}` is no version")));
+        fill(&release)?;
+        seal::seal(&release)?;
+        if folder.exists() {
+            fs::rename(&folder, staging.path().join("damaged"))?;
         }
-        let folder = self.folder_of(&version);
-        if !seal::is_intact(&folder) {
-            seal::seal(&release)?;
-            if folder.exists() {
-                fs::rename(&folder, staging.path().join("damaged"))?;
-            }
-            fs::rename(release, folder)?;
+        fs::rename(release, &folder)?;
+        Ok(folder)
+    }
+
+    /// What a client answered to `question` less than `age` ago. A damaged answer is none.
+    pub(super) fn answer<T: DeserializeOwned>(&self, question: &str, age: Duration) -> Option<T> {
+        let file = self.answer_file(question);
+        let is_young = fs::metadata(&file).ok()?.modified().ok()?.elapsed().is_ok_and(|kept| kept < age);
+        serde_json::from_slice(&fs::read(file).ok().filter(|_| is_young)?).ok()
+    }
+
+    /// The same, or else what `ask` gives, which is then kept.
+    pub(super) fn answer_or<T: Serialize + DeserializeOwned>(
+        &self,
+        question: &str,
+        age: Duration,
+        ask: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        if let Some(kept) = self.answer(question, age) {
+            return Ok(kept);
         }
-        self.keep_answer(&version)?;
-        Ok(version)
+        let answer = ask()?;
+        let (_turn, draft) = (self.take_turn()?, self.folder.join(".answer"));
+        fs::write(&draft, serde_json::to_vec(&answer).map_err(std::io::Error::from)?)?;
+        fs::rename(draft, self.answer_file(question))?;
+        Ok(answer)
+    }
+
+    fn answer_file(&self, question: &str) -> PathBuf {
+        self.folder.join(format!(".asked-{}", &sha256_hex(question.as_bytes())[..16]))
+    }
+
+    fn take_turn(&self) -> std::io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::create(self.folder.join(".lock"))?;
+        lock.lock().map(|()| lock)
     }
 
     /// One that stays does no harm.
@@ -116,7 +105,7 @@ impl<'a> Shelf<'a> {
     }
 }
 
-/// A package states its own version, which becomes a folder's name.
+/// A registry or a lock states the version, which becomes a folder's name.
 fn is_version(text: &str) -> bool {
     regex!(r"^v?[0-9][0-9A-Za-z._!+-]{0,100}$").is_match(text)
 }

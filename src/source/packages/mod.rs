@@ -2,13 +2,22 @@
 
 mod cache;
 mod clients;
+mod downloads;
 mod installed;
+mod listing;
+mod metadata;
+mod pins;
+mod resolve;
 mod seal;
 mod spec;
 mod store;
 mod supply;
+mod wishes;
 
+pub(crate) use clients::Failure;
 pub(crate) use installed::{Installed, Nature};
+pub(crate) use pins::{Pin, Pins, Role};
 pub use spec::PackageSpec;
 pub(crate) use store::Store;
-pub(crate) use supply::{Provider, Supply, Wishes};
+pub(crate) use supply::{Provider, Supply};
+pub(crate) use wishes::{Named, Wishes};

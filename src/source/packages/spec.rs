@@ -3,9 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use uv_pep508::VersionOrUrl;
+
 use crate::base::error::Error;
 use crate::base::regex;
 use crate::source::manifest::{self, Ecosystem};
+use crate::source::version::{Range, Version, from_poetry};
 
 const LATEST: &str = "latest";
 
@@ -27,6 +30,10 @@ pub struct PackageSpec {
     pub(crate) name: String,
     /// As its registry writes a range. `None` takes the latest.
     version: Option<String>,
+    /// Python's optional parts, in their normal spelling.
+    pub(crate) extras: Vec<String>,
+    /// As with pip's `--pre`.
+    pub(crate) takes_prereleases: bool,
 }
 
 impl PackageSpec {
@@ -34,10 +41,7 @@ impl PackageSpec {
     pub(crate) fn new(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Option<Self> {
         let version = version.map(str::trim).filter(|version| !matches!(*version, "" | "*"));
         let (name_form, version_form) = match ecosystem {
-            Ecosystem::Pypi => (
-                regex!(r"^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$"),
-                regex!(r"^(latest|((==|~=|!=|[<>]=?) *[0-9][0-9A-Za-z.*!+]*(, *|$))+)$"),
-            ),
+            Ecosystem::Pypi => (regex!(r"^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$"), regex!(r"^[ -~]+$")),
             Ecosystem::Npm => (
                 regex!(r"^(@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*$"),
                 regex!(r"^([a-z][a-z0-9-]*|(([<>]=?|[=^~])? *v?[0-9][0-9A-Za-z.*+-]*( *\|\| *| - | +|$))+)$"),
@@ -51,22 +55,45 @@ impl PackageSpec {
         let is_file = regex!(r"(?i)\.(whl|zip|egg|tar|tgz|tbz|txz|tlz|gz|bz2|xz|lz|lzma|txt|toml)$");
         let is_sound =
             |text: &str, form: &regex::Regex| text.len() <= 214 && form.is_match(text) && !is_file.is_match(text);
-        (is_sound(name, name_form) && version.is_none_or(|version| is_sound(version, version_form))).then(|| Self {
+        let is_tag = |version: &str| {
+            version == LATEST || ecosystem == Ecosystem::Npm && version.starts_with(char::is_alphabetic)
+        };
+        let is_version = |version: &str| {
+            is_sound(version, version_form) && (is_tag(version) || Range::parse(ecosystem, version).is_some())
+        };
+        (is_sound(name, name_form) && version.is_none_or(is_version)).then(|| Self {
             ecosystem,
             name: if ecosystem == Ecosystem::Pypi { manifest::normalised(name) } else { name.to_owned() },
             version: version.map(str::to_owned),
+            extras: Vec::new(),
+            takes_prereleases: false,
         })
     }
 
     /// One argument of an install command, such as `kiln[glaze]>=1.2` or `@kiln/core@4`.
     pub(crate) fn written(ecosystem: Ecosystem, text: &str) -> Option<Self> {
-        let parts = regex!(r"^\s*(@?[^@\[<>=!~( ]+) *(?:\[[^\]]*\])? *(@)?\(?([^;)]*)\)? *(?:;.*)?$").captures(text)?;
-        let (name, version) = (&parts[1], parts[3].trim());
-        match (ecosystem, parts.get(2)) {
-            (Ecosystem::Pypi, Some(_)) => Self::new(ecosystem, name, None)?.at(version),
-            (Ecosystem::Pypi, None) | (_, Some(_)) => Self::new(ecosystem, name, Some(version)),
-            (_, None) => Self::new(ecosystem, name, None).filter(|_| version.is_empty()),
+        let text = text.trim();
+        let at_sign = text.match_indices('@').find(|(at, _)| *at > 0);
+        let (name, version) = at_sign.map_or((text, None), |(at, _)| (text[..at].trim(), Some(&text[at + 1..])));
+        if ecosystem != Ecosystem::Pypi {
+            return Self::new(ecosystem, name, version);
         }
+        let spec = Self::required(&manifest::python_requirement(name)?)?;
+        match version {
+            Some(constraint) => spec.within(&from_poetry(constraint)),
+            None => Some(spec),
+        }
+    }
+
+    /// `None` for one that names an address.
+    pub(super) fn required(requirement: &uv_pep508::Requirement) -> Option<Self> {
+        let range = match &requirement.version_or_url {
+            Some(VersionOrUrl::Url(_)) => return None,
+            Some(VersionOrUrl::VersionSpecifier(range)) => Some(range.to_string().replace(' ', "")),
+            None => None,
+        };
+        let extras = requirement.extras.iter().map(ToString::to_string).collect();
+        Some(Self { extras, ..Self::new(Ecosystem::Pypi, requirement.name.as_ref(), range.as_deref())? })
     }
 
     /// The same package at a version that a person typed, where a full number means that very release.
@@ -77,11 +104,32 @@ impl PackageSpec {
             Ecosystem::Cargo if version.starts_with(char::is_numeric) => "=",
             _ => "",
         };
-        Self::new(self.ecosystem, &self.name, Some(&format!("{sign}{version}")))
+        self.within(&format!("{sign}{version}"))
+    }
+
+    /// The same package at a version in prose: `1.4+`, `1.4.x`, or `1.4` for all that start so.
+    pub(crate) fn as_stated(&self, version: &str) -> Option<Self> {
+        let number = version.trim().trim_start_matches('v').trim_end_matches('.').trim_end_matches(".x");
+        match number.strip_suffix('+') {
+            Some(lowest) => self.at(&format!(">={}", lowest.trim_end_matches(".x"))),
+            None if self.ecosystem != Ecosystem::Pypi => self.at(number),
+            None if regex!(r"^[0-9]+(\.[0-9]+)?$").is_match(number) => self.at(&format!("{number}.*")),
+            None => self.within(&from_poetry(number)),
+        }
+    }
+
+    /// The same package in a range as its registry writes it.
+    pub(crate) fn within(&self, range: &str) -> Option<Self> {
+        Some(Self { version: Self::new(self.ecosystem, &self.name, Some(range))?.version, ..self.clone() })
     }
 
     pub(crate) fn latest(&self) -> Self {
         Self { version: None, ..self.clone() }
+    }
+
+    /// The package alone, without anything that is asked of it.
+    pub(crate) fn bare(&self) -> Self {
+        Self { extras: Vec::new(), takes_prereleases: false, ..self.latest() }
     }
 
     /// The version or range; `None` for the latest.
@@ -96,7 +144,7 @@ impl PackageSpec {
 
     /// The lowest version that it allows, if it has no upper bound.
     pub(crate) fn floor(&self) -> Option<Self> {
-        self.at(self.version()?.strip_prefix(">=").filter(|_| self.admits(None))?.trim())
+        self.at(self.version()?.strip_prefix(">=").filter(|_| self.is_open())?.trim())
     }
 
     /// Whether a version is written at all, if only as `latest`.
@@ -114,10 +162,30 @@ impl PackageSpec {
         Some(form.captures(self.version()?)?.get(1)?.as_str())
     }
 
-    /// Whether `version` is in its range. `None` asks for the latest, whatever that is.
-    pub(crate) fn admits(&self, version: Option<&str>) -> bool {
-        let is_that_one = self.exact().is_some() && self.exact() == version;
-        is_that_one || self.version().is_none_or(|range| manifest::admits(self.ecosystem, range, version))
+    /// `None` for any release, and for a tag.
+    pub(super) fn bounds(&self) -> Option<Range> {
+        Range::parse(self.ecosystem, self.version().filter(|_| !self.is_tag())?)
+    }
+
+    /// Whether only its registry knows which version it means, as with `next`.
+    pub(crate) fn is_tag(&self) -> bool {
+        self.version().is_some_and(|version| regex!(r"^([a-uw-z]|v[^0-9])").is_match(version))
+    }
+
+    /// Whether it has no upper bound.
+    pub(crate) fn is_open(&self) -> bool {
+        !self.is_tag() && self.bounds().is_none_or(|range| range.is_open())
+    }
+
+    /// Whether `version` may be what it means.
+    pub(crate) fn admits(&self, version: &str) -> bool {
+        let version = || Version::parse(self.ecosystem, version);
+        self.bounds().is_none_or(|range| version().is_some_and(|version| range.contains(&version)))
+    }
+
+    /// The first word of its name, which distributions that fill one package share.
+    pub(super) fn family(&self) -> &str {
+        self.name.split('-').next().unwrap_or_default()
     }
 
     pub(crate) fn is_named(&self, ecosystem: Ecosystem, name: &str) -> bool {
@@ -132,7 +200,12 @@ impl PackageSpec {
         self.ecosystem == ecosystem && resembles(ecosystem, &self.name, import)
     }
 
-    pub(super) fn registry(&self) -> &'static str {
+    /// Whether its name holds the last word of the dotted `module`, as `kiln-glazes` does that of `kiln.glaze`.
+    pub(super) fn is_like(&self, module: &str) -> bool {
+        module.rsplit('.').next().is_some_and(|last| self.name.contains(&manifest::normalised(last)))
+    }
+
+    pub(crate) fn registry(&self) -> &'static str {
         match self.ecosystem {
             Ecosystem::Pypi => "pypi",
             Ecosystem::Npm => "npm",
@@ -142,12 +215,16 @@ impl PackageSpec {
     }
 }
 
+/// A name without what sets one spelling of it apart from another.
+pub(super) fn letters(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase()
+}
+
 /// Whether a package of this name is likely to supply `import`. It only chooses among packages that are named already.
 pub(super) fn resembles(ecosystem: Ecosystem, package: &str, import: &str) -> bool {
     if ecosystem == Ecosystem::Npm {
         return package == import;
     }
-    let letters = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
     let whole = letters(package);
     let mut spellings = vec![whole.as_str()];
     if ecosystem == Ecosystem::Pypi {
@@ -197,8 +274,9 @@ mod tests {
     #[test]
     fn a_name_and_a_version_are_read() {
         let cases = [
-            (" PyPI: Kiln_Glaze[all] >=1.2, <2 ", "pypi:kiln-glaze>=1.2, <2"),
+            (" PyPI: Kiln_Glaze[all] >=1.2, <2 ", "pypi:kiln-glaze>=1.2,<2"),
             ("pypi:kiln@1.2", "pypi:kiln==1.2"),
+            ("pypi:kiln[all]@^1.2", "pypi:kiln>=1.2,==1.*"),
             ("pypi:kiln (>=1); extra == 'hot'", "pypi:kiln>=1"),
             ("npm:@kiln/core@^4 || ^5", "npm:@kiln/core@^4 || ^5"),
             ("npm:kiln@latest", "npm:kiln"),

@@ -1,7 +1,7 @@
 //! Python's modules and packages, with namespace packages and the stubs of PEP 561.
 
 use crate::api::model::{Answer, Lookup, Model, Module, Reason, Symbol};
-use crate::source::{Ecosystem, SourceFile, Tree, Unread, path};
+use crate::source::{Ecosystem, SourceFile, Supply, Tree, Unread, path};
 
 /// Where a project keeps its packages, from the folder of its manifest.
 pub(super) const HOMES: [&str; 4] = ["", "src", "python", "lib"];
@@ -134,8 +134,9 @@ pub(super) fn submodule<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &s
     let (tree, folder) = (model.tree_of(file), path::parent(&file.path));
     // It may be compiled, or unreadable.
     let holds = |tree: &Tree| tree.entries(folder).any(|entry| path::stem(entry) == name && may_be_module(tree, entry));
-    let mut overlays = model.environment.supply().into_iter().flat_map(|supply| supply.overlays(tree));
-    let mut is_there = || holds(tree) || overlays.any(|overlay| holds(&overlay.tree));
+    let is_added =
+        |supply: &Supply| supply.may_add_module(tree, &format!("{}.{name}", folder.replace('/', ".")), holds);
+    let is_there = || holds(tree) || model.environment.supply().is_some_and(is_added);
     match path::join(folder, name).map(|stem| (at(tree, &stem, file), stem)) {
         Some((Some(module), _)) => Module::File(module).into(),
         Some((None, stem)) if let Some((file, why)) = obstacle_at(tree, &stem) => {

@@ -16,10 +16,12 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> 
             Some(place) => Vec::from_iter(environment.package_at(Ecosystem::Cargo, &place.tree, &place.folder)),
             None => environment.own_packages(Ecosystem::Cargo),
         };
-        if let Some(reason) = place.and_then(|place| unread(model, place)) {
+        let is_renamed = place.is_some_and(|place| place.maps(name));
+        let mut named = packages.iter().filter(|package| is_renamed || package.import_name() == Some(name)).peekable();
+        let is_likely = |place: &&Installed| named.peek().is_some() || is_renamed || place.resembles(name);
+        if let Some(reason) = place.filter(is_likely).and_then(|place| unread(model, place)) {
             return Some(Imported::Unavailable(reason));
         }
-        let mut named = packages.iter().filter(|package| package.import_name() == Some(name));
         let (package, root) =
             named.find_map(|package| Some((package, modules::library(model, package.tree, &package.folder)?)))?;
         let published = place.and_then(|place| place.only.as_ref()).map(|only| only.name.as_str());

@@ -7,11 +7,14 @@ use serde_json::Value;
 use super::files::{self, Prefer, is_declaration, is_source};
 use super::tsconfig::Tsconfig;
 use crate::api::model::Model;
-use crate::source::{SourceFile, Tree, Unread, path};
+use crate::source::{Ecosystem, Range, SourceFile, Tree, Unread, path};
 use crate::syntax::Language;
 
 /// The conditions that are set for one who imports a package, or requires it, in Node.
 const CONDITIONS: [&str; 6] = ["node", "node-addons", "module-sync", "import", "require", "default"];
+
+/// The platforms besides Node whose entry is read.
+const ALTERNATIVES: usize = 8;
 
 pub(super) struct Manifest<'t> {
     pub(super) tree: &'t Tree,
@@ -27,7 +30,9 @@ impl<'t> Manifest<'t> {
     pub(super) fn read(model: &'t Model<'t>, tree: &'t Tree, folder: &str) -> Option<Self> {
         let file = tree.file_in(folder, "package.json")?;
         let json = file.note(|| serde_json::from_str::<Value>(file.text().as_str()).unwrap_or_default());
-        let is_installed = model.environment.is_installed(tree);
+        // A member of a workspace is linked into `node_modules`, and lies outside it.
+        let is_installed =
+            model.environment.is_installed(tree) && file.path.split('/').any(|name| name == "node_modules");
         let config = (!is_installed).then(|| Tsconfig::around(model, file)).flatten();
         let custom_conditions = config.map(|config| config.conditions.clone()).unwrap_or_default();
         json.is_object().then(|| Self { tree, is_installed, folder: path::parent(&file.path), json, custom_conditions })
@@ -58,9 +63,15 @@ impl<'t> Manifest<'t> {
             (Some(table), _) => self.look_up(table, subpath),
             (None, Value::Null) if subpath == "." => {
                 let fields = ["source", "types", "typings", "module", "main"];
-                fields.into_iter().filter_map(|field| self.json[field].as_str()).map(str::to_owned).collect()
+                let declared = self.json["types"].as_str().or(self.json["typings"].as_str()).unwrap_or("index.d.ts");
+                let named = fields.into_iter().filter_map(|field| self.json[field].as_str()).map(str::to_owned);
+                self.for_newest_compiler(declared)
+                    .into_iter()
+                    .chain(self.for_newest_compiler("."))
+                    .chain(named)
+                    .collect()
             }
-            (None, Value::Null) => vec![subpath.to_owned()],
+            (None, Value::Null) => self.for_newest_compiler(subpath).into_iter().chain([subpath.to_owned()]).collect(),
             (None, main) if subpath == "." => self.chosen(main, ""),
             (None, _) => Vec::new(),
         };
@@ -68,6 +79,52 @@ impl<'t> Manifest<'t> {
             Language::of(target).is_some() || self.json["exports"].is_null() || !path::file_name(target).contains('.')
         });
         targets
+    }
+
+    /// Where `typesVersions` sends a path of the package.
+    fn for_newest_compiler(&self, target: &str) -> Vec<String> {
+        let mut tables = self.json["typesVersions"].as_object().into_iter().flatten();
+        let table =
+            tables.find(|(compilers, _)| holds_newest_compiler(compilers)).and_then(|(_, table)| table.as_object());
+        table.map(|table| self.look_up(table, target.strip_prefix("./").unwrap_or(target))).unwrap_or_default()
+    }
+
+    /// What a sub-path leads to on any platform.
+    fn exported_anywhere(&self, subpath: &str) -> Vec<String> {
+        let (value, star) = match self.subpath_table() {
+            Some(table) => match best_match(table.keys().map(String::as_str), subpath) {
+                Some((pattern, star)) => (&table[pattern], star),
+                None => return Vec::new(),
+            },
+            None if subpath == "." => (&self.json["exports"], ""),
+            None => return Vec::new(),
+        };
+        all_strings(value).into_iter().map(|target| target.replace('*', star)).collect()
+    }
+
+    /// The files that other platforms get in the place of `entry`: declarations for declarations, and code for code.
+    pub(super) fn alternatives(&self, subpath: &str, entry: &SourceFile) -> Vec<&'t SourceFile> {
+        let (usual, mut targets) = (self.exported(subpath), self.exported_anywhere(subpath));
+        targets.retain(|target| !usual.contains(target));
+        if self.json["exports"].is_null() {
+            let is_entry = |file: &str| self.shipped(file).is_some_and(|file| std::ptr::eq(file, entry));
+            for field in ["browser", "react-native"].map(|field| &self.json[field]) {
+                let replaced =
+                    field.as_object().into_iter().flatten().filter(|(file, _)| is_entry(file)).map(|(_, other)| other);
+                targets.extend(
+                    replaced.chain((subpath == ".").then_some(field)).filter_map(Value::as_str).map(str::to_owned),
+                );
+            }
+        }
+        let mut found: Vec<&SourceFile> = Vec::new();
+        for file in targets.iter().filter(|_| self.is_installed).filter_map(|target| self.shipped(target)) {
+            let is_new = !std::ptr::eq(file, entry) && !found.iter().any(|known| std::ptr::eq(*known, file));
+            if is_new && is_declaration(file) == is_declaration(entry) && !is_source(file) && found.len() < ALTERNATIVES
+            {
+                found.push(file);
+            }
+        }
+        found
     }
 
     /// What `#name` leads to: paths in this package, or other packages.
@@ -90,7 +147,7 @@ impl<'t> Manifest<'t> {
         let mut targets = strings(value, &|condition| is_standard(condition) || is_own(condition));
         targets.extend(strings(value, &is_standard));
         if targets.is_empty() {
-            targets = strings(value, &|_| true);
+            targets = all_strings(value);
         }
         targets.into_iter().map(|target| target.replace('*', star)).collect()
     }
@@ -131,7 +188,7 @@ impl<'t> Manifest<'t> {
             _ if subpath == "." || subpath.contains(['?', '!', '*', '<', '{', '[']) || is_rewritten => return false,
             // An old key that ends in a slash opens a folder.
             Some(table) if table.keys().any(|key| key.ends_with('/') && subpath.starts_with(key)) => return false,
-            Some(table) => self.look_up(table, subpath),
+            Some(_) => self.exported_anywhere(subpath),
             None if self.json["exports"].is_null() => {
                 return self.is_installed && self.json["typesVersions"].is_null() && !is_there(subpath);
             }
@@ -178,14 +235,28 @@ fn strings<'v>(value: &'v Value, is_set: &dyn Fn(&str) -> bool) -> Vec<&'v str> 
     found
 }
 
-/// `types`, or `types@>=5.5` for the compilers in a range. The reader's is taken to be the newest.
+/// The strings under all conditions but those for old compilers.
+fn all_strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(target) => vec![target],
+        Value::Array(fallbacks) => fallbacks.iter().flat_map(all_strings).collect(),
+        Value::Object(conditions) => {
+            let current =
+                conditions.iter().filter(|(condition, _)| !condition.starts_with("types@") || is_for_types(condition));
+            current.flat_map(|(_, inner)| all_strings(inner)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `types`, or `types@>=5.5` for the compilers in a range.
 fn is_for_types(condition: &str) -> bool {
-    let has_no_upper_bound = |range: &str| {
-        let range = range.trim();
-        range == "*" || range.starts_with('>') && !range.contains('<')
-    };
-    condition == "types"
-        || condition.strip_prefix("types@").is_some_and(|ranges| ranges.split("||").any(has_no_upper_bound))
+    condition == "types" || condition.strip_prefix("types@").is_some_and(holds_newest_compiler)
+}
+
+/// The reader's is taken to be the newest.
+fn holds_newest_compiler(compilers: &str) -> bool {
+    Range::parse(Ecosystem::Npm, compilers).is_some_and(|range| range.is_open())
 }
 
 /// The targets of the first condition that is set and has an answer. `null` answers with none.

@@ -213,7 +213,6 @@ impl Semantics for TypeScript {
             .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
     }
 
-    /// No compiler holds JavaScript to the declarations, which may be written by hand and leave things out.
     fn undeclared_in<'t>(
         &self,
         model: &'t Model<'t>,
@@ -221,10 +220,9 @@ impl Semantics for TypeScript {
         owner: &Answer<'t>,
         name: &str,
     ) -> Option<&'t str> {
-        let mut owners = owner.values().iter().filter(|_| language == Language::JavaScript);
-        owners.find_map(|owner| {
+        owner.values().iter().find_map(|owner| {
             let words: Vec<_> = [name].into_iter().chain(owner.class_or_instance().map(|class| class.name())).collect();
-            readers::code_that_spells(model, owner.file()?, &words)
+            readers::code_that_spells(model, language, owner.file()?, &words)
         })
     }
 
@@ -235,7 +233,7 @@ impl Semantics for TypeScript {
         callee: Symbol<'t>,
         key: &str,
     ) -> Option<&'t str> {
-        (language == Language::JavaScript).then(|| readers::code_that_spells(model, callee.file, &[key]))?
+        readers::code_that_spells(model, language, callee.file, &[key])
     }
 
     /// A `package.json` without a name only says how the files around it are loaded.

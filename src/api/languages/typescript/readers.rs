@@ -7,27 +7,52 @@ use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::languages::Semantics;
 use crate::api::model::{Answer, Model, Module, Reason};
 use crate::base::regex;
-use crate::source::{Ecosystem, Installed, SourceFile, path};
+use crate::source::{Ecosystem, Installed, Provider, SourceFile, path};
 use crate::syntax::Language;
 
 const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
     module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm \
     worker_threads zlib";
 
-/// A file of JavaScript behind the declarations in `file` that spells all these words.
-pub(super) fn code_that_spells<'t>(model: &'t Model<'t>, file: &'t SourceFile, words: &[&str]) -> Option<&'t str> {
+/// A file of JavaScript behind the declarations in `file` that spells all these words, if an example in `language` may
+/// rely on it: no compiler holds JavaScript to declarations, and those of `@types` may be for an older release.
+pub(super) fn code_that_spells<'t>(
+    model: &'t Model<'t>,
+    language: Language,
+    file: &'t SourceFile,
+    words: &[&str],
+) -> Option<&'t str> {
     if !is_declaration(file) {
         return None;
     }
     let (tree, declared) = (model.tree_of(file), super::TypeScript.package_folder(model, file));
-    // `@types/kiln` describes the package beside `@types`.
-    let folder =
-        declared.rsplit_once("@types/").map_or(declared.to_owned(), |(modules, package)| format!("{modules}{package}"));
+    let described = Manifest::read(model, tree, declared).and_then(|types| Some((described_by(model, &types)?, types)));
+    let lags = described.as_ref().is_some_and(|(code, types)| minor_version(types) < minor_version(code));
+    if language != Language::JavaScript && !lags {
+        return None;
+    }
+    let (tree, folder) = described.map_or((tree, declared), |(code, _)| (code.tree, code.folder));
     let spells_all = |path: &&str| {
         Language::of(path) == Some(Language::JavaScript)
             && tree.file(path).is_ok_and(|code| words.iter().all(|word| code.text().spells(word)))
     };
-    tree.listing_below(&folder).paths.into_iter().find(spells_all)
+    tree.listing_below(folder).paths.into_iter().find(spells_all)
+}
+
+/// The package that one of `@types` is for, as an example gets it.
+fn described_by<'t>(model: &'t Model<'t>, types: &Manifest<'t>) -> Option<Manifest<'t>> {
+    let own_name = types.folder.rsplit_once("@types/")?.1;
+    let name = own_name.split_once("__").map_or(own_name.to_owned(), |(scope, name)| format!("@{scope}/{name}"));
+    model.environment.providers(Ecosystem::Npm, &name).find_map(|provider| match provider {
+        Provider::Installed(place) => installed(model, &place.tree, &place.folder, &name),
+        Provider::Source | Provider::Unavailable(_) => None,
+    })
+}
+
+/// A package of `@types` shares these two numbers with the release that it describes.
+fn minor_version(package: &Manifest<'_>) -> Option<(u64, u64)> {
+    let version: nodejs_semver::Version = package.json["version"].as_str()?.parse().ok()?;
+    Some((version.major(), version.minor()))
 }
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
@@ -80,7 +105,7 @@ fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) ->
     }
     match entry {
         Some(file) if is_ambient(file.text().as_str()) => Answer::Unknown(Reason::Computed(file.path.clone())),
-        Some(file) => Module::File(file).into(),
+        Some(file) => [file].into_iter().chain(manifest.alternatives(&subpath, file)).map(Module::File).collect(),
         None if manifest.lacks(&subpath) => Answer::Absent,
         None => Answer::Unknown(Reason::Submodule(name.to_owned())),
     }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::{Failure, Finished, Scratch};
+use crate::source::packages::listing::Listed;
 use crate::source::packages::spec::PackageSpec;
 
 const CARGO: &str = "cargo";
@@ -28,7 +29,21 @@ struct Crate {
     manifest_path: PathBuf,
 }
 
-pub(super) fn download(spec: &PackageSpec, scratch: &Scratch, target: &Path) -> Result<String, Failure> {
+pub(super) fn list(spec: &PackageSpec, scratch: &Scratch) -> Result<Vec<Listed>, Failure> {
+    Ok(vec![Listed::new(resolve(spec, scratch)?.version)])
+}
+
+pub(super) fn download(
+    package: &PackageSpec,
+    release: &Listed,
+    scratch: &Scratch,
+    target: &Path,
+) -> Result<(), Failure> {
+    let found = resolve(&package.at(&release.version).ok_or(Failure::UnknownVersion)?, scratch)?;
+    Ok(copy_files(&found.manifest_path.with_file_name(""), target)?)
+}
+
+fn resolve(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Failure> {
     let version = spec.version().unwrap_or("*");
     let dependency = format!("{} = {{ version = \"{version}\", default-features = false }}\n", spec.name);
     fs::write(scratch.path().join("Cargo.toml"), format!("{PROJECT}{dependency}"))?;
@@ -39,15 +54,23 @@ pub(super) fn download(spec: &PackageSpec, scratch: &Scratch, target: &Path) -> 
     let metadata: Metadata = serde_json::from_str(&finished.stdout).map_err(|_| cause(spec, &finished))?;
     // A crate may depend on another version of itself.
     let mut namesakes: Vec<_> = metadata.packages.into_iter().filter(|found| found.name == spec.name).collect();
-    namesakes.sort_by_key(|found| (spec.admits(Some(&found.version)), semver::Version::parse(&found.version).ok()));
-    let found = namesakes.pop().ok_or(Failure::UnknownPackage)?;
-    copy_files(&found.manifest_path.with_file_name(""), target)?;
-    Ok(found.version)
+    namesakes.sort_by_key(|found| (spec.admits(&found.version), semver::Version::parse(&found.version).ok()));
+    namesakes.pop().ok_or(Failure::UnknownPackage)
 }
 
 fn cause(spec: &PackageSpec, finished: &Finished) -> Failure {
     let name = &spec.name;
-    if finished.says(&[&format!("no matching package named `{name}`"), &format!("searched package name: `{name}`")]) {
+    // Such a crate may well exist: `cargo add` takes other spellings and pre-releases, and an old index lacks new ones.
+    if finished.says(&[
+        "yanked",
+        "prerelease",
+        "offline mode",
+        &format!("perhaps you meant:      {}", name.replace('_', "-")),
+    ]) {
+        finished.unexplained(CARGO)
+    } else if finished
+        .says(&[&format!("no matching package named `{name}`"), &format!("searched package name: `{name}`")])
+    {
         Failure::UnknownPackage
     } else if finished.says(&[&format!("failed to select a version for the requirement `{name} ")]) {
         Failure::UnknownVersion

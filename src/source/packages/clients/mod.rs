@@ -4,6 +4,7 @@
 mod cargo;
 mod npm;
 mod pip;
+mod wheel;
 
 use std::fs::{self, File};
 use std::io;
@@ -13,6 +14,8 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
+pub(super) use self::wheel::Tags;
+use super::listing::{Listed, Listing};
 use super::spec::PackageSpec;
 use crate::base::limits;
 use crate::source::manifest::Ecosystem;
@@ -26,8 +29,15 @@ pub(crate) enum Failure {
     UnknownPackage,
     #[error("the registry has no such version")]
     UnknownVersion,
-    #[error("it has no wheel for this machine, and a build would run its code; install it, and pass --environment DIR")]
-    NoWheel,
+    #[error("{0} has no wheel, and a build would run its code; install it, and pass --environment DIR")]
+    NoWheel(String),
+    #[error(
+        "none of the {} releases that were tried fits the packages beside it; name its version",
+        limits::CANDIDATES
+    )]
+    Unresolved,
+    #[error("the lock has no release that fits")]
+    NotLocked,
     #[error("{0} cannot reach its registry")]
     Unreachable(&'static str),
     #[error("{0} took longer than the limit of {minutes} minutes", minutes = limits::DOWNLOAD_TIME.as_secs() / 60)]
@@ -43,7 +53,17 @@ pub(crate) enum Failure {
 impl Failure {
     /// Whether another run may get the release. A registry that is misconfigured or half down knows no packages.
     pub(crate) fn is_transient(&self) -> bool {
-        !matches!(self, Self::NoWheel | Self::Limit)
+        !matches!(self, Self::NoWheel(_) | Self::Unresolved | Self::Limit)
+    }
+
+    /// Whether the registry has answered that there is no such thing.
+    pub(crate) fn is_denial(&self) -> bool {
+        matches!(self, Self::UnknownPackage | Self::UnknownVersion)
+    }
+
+    /// Whether the registry has given no answer at all.
+    pub(crate) fn is_silence(&self) -> bool {
+        matches!(self, Self::NoClient(_) | Self::Unreachable(_) | Self::TooSlow(_))
     }
 }
 
@@ -53,13 +73,34 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Puts the release into the empty folder `target`, laid out as if installed, and gives its version.
-pub(super) fn download(spec: &PackageSpec, target: &Path) -> Result<String, Failure> {
+/// What a client is asked in order to learn which releases fit `spec`. pip lists them all at once.
+pub(super) fn question(spec: &PackageSpec) -> PackageSpec {
+    if spec.ecosystem == Ecosystem::Pypi { spec.bare() } else { spec.clone() }
+}
+
+pub(super) fn list(question: &PackageSpec) -> Result<Listing, Failure> {
     let scratch = Scratch(TempDir::new()?);
-    match spec.ecosystem {
-        Ecosystem::Pypi => pip::download(spec, &scratch, target),
-        Ecosystem::Npm => npm::download(spec, &scratch, target),
-        Ecosystem::Cargo => cargo::download(spec, &scratch, target),
+    let releases = match question.ecosystem {
+        Ecosystem::Pypi => pip::list(question, &scratch),
+        Ecosystem::Npm => npm::list(question, &scratch),
+        Ecosystem::Cargo => cargo::list(question, &scratch),
+        Ecosystem::Go => Err(Failure::NoClient("a client")),
+    };
+    releases.map(Listing)
+}
+
+/// The lines in which a Python release says what it requires. With an index that offers them, no wheel is fetched.
+pub(super) fn requirements(package: &PackageSpec, release: &Listed) -> Result<Vec<String>, Failure> {
+    pip::requirements(package, release, &Scratch(TempDir::new()?))
+}
+
+/// Puts the release into the empty folder `target`, laid out as if installed.
+pub(super) fn download(package: &PackageSpec, release: &Listed, target: &Path) -> Result<(), Failure> {
+    let scratch = Scratch(TempDir::new()?);
+    match package.ecosystem {
+        Ecosystem::Pypi => pip::download(package, release, &scratch, target),
+        Ecosystem::Npm => npm::download(package, release, &scratch, target),
+        Ecosystem::Cargo => cargo::download(package, release, &scratch, target),
         Ecosystem::Go => Err(Failure::NoClient("a client")),
     }
 }

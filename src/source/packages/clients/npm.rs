@@ -1,17 +1,21 @@
-//! A tarball, fetched by `npm pack`, which gets no dependencies and runs no scripts.
+//! The releases that `npm view` lists, and a tarball fetched by `npm pack`, which gets no dependencies and runs no scripts.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::Command;
 
 use flate2::read::GzDecoder;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Failure, Finished, Scratch};
 use crate::base::limits;
+use crate::source::packages::listing::Listed;
 use crate::source::packages::spec::PackageSpec;
-use crate::source::path;
+use crate::source::{Ecosystem, Version, path};
 
 const NPM: &str = "npm";
 const OPTIONS: [&str; 5] = [
@@ -22,31 +26,79 @@ const OPTIONS: [&str; 5] = [
     "--fetch-retry-mintimeout=1000",
 ];
 
-pub(super) fn download(spec: &PackageSpec, scratch: &Scratch, target: &Path) -> Result<String, Failure> {
+/// With only one field to show, npm would leave out its name.
+const FIELDS: [&str; 5] = ["name", "version", "deprecated", "peerDependencies", "dist-tags.latest"];
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum View {
+    Several(Vec<Viewed>),
+    One(Viewed),
+}
+
+#[derive(Deserialize)]
+struct Viewed {
+    version: String,
+    #[serde(default)]
+    deprecated: Value,
+    #[serde(default, rename = "peerDependencies")]
+    peers: BTreeMap<String, Value>,
+    #[serde(rename = "dist-tags.latest")]
+    latest: Option<String>,
+}
+
+fn run(scratch: &Scratch, verb: &str, release: &str, more: &[&str]) -> Result<Finished, Failure> {
     // npm takes the nearest folder with this file for its project, and reads the `.npmrc` there.
     fs::write(scratch.path().join("package.json"), "{}")?;
     let command = |program| {
         let mut command = Command::new(program);
-        command.arg("pack").args(OPTIONS).arg(format!("{}@{}", spec.name, spec.version().unwrap_or("latest")));
+        command.arg(verb).args(OPTIONS).arg(release).args(more);
         command
     };
     let finished = scratch.run(NPM, [NPM, "npm.cmd"].map(command))?;
+    if finished.succeeded { Ok(finished) } else { Err(cause(&finished)) }
+}
+
+/// In the order in which npm prefers them on a Node that all support: none that is deprecated, the latest, the highest.
+pub(super) fn list(spec: &PackageSpec, scratch: &Scratch) -> Result<Vec<Listed>, Failure> {
+    let wanted = format!("{}@{}", spec.name, spec.version().unwrap_or("latest"));
+    let finished = run(scratch, "view", &wanted, &[&FIELDS[..], &["--json"]].concat())?;
+    let mut viewed = match serde_json::from_str(&finished.stdout) {
+        Ok(View::One(one)) => vec![one],
+        Ok(View::Several(several)) => several,
+        Err(_) if finished.stdout.trim().is_empty() => Vec::new(),
+        Err(cause) => return Err(Failure::Client(NPM, format!("its answer cannot be read: {cause}"))),
+    };
+    viewed.sort_by_cached_key(|release| {
+        let is_deprecated = release.deprecated.as_str().is_some_and(|why| !why.is_empty());
+        let is_latest = release.latest.as_ref() == Some(&release.version);
+        (is_deprecated, !is_latest, Reverse(Version::parse(Ecosystem::Npm, &release.version)))
+    });
+    let peer = |(name, range): (String, Value)| Some(format!("{name}@{}", range.as_str()?));
+    let listed = |release: Viewed| Listed {
+        peers: release.peers.into_iter().filter_map(peer).collect(),
+        ..Listed::new(release.version)
+    };
+    Ok(viewed.into_iter().map(listed).collect())
+}
+
+pub(super) fn download(
+    package: &PackageSpec,
+    release: &Listed,
+    scratch: &Scratch,
+    target: &Path,
+) -> Result<(), Failure> {
+    let finished = run(scratch, "pack", &format!("{}@{}", package.name, release.version), &[])?;
     let mut files = fs::read_dir(scratch.path())?.flatten().map(|entry| entry.path());
     let tarball = files.find(|file| file.extension().is_some_and(|extension| extension == "tgz"));
-    let tarball = tarball.filter(|_| finished.succeeded).ok_or_else(|| cause(&finished))?;
-    let package = target.join("node_modules").join(&spec.name);
-    unpack(&tarball, &package)?;
-    let manifest = fs::read(package.join("package.json")).unwrap_or_default();
-    let manifest: Value = serde_json::from_slice(&manifest).unwrap_or_default();
-    let version = manifest["version"].as_str().map(str::to_owned);
-    version.ok_or_else(|| Failure::Client(NPM, "its package.json gives no version".into()))
+    Ok(unpack(&tarball.ok_or_else(|| finished.unexplained(NPM))?, &target.join("node_modules").join(&package.name))?)
 }
 
 fn cause(finished: &Finished) -> Failure {
-    if finished.says(&["E404"]) {
-        Failure::UnknownPackage
-    } else if finished.says(&["ETARGET", "ENOVERSIONS"]) {
+    if finished.says(&["No match found for version", "ETARGET", "ENOVERSIONS"]) {
         Failure::UnknownVersion
+    } else if finished.says(&["E404"]) {
+        Failure::UnknownPackage
     } else if finished.says(&["ENOTFOUND", "ECONN", "EAI_AGAIN", "ETIMEDOUT", "ENETUNREACH", "ENOTCACHED"]) {
         Failure::Unreachable(NPM)
     } else {

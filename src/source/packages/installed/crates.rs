@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::{Distribution, Installed, Nature};
+use super::{Distribution, Installed, Nature, Serves};
 use crate::base::error::Result;
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
-use crate::source::manifest::{Ecosystem, Manifest};
-use crate::source::packages::spec::PackageSpec;
+use crate::source::manifest::{Declared, Ecosystem, Manifest, declared_crates};
+use crate::source::packages::spec::{PackageSpec, letters};
 use crate::source::tree::Forest;
+use crate::source::version::Version;
 
 #[derive(Deserialize)]
 struct Lock {
@@ -32,7 +32,7 @@ struct Locked {
     dependencies: Vec<String>,
 }
 
-/// `None` if `folder` has no lock file. Of two versions, the one that the workspace itself uses comes first.
+/// `None` if `folder` has no lock file. The crates that the workspace itself depends on come before the others.
 pub(super) fn open(folder: &Path, forest: &Forest) -> Result<Option<Vec<Installed>>> {
     let file = folder.join("Cargo.lock");
     if !file.exists() {
@@ -43,13 +43,28 @@ pub(super) fn open(folder: &Path, forest: &Forest) -> Result<Option<Vec<Installe
         document.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), "let cargo write it again")
     })?;
     let (own, mut locked): (Vec<_>, Vec<_>) = lock.package.into_iter().partition(|locked| locked.source.is_none());
-    let direct: FxHashSet<_> = own.iter().flat_map(|member| &member.dependencies).collect();
-    locked.sort_by_cached_key(|locked| {
-        Reverse((direct.contains(&format!("{} {}", locked.name, locked.version)), locked.version.clone()))
-    });
-    let registries = registry_folders();
-    let unpacked = locked.iter().filter_map(|locked| locked.unpacked(folder, &registries, forest));
-    Ok(Some(members(folder, forest).into_iter().chain(unpacked).collect()))
+    locked.sort_by_key(|locked| Reverse(locked.version.clone()));
+    let (registries, mut found) = (registry_folders(), members(folder, forest));
+    let unpacked = |locked: &Locked| locked.unpacked(folder, &registries, forest);
+    let is_direct =
+        |locked: &&Locked| own.iter().flat_map(|member| &member.dependencies).any(|entry| locked.is_meant_by(entry));
+    let direct: Vec<_> = locked.iter().filter(is_direct).collect();
+
+    let (tree, mut lacking) = (forest.folder(folder), Vec::new());
+    let manifests = found.iter().map(|member| member.folder.as_str()).chain([""]);
+    let mut declared: Vec<_> = manifests.flat_map(|folder| declared_crates(&tree, folder)).collect();
+    declared.sort_by_key(|declared| declared.rename.is_none());
+    for declared in declared {
+        let Some(locked) = direct.iter().find(|locked| locked.fits(&declared)) else { continue };
+        match unpacked(locked) {
+            Some(place) => found.push(Installed { serves: declared.rename.map_or(Serves::Any, Serves::Only), ..place }),
+            // No namesake may stand in for it.
+            None => lacking.push(letters(declared.rename.as_ref().unwrap_or(&locked.name))),
+        }
+    }
+    let others = direct.into_iter().chain(locked.iter().filter(|locked| !is_direct(locked)));
+    found.extend(others.filter(|locked| !lacking.contains(&letters(&locked.name))).filter_map(unpacked));
+    Ok(Some(found))
 }
 
 fn members(workspace: &Path, forest: &Forest) -> Vec<Installed> {
@@ -61,7 +76,12 @@ fn members(workspace: &Path, forest: &Forest) -> Vec<Installed> {
         let manifest = read(&folder)?;
         let only =
             Some(Distribution { name: manifest.name?, version: manifest.version.map(|number| number.to_string()) });
-        Some(Installed { folder, only, ..Installed::new(Ecosystem::Cargo, Nature::Checkout, tree.clone()) })
+        Some(Installed {
+            folder,
+            only,
+            serves: Serves::Any,
+            ..Installed::new(Ecosystem::Cargo, Nature::Checkout, tree.clone())
+        })
     };
     folders.into_iter().filter_map(member).collect()
 }
@@ -77,13 +97,25 @@ fn registry_folders() -> Vec<PathBuf> {
 }
 
 impl Locked {
+    /// Whether it is what an entry in the `dependencies` of another means.
+    fn is_meant_by(&self, entry: &str) -> bool {
+        let mut words = entry.split(' ');
+        words.next() == Some(&self.name) && words.next().is_none_or(|version| version == self.version.to_string())
+    }
+
+    fn fits(&self, declared: &Declared) -> bool {
+        let is_in_range =
+            declared.range.as_ref().is_none_or(|range| range.contains(&Version::Cargo(self.version.clone())));
+        declared.package == self.name && is_in_range
+    }
+
     fn unpacked(&self, workspace: &Path, registries: &[PathBuf], forest: &Forest) -> Option<Installed> {
         // The name becomes part of a path.
         PackageSpec::new(Ecosystem::Cargo, &self.name, None)?;
         let with_version = format!("{}-{}", self.name, self.version);
         let is_this_version = |folder: &PathBuf| {
             let manifest = Manifest::read(Ecosystem::Cargo, &forest.folder(folder), "");
-            manifest.is_some_and(|manifest| manifest.version.as_ref() == Some(&self.version))
+            manifest.is_some_and(|manifest| manifest.version == Some(Version::Cargo(self.version.clone())))
         };
         let vendored = [&with_version, &self.name].map(|name| workspace.join("vendor").join(name));
         let vendored = vendored.into_iter().filter(|folder| folder.real_path().is_ok_and(|real| real == *folder));

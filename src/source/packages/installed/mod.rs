@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::spec::{PackageSpec, resembles};
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
-use crate::source::manifest::Ecosystem;
+use crate::source::manifest::{Ecosystem, normalised};
 use crate::source::tree::{Forest, SourceFile, Tree};
 
 /// A package's name and version, by its own metadata.
@@ -40,13 +40,22 @@ pub(crate) struct Installed {
     pub(crate) folder: String,
     /// The package, if the place holds only one.
     pub(crate) only: Option<Distribution>,
-    /// The one top-level module that may be imported from it, if it has others.
-    module: Option<String>,
+    serves: Serves,
+}
+
+/// Which imports are looked for in a place.
+enum Serves {
+    /// Any, or those that resemble its one crate or npm package.
+    Likely,
+    /// Any: it is a crate that the project depends on, whose library may have a name of its own.
+    Any,
+    /// One module of an editable install, or a crate under the name that the project gives it.
+    Only(String),
 }
 
 impl Installed {
     fn new(ecosystem: Ecosystem, nature: Nature, tree: Arc<Tree>) -> Self {
-        Self { ecosystem, nature, tree, folder: String::new(), only: None, module: None }
+        Self { ecosystem, nature, tree, folder: String::new(), only: None, serves: Serves::Likely }
     }
 
     pub(super) fn downloaded(spec: &PackageSpec, version: String, tree: Arc<Tree>) -> Self {
@@ -71,7 +80,10 @@ impl Installed {
     /// The user's own environment, as seen from the canonical `folder`, and what of it cannot be read. One that lies
     /// in `skill` came with it, and is not followed out of it.
     pub(super) fn around(folder: &Path, skill: Option<&Path>, forest: &Forest) -> (Vec<Self>, Option<Error>) {
-        let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
+        // pre-commit puts the environment of a hook in the place of the user's.
+        let is_of_hook =
+            |venv: &Path| venv.file_name().is_some_and(|name| name.to_string_lossy().starts_with("py_env-"));
+        let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty() && !is_of_hook(Path::new(path)));
         let python = |venv: &Path, bounds: Option<&Path>| {
             venv.real_path().map(|venv| site_packages::open(&venv, bounds, forest)).unwrap_or_default()
         };
@@ -94,12 +106,34 @@ impl Installed {
 
     /// Whether it is worth a look for `import`.
     pub(super) fn may_supply(&self, ecosystem: Ecosystem, import: &str) -> bool {
-        let is_likely = || match (&self.module, &self.only) {
-            (Some(module), _) => import.split('.').next() == Some(module),
-            (None, Some(only)) if ecosystem != Ecosystem::Pypi => resembles(ecosystem, &only.name, import),
-            (None, _) => true,
+        let is_likely = || match (&self.serves, &self.only) {
+            (Serves::Only(module), _) => {
+                import.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            }
+            (Serves::Likely, Some(_)) if ecosystem != Ecosystem::Pypi => self.resembles(import),
+            _ => true,
         };
         self.ecosystem == ecosystem && is_likely()
+    }
+
+    /// Whether its one package is named like `import`.
+    pub(crate) fn resembles(&self, import: &str) -> bool {
+        self.only.as_ref().is_some_and(|only| resembles(self.ecosystem, &only.name, import))
+    }
+
+    /// Whether the project has given it the name `module`, whatever it calls itself.
+    pub(crate) fn maps(&self, module: &str) -> bool {
+        matches!(&self.serves, Serves::Only(only) if only == module)
+    }
+
+    /// The version in which it holds the package `name`.
+    pub(crate) fn version_of(&self, name: &str) -> Option<String> {
+        match (&self.only, self.ecosystem) {
+            (Some(only), _) => only.version.clone().filter(|_| normalised(&only.name) == normalised(name)),
+            (None, Ecosystem::Pypi) => site_packages::version_of(&self.tree, name),
+            (None, Ecosystem::Npm) => node_modules::version_of(self, name),
+            (None, _) => None,
+        }
     }
 
     /// The Python distribution that supplies `file`.

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Distribution, Installed, Nature};
+use super::{Distribution, Installed, Nature, Serves};
 use crate::base::real_path::RealPath;
 use crate::base::regex;
+use crate::base::text::Document;
 use crate::source::manifest::{Ecosystem, normalised};
 use crate::source::path;
 use crate::source::tree::{Forest, Tree};
@@ -22,10 +23,10 @@ pub(super) fn open(folder: &Path, bounds: Option<&Path>, forest: &Forest) -> Vec
         let tree = forest.folder(site);
         found.push(Installed::new(Ecosystem::Pypi, Nature::Environment, tree.clone()));
         for file in tree.entries("") {
-            for (written, module) in work_trees(&tree, file) {
+            for (written, serves) in work_trees(&tree, file) {
                 let Some(top) = site.join(written).real_path().ok().filter(is_allowed) else { continue };
                 let checkout = Installed::new(Ecosystem::Pypi, Nature::Checkout, forest.folder(&top));
-                found.push(Installed { only: owner(&tree, file), module, ..checkout });
+                found.push(Installed { only: owner(&tree, file), serves, ..checkout });
             }
         }
     }
@@ -43,16 +44,34 @@ fn site_folders(folder: &Path) -> Vec<PathBuf> {
     if folder.ends_with("site-packages") || inside(folder).iter().any(is_distribution) {
         return vec![folder.to_owned()];
     }
-    let homes = ["lib", "lib64"].into_iter().flat_map(|lib| inside(&folder.join(lib))).chain([folder.join("Lib")]);
-    homes.map(|home| home.join("site-packages")).filter(|site| site.is_dir()).collect()
+    let mut homes: Vec<_> = ["lib", "lib64"].into_iter().flat_map(|lib| inside(&folder.join(lib))).collect();
+    homes.retain(|home| home.join("site-packages").is_dir());
+    // An environment that was made again with a newer Python keeps the folder of the old one.
+    let python_of = |home: &PathBuf| minor_version(&home.file_name()?.to_string_lossy());
+    let python = configured_python(folder).or_else(|| homes.iter().filter_map(python_of).max());
+    homes.retain(|home| python_of(home) == python);
+    let sites = homes.into_iter().chain([folder.join("Lib")]).map(|home| home.join("site-packages"));
+    sites.filter(|site| site.is_dir()).collect()
 }
 
-/// The folders that `file` puts on Python's path, each with the only module that it serves from there, if so.
-fn work_trees(site: &Tree, file: &str) -> Vec<(String, Option<String>)> {
+/// `venv` writes `version`, and uv and virtualenv write `version_info`.
+fn configured_python(venv: &Path) -> Option<(u32, u32)> {
+    let config = Document::read(&venv.join("pyvenv.cfg")).ok()?;
+    minor_version(regex!(r"(?mi)^\s*version(?:_info)?\s*=.*").find(config.text.as_str())?.as_str())
+}
+
+/// The first two numbers of `python3.12` or `3.12.1`.
+fn minor_version(text: &str) -> Option<(u32, u32)> {
+    let numbers = regex!(r"([0-9]+)\.([0-9]+)").captures(text)?;
+    Some((numbers[1].parse().ok()?, numbers[2].parse().ok()?))
+}
+
+/// The folders that `file` puts on Python's path, each with what it serves from there.
+fn work_trees(site: &Tree, file: &str) -> Vec<(String, Serves)> {
     let text = || site.file(file).map(|file| file.text().as_str()).unwrap_or_default();
     if file.ends_with(".pth") {
         let is_path = |line: &&str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("import ");
-        return text().lines().map(str::trim).filter(is_path).map(|line| (line.to_owned(), None)).collect();
+        return text().lines().map(str::trim).filter(is_path).map(|line| (line.to_owned(), Serves::Likely)).collect();
     }
     // The import hooks of setuptools and of `editables` are programs, but keep their paths in plain strings.
     if !regex!(r"^(__editable__.*_finder|_editable_impl_.*)\.py$").is_match(file) {
@@ -61,18 +80,20 @@ fn work_trees(site: &Tree, file: &str) -> Vec<(String, Option<String>)> {
     let home = |pair: regex::Captures<'_>| {
         let (module, target) = (&pair[1], pair[2].replace(r"\\", "/"));
         let stem = target.trim_end_matches(".py").trim_end_matches("/__init__");
-        (path::file_name(stem) == module).then(|| (path::parent(stem).to_owned(), Some(module.to_owned())))
+        // A folder that is named unlike its module is not read, but still shows that the module exists.
+        let top = stem.strip_suffix(&format!("/{}", module.replace('.', "/"))).unwrap_or(&target);
+        (top.to_owned(), Serves::Only(module.to_owned()))
     };
-    regex!(r"'(\w+)'[:,] *'([^']*[/\\][^']*)'").captures_iter(text()).filter_map(home).collect()
+    regex!(r"'([\w.]+)'[:,] *'([^']*[/\\][^']*)'").captures_iter(text()).map(home).collect()
 }
 
 /// The folders of metadata in a site.
-pub(in crate::source::packages) fn distributions(site: &Tree) -> impl Iterator<Item = &str> {
+fn distributions(site: &Tree) -> impl Iterator<Item = &str> {
     site.entries("").filter(|entry| entry.ends_with(".dist-info") || entry.ends_with(".egg-info"))
 }
 
 /// What a folder of metadata says, in its file or else in its name.
-pub(in crate::source::packages) fn described(site: &Tree, folder: &str) -> Option<Distribution> {
+fn described(site: &Tree, folder: &str) -> Option<Distribution> {
     let mut in_name = folder.rsplit_once('.')?.0.split('-');
     let metadata = ["METADATA", "PKG-INFO"].iter().find_map(|name| site.file_in(folder, name));
     let field = |key: &str| {
@@ -81,6 +102,13 @@ pub(in crate::source::packages) fn described(site: &Tree, folder: &str) -> Optio
     };
     let name = normalised(field("Name").or(in_name.next())?);
     Some(Distribution { name, version: field("Version").or(in_name.next()).map(str::to_owned) })
+}
+
+pub(super) fn version_of(site: &Tree, name: &str) -> Option<String> {
+    let name = normalised(name);
+    let may_be = |folder: &&str| normalised(folder).starts_with(&name);
+    let mut found = distributions(site).filter(may_be).filter_map(|folder| described(site, folder));
+    found.find(|distribution| distribution.name == name)?.version
 }
 
 /// The distribution that put `file` into a site.

@@ -1,0 +1,30 @@
+//! What `lock` has settled.
+
+use super::{Text, rows};
+use crate::audit::{LockReport, LockedRelease};
+use crate::base::text::counted;
+use crate::report::printable;
+
+impl Text {
+    /// The releases of each skill, and the files that hold them. The errors are in the report.
+    pub fn lock(&self, report: &LockReport) -> String {
+        let release = |release: &LockedRelease| {
+            let previous = release.previous.as_ref().map(|previous| format!("{previous} → ")).unwrap_or_default();
+            printable(&format!("{} {previous}{}", release.package, release.version)).into_owned()
+        };
+        let mut out = String::new();
+        for skill in report.skills.iter().filter(|skill| !skill.releases.is_empty() || !skill.excluded.is_empty()) {
+            let excluded =
+                skill.excluded.iter().map(|left| printable(&format!("{}: {}", left.what, left.reason)).into_owned());
+            out += &format!("Skill {}\n", printable(&skill.name));
+            out += &(rows("locked", skill.releases.iter().map(release)) + &rows("left out", excluded));
+        }
+        let files: Vec<_> = report.files.iter().map(|file| self.path(file)).collect();
+        if !files.is_empty() {
+            out += &format!("Locked {} in {}\n", counted(report.skills.len(), "skill"), files.join(", "));
+        } else if report.errors.is_empty() {
+            out += "Nothing to lock: every skill has a pin\n";
+        }
+        out
+    }
+}

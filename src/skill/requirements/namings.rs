@@ -1,0 +1,138 @@
+//! Each place in a skill's pages that names a package.
+
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
+use super::commands::{self, Origin};
+use super::indexes::OwnIndex;
+use crate::base::regex;
+use crate::base::text::Span;
+use crate::skill::Page;
+use crate::skill::markdown::{Block, Fence, code_spans};
+use crate::skill::stance::{self, Stance};
+use crate::source::{Ecosystem, PackageSpec, packages_in_toml};
+
+pub(super) struct Naming<'a> {
+    pub(super) spec: PackageSpec,
+    pub(super) page: &'a Page,
+    /// The line of its fence, sentence or list. What one of those names is installed together.
+    pub(super) block: u32,
+    pub(super) origin: Origin,
+    /// Its line speaks of something old, which may be this version.
+    pub(super) may_be_old: bool,
+    /// The name, if it stands in a command that the reader is meant to run as it is.
+    pub(super) in_command: Option<Span>,
+}
+
+/// Some code that may name packages.
+struct Piece<'a> {
+    block: u32,
+    code: &'a str,
+    /// What stands around it on its line, and the comment over it.
+    remarks: [&'a str; 2],
+    fence: Option<&'a Fence>,
+}
+
+/// `indexes` are those that hold from the page's top, and get those that it sets.
+pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> Vec<Naming<'a>> {
+    let (mut found, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
+    for piece in pieces(page) {
+        let (commands, own_index) = (commands::in_line(piece.code), OwnIndex::set_by(piece.code));
+        // A variable before a command holds for that command alone.
+        let lasts = commands.is_empty() || regex!(r"\b(export|set) |\$env:").is_match(piece.code);
+        indexes.extend(own_index.clone().filter(|_| lasts));
+        for command in commands {
+            let is_disowned =
+                stance.disowns(piece.block) || piece.remarks.iter().any(|remark| stance::is_crossed_out(remark));
+            let may_be_old = piece.remarks.iter().any(|remark| stance::hints_at_old_version(remark));
+            for spec in command.packages {
+                let is_served = OwnIndex::serving(&spec)
+                    .iter()
+                    .any(|index| Some(index) == own_index.as_ref() || indexes.contains(index));
+                found.push(Naming {
+                    in_command: piece
+                        .place_of(page, &spec)
+                        .filter(|_| piece.is_to_run() && !is_disowned && !may_be_old),
+                    spec: if is_disowned { spec.latest() } else { spec },
+                    origin: if is_served { Origin::Elsewhere } else { command.origin },
+                    page,
+                    block: piece.block,
+                    may_be_old,
+                });
+            }
+        }
+    }
+    for fence in page.fences() {
+        for spec in in_manifest(fence) {
+            let is_served = OwnIndex::serving(&spec).iter().any(|index| indexes.contains(index));
+            let origin = if is_served { Origin::Elsewhere } else { Origin::DefaultRegistry };
+            let spec = if stance.disowns(fence.opening) { spec.latest() } else { spec };
+            found.push(Naming { spec, page, block: fence.opening, origin, may_be_old: false, in_command: None });
+        }
+    }
+    found.sort_by_key(|naming| naming.block);
+    found
+}
+
+/// Each line of a fence with the lines that continue it, and each code span, in the order of the page.
+fn pieces(page: &Page) -> Vec<Piece<'_>> {
+    let mut found = Vec::new();
+    for fence in page.fences() {
+        let (mut above, mut start, mut end) = ("", 0, 0);
+        for line in fence.code().split_inclusive('\n') {
+            end += line.len();
+            if !line.trim_end().ends_with('\\') {
+                let code = fence.code()[std::mem::replace(&mut start, end)..end].trim_end();
+                found.push(Piece { block: fence.opening, code, remarks: [code, above], fence: Some(fence) });
+                above = if code.trim_start().starts_with('#') { code } else { "" };
+            }
+        }
+    }
+    for line in page.lines().filter(|line| matches!(line.block, Block::Prose | Block::Row)) {
+        let piece = |(code, _)| Piece { block: line.number, code, remarks: [line.content, ""], fence: None };
+        found.extend(code_spans(line.content).map(piece));
+    }
+    found.sort_by_key(|piece| piece.block);
+    found
+}
+
+impl Piece<'_> {
+    /// A comment, a log or a sentence that rules the command out may hold any words after `install`.
+    fn is_to_run(&self) -> bool {
+        let is_shell = |tag: &str| {
+            regex!(r"(?i)^(bash|sh|shell|zsh|fish|console|terminal|powershell|cmd|dockerfile)$").is_match(tag)
+        };
+        let rules_out =
+            regex!(r"(?i-u)\b(not|never|no|wrong|incorrect|instead|fails?|unpublished|private|once|soon)\b|n't\b");
+        let is_command = match self.fence {
+            Some(_) if self.code.trim_start().starts_with(['#', '/']) => false,
+            Some(fence) => is_shell(fence.tag()) || self.code.trim_start().starts_with(['!', '%', '$']),
+            None => true,
+        };
+        is_command && !self.remarks.iter().any(|remark| rules_out.is_match(&remark.replace("--no", "")))
+    }
+
+    fn place_of(&self, page: &Page, spec: &PackageSpec) -> Option<Span> {
+        let mut words = regex!(r"@?[[:word:]./-]+").find_iter(self.code).map(|word| word.as_str());
+        let name = words.find(|word| spec.is_named(spec.ecosystem, word))?;
+        // A name in capitals stands for the reader's own.
+        let name = Some(name).filter(|name| name.contains(char::is_lowercase))?;
+        Some(self.fence.map_or_else(|| page.text().span_of(name), |fence| fence.span_of(name)))
+    }
+}
+
+/// The dependencies in a piece of a `package.json`, a `Cargo.toml` or a `pyproject.toml`.
+fn in_manifest(fence: &Fence) -> Vec<PackageSpec> {
+    match fence.tag().to_lowercase().as_str() {
+        "toml" => packages_in_toml(fence.code()),
+        "json" | "jsonc" => {
+            let tables = regex!(r#""(?:d|devD)ependencies"\s*:\s*\{([^{}]*)\}"#).captures_iter(fence.code());
+            let pairs = tables
+                .filter_map(|table| table.get(1))
+                .flat_map(|table| regex!(r#""([^"]+)"\s*:\s*"([^"]*)""#).captures_iter(table.as_str()));
+            pairs.filter_map(|pair| PackageSpec::new(Ecosystem::Npm, &pair[1], Some(&pair[2]))).collect()
+        }
+        _ => Vec::new(),
+    }
+}

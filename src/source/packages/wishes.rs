@@ -1,0 +1,116 @@
+//! What the user, the lock and the skill itself say about the packages of one skill.
+
+use super::installed::Installed;
+use super::pins::{Pins, Role};
+use super::spec::{PackageSpec, letters};
+use super::store::Places;
+use crate::base::limits;
+use crate::source::manifest::Ecosystem;
+use crate::source::options::Locking;
+
+/// A package that a skill tells its reader to install.
+#[derive(Clone, Debug)]
+pub(crate) struct Named {
+    pub(crate) spec: PackageSpec,
+    /// The names of the packages that are installed with it, its own too, in their order.
+    pub(crate) together: Vec<String>,
+}
+
+/// What may serve one skill, first to last. Its own source comes before the environments.
+#[derive(Clone, Default)]
+pub(crate) struct Wishes {
+    /// The releases on the command line. No lock has a say in them.
+    pub(crate) requested: Vec<PackageSpec>,
+    /// Those in the user's configuration.
+    pub(crate) configured: Vec<PackageSpec>,
+    /// Those that an audited project asks for. They count against the limit.
+    pub(crate) suggested: Vec<PackageSpec>,
+    /// The environments that the user names.
+    pub(crate) environments: Vec<Places>,
+    pub(crate) named: Vec<Named>,
+    /// Each word of the skill's prose that has a version beside it, with that version.
+    pub(crate) stated: Vec<(String, String)>,
+    /// Whether the named releases may be downloaded.
+    pub(crate) fetch: bool,
+    pub(crate) pins: Pins,
+    pub(crate) locking: Locking,
+    /// The user's own environment.
+    pub(crate) own: Option<Places>,
+    /// An environment that is not read. Its releases are downloaded, if they fit and the registry has them.
+    pub(crate) model: Option<Places>,
+}
+
+impl Wishes {
+    pub(crate) fn named_specs(&self) -> impl Iterator<Item = &PackageSpec> {
+        self.named.iter().map(|named| &named.spec)
+    }
+
+    /// The place in the user's own environment that has a release which fits `spec`, unless the lock has a say.
+    pub(super) fn installed_fit(&self, spec: &PackageSpec) -> Option<&Installed> {
+        let is_pinned = self.fetch && self.pins.of(spec, Role::Named).is_some();
+        fit_in(self.own.as_ref().filter(|_| !is_pinned)?, spec).map(|(place, _)| place)
+    }
+
+    /// `spec` at the version that the model environment has, if that fits.
+    pub(super) fn modelled(&self, spec: &PackageSpec) -> Option<PackageSpec> {
+        spec.at(&fit_in(self.model.as_ref()?, spec)?.1)
+    }
+
+    /// The packages that have a say in the release of `spec`: those installed with it, and any that has an upper bound.
+    pub(super) fn together_with(&self, spec: &PackageSpec) -> Vec<PackageSpec> {
+        // Each crate gets the versions that it asks for.
+        let Some(own) = self.named.iter().find(|named| named.spec == *spec && spec.ecosystem != Ecosystem::Cargo)
+        else {
+            return Vec::new();
+        };
+        let of_registry = || self.named_specs().filter(|other| other.ecosystem == spec.ecosystem);
+        let beside = own
+            .together
+            .iter()
+            .take(limits::NEIGHBOURS)
+            .filter_map(|name| of_registry().find(|other| other.name == *name));
+        let is_bounded = |other: &&PackageSpec| {
+            spec.ecosystem == Ecosystem::Pypi && !other.is_open() && !own.together.contains(&other.name)
+        };
+        let as_pinned = |other: &PackageSpec| {
+            self.pins.of(other, Role::Named).and_then(|pin| other.at(&pin.version)).unwrap_or_else(|| other.clone())
+        };
+        let mut together: Vec<_> =
+            beside.chain(of_registry().filter(is_bounded)).take(limits::NEIGHBOURS).map(as_pinned).collect();
+        together.extend((!together.contains(spec)).then(|| spec.clone()));
+        together
+    }
+
+    /// The package at the version that the skill gives it, in an install line or else in prose.
+    pub(crate) fn meant(&self, ecosystem: Ecosystem, name: &str) -> Option<PackageSpec> {
+        self.named_specs()
+            .find(|spec| spec.is_named(ecosystem, name))
+            .cloned()
+            .or_else(|| self.covered(ecosystem, name))
+    }
+
+    /// The package at the version that the skill's prose says it covers.
+    fn covered(&self, ecosystem: Ecosystem, name: &str) -> Option<PackageSpec> {
+        let package = PackageSpec::new(ecosystem, name, None)?;
+        package.as_stated(&self.stated.iter().find(|(word, _)| package.is_named(ecosystem, word))?.1)
+    }
+
+    /// What the skill means, if it says that it covers another release than this, which merely happens to be installed.
+    pub(crate) fn misfit(&self, name: &str, version: &str) -> Option<PackageSpec> {
+        let has_it = |place: &&Installed| place.version_of(name).as_deref() == Some(version);
+        let is_stated = self.stated.iter().any(|(word, _)| letters(word) == letters(name));
+        let ecosystem = self.own.as_deref().filter(|_| is_stated)?.iter().find(has_it)?.ecosystem;
+        let is_asked_for = self.environments.iter().flat_map(|places| places.iter()).any(|place| has_it(&place))
+            || self.requested.iter().chain(&self.configured).any(|spec| spec.is_named(ecosystem, name));
+        let is_covered = self.covered(ecosystem, name)?.admits(version);
+        self.meant(ecosystem, name).filter(|meant| !is_asked_for && !is_covered && !meant.admits(version))
+    }
+}
+
+/// The first of `places` that has the package, with its version, if that fits. A crate may be there in several.
+fn fit_in<'p>(places: &'p [Installed], spec: &PackageSpec) -> Option<(&'p Installed, String)> {
+    let of_registry = places.iter().filter(|place| place.ecosystem == spec.ecosystem && !spec.is_tag());
+    let found = of_registry.filter_map(|place| Some((place, place.version_of(&spec.name)?)));
+    let considered = if spec.ecosystem == Ecosystem::Cargo { usize::MAX } else { 1 };
+    found.take(considered).find(|(_, version)| spec.admits(version))
+}
