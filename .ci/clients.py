@@ -46,6 +46,7 @@ OFFLINE = {
     "pypi:slip": "pip cannot reach its registry",
     "npm:slip": "npm cannot reach its registry",
 }
+NO_INDEX = {"pypi:slip": OFFLINE["pypi:slip"]}
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -86,10 +87,10 @@ def publish(served: Path, address: str, trap: Path) -> None:
     (served / "kiln").write_text(json.dumps({"name": "kiln", "dist-tags": {"latest": "1.0.0"}, "versions": versions}))
 
 
-def failures(binary: str, scratch: Path, address: str, cases: dict[str, str]) -> int:
+def failures(binary: str, scratch: Path, address: str, cases: dict[str, str], **settings: str) -> int:
     kept = {name: value for name, value in os.environ.items() if name == "PATH" or name.startswith("PYENV")}
     registries = {"PIP_INDEX_URL": f"{address}/simple", "PIP_CONFIG_FILE": os.devnull, "npm_config_registry": address}
-    environment = {**kept, **registries, "HOME": str(scratch / "home")}
+    environment = {**kept, **registries, **settings, "HOME": str(scratch / "home")}
     count = 0
     for package, expected in cases.items():
         command = [binary, "verify", "pots", "--package", package]
@@ -111,8 +112,9 @@ def main(binary: str, scratch: Path) -> bool:
     server.shutdown()
     server.server_close()
     failed += failures(binary, scratch, address, OFFLINE)
+    failed += failures(binary, scratch, address, NO_INDEX, PIP_NO_INDEX="1")
     ran = (scratch / "ran").exists()
-    total = len(CASES) + len(OFFLINE)
+    total = len(CASES) + len(OFFLINE) + len(NO_INDEX)
     print(f"{total - failed} of {total} downloads end as they should; package code {'ran' if ran else 'never ran'}")
     return not failed and not ran
 

@@ -20,7 +20,7 @@ from pathlib import Path
 
 Releases = set[tuple[str, str]]
 
-# Install lines of public skills and, for cargo, of the crates' own manuals, each with the modules that it supplies.
+# Install lines of public skills and, for cargo, after the crates' own manuals, each with the modules that it supplies.
 PYPI = {
     "pip install fastapi uvicorn": "fastapi uvicorn",
     "pip install requests pandas numpy": "requests pandas numpy",
@@ -54,7 +54,7 @@ CARGO = {
     "cargo add regex": "regex",
     "cargo add strsim": "strsim",
     "cargo add walkdir": "walkdir",
-    "cargo add serde --features derive": "serde",
+    "cargo add serde-json": "serde_json",
     "cargo add rust-ini": "ini",
 }
 
@@ -66,6 +66,10 @@ def run(command: list[str], folder: Path, path: str = os.environ["PATH"]) -> Non
         sys.exit(f"{shlex.join(command)} failed:\n{done.stdout}{done.stderr}")
 
 
+def normalised(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
 def arguments(line: str) -> list[str]:
     return shlex.split(re.split(" (?:install|add) ", line)[1])
 
@@ -74,20 +78,21 @@ def by_pip(line: str, folder: Path, path: str) -> Releases:
     options = ["--dry-run", "--ignore-installed", "--only-binary=:all:", "--report=report.json"]
     run(["python", "-m", "pip", "install", *options, *arguments(line)], folder, path)
     described = [item["metadata"] for item in json.loads((folder / "report.json").read_text())["install"]]
-    return {(re.sub(r"[-_.]+", "-", release["name"]).lower(), release["version"]) for release in described}
+    return {(normalised(release["name"]), release["version"]) for release in described}
 
 
 def by_npm(line: str, folder: Path, path: str) -> Releases:
     (folder / "package.json").write_text("{}")
     run(["npm", "install", "--package-lock-only", "--ignore-scripts", "--no-audit", *arguments(line)], folder, path)
     places = json.loads((folder / "package-lock.json").read_text())["packages"].items()
-    return {(place.rpartition("node_modules/")[2], release["version"]) for place, release in places if place}
+    return {(normalised(place.rpartition("node_modules/")[2]), found["version"]) for place, found in places if place}
 
 
 def by_cargo(line: str, folder: Path, path: str) -> Releases:
     for command in (["init", "--lib", "--vcs=none", "--name=reader"], ["add", *arguments(line)], ["generate-lockfile"]):
         run(["cargo", *command], folder, path)
-    return {(crate["name"], crate["version"]) for crate in tomllib.loads((folder / "Cargo.lock").read_text())["package"]}
+    crates = tomllib.loads((folder / "Cargo.lock").read_text())["package"]
+    return {(normalised(crate["name"]), crate["version"]) for crate in crates}
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,7 @@ def agrees(binary: str, path: str, scratch: Path, registry: Registry, line: str)
     (folder / "skill.md").write_text(f"```sh\n{line}\n```\n```{registry.language}\n{imports}\n```\n")
     run([binary, "lock", "skill.md"], folder)
     locked = tomllib.loads((folder / "skf-audit.lock").read_text()).get("release", [])
-    read = {(release["name"], release["version"]) for release in locked}
+    read = {(normalised(release["name"]), release["version"]) for release in locked}
     installed = registry.install(line, folder, path)
     if len(read) < len(modules) or not read <= installed:
         namesakes = {release for release in installed if release[0] in dict(read)}

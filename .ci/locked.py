@@ -15,8 +15,8 @@ from pathlib import Path
 
 def run(binary: str, project: Path, arguments: list[str]) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "SKF_AUDIT_CACHE": cache}
-        done = subprocess.run([binary, *arguments], cwd=project, env=environment, capture_output=True, text=True, check=False)
+        command, environment = [binary, *arguments], {**os.environ, "SKF_AUDIT_CACHE": cache}
+        done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
     if done.returncode == 1:
         sys.exit(f"{arguments[0]} halted:\n{done.stderr}")
     return done
@@ -28,7 +28,7 @@ def main(binary: str, skills: str, project: Path) -> bool:
     first, second = (run(binary, project, ["verify", "--fetch", "--locked", "--format=json"]).stdout for _ in range(2))
     releases = (project / "skf-audit.lock").read_text().count("[[release]]")
     findings = sum(len(skill["findings"]) for skill in json.loads(first)["skills"])
-    print(f"{releases} locked releases, {findings} findings; the two reports {'agree' if first == second else 'differ'}")
+    print(f"{releases} locked releases, {findings} findings; the reports {'agree' if first == second else 'differ'}")
     return first == second and releases > 0
 
 

@@ -49,7 +49,8 @@ impl Supplier<'_> {
         }
         (wishes.fetch, wishes.locking) = (self.options.fetch, self.options.locking);
         if wishes.fetch || !wishes.configured.is_empty() {
-            wishes.pins = self.locks.pins(&LockEntry::of(&skill.layout, self.folder))?;
+            let entry = LockEntry::of(&skill.layout, self.folder);
+            (wishes.pins, wishes.has_lock) = (self.locks.pins(&entry)?, entry.file.exists());
         }
         if wishes.locking == Locking::Preferred {
             let (places, problem) = self.store.own_environment(self.folder, skill_around(self.folder));
@@ -57,6 +58,7 @@ impl Supplier<'_> {
             report.excluded.extend(unread.map(|reason| Exclusion::new("part of your environment", reason)));
             wishes.own = Some(places.clone());
         }
+        wishes.drop_unpublished_versions(self.store);
         Ok(wishes)
     }
 

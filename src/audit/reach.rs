@@ -96,7 +96,7 @@ impl SkillReport {
                 && !wishes.pins.0.contains(pin)
                 && !wishes.requested.iter().any(|spec| pin.is_of(spec))
         };
-        for pin in supply.downloads.pins().into_iter().filter(|pin| !wishes.pins.0.is_empty() && is_floating(pin)) {
+        for pin in supply.downloads.pins().into_iter().filter(|pin| wishes.has_lock && is_floating(pin)) {
             self.exclude(Exclusion::new(
                 format!("the lock, for {}", pin.package),
                 "it has no release that fits; run `skf-audit lock`",

@@ -14,7 +14,7 @@ use crate::config::lock::LockEntry;
 use crate::drift::Obstacle;
 use crate::fix::Draft;
 use crate::rules::finding::{Excuse, Location};
-use crate::skill::Skill;
+use crate::skill::{Page, Skill};
 use crate::source::{Named, Pins, Role, path};
 
 /// The moves of one run. Skills share a lock, so it is written once, after all have been compared.
@@ -42,7 +42,7 @@ impl Relock {
         if accept { &mut drift.to_read } else { &mut obstacles }.extend(changes);
         if !obstacles.is_empty() {
             (drift.obstacles, report.result) = (obstacles, Outcome::Fail);
-        } else if !report.lacks_a_later_release {
+        } else if !report.lacks_a_later_release && !drift.releases.is_empty() {
             let has_moved = pins.0.iter().any(|pin| !old.0.contains(pin));
             let files = has_moved.then(|| path::relative_to(&report.project, &entry.file));
             report.fix = Some(FixReport { files: files.into_iter().collect(), ..FixReport::default() });
@@ -90,14 +90,12 @@ impl Relock {
 
 /// A lock can hold only a release that the skill's own words allow.
 fn ruled_out(skill: &Skill, written: &[Named], pins: &Pins) -> Vec<Obstacle> {
-    let installs = skill.requirements().installs;
-    let obstacle = |named: &Named| {
+    let places = skill.requirements().places;
+    let obstacle = |(named, (page, line)): (&Named, (&Page, u32))| {
         let spec = &named.spec;
         let pin = pins.0.iter().find(|pin| pin.role == Role::Named && pin.is_of(spec) && !spec.admits(&pin.version))?;
-        let install = installs.iter().find(|install| pin.is_of(&install.spec));
-        let (page, offset) = install.map_or((skill.pages.first()?, 0), |install| (install.page, install.span.start));
         let reason = format!("the skill names {spec}, which rules out {}; change that first", pin.version);
-        Some(Obstacle { location: Location::of(skill, &page.document, offset), reason })
+        Some(Obstacle { location: Location::of(skill, &page.document, page.text().line_span(line).start), reason })
     };
-    written.iter().filter_map(obstacle).collect()
+    written.iter().zip(places).filter_map(obstacle).collect()
 }

@@ -17,7 +17,7 @@ use crate::rules::implied::imply_map;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
 use crate::source::{
-    Installed, Locking, Named, PackageSpec, Pins, Revision, Role, Source, SourceOptions, Store, Supply, Wishes,
+    Installed, Locking, Named, PackageSpec, Pins, Revision, Role, Source, SourceOptions, Store, Supply, Version, Wishes,
 };
 
 /// What all skills of a run share.
@@ -41,7 +41,10 @@ impl Upgrade<'_> {
         let supply = |named, pins, locking| {
             Supply::new(self.store, Wishes { named, pins, locking, fetch: self.options.fetch, ..Wishes::default() })
         };
-        let written = skill.requirements().named;
+        let (named, fetch) = (skill.requirements().named, self.options.fetch);
+        let mut wishes = Wishes { named, pins: pins.clone(), fetch, ..Wishes::default() };
+        wishes.drop_unpublished_versions(self.store);
+        let written = wishes.named;
         let earliest = |named: &Named| {
             let pinned = pins.of(&named.spec, Role::Named).and_then(|pin| named.spec.at(&pin.version));
             Named { spec: pinned.or_else(|| named.spec.floor()).unwrap_or_else(|| named.spec.clone()), ..named.clone() }
@@ -109,6 +112,7 @@ impl Upgrade<'_> {
         report.note_substance(skill, &new.reach);
         if moving.is_empty() && !report.nothing_to_verify {
             let reason = match self.options.fetch {
+                true if !pins.0.is_empty() => "no locked release that its examples use can be read",
                 true => {
                     "no version that could be had is named or locked for a package that its examples use; run `skf-audit lock`"
                 }
@@ -143,9 +147,15 @@ impl Upgrade<'_> {
     fn later(&self, spec: &PackageSpec, from: &str) -> Result<PackageSpec> {
         // A pre-release may be ahead of the latest release.
         let version = if let Revision::Named(version) = self.to { version.clone() } else { format!(">={from}") };
-        spec.at(&version).ok_or_else(|| {
+        let later = spec.at(&version).ok_or_else(|| {
             Error::invalid(format!("`{version}` is no version of {}", spec.name), "give --to a version, or `latest`")
-        })
+        })?;
+        let [from_number, to_number] = [from, &version].map(|text| Version::parse(spec.ecosystem, text));
+        if to_number.is_some_and(|to| Some(to) < from_number) {
+            let problem = format!("{} {version} is older than {from}, which the skill is at", spec.name);
+            return Err(Error::invalid(problem, "give --to a later version, or `latest`"));
+        }
+        Ok(later)
     }
 }
 

@@ -93,7 +93,8 @@ impl Lock {
         let Versioned { lock_version } = toml::from_str(document.text.as_str()).map_err(invalid)?;
         if *lock_version.get_ref() != VERSION {
             let problem = format!("is a lock of version {lock_version}, and this skf-audit reads version {VERSION}");
-            return Err(document.invalid(lock_version.span().start, problem, "upgrade skf-audit"));
+            let cure = if *lock_version.get_ref() > VERSION { "upgrade skf-audit" } else { CURE };
+            return Err(document.invalid(lock_version.span().start, problem, cure));
         }
         let mut lock = Self::default();
         for record in toml::from_str::<Stored>(document.text.as_str()).map_err(invalid)?.release {

@@ -115,6 +115,21 @@ fn types_may_lag_in_every_layout() {
 }
 
 #[test]
+fn types_for_another_major_version_refute_nothing_that_the_code_has() {
+    for (version, accused) in [("2.0.0", vec![]), ("1.1.5", vec![2])] {
+        let sandbox = Sandbox::new();
+        package(&sandbox, "node_modules/kiln", &json!({ "version": "1.1.0" }), &[("index.js", BOTH)]);
+        package(
+            &sandbox,
+            "node_modules/@types/kiln",
+            &json!({ "name": "@types/kiln", "version": version }),
+            &[("index.d.ts", DECLARES_FIRE)],
+        );
+        assert_eq!(accused_lines(&verify(&sandbox, "ts", "import { cool } from 'kiln';")), accused);
+    }
+}
+
+#[test]
 fn an_unbuilt_member_of_a_workspace_is_read_as_source() {
     let sandbox = Sandbox::new();
     let manifest = json!({ "name": "kiln", "exports": { "./racks": "./dist/racks.js" } });

@@ -55,12 +55,23 @@ fn a_new_lock_takes_the_installed_release() {
 }
 
 #[test]
+fn a_locked_release_without_a_wheel_is_read_where_it_is_installed() {
+    let registries = Registries::new();
+    registries.link("kiln", "3.0", "Found link", ".tar.gz");
+    registries.install("3.0", BURN);
+    skill(&registries, "skills/pots", &format!("`pip install kiln`\n{USES_FIRE}"));
+    assert_eq!(statuses(&registries, ["lock", "verify --fetch", "verify --locked"]), [0, 2, 3]);
+}
+
+#[test]
 fn a_release_that_the_lock_lacks_floats_or_halts() {
     let registries = locked();
     let report = registries.verify(&format!("`pip install kiln==1.0.0`\n{USES_FIRE}"), &["--fetch"]);
     assert_eq!(read(&report), ["kiln 1.0.0"]);
     assert!(report["excluded"].to_string().contains("run `skf-audit lock`"));
     insta::assert_snapshot!(registries.audit(&["verify", "--locked"]).stderr);
+    skill(&registries, "skills/jars", &format!("`pip install kiln`\n{USES_FIRE}"));
+    assert!(registries.audit(&["verify", "jars", "--fetch"]).stdout.contains("run `skf-audit lock`"));
 }
 
 #[test]
@@ -78,6 +89,7 @@ fn drift_starts_at_the_lock_and_repin_moves_it() {
     let registries = locked();
     registries.wheel("kiln", "4.0", "", &[("kiln/__init__.py", FIRE)]);
     let before = registries.read(LOCK);
+    assert_eq!(statuses(&registries, ["drift --fetch --repin --to 1.0.0"]), [1]);
     let patch = registries.audit(&["drift", "--fetch", "--diff"]).stdout;
     assert!(patch.contains("+version = \"4.0\"") && registries.read(LOCK) == before, "{patch}");
     insta::assert_snapshot!(registries.audit(&["drift", "--fetch", "--repin"]).stdout);

@@ -57,6 +57,10 @@ fn a_version_in_prose_counts_after_install_lines() {
         ("a", "# Pots\n## Prerequisites\n- `kiln` 1.0\n## Use\n", "kiln", "1.0.0"),
         ("Covers kiln 1.x.", "", "kiln==2.0.0", "2.0.0"),
         ("Covers kiln 1.0 or later.", "", "kiln", "2.0.0"),
+        ("Needs at least kiln 1.0.", "", "kiln", "2.0.0"),
+        ("Needs a Kiln 1.0 server.", "", "kiln", "2.0.0"),
+        ("Needs Kiln 24+.", "", "kiln", "2.0.0"),
+        ("a", "# Pots\n## Version notes\nkiln 1.0 has the lid.\n## Use\n", "kiln", "2.0.0"),
         ("Covers kiln 1.x and 2.x.", "", "kiln", "2.0.0"),
         ("Use when migrating from kiln 1.x.", "", "kiln", "2.0.0"),
         ("a", "# Pots\n## Notes\nkiln 1.0 was slow.\n", "kiln", "2.0.0"),
@@ -170,6 +174,10 @@ fn an_own_index_keeps_the_default_registry_unasked() {
         "poetry source add private https://private.invalid\npoetry add kiln",
         "```\n```toml\n[project]\ndependencies = ['kiln']\n[[tool.uv.index]]\nurl = 'https://private.invalid'",
         "echo '@pots:registry=https://private.invalid' >> .npmrc\nnpm i @pots/kiln",
+        "pip install 'kiln @ git+https://private.invalid/a'\npip install 'kiln[all]'",
+        "pip install -e ./kiln\npip install 'kiln[all]'",
+        "```\n```toml\n[install.scopes]\n'@pots' = 'https://private.invalid'\n```\n```sh\nbun add @pots/kiln",
+        "pip install kiln\n```\n```ini\n[global]\nindex-url = https://private.invalid",
         "npm config set registry https://private.invalid && npm i kiln",
     ];
     for setting in settings {
@@ -182,6 +190,20 @@ fn an_own_index_keeps_the_default_registry_unasked() {
     }
     let for_one_command = page("PIP_INDEX_URL=https://private.invalid pip install clay\npip install kiln");
     assert_eq!(read(&registries.verify(&for_one_command, &["--fetch"])), ["kiln 2.0.0"]);
+}
+
+#[test]
+fn a_sample_or_a_remedy_does_not_outrank_the_install_line() {
+    let registries = Registries::new();
+    registries.wheel("kiln", "2.0.0", "clay>=2", &[("kiln/__init__.py", BURN)]);
+    ["1.0", "2.0"].iter().for_each(|version| registries.wheel("clay", version, "", &[]));
+    registries.write("skills/pots/references/more.md", "`pip install 'clay<2'`\n");
+    for rest in
+        ["```toml\n[project]\ndependencies = ['kiln==1.0.0']\n```", "## Troubleshooting\n`pip install kiln==1.0.0`"]
+    {
+        let report = registries.verify(&format!("# Pots\n{}{rest}\n", page("pip install kiln")), &["--fetch"]);
+        assert_eq!(read(&report), ["kiln 2.0.0"], "{rest}");
+    }
 }
 
 #[test]
@@ -215,6 +237,7 @@ fn a_package_that_does_not_exist_is_a_finding() {
         "```sh\npip install my-package PACKAGE kiln==1.2.3 kiln==0.1.dev0 kiln==1.0.0+cpu\n```",
         "```sh\npip install slip --index-url https://private.invalid\npip install slip\n```",
         "```sh\n# pip install hangs behind proxies\n```\n```\npip install exited early\n```",
+        "`npm i @myapp/ui @types/package-name eslint-plugin-name`",
         "Don't run `pip install slip`.\n\n❌ Wrong:\n```sh\npip install slips\n```",
     ];
     for body in excused {

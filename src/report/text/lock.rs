@@ -21,7 +21,8 @@ impl Text {
         }
         let files: Vec<_> = report.files.iter().map(|file| self.path(file)).collect();
         if !files.is_empty() {
-            out += &format!("Locked {} in {}\n", counted(report.skills.len(), "skill"), files.join(", "));
+            let locked = report.skills.iter().filter(|skill| !skill.releases.is_empty());
+            out += &format!("Locked {} in {}\n", counted(locked.count(), "skill"), files.join(", "));
         } else if report.errors.is_empty() {
             out += "Nothing to lock: every skill has a pin\n";
         }

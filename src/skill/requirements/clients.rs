@@ -18,6 +18,10 @@ pub(super) struct Client {
 pub(super) enum Meaning {
     Flag,
     Valued,
+    /// pip's `-e ./kiln`.
+    Editable,
+    /// cargo's `--rename`.
+    Rename,
     OwnIndex,
     Prereleases,
     /// uv's `--prerelease allow`.
@@ -80,6 +84,7 @@ impl Client {
         match () {
             () if self.own_index.0.contains(letter) => Meaning::OwnIndex,
             () if self.flags.0.contains(letter) => Meaning::Flag,
+            () if letter == 'e' => Meaning::Editable,
             () => Meaning::Valued,
         }
     }
@@ -100,6 +105,8 @@ impl Client {
                 }
             }
             _ if has(COMMON_FLAGS, name) || has(self.flags.1, name) => Meaning::Flag,
+            "editable" => Meaning::Editable,
+            "rename" => Meaning::Rename,
             _ => Meaning::Valued,
         }
     }

@@ -10,6 +10,8 @@ use crate::source::{Ecosystem, PackageSpec};
 pub(super) struct Command {
     pub(super) packages: Vec<PackageSpec>,
     pub(super) origin: Origin,
+    /// The packages that its paths and addresses seem to hold.
+    pub(super) unpublished: Vec<PackageSpec>,
 }
 
 /// Where the packages of a command come from.
@@ -26,29 +28,27 @@ pub(super) fn in_line(line: &str) -> Vec<Command> {
         return Vec::new();
     }
     let prompt = regex!(r"^[\s$%!>#/-]*(?:(?i:or|run|install|or with \w+):? +)?");
-    let line = regex!(r"\\ *\n").replace_all(line, " ");
-    let (mut commands, mut words) = (Vec::new(), Vec::new());
-    for word in Shlex::new(&prompt.replace(&line, "")).chain([";".to_owned()]) {
-        let last = if matches!(word.as_str(), "&&" | "||" | "|") { Some("") } else { word.strip_suffix(';') };
-        words.extend(Some(last.unwrap_or(&word).to_owned()).filter(|word| !word.is_empty()));
-        if last.is_some() {
-            commands.extend(of_words(&std::mem::take(&mut words)));
-        }
-    }
-    commands
+    let line = regex!(r"[\\`^] *\n").replace_all(line, " ");
+    // shlex knows no operators, so each one outside quotes becomes a word.
+    let set_apart =
+        |found: &regex::Captures<'_>| if found.get(1).is_some() { " ; ".into() } else { found[0].to_owned() };
+    let line = prompt.replace(&line, "");
+    let line = regex!(r#""[^"]*"|'[^']*'|([;&|]+)"#).replace_all(&line, set_apart);
+    let words: Vec<_> = Shlex::new(&line).collect();
+    words.split(|word| word == ";").filter_map(of_words).collect()
 }
 
 fn of_words(words: &[String]) -> Option<Command> {
     let is_preamble = |word: &&str| {
         regex!(r"^(sudo|env|-[A-Z]|[A-Za-z_]+=.*|python[0-9.]*|py|-3[0-9.]*|-m)$").is_match(program(word))
     };
-    let ends_command = |word: &&str| regex!(r"^(or|and|-|[0-9&]?>.*|\(.*|//.*)$").is_match(word) || !word.is_ascii();
+    let ends_command = |word: &&str| regex!(r"^(or|and|-|[0-9]?>.*|<|\(.*|//.*)$").is_match(word) || !word.is_ascii();
     let mut words = words.iter().map(String::as_str).skip_while(is_preamble).take_while(|word| !ends_command(word));
     let mut reader = Reader::new(Client::named(program(words.next()?))?);
     while let Some(word) = words.next() {
         match word.strip_prefix('-') {
             Some(option) => reader.option(option, &mut words),
-            None if reader.is_installing => reader.packages.extend(PackageSpec::written(reader.client.ecosystem, word)),
+            None if reader.is_installing => reader.argument(word),
             None if reader.client.installs_with(word) => reader.is_installing = true,
             None if word == "workspace" => _ = words.next(),
             None if matches!(word, "pip" | "global") => {}
@@ -70,7 +70,10 @@ struct Reader {
     /// The verb has come, so that a word is a package.
     is_installing: bool,
     packages: Vec<PackageSpec>,
+    unpublished: Vec<PackageSpec>,
     origin: Origin,
+    /// The packages are imported under another name.
+    is_renamed: bool,
     takes_prereleases: bool,
     tag: Option<String>,
 }
@@ -81,10 +84,31 @@ impl Reader {
             client,
             is_installing: false,
             packages: Vec::new(),
+            unpublished: Vec::new(),
             origin: Origin::DefaultRegistry,
+            is_renamed: false,
             takes_prereleases: false,
             tag: None,
         }
+    }
+
+    fn argument(&mut self, word: &str) {
+        match PackageSpec::written(self.client.ecosystem, word) {
+            Some(spec) => self.packages.push(spec),
+            None => self.place(word),
+        }
+    }
+
+    /// `kiln @ https://…`, `./kiln` or `git+https://…/kiln.git`.
+    fn place(&mut self, word: &str) {
+        let place = regex!(
+            r"^(@?[\w./-]+)(?:\[.*\])? *@ *(?:git|file|https?|link|workspace)\b|/([\w.-]+?)(?:\.git)?/?(?:[@#\[].*)?$"
+        );
+        let name = place
+            .captures(word)
+            .and_then(|found| found.get(1).or(found.get(2)))
+            .filter(|_| !word.starts_with('@') || word.contains(':'));
+        self.unpublished.extend(name.and_then(|name| PackageSpec::new(self.client.ecosystem, name.as_str(), None)));
     }
 
     /// `option` lacks its first dash. One that is not known takes a value, so that no value is taken for a package.
@@ -108,6 +132,8 @@ impl Reader {
         match meaning {
             Meaning::Flag => {}
             Meaning::Valued => _ = value(),
+            Meaning::Editable => value().into_iter().for_each(|place| self.place(place)),
+            Meaning::Rename => self.is_renamed = true,
             Meaning::OwnIndex => self.origin = Origin::Elsewhere,
             Meaning::Prereleases => self.takes_prereleases = true,
             Meaning::PrereleasePolicy => self.takes_prereleases = value() == Some("allow"),
@@ -124,7 +150,11 @@ impl Reader {
                 *package = tagged;
             }
         }
-        self.is_installing.then_some(Command { packages: self.packages, origin: self.origin })
+        (self.is_installing && !self.is_renamed).then_some(Command {
+            packages: self.packages,
+            origin: self.origin,
+            unpublished: self.unpublished,
+        })
     }
 }
 
@@ -155,6 +185,10 @@ mod tests {
             ("RUN pip install kiln it's fast", "pypi:kiln"),
             ("print('run pip install kiln to go on')", ""),
             ("npm run add kiln", ""),
+            ("pip install kiln & python app.py", "pypi:kiln"),
+            ("npm i kiln;npm run build&&npm i 'clay@1 || 2'|tee log", "npm:kiln npm:clay@1 || 2"),
+            ("pip install kiln < answers 2>&1", "pypi:kiln"),
+            ("cargo add kiln@1 --rename old", ""),
             ("cargo install kiln", ""),
         ];
         for (line, expected) in cases {
@@ -169,6 +203,7 @@ mod tests {
             "pip install -qihttps://h kiln",
             "pip install --extra-index=https://h kiln",
             "pip install -f wheels kiln",
+            "pip install kiln `\n  --index-url https://h",
             "uv add kiln --default-index https://h",
             "poetry add --source private kiln",
             "pipenv install --pypi-mirror https://h kiln",

@@ -13,7 +13,7 @@ pub(super) struct OwnIndex {
 impl OwnIndex {
     /// The one that a line of shell or of a configuration file sets.
     pub(super) fn set_by(line: &str) -> Option<Self> {
-        if !regex!(r"(?i-u)index|regist|pypi|find[-_]links|source|replace-with|--tool ").is_match(line) {
+        if !regex!(r"(?i-u)index|regist|pypi|find[-_]links|source|replace-with|scopes|--tool ").is_match(line) {
             return None;
         }
         let setting = regex!(
@@ -25,7 +25,7 @@ impl OwnIndex {
                      | --tool\ pip \b )
             | (?<cargo> \b CARGO_REGISTRY_DEFAULT \ *= | ^ \s* replace-with \ *= )
             | \b (?:NPM_CONFIG|YARN|YARN_NPM|BUN_CONFIG)_REGISTRY(?:_SERVER)? (?: \ *[=:] | \ +["']?http )
-            | \b npmRegistryServer \b | --tool\ npm \b
+            | \b npmRegistryServer \b | \[install\.scopes\] | --tool\ npm \b
             | (?: ^ \s* | \b echo\ +["']? | \b set\ +["']? ) (?: (?<scope> @[\w.-]+ ) : )? registry [\ =] [\ ="']* (?:http|\$)"#
         );
         let found = setting.captures(line)?;

@@ -1,6 +1,7 @@
 //! Each place in a skill's pages that names a package.
 
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
@@ -13,16 +14,28 @@ use crate::skill::markdown::{Block, Fence, code_spans};
 use crate::skill::stance::{self, Stance};
 use crate::source::{Ecosystem, PackageSpec, packages_in_toml};
 
+/// The sections on failures that are heeded on one page.
+const REMEDIES: usize = 64;
+
 pub(super) struct Naming<'a> {
     pub(super) spec: PackageSpec,
     pub(super) page: &'a Page,
     /// The line of its fence, sentence or list. What one of those names is installed together.
     pub(super) block: u32,
+    pub(super) form: Form,
     pub(super) origin: Origin,
-    /// Its line speaks of something old, which may be this version.
+    /// Its line speaks of something old, or its section of failures, so that its version may be for a special case.
     pub(super) may_be_old: bool,
     /// The name, if it stands in a command that the reader is meant to run as it is.
     pub(super) in_command: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    FrontMatter,
+    Command,
+    /// A piece of a project's file, which shows one way to write it.
+    Manifest,
 }
 
 /// Some code that may name packages.
@@ -37,15 +50,23 @@ struct Piece<'a> {
 /// `indexes` are those that hold from the page's top, and get those that it sets.
 pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> Vec<Naming<'a>> {
     let (mut found, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
-    for piece in pieces(page) {
+    let remedies = LazyCell::new(|| remedies(page));
+    let is_remedy = |piece: &Piece<'_>| remedies.iter().any(|lines| lines.contains(&piece.block));
+    let pieces = pieces(page);
+    // A setting may be explained below the command that needs it. A mirror to try after a failure holds from there on.
+    indexes.extend(pieces.iter().filter_map(|piece| piece.lasting_index().filter(|_| !is_remedy(piece))));
+    for piece in pieces {
         let (commands, own_index) = (commands::in_line(piece.code), OwnIndex::set_by(piece.code));
-        // A variable before a command holds for that command alone.
-        let lasts = commands.is_empty() || regex!(r"\b(export|set) |\$env:").is_match(piece.code);
-        indexes.extend(own_index.clone().filter(|_| lasts));
+        indexes.extend(own_index.as_ref().and_then(|_| piece.lasting_index()));
         for command in commands {
             let is_disowned =
                 stance.disowns(piece.block) || piece.remarks.iter().any(|remark| stance::is_crossed_out(remark));
-            let may_be_old = piece.remarks.iter().any(|remark| stance::hints_at_old_version(remark));
+            let may_be_old =
+                piece.remarks.iter().any(|remark| stance::hints_at_old_version(remark)) || is_remedy(&piece);
+            let (block, form) = (piece.block, Form::Command);
+            let unpublished =
+                |spec| Naming { spec, page, block, form, origin: Origin::Elsewhere, may_be_old, in_command: None };
+            found.extend(command.unpublished.into_iter().map(unpublished));
             for spec in command.packages {
                 let is_served = OwnIndex::serving(&spec)
                     .iter()
@@ -57,7 +78,8 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
                     spec: if is_disowned { spec.latest() } else { spec },
                     origin: if is_served { Origin::Elsewhere } else { command.origin },
                     page,
-                    block: piece.block,
+                    block,
+                    form,
                     may_be_old,
                 });
             }
@@ -68,11 +90,26 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
             let is_served = OwnIndex::serving(&spec).iter().any(|index| indexes.contains(index));
             let origin = if is_served { Origin::Elsewhere } else { Origin::DefaultRegistry };
             let spec = if stance.disowns(fence.opening) { spec.latest() } else { spec };
-            found.push(Naming { spec, page, block: fence.opening, origin, may_be_old: false, in_command: None });
+            found.push(Naming {
+                spec,
+                page,
+                block: fence.opening,
+                form: Form::Manifest,
+                origin,
+                may_be_old: false,
+                in_command: None,
+            });
         }
     }
     found.sort_by_key(|naming| naming.block);
     found
+}
+
+/// The lines of the sections that tell what to do when something fails.
+fn remedies(page: &Page) -> Vec<Range<u32>> {
+    let is_remedy = regex!(r"(?i-u)troubleshoot|known issues|common (errors|issues|problems)|\bfaq\b|workaround");
+    let sections = page.sections().skip(1).filter(|section| is_remedy.is_match(section.title));
+    sections.map(|section| section.lines).take(REMEDIES).collect()
 }
 
 /// Each line of a fence with the lines that continue it, and each code span, in the order of the page.
@@ -82,7 +119,8 @@ fn pieces(page: &Page) -> Vec<Piece<'_>> {
         let (mut above, mut start, mut end) = ("", 0, 0);
         for line in fence.code().split_inclusive('\n') {
             end += line.len();
-            if !line.trim_end().ends_with('\\') {
+            // As a Unix shell, PowerShell and cmd continue a line.
+            if !["\\", " `", " ^"].iter().any(|ending| line.trim_end().ends_with(ending)) || end == fence.code().len() {
                 let code = fence.code()[std::mem::replace(&mut start, end)..end].trim_end();
                 found.push(Piece { block: fence.opening, code, remarks: [code, above], fence: Some(fence) });
                 above = if code.trim_start().starts_with('#') { code } else { "" };
@@ -98,19 +136,25 @@ fn pieces(page: &Page) -> Vec<Piece<'_>> {
 }
 
 impl Piece<'_> {
+    /// The index that it sets for other commands. A variable before a command holds for that command alone.
+    fn lasting_index(&self) -> Option<OwnIndex> {
+        let lasts = || commands::in_line(self.code).is_empty() || regex!(r"\b(export|set) |\$env:").is_match(self.code);
+        OwnIndex::set_by(self.code).filter(|_| lasts())
+    }
+
     /// A comment, a log or a sentence that rules the command out may hold any words after `install`.
     fn is_to_run(&self) -> bool {
         let is_shell = |tag: &str| {
             regex!(r"(?i)^(bash|sh|shell|zsh|fish|console|terminal|powershell|cmd|dockerfile)$").is_match(tag)
         };
         let rules_out =
-            regex!(r"(?i-u)\b(not|never|no|wrong|incorrect|instead|fails?|unpublished|private|once|soon)\b|n't\b");
+            regex!(r"(?i-u)\b(not|never|wrong|incorrect|instead|fails?|unpublished|private|once|soon)\b|n't\b");
         let is_command = match self.fence {
             Some(_) if self.code.trim_start().starts_with(['#', '/']) => false,
             Some(fence) => is_shell(fence.tag()) || self.code.trim_start().starts_with(['!', '%', '$']),
             None => true,
         };
-        is_command && !self.remarks.iter().any(|remark| rules_out.is_match(&remark.replace("--no", "")))
+        is_command && !self.remarks.iter().any(|remark| rules_out.is_match(remark))
     }
 
     fn place_of(&self, page: &Page, spec: &PackageSpec) -> Option<Span> {

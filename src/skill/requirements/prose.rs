@@ -16,7 +16,7 @@ pub(super) fn stated(page: &Page, fields: &Fields) -> Vec<(String, String)> {
     let description = fields.get("description").and_then(Value::as_str);
     let title = page.sections().next().map(|section| section.title);
     let is_on_requirements =
-        regex!(r"(?i-u)\b(require(ments?|s|d)|prerequisites?|compatib(le|ility)|dependencies|versions?)\b");
+        regex!(r"(?i-u)\b(require(ments?|s|d)|prerequisites?|compatib(le|ility)|dependencies)\b|^(\w+ )?versions?$");
     let sections =
         page.sections().filter(|section| is_on_requirements.is_match(section.title) && !tells_of_others(section.title));
     let lines = sections
@@ -29,8 +29,9 @@ pub(super) fn stated(page: &Page, fields: &Fields) -> Vec<(String, String)> {
 
 /// Whether a version in it may be one that the skill is not about.
 fn tells_of_others(sentence: &str) -> bool {
-    let others =
-        regex!(r"(?i-u)migrat|upgrad|history|change|\b(from|before|until|unlike|vs|not|no longer|earlier|below|if)\b");
+    let others = regex!(
+        r"(?i-u)migrat|upgrad|history|change|\b(from|before|until|unlike|vs|not|no longer|earlier|below|if|add(s|ed)|introduce[sd]|removed|since|new in)\b"
+    );
     others.is_match(sentence) || hints_at_old_version(sentence)
 }
 
@@ -40,12 +41,13 @@ pub(super) fn pairs(text: &str) -> Vec<(String, String)> {
         r"(?x-u) (?<word> [\w@][\w@/.-]*? ) (?: \ +version\ + | \ + | @ | \b )
           (?<version> (?:[=~]=|[<>]=?|\^) \ ? v? [0-9][0-9.]* (?: ,\ ?<[0-9][0-9.]* )? | \b v? [0-9]+ (?:\.(?:[0-9]+|x))* \+? )
           (?: (?<open> \ (?:or|and)\ (?:later|newer|above|higher|up) )
-            | (?<other> [\w%] | \ ?(?:-|/|,|&|and|or|to|through)\ ?v?[0-9] ) )?"
+            | (?<other> [\w%] | \ (?i:server|daemon|engine|desktop|cluster|instance|database) | \ ?(?:-|/|,|&|and|or|to|through)\ ?v?[0-9] ) )?"
     );
+    let sets_floors = regex!(r"(?i-u)\b(min|minimum|at least)\b").is_match(text);
     let text = text.replace(['`', '*'], "").replace('≥', ">=").replace('–', "-");
     let found = pair.captures_iter(&text).filter(|found| found.name("other").is_none());
     let entry = |found: regex::Captures<'_>| {
-        let (version, is_open) = (found["version"].trim_end_matches('.'), found.name("open").is_some());
+        let (version, is_open) = (found["version"].trim_end_matches('.'), sets_floors || found.name("open").is_some());
         let is_bare = version.starts_with(|c: char| c == 'v' || c.is_ascii_digit()) && !version.ends_with('+');
         (found["word"].to_lowercase(), format!("{version}{}", if is_open && is_bare { "+" } else { "" }))
     };
@@ -66,6 +68,7 @@ mod tests {
             ("Covers **Kiln** 1.x.", "kiln 1.x"),
             ("`kiln>=1.2, <2` and @pots/clay@4", "kiln >=1.2, <2; @pots/clay 4"),
             ("kiln v3 or later", "kiln v3+"),
+            ("Minimum: kiln 7.0, and a Redis 4.0 server", "kiln 7.0+"),
             ("kiln 1.x and 2.x, clay 3D, hono 404, glaze 10x faster, slip 5%", ""),
         ];
         for (text, expected) in cases {

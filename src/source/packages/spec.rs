@@ -202,7 +202,9 @@ impl PackageSpec {
 
     /// Whether its name holds the last word of the dotted `module`, as `kiln-glazes` does that of `kiln.glaze`.
     pub(super) fn is_like(&self, module: &str) -> bool {
-        module.rsplit('.').next().is_some_and(|last| self.name.contains(&manifest::normalised(last)))
+        let last = manifest::normalised(module.rsplit('.').next().unwrap_or_default());
+        let last = last.trim_matches('-');
+        ["-", "s-"].iter().any(|ending| format!("-{}-", self.name).contains(&format!("-{last}{ending}")))
     }
 
     pub(crate) fn registry(&self) -> &'static str {

@@ -1,9 +1,10 @@
 //! What the user, the lock and the skill itself say about the packages of one skill.
 
+use super::clients::Failure;
 use super::installed::Installed;
-use super::pins::{Pins, Role};
+use super::pins::{Pin, Pins, Role};
 use super::spec::{PackageSpec, letters};
-use super::store::Places;
+use super::store::{Places, Store};
 use crate::base::limits;
 use crate::source::manifest::Ecosystem;
 use crate::source::options::Locking;
@@ -14,6 +15,8 @@ pub(crate) struct Named {
     pub(crate) spec: PackageSpec,
     /// The names of the packages that are installed with it, its own too, in their order.
     pub(crate) together: Vec<String>,
+    /// Its version stands beside its name, where it may be that of a program or a protocol of the same name.
+    pub(crate) is_from_prose: bool,
 }
 
 /// What may serve one skill, first to last. Its own source comes before the environments.
@@ -33,6 +36,8 @@ pub(crate) struct Wishes {
     /// Whether the named releases may be downloaded.
     pub(crate) fetch: bool,
     pub(crate) pins: Pins,
+    /// There is a lock, if perhaps none with this skill in it.
+    pub(crate) has_lock: bool,
     pub(crate) locking: Locking,
     /// The user's own environment.
     pub(crate) own: Option<Places>,
@@ -45,10 +50,26 @@ impl Wishes {
         self.named.iter().map(|named| &named.spec)
     }
 
+    /// Forgets each version in prose that its package never had, as in "Docker 24" beside `pip install docker`.
+    pub(crate) fn drop_unpublished_versions(&mut self, store: &Store) {
+        for Named { spec, .. } in
+            self.named.iter_mut().filter(|named| self.fetch && named.is_from_prose).take(limits::DOWNLOADS)
+        {
+            let is_at_hand = self.pins.of(spec, Role::Named).is_some()
+                || self.own.as_ref().is_some_and(|own| fit_in(own, spec).is_some());
+            if !is_at_hand && matches!(store.confirm(spec), Err(Failure::UnknownVersion)) {
+                self.stated.retain(|(word, _)| !spec.is_named(spec.ecosystem, word));
+                *spec = spec.latest();
+            }
+        }
+    }
+
     /// The place in the user's own environment that has a release which fits `spec`, unless the lock has a say.
     pub(super) fn installed_fit(&self, spec: &PackageSpec) -> Option<&Installed> {
-        let is_pinned = self.fetch && self.pins.of(spec, Role::Named).is_some();
-        fit_in(self.own.as_ref().filter(|_| !is_pinned)?, spec).map(|(place, _)| place)
+        let (place, version) = fit_in(self.own.as_ref()?, spec)?;
+        // A release without a wheel can be read only where it is installed.
+        let is_left_to_us = |pin: &Pin| !pin.is_readable && pin.version == version;
+        self.pins.of(spec, Role::Named).filter(|_| self.fetch).is_none_or(is_left_to_us).then_some(place)
     }
 
     /// `spec` at the version that the model environment has, if that fits.
@@ -56,27 +77,21 @@ impl Wishes {
         spec.at(&fit_in(self.model.as_ref()?, spec)?.1)
     }
 
-    /// The packages that have a say in the release of `spec`: those installed with it, and any that has an upper bound.
+    /// The packages that have a say in the release of `spec`.
     pub(super) fn together_with(&self, spec: &PackageSpec) -> Vec<PackageSpec> {
         // Each crate gets the versions that it asks for.
         let Some(own) = self.named.iter().find(|named| named.spec == *spec && spec.ecosystem != Ecosystem::Cargo)
         else {
             return Vec::new();
         };
-        let of_registry = || self.named_specs().filter(|other| other.ecosystem == spec.ecosystem);
         let beside = own
             .together
             .iter()
-            .take(limits::NEIGHBOURS)
-            .filter_map(|name| of_registry().find(|other| other.name == *name));
-        let is_bounded = |other: &&PackageSpec| {
-            spec.ecosystem == Ecosystem::Pypi && !other.is_open() && !own.together.contains(&other.name)
-        };
+            .filter_map(|name| self.named_specs().find(|other| other.is_named(spec.ecosystem, name)));
         let as_pinned = |other: &PackageSpec| {
             self.pins.of(other, Role::Named).and_then(|pin| other.at(&pin.version)).unwrap_or_else(|| other.clone())
         };
-        let mut together: Vec<_> =
-            beside.chain(of_registry().filter(is_bounded)).take(limits::NEIGHBOURS).map(as_pinned).collect();
+        let mut together: Vec<_> = beside.take(limits::NEIGHBOURS).map(as_pinned).collect();
         together.extend((!together.contains(spec)).then(|| spec.clone()));
         together
     }

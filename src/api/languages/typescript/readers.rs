@@ -15,7 +15,7 @@ const STANDARD: &str = "assert async_hooks buffer bun child_process cluster cryp
     worker_threads zlib";
 
 /// A file of JavaScript behind the declarations in `file` that spells all these words, if an example in `language` may
-/// rely on it: no compiler holds JavaScript to declarations, and those of `@types` may be for an older release.
+/// rely on it: no compiler holds JavaScript to declarations, and those of `@types` may be for another release.
 pub(super) fn code_that_spells<'t>(
     model: &'t Model<'t>,
     language: Language,
@@ -27,8 +27,11 @@ pub(super) fn code_that_spells<'t>(
     }
     let (tree, declared) = (model.tree_of(file), super::TypeScript.package_folder(model, file));
     let described = Manifest::read(model, tree, declared).and_then(|types| Some((described_by(model, &types)?, types)));
-    let lags = described.as_ref().is_some_and(|(code, types)| minor_version(types) < minor_version(code));
-    if language != Language::JavaScript && !lags {
+    let is_for_another = described.as_ref().is_some_and(|(code, types)| {
+        let [code, types] = [code, types].map(minor_version);
+        types < code || types.map(|(major, _)| major) != code.map(|(major, _)| major)
+    });
+    if language != Language::JavaScript && !is_for_another {
         return None;
     }
     let (tree, folder) = described.map_or((tree, declared), |(code, _)| (code.tree, code.folder));

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::{Failure, Finished, Scratch};
 use crate::source::packages::listing::Listed;
 use crate::source::packages::spec::PackageSpec;
+use crate::source::packages_in_toml;
 
 const CARGO: &str = "cargo";
 /// With a workspace of its own, so that cargo looks for none above it.
@@ -43,14 +44,34 @@ pub(super) fn download(
     Ok(copy_files(&found.manifest_path.with_file_name(""), target)?)
 }
 
-fn resolve(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Failure> {
-    let version = spec.version().unwrap_or("*");
-    let dependency = format!("{} = {{ version = \"{version}\", default-features = false }}\n", spec.name);
+fn run(scratch: &Scratch, dependency: &str, arguments: &[&str]) -> Result<Finished, Failure> {
     fs::write(scratch.path().join("Cargo.toml"), format!("{PROJECT}{dependency}"))?;
     fs::write(scratch.path().join("lib.rs"), "")?;
     let mut command = Command::new(CARGO);
-    command.args(["metadata", "--format-version=1", "--color=never"]).env("CARGO_NET_RETRY", "1");
-    let finished = scratch.run(CARGO, [command])?;
+    command.args(arguments).arg("--color=never").env("CARGO_NET_RETRY", "1");
+    scratch.run(CARGO, [command])
+}
+
+fn resolve(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Failure> {
+    resolve_as_spelled(spec, scratch).or_else(|failure| {
+        match failure.is_denial().then(|| added(spec, scratch)).flatten() {
+            Some(added) if added != *spec => resolve_as_spelled(&added, scratch),
+            _ => Err(failure),
+        }
+    })
+}
+
+/// What `cargo add` makes of it. That takes other spellings of a name, and a crate that has only pre-releases.
+fn added(spec: &PackageSpec, scratch: &Scratch) -> Option<PackageSpec> {
+    run(scratch, "", &["add", &spec.name]).ok()?;
+    let added = packages_in_toml(&fs::read_to_string(scratch.path().join("Cargo.toml")).ok()?).pop()?;
+    spec.version().map_or(Some(added.clone()), |range| added.within(range))
+}
+
+fn resolve_as_spelled(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Failure> {
+    let version = spec.version().unwrap_or("*");
+    let dependency = format!("{} = {{ version = \"{version}\", default-features = false }}\n", spec.name);
+    let finished = run(scratch, &dependency, &["metadata", "--format-version=1"])?;
     let metadata: Metadata = serde_json::from_str(&finished.stdout).map_err(|_| cause(spec, &finished))?;
     // A crate may depend on another version of itself.
     let mut namesakes: Vec<_> = metadata.packages.into_iter().filter(|found| found.name == spec.name).collect();
@@ -60,14 +81,10 @@ fn resolve(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Failure> {
 
 fn cause(spec: &PackageSpec, finished: &Finished) -> Failure {
     let name = &spec.name;
-    // Such a crate may well exist: `cargo add` takes other spellings and pre-releases, and an old index lacks new ones.
-    if finished.says(&[
-        "yanked",
-        "prerelease",
-        "offline mode",
-        &format!("perhaps you meant:      {}", name.replace('_', "-")),
-    ]) {
-        finished.unexplained(CARGO)
+    if finished.says(&["offline mode"]) {
+        Failure::Unreachable(CARGO)
+    } else if finished.says(&["is yanked"]) {
+        Failure::Client(CARGO, "that release is yanked".into())
     } else if finished
         .says(&[&format!("no matching package named `{name}`"), &format!("searched package name: `{name}`")])
     {

@@ -31,13 +31,15 @@ const OPTIONS: [&str; 6] = [
 ];
 const ONE_WHEEL: [&str; 5] = ["install", "--no-deps", "--only-binary=:all:", "--no-compile", "--no-user"];
 
+fn command(program: &[&str], arguments: &[&OsStr]) -> Command {
+    let mut command = Command::new(program[0]);
+    command.args(&program[1..]).args(arguments).env("PIP_REQUIRE_VIRTUALENV", "0");
+    command
+}
+
 fn run(scratch: &Scratch, arguments: &[&OsStr], package: &str) -> Result<Finished, Failure> {
-    let command = |program: &[&str]| {
-        let mut command = Command::new(program[0]);
-        command.args(&program[1..]).args(arguments).args(OPTIONS).arg(package).env("PIP_REQUIRE_VIRTUALENV", "0");
-        command
-    };
-    let finished = scratch.run(PIP, PROGRAMS.map(command))?;
+    let arguments = [arguments, &OPTIONS.map(OsStr::new), &[OsStr::new(package)]].concat();
+    let finished = scratch.run(PIP, PROGRAMS.map(|program| command(program, &arguments)))?;
     if finished.says(&["No module named pip"]) { Err(Failure::NoClient(PIP)) } else { Ok(finished) }
 }
 
@@ -58,13 +60,22 @@ pub(super) fn list(package: &PackageSpec, scratch: &Scratch) -> Result<Vec<Liste
         release.is_yanked &= link.get(1).is_some();
         release.wheel = release.wheel.take().max(file.wheel);
     }
-    if is_cut_off(&finished) {
+    let has_no_registry =
+        releases.is_empty() && finished.says(&["Ignoring indexes"]) && !has_folders_of_wheels(scratch)?;
+    if is_cut_off(&finished) || has_no_registry {
         Err(Failure::Unreachable(PIP))
     } else if releases.is_empty() {
         Err(cause(&finished, Failure::UnknownPackage))
     } else {
         Ok(releases.into_values().rev().collect())
     }
+}
+
+/// With `no-index`, they are all the registry there is.
+fn has_folders_of_wheels(scratch: &Scratch) -> Result<bool, Failure> {
+    Ok(scratch
+        .run(PIP, PROGRAMS.map(|program| command(program, &["config", "list"].map(OsStr::new))))?
+        .says(&["find-links"]))
 }
 
 /// Whether an index gave another answer than a page or "not found". What the others list is then not all there is.
