@@ -40,6 +40,9 @@ NPM = {
     "npm install valibot@1.1.0 @hono/valibot-validator@0.5.3": "valibot @hono/valibot-validator",
     "npm install ai @ai-sdk/openai": "ai @ai-sdk/openai",
     "npm install typia @hono/typia-validator@0.1.2": "typia @hono/typia-validator",
+    "npm install arktype @hono/arktype-validator@2.0.1": "arktype @hono/arktype-validator",
+    # The same in the other order, in which npm keeps to the peer's range.
+    "npm install @hono/arktype-validator@2.0.1 arktype": "arktype @hono/arktype-validator",
     "npm install react@^19 react-dom@^19": "react react-dom",
     "npm install drizzle-orm postgres dotenv": "drizzle-orm postgres dotenv",
     "npm install motion clsx tailwind-merge": "motion clsx tailwind-merge",

@@ -25,6 +25,7 @@ for word; do case $word in *?@*) release=$word;; esac; done
 case $1 in
 view) cat "$HOME/npm/$release.json" || cat "$HOME/npm/${release%@*}.json" ;;
 pack) echo "npm:$release" >> "$HOME/asked"; cp "$HOME/npm/$release.tgz" ./release.tgz ;;
+install) cp "$HOME/npm/package-lock.json" . ;;
 esac || { echo "npm error code E404" >&2; exit 1; }
 "#;
 pub(crate) const FIRE: &str = "def fire(pot, heat=900): ...\n";

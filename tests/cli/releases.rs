@@ -141,13 +141,16 @@ fn neighbours_bound_each_other_and_are_not_downloaded() {
 }
 
 #[test]
-fn a_peer_bounds_an_npm_package() {
+fn a_peer_bounds_an_npm_package_unless_npm_overrides_it() {
     let registries = Registries::new();
     registries.tarball(&json!({ "name": "kiln", "version": "1.0.0" }), &[("index.d.ts", "export {};")]);
     registries.tarball(&json!({ "name": "kiln", "version": "2.0.0" }), &[("index.d.ts", "export {};")]);
     registries.tarball(&json!({ "name": "oven", "version": "1.0.0", "peerDependencies": { "kiln": "1.0.0" } }), &[]);
     let report = registries.verify("`npm i oven kiln`\n```ts\nimport * as kiln from 'kiln';\n```\n", &["--fetch"]);
     assert_eq!(read(&report), ["kiln 1.0.0"]);
+    registries.write("home/npm/package-lock.json", r#"{"packages": {"node_modules/kiln": {"version": "2.0.0"}}}"#);
+    let report = registries.verify("`npm i kiln oven`\n```ts\nimport * as kiln from 'kiln';\n```\n", &["--fetch"]);
+    assert_eq!(read(&report), ["kiln 2.0.0"]);
 }
 
 #[test]

@@ -15,6 +15,9 @@ pub(super) trait Registry {
 
     /// What `release` asks of the packages that are installed beside it.
     fn demands(&self, spec: &PackageSpec, release: &Listed) -> Result<Vec<PackageSpec>, Failure>;
+
+    /// Whether an install of `together` gives `release` of `wanted`, though a neighbour rules that out.
+    fn overrides(&self, wanted: &PackageSpec, release: &Listed, together: &[PackageSpec]) -> bool;
 }
 
 struct Choice {
@@ -53,10 +56,10 @@ pub(super) fn resolve(
         resolver.choices[open] = Some(choice);
     }
     let mut settled = resolver.packages.into_iter().zip(resolver.choices);
-    Ok(settled
-        .find(|(package, _)| *package == wanted)
-        .and_then(|(_, choice)| choice)
-        .map_or(alone, |choice| choice.release))
+    let choice = settled.find(|(package, _)| *package == wanted).and_then(|(_, choice)| choice);
+    let is_kept =
+        |choice: &Choice| choice.release.version != alone.version && !registry.overrides(wanted, &alone, together);
+    Ok(choice.filter(is_kept).map_or(alone, |choice| choice.release))
 }
 
 /// A neighbour that cannot be had bounds nothing. One that the registry is silent on might.

@@ -163,8 +163,7 @@ impl Store {
     ) -> Result<Arc<Listing>, Failure> {
         once(&self.listings, (question.clone(), freshness), || {
             let (shelf, words) = (Shelf::of(question)?, format!("releases {question}"));
-            let age = if freshness == Freshness::Recent { ANSWER_LIFETIME } else { self.started.elapsed() };
-            let answer = shelf.answer_or(&words, age, || {
+            let answer = shelf.answer_or(&words, self.lifetime(freshness), || {
                 announce();
                 clients::list(question)
             });
@@ -173,6 +172,10 @@ impl Store {
                 shelf.answer(&words, Duration::MAX).filter(|_| may_be_old).ok_or(failure)
             })
         })
+    }
+
+    fn lifetime(&self, freshness: Freshness) -> Duration {
+        if freshness == Freshness::Recent { ANSWER_LIFETIME } else { self.started.elapsed() }
     }
 
     fn report(&self, purpose: Purpose, spec: &PackageSpec) {
@@ -210,6 +213,18 @@ impl Registry for Errand<'_> {
         // The release may be younger than the list.
         among(self.store.freshness)
             .and_then(|found| if found.is_empty() { among(Freshness::ThisRun) } else { Ok(found) })
+    }
+
+    /// Whether npm overrides a peer's range depends on the order of the names, so only npm can tell.
+    fn overrides(&self, wanted: &PackageSpec, release: &Listed, together: &[PackageSpec]) -> bool {
+        let question = format!("install {}", Vec::from_iter(together.iter().map(ToString::to_string)).join(" "));
+        let installed = || {
+            Shelf::of(wanted)?.answer_or(&question, self.store.lifetime(self.store.freshness), || {
+                self.announce(wanted);
+                clients::installed_by_npm(wanted, together)
+            })
+        };
+        wanted.ecosystem == Ecosystem::Npm && installed().is_ok_and(|version| version == release.version)
     }
 
     fn demands(&self, spec: &PackageSpec, release: &Listed) -> Result<Vec<PackageSpec>, Failure> {

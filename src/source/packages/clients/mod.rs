@@ -94,6 +94,11 @@ pub(super) fn requirements(package: &PackageSpec, release: &Listed) -> Result<Ve
     pip::requirements(package, release, &Scratch(TempDir::new()?))
 }
 
+/// The version of `wanted` that `npm install` of `together` gives.
+pub(super) fn installed_by_npm(wanted: &PackageSpec, together: &[PackageSpec]) -> Result<String, Failure> {
+    npm::installed(wanted, together, &Scratch(TempDir::new()?))
+}
+
 /// Puts the release into the empty folder `target`, laid out as if installed.
 pub(super) fn download(package: &PackageSpec, release: &Listed, target: &Path) -> Result<(), Failure> {
     let scratch = Scratch(TempDir::new()?);

@@ -47,12 +47,12 @@ struct Viewed {
     latest: Option<String>,
 }
 
-fn run(scratch: &Scratch, verb: &str, release: &str, more: &[&str]) -> Result<Finished, Failure> {
+fn run(scratch: &Scratch, verb: &str, subject: &str, more: &[&str]) -> Result<Finished, Failure> {
     // npm takes the nearest folder with this file for its project, and reads the `.npmrc` there.
     fs::write(scratch.path().join("package.json"), "{}")?;
     let command = |program| {
         let mut command = Command::new(program);
-        command.arg(verb).args(OPTIONS).arg(release).args(more);
+        command.arg(verb).args(OPTIONS).arg(subject).args(more);
         command
     };
     let finished = scratch.run(NPM, [NPM, "npm.cmd"].map(command))?;
@@ -80,6 +80,19 @@ pub(super) fn list(spec: &PackageSpec, scratch: &Scratch) -> Result<Vec<Listed>,
         ..Listed::new(release.version)
     };
     Ok(viewed.into_iter().map(listed).collect())
+}
+
+pub(super) fn installed(wanted: &PackageSpec, together: &[PackageSpec], scratch: &Scratch) -> Result<String, Failure> {
+    let written =
+        |spec: &PackageSpec| spec.version().map_or(spec.name.clone(), |range| format!("{}@{range}", spec.name));
+    let packages: Vec<_> = together.iter().map(written).collect();
+    // A dependency may name a repository or an address. An npm without `allow-git` is told of a git that is not there.
+    let options = ["--no-audit", "--no-fund", "--allow-git=none", "--allow-remote=none", "--git=./no-git"];
+    let arguments: Vec<_> = options.into_iter().chain(packages.iter().map(String::as_str)).collect();
+    let finished = run(scratch, "install", "--package-lock-only", &arguments)?;
+    let lock: Value = serde_json::from_slice(&fs::read(scratch.path().join("package-lock.json"))?).unwrap_or_default();
+    let version = lock["packages"][format!("node_modules/{}", wanted.name)]["version"].as_str();
+    version.map(str::to_owned).ok_or_else(|| finished.unexplained(NPM))
 }
 
 pub(super) fn download(
