@@ -17,7 +17,7 @@ use crate::drift::{Commits, Drift, DriftScore, Focus, Obstacle, Plan, Survey};
 use crate::fix::Draft;
 use crate::rules::context::Context;
 use crate::rules::examine;
-use crate::rules::finding::{Excuse, Finding};
+use crate::rules::finding::Finding;
 use crate::rules::implied::imply_map;
 use crate::rules::registry::Rule;
 use crate::skill::brief::Brief;
@@ -133,8 +133,7 @@ fn drift_one(
     if is_blocked {
         report.result = Outcome::Fail;
     } else if options.accept && report.fix.is_some() {
-        report.findings.iter_mut().for_each(|finding| _ = finding.excuse.get_or_insert(Excuse::Accepted));
-        report.result = Outcome::Pass;
+        report.accept_findings();
     }
     Ok(())
 }

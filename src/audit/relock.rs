@@ -13,7 +13,7 @@ use crate::base::text::Document;
 use crate::config::lock::LockEntry;
 use crate::drift::Obstacle;
 use crate::fix::Draft;
-use crate::rules::finding::{Excuse, Location};
+use crate::rules::finding::Location;
 use crate::skill::{Page, Skill};
 use crate::source::{Named, Pins, Role, path};
 
@@ -50,8 +50,7 @@ impl Relock {
                 self.updates.add(entry, pins);
             }
             if accept {
-                report.findings.iter_mut().for_each(|finding| _ = finding.excuse.get_or_insert(Excuse::Accepted));
-                report.result = Outcome::Pass;
+                report.accept_findings();
             }
         }
         Ok(())

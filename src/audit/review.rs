@@ -28,6 +28,12 @@ impl SkillReport {
         };
     }
 
+    /// The user has reviewed the changes, so none fails the run.
+    pub(super) fn accept_findings(&mut self) {
+        self.findings.iter_mut().for_each(|finding| _ = finding.excuse.get_or_insert(Excuse::Accepted));
+        self.result = Outcome::Pass;
+    }
+
     /// Marks the excused findings, and tells whether any other reaches `severity`.
     pub(super) fn fails_at(&mut self, severity: Severity) -> bool {
         let key = self.baseline_key().to_owned();

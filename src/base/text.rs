@@ -185,6 +185,11 @@ impl Document {
     pub(crate) fn invalid(&self, offset: usize, problem: impl Into<String>, cure: impl Into<String>) -> Error {
         Error::invalid(problem, cure).in_file(&self.path).at(self.text.position(offset))
     }
+
+    pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(&self, cure: &str) -> Result<T> {
+        toml::from_str(self.text.as_str())
+            .map_err(|cause| self.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), cure))
+    }
 }
 
 /// Reads a regular file within the size limit. Opening a named pipe would wait for ever.
@@ -239,6 +244,11 @@ pub(crate) fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<It
 
 pub(crate) fn mentions(text: &str, word: &str) -> bool {
     word_offsets(text, word).next().is_some()
+}
+
+/// Whether `word` is in a list of words with spaces between them.
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
 }
 
 /// Runs of whitespace become one space, and the ends are trimmed.

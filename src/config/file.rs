@@ -68,11 +68,8 @@ pub(crate) struct Thresholds {
 
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let document = Document::read(path)?;
-        let config: Self = toml::from_str(document.text.as_str()).map_err(|cause| {
-            let cure = "correct it there; `skf-audit schema config` describes every key";
-            document.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), cure)
-        })?;
+        let cure = "correct it there; `skf-audit schema config` describes every key";
+        let config: Self = Document::read(path)?.parse_toml(cure)?;
         Ok(Self { path: path.to_owned(), ..config })
     }
 

@@ -87,17 +87,14 @@ impl Lock {
     }
 
     fn parse(document: &Document) -> Result<Self> {
-        let invalid = |cause: toml::de::Error| {
-            document.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), CURE)
-        };
-        let Versioned { lock_version } = toml::from_str(document.text.as_str()).map_err(invalid)?;
+        let Versioned { lock_version } = document.parse_toml(CURE)?;
         if *lock_version.get_ref() != VERSION {
             let problem = format!("is a lock of version {lock_version}, and this skf-audit reads version {VERSION}");
             let cure = if *lock_version.get_ref() > VERSION { "upgrade skf-audit" } else { CURE };
             return Err(document.invalid(lock_version.span().start, problem, cure));
         }
         let mut lock = Self::default();
-        for record in toml::from_str::<Stored>(document.text.as_str()).map_err(invalid)?.release {
+        for record in document.parse_toml::<Stored>(CURE)?.release {
             let (start, record) = (record.span().start, record.into_inner());
             let problem = || format!("`{} {}` is no package's name with an exact version", record.name, record.version);
             let pin = record.pin().ok_or_else(|| document.invalid(start, problem(), CURE))?;

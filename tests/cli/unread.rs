@@ -121,10 +121,10 @@ fn a_skill_too_broken_to_tell_its_kind_hides_no_other() {
 #[test]
 fn a_link_in_a_skill_is_read_or_named() {
     let sandbox = project();
-    sandbox.write("shared/firing.md", FALSE).write("skills/pots/.drafts/a.md", FALSE).write("skills/pots/b.md", TRUE);
+    sandbox.write("notes/firing.md", FALSE).write("skills/pots/.drafts/a.md", FALSE).write("skills/pots/b.md", TRUE);
     for (link, target) in [
-        ("away.md", "../../shared/firing.md"),
-        ("guides", "../../shared"),
+        ("away.md", "../../notes/firing.md"),
+        ("guides", "../../notes"),
         ("lost.md", "nowhere.md"),
         ("draft.md", ".drafts/a.md"),
         ("twice.md", "b.md"),

@@ -1,5 +1,6 @@
 //! The plain facts in which languages differ. None has a default, so a new language must state each.
 
+use crate::base::text::is_among;
 use crate::source::Ecosystem;
 
 /// How a caller says which parameter an argument is for.
@@ -99,10 +100,10 @@ impl Dialect {
     }
 
     pub(crate) fn is_global(&self, name: &str) -> bool {
-        self.globals.split_whitespace().any(|global| global == name)
+        is_among(self.globals, name)
     }
 
     pub(crate) fn is_scalar(&self, name: &str) -> bool {
-        self.scalar_types.split_whitespace().any(|scalar| scalar == name)
+        is_among(self.scalar_types, name)
     }
 }

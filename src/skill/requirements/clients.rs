@@ -1,6 +1,7 @@
 //! The package managers whose install commands are read, and what their options mean.
 
 use crate::base::regex;
+use crate::base::text::is_among;
 use crate::source::Ecosystem;
 
 /// Its lists are of words with a space between.
@@ -65,19 +66,15 @@ static CLIENTS: [Client; 8] = [
     },
 ];
 
-fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
-}
-
 impl Client {
     /// `program` may carry a version, as `pip3.12` does.
     pub(super) fn named(program: &str) -> Option<&'static Self> {
         let name = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        CLIENTS.iter().find(|client| has(client.programs, name))
+        CLIENTS.iter().find(|client| is_among(client.programs, name))
     }
 
     pub(super) fn installs_with(&self, verb: &str) -> bool {
-        has(self.verbs, verb)
+        is_among(self.verbs, verb)
     }
 
     pub(super) fn short_option(&self, letter: char) -> Meaning {
@@ -93,8 +90,8 @@ impl Client {
         // pip and npm take any start of an option's name that is no other's.
         let names_index = regex!(r"index|registry|^(ind|extra-i|find|reg|pypi|source|userconfig|config-file)");
         match name {
-            _ if names_index.is_match(name) || has(self.own_index.1, name) => Meaning::OwnIndex,
-            "prerelease" if has(self.programs, "uv") => Meaning::PrereleasePolicy,
+            _ if names_index.is_match(name) || is_among(self.own_index.1, name) => Meaning::OwnIndex,
+            "prerelease" if is_among(self.programs, "uv") => Meaning::PrereleasePolicy,
             "pre" | "prerelease" | "allow-prereleases" => Meaning::Prereleases,
             "tag" if self.ecosystem == Ecosystem::Npm => Meaning::Tag,
             _ if name.starts_with("no-") => {
@@ -104,7 +101,7 @@ impl Client {
                     Meaning::Flag
                 }
             }
-            _ if has(COMMON_FLAGS, name) || has(self.flags.1, name) => Meaning::Flag,
+            _ if is_among(COMMON_FLAGS, name) || is_among(self.flags.1, name) => Meaning::Flag,
             "editable" => Meaning::Editable,
             "rename" => Meaning::Rename,
             _ => Meaning::Valued,

@@ -45,6 +45,8 @@ struct Piece<'a> {
     /// What stands around it on its line, and the comment over it.
     remarks: [&'a str; 2],
     fence: Option<&'a Fence>,
+    /// The index that it sets.
+    own_index: Option<OwnIndex>,
 }
 
 /// `indexes` are those that hold from the page's top, and get those that it sets.
@@ -56,9 +58,8 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
     // A setting may be explained below the command that needs it. A mirror to try after a failure holds from there on.
     indexes.extend(pieces.iter().filter_map(|piece| piece.lasting_index().filter(|_| !is_remedy(piece))));
     for piece in pieces {
-        let (commands, own_index) = (commands::in_line(piece.code), OwnIndex::set_by(piece.code));
-        indexes.extend(own_index.as_ref().and_then(|_| piece.lasting_index()));
-        for command in commands {
+        indexes.extend(piece.lasting_index());
+        for command in commands::in_line(piece.code) {
             let is_disowned =
                 stance.disowns(piece.block) || piece.remarks.iter().any(|remark| stance::is_crossed_out(remark));
             let may_be_old =
@@ -70,7 +71,7 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
             for spec in command.packages {
                 let is_served = OwnIndex::serving(&spec)
                     .iter()
-                    .any(|index| Some(index) == own_index.as_ref() || indexes.contains(index));
+                    .any(|index| Some(index) == piece.own_index.as_ref() || indexes.contains(index));
                 found.push(Naming {
                     in_command: piece
                         .place_of(page, &spec)
@@ -122,24 +123,28 @@ fn pieces(page: &Page) -> Vec<Piece<'_>> {
             // As a Unix shell, PowerShell and cmd continue a line.
             if !["\\", " `", " ^"].iter().any(|ending| line.trim_end().ends_with(ending)) || end == fence.code().len() {
                 let code = fence.code()[std::mem::replace(&mut start, end)..end].trim_end();
-                found.push(Piece { block: fence.opening, code, remarks: [code, above], fence: Some(fence) });
+                found.push(Piece::new(fence.opening, code, [code, above], Some(fence)));
                 above = if code.trim_start().starts_with('#') { code } else { "" };
             }
         }
     }
     for line in page.lines().filter(|line| matches!(line.block, Block::Prose | Block::Row)) {
-        let piece = |(code, _)| Piece { block: line.number, code, remarks: [line.content, ""], fence: None };
+        let piece = |(code, _)| Piece::new(line.number, code, [line.content, ""], None);
         found.extend(code_spans(line.content).map(piece));
     }
     found.sort_by_key(|piece| piece.block);
     found
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
+    fn new(block: u32, code: &'a str, remarks: [&'a str; 2], fence: Option<&'a Fence>) -> Self {
+        Self { block, code, remarks, fence, own_index: OwnIndex::set_by(code) }
+    }
+
     /// The index that it sets for other commands. A variable before a command holds for that command alone.
     fn lasting_index(&self) -> Option<OwnIndex> {
         let lasts = || commands::in_line(self.code).is_empty() || regex!(r"\b(export|set) |\$env:").is_match(self.code);
-        OwnIndex::set_by(self.code).filter(|_| lasts())
+        self.own_index.clone().filter(|_| lasts())
     }
 
     /// A comment, a log or a sentence that rules the command out may hold any words after `install`.

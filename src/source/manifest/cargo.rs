@@ -1,6 +1,6 @@
 //! `Cargo.toml`.
 
-use super::{Ecosystem, Manifest, Requirement, at, members_at, pairs_at, read_toml, text_at};
+use super::{Ecosystem, Manifest, Requirement, at, members_at, pairs_at, range_in, read_toml, text_at};
 use crate::source::version::{Range, Version};
 use crate::source::{Tree, path};
 
@@ -50,10 +50,6 @@ pub(super) fn dependencies(manifest: &toml::Value) -> impl Iterator<Item = Line<
 pub(super) fn all_dependencies(manifest: &toml::Value) -> impl Iterator<Item = Line<'_>> {
     let others = ["dev-dependencies", "build-dependencies"].into_iter().flat_map(|table| lines_of(manifest, table));
     dependencies(manifest).chain(others)
-}
-
-fn range_in(details: &toml::Value) -> Option<&str> {
-    details.get("version").unwrap_or(details).as_str()
 }
 
 /// The name and range of a line that asks the default registry.

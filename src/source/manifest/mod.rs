@@ -158,6 +158,11 @@ fn text_at(value: &toml::Value, keys: &str) -> Option<String> {
     at(value, keys)?.as_str().map(str::to_owned)
 }
 
+/// The range of a dependency, which Cargo and Poetry write alone or under `version`.
+fn range_in(details: &toml::Value) -> Option<&str> {
+    details.get("version").unwrap_or(details).as_str()
+}
+
 fn pairs_at<'v>(value: &'v toml::Value, keys: &str) -> impl Iterator<Item = (&'v String, &'v toml::Value)> + use<'v> {
     at(value, keys).and_then(toml::Value::as_table).into_iter().flatten()
 }

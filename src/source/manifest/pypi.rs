@@ -2,7 +2,7 @@
 
 use uv_pep508::VersionOrUrl;
 
-use super::{Ecosystem, Manifest, Requirement, at, members_at, pairs_at, read_toml, text_at};
+use super::{Ecosystem, Manifest, Requirement, at, members_at, pairs_at, range_in, read_toml, text_at};
 use crate::base::regex;
 use crate::source::version::{Range, Version, from_poetry};
 use crate::source::{PackageSpec, Tree, path};
@@ -48,7 +48,7 @@ pub(super) fn packages(project: &toml::Value) -> Vec<PackageSpec> {
     let lines = lists.into_iter().flat_map(|keys| lines_at(project, keys));
     let in_groups = pairs_at(project, "tool.poetry.group").flat_map(|(_, group)| pairs_at(group, "dependencies"));
     let of_poetry = pairs_at(project, "tool.poetry.dependencies").chain(in_groups).filter_map(|(name, details)| {
-        let wanted = details.get("version").unwrap_or(details).as_str().filter(|_| details.get("source").is_none())?;
+        let wanted = range_in(details).filter(|_| details.get("source").is_none())?;
         PackageSpec::new(Ecosystem::Pypi, name, Some(&from_poetry(wanted))).filter(|_| name != "python")
     });
     let elsewhere = pairs_at(project, "tool.uv.sources").map(|(name, _)| name.clone());
@@ -73,7 +73,7 @@ fn requirements(tree: &Tree, folder: &str, project: &toml::Value) -> Vec<(String
     {
         if ["git", "url"].iter().any(|key| source.get(key).is_some()) {
             found.push((normalised(name), Requirement::Elsewhere));
-        } else if let Some(wanted) = source.get("version").unwrap_or(source).as_str() {
+        } else if let Some(wanted) = range_in(source) {
             found.push((normalised(name), Requirement::release(Ecosystem::Pypi, &from_poetry(wanted))));
         }
     }

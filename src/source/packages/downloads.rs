@@ -31,7 +31,7 @@ pub(crate) struct Downloads {
 
 impl Downloads {
     pub(super) fn new(store: &Arc<Store>, wishes: Wishes) -> Self {
-        let room = wishes.requested.len() + wishes.configured.len() + limits::DOWNLOADS;
+        let room = wishes.asked_by_user().count() + limits::DOWNLOADS;
         Self {
             store: Arc::clone(store),
             wishes,
@@ -111,7 +111,7 @@ impl Downloads {
     pub(crate) fn require_named(&self) -> Result<()> {
         for (spec, role) in self.requests() {
             let Err(Unavailable { cause, .. }) = self.get(&spec, role) else { continue };
-            let is_requested = self.wishes.requested.iter().chain(&self.wishes.configured).any(|own| *own == spec);
+            let is_requested = self.wishes.asked_by_user().any(|own| *own == spec);
             let (kind, problem, cure) = match (self.pin_of(&spec, role), &cause) {
                 (_, Failure::NotLocked) => {
                     (ErrorKind::InputMissing, format!("the lock has no release of {spec}"), "run `skf-audit lock`")

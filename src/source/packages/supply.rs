@@ -32,7 +32,7 @@ impl Supply {
         let downloadable = wishes.named_specs().filter(is_downloadable).cloned().collect();
         let supply = Self { downloads: Downloads::new(store, wishes), downloadable };
         // A mistake in a request is told even if no example leads there.
-        supply.wishes().requested.iter().chain(&supply.wishes().configured).for_each(|spec| drop(supply.named(spec)));
+        supply.wishes().asked_by_user().for_each(|spec| drop(supply.named(spec)));
         supply
     }
 
@@ -185,7 +185,7 @@ impl Supply {
 
     fn specs(&self) -> impl Iterator<Item = &PackageSpec> {
         let wishes = self.wishes();
-        wishes.requested.iter().chain(&wishes.configured).chain(&wishes.suggested).chain(&self.downloadable)
+        wishes.asked_by_user().chain(&wishes.suggested).chain(&self.downloadable)
     }
 
     fn spec_of(&self, ecosystem: Ecosystem, name: &str) -> Option<&PackageSpec> {

@@ -50,6 +50,11 @@ impl Wishes {
         self.named.iter().map(|named| &named.spec)
     }
 
+    /// On the command line or in the configuration.
+    pub(super) fn asked_by_user(&self) -> impl Iterator<Item = &PackageSpec> {
+        self.requested.iter().chain(&self.configured)
+    }
+
     /// Forgets each version in prose that its package never had, as in "Docker 24" beside `pip install docker`.
     pub(crate) fn drop_unpublished_versions(&mut self, store: &Store) {
         for Named { spec, .. } in
@@ -116,7 +121,7 @@ impl Wishes {
         let is_stated = self.stated.iter().any(|(word, _)| letters(word) == letters(name));
         let ecosystem = self.own.as_deref().filter(|_| is_stated)?.iter().find(has_it)?.ecosystem;
         let is_asked_for = self.environments.iter().flat_map(|places| places.iter()).any(|place| has_it(&place))
-            || self.requested.iter().chain(&self.configured).any(|spec| spec.is_named(ecosystem, name));
+            || self.asked_by_user().any(|spec| spec.is_named(ecosystem, name));
         let is_covered = self.covered(ecosystem, name)?.admits(version);
         self.meant(ecosystem, name).filter(|meant| !is_asked_for && !is_covered && !meant.admits(version))
     }

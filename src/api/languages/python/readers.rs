@@ -8,6 +8,7 @@ use super::modules::{self, HOMES};
 use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::model::{Answer, Model, Module, Reason, Symbol};
 use crate::base::regex;
+use crate::base::text::is_among;
 use crate::source::{Ecosystem, Installed, Nature, SourceFile, Tree, path};
 
 const STANDARD: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar \
@@ -55,10 +56,6 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
         Some(Imported::Library(release, answer))
     };
     libraries.search(Ecosystem::Pypi, &segments.join("."), look).unwrap_or_else(|| Imported::NotAtHand(top.to_owned()))
-}
-
-fn is_among(names: &str, wanted: &str) -> bool {
-    names.split_whitespace().any(|name| name == wanted)
 }
 
 fn is_library(libraries: &Libraries<'_>, top: &str) -> bool {

@@ -7,6 +7,7 @@ use crate::api::examples::{Imported, Libraries, Release};
 use crate::api::languages::Semantics;
 use crate::api::model::{Answer, Model, Module, Reason};
 use crate::base::regex;
+use crate::base::text::is_among;
 use crate::source::{Ecosystem, Installed, Provider, SourceFile, path};
 use crate::syntax::Language;
 
@@ -62,7 +63,7 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
     let (model, (name, _)) = (libraries.model, split_package(module));
     let is_package = regex!(r"^(@[\w-][\w.-]*/)?[\w-][\w.-]*$").is_match(name)
         && !module.split(['/', '\\']).any(|part| part == "..");
-    if !is_package || STANDARD.split_whitespace().any(|standard| standard == name) {
+    if !is_package || is_among(STANDARD, name) {
         return Imported::NoLibrary;
     }
     let look = |place: Option<&'t Installed>| {

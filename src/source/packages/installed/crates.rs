@@ -38,10 +38,7 @@ pub(super) fn open(folder: &Path, forest: &Forest) -> Result<Option<Vec<Installe
     if !file.exists() {
         return Ok(None);
     }
-    let document = Document::read(&file)?;
-    let lock: Lock = toml::from_str(document.text.as_str()).map_err(|cause| {
-        document.invalid(cause.span().map_or(0, |span| span.start), cause.message().trim(), "let cargo write it again")
-    })?;
+    let lock: Lock = Document::read(&file)?.parse_toml("let cargo write it again")?;
     let (own, mut locked): (Vec<_>, Vec<_>) = lock.package.into_iter().partition(|locked| locked.source.is_none());
     locked.sort_by_key(|locked| Reverse(locked.version.clone()));
     let (registries, mut found) = (registry_folders(), members(folder, forest));
