@@ -8,13 +8,13 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
-use crate::api::signature::{Claim, Form, compare};
-use crate::api::{Model, Symbol};
 use crate::base::text::{Document, Span, Text};
 use crate::rules::context::Context;
 use crate::rules::structure;
+use crate::semantic::signature::{Claim, Form, compare};
+use crate::semantic::{Model, Symbol};
 use crate::skill::inventory::Inventory;
-use crate::skill::{Layout, Page, Scope, Skill, citation, discover};
+use crate::skill::{Layout, Page, Skill, SkillKinds, citation, discover};
 use crate::source::{Environment, Forest};
 use crate::syntax::{self, Kind, Language};
 use crate::{ClaimKind, Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
@@ -103,7 +103,7 @@ pub fn claims(input: &str) {
         write(PAGE, "");
         write(METADATA, r#"{"language": "python", "exports": []}"#);
         write(MAP, r#"{"entries": [{"export_name": "fire", "export_type": "function"}]}"#);
-        discover(PROJECT.path(), &["kiln".into()], Scope::Forged).skills.remove(0).expect("the skill is found")
+        discover(PROJECT.path(), &["kiln".into()], SkillKinds::Forged).skills.remove(0).expect("the skill is found")
     });
     let read = |path: &Path| if path == LAYOUT.page { Ok(document(path, input)) } else { Document::read(path) };
     let skill = Skill::load_with(&LAYOUT, &read).expect("any page loads");

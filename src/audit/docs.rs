@@ -43,9 +43,9 @@ pub struct DocsReport {
     /// The Markdown files that were read.
     pub pages_checked: usize,
     /// After a fix, those that are left.
-    pub findings: Vec<DocsFinding>,
+    pub(crate) findings: Vec<DocsFinding>,
     /// What a fix rewrote.
-    pub mended: Vec<DocsFinding>,
+    pub(crate) mended: Vec<DocsFinding>,
     /// The patch, in a preview.
     pub patch: Option<String>,
 }

@@ -20,7 +20,7 @@ pub struct Listing {
     /// In the order asked for.
     pub skills: Vec<ListedSkill>,
     /// The folders that were passed over.
-    pub excluded: Vec<Exclusion>,
+    pub(crate) excluded: Vec<Exclusion>,
 }
 
 /// One skill, without its source.

@@ -12,7 +12,7 @@ use crate::base::outcome::Outcome;
 use crate::config::lock::{Lock, LockEntry};
 use crate::rules::context::Context;
 use crate::rules::examine;
-use crate::skill::{Layout, Scope, Skill};
+use crate::skill::{Layout, Skill, SkillKinds};
 use crate::source::{Failure, Locking, Pin, Pins, SourceOptions, Store, Supply, Wishes};
 
 /// What [`lock`] does.
@@ -32,7 +32,7 @@ pub struct LockReport {
     /// The locks that were written, or were up to date.
     pub files: Vec<PathBuf>,
     /// Each skill that has no pin, in the order asked for.
-    pub skills: Vec<LockedSkill>,
+    pub(crate) skills: Vec<LockedSkill>,
     /// What halted a skill, whose records stay as they were, or kept a lock from being written.
     pub errors: Vec<Error>,
 }
@@ -40,7 +40,7 @@ pub struct LockReport {
 /// The releases of one skill.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct LockedSkill {
+pub(crate) struct LockedSkill {
     /// The skill's name.
     pub name: String,
     /// By name.
@@ -52,7 +52,7 @@ pub struct LockedSkill {
 /// One release in a lock.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct LockedRelease {
+pub(crate) struct LockedRelease {
     /// Its name in its registry.
     pub package: String,
     /// Its version.
@@ -98,7 +98,7 @@ impl Updates {
 pub fn lock(selection: &Selection, options: &LockOptions) -> LockReport {
     let mut source = options.source.clone();
     (source.fetch, source.locking) = (true, Locking::Preferred);
-    let mut session = Session::new(selection, Scope::All, &source);
+    let mut session = Session::new(selection, SkillKinds::All, &source);
     session.store = Arc::new(Store::up_to_date(&source));
     let (mut report, mut updates) = (LockReport::default(), Updates::default());
     let audits = session.each(|layout, audit| {

@@ -27,15 +27,17 @@ mod verify;
 
 pub use docs::{DocsOptions, DocsReport, docs};
 pub use drift::{DriftOptions, drift};
-pub use list::{ListedSkill, Listing, list};
-pub use lock::{LockOptions, LockReport, LockedRelease, LockedSkill, lock};
+pub use list::ListedSkill;
+pub use list::{Listing, list};
+pub(crate) use lock::LockedRelease;
+pub use lock::{LockOptions, LockReport, lock};
 pub use mend::Fix;
 pub use record::Ledger;
-pub use results::{
-    DriftReport, Exclusion, FixReport, InstalledPackage, LedgerReport, ReleaseRange, Report, SkillReport,
-};
+pub(crate) use results::{DriftReport, InstalledPackage, LedgerReport, ReleaseRange};
+pub use results::{FixReport, Report, SkillReport};
 pub use session::Selection;
 pub use test::test;
 pub use test_options::TestOptions;
-pub use trace::{Mention, Pick, Trace, TraceOptions, TracedEntry, trace};
+pub(crate) use trace::TracedEntry;
+pub use trace::{Pick, Trace, TraceOptions, trace};
 pub use verify::{VerifyOptions, verify};

@@ -1,12 +1,12 @@
 //! What a skill's examples were checked against, and what of them was left out.
 
 use super::results::{Exclusion, InstalledPackage, SkillReport};
-use crate::api::examples::Release;
 use crate::base::limits;
 use crate::base::text::counted;
 use crate::rules::examples::ExampleReach;
 use crate::rules::finding::Finding;
 use crate::rules::installs::Installs;
+use crate::semantic::examples::Release;
 use crate::skill::Skill;
 use crate::source::{Failure, Nature, PackageSpec, Pin, Role, Supply, Wishes};
 

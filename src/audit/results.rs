@@ -23,7 +23,7 @@ use crate::source::{Anchor, CommitRange, Reading, path};
 /// Something that was left out of the audit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Exclusion {
+pub(crate) struct Exclusion {
     /// What was left out.
     pub what: String,
     /// Why, and what would bring it in.
@@ -39,7 +39,7 @@ impl Exclusion {
 /// An installed or downloaded package that examples were checked against.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct InstalledPackage {
+pub(crate) struct InstalledPackage {
     /// Its name in its registry.
     pub name: String,
     /// The version that its own metadata gives.
@@ -57,13 +57,13 @@ pub struct Report {
     /// The worst result of any skill. One with nothing to verify counts only if it fails, or if none was verified.
     pub result: Outcome,
     /// The sternest recommendation on any skill.
-    pub recommendation: Recommendation,
+    pub(crate) recommendation: Recommendation,
     /// Each skill, in the order asked for.
     pub skills: Vec<SkillReport>,
     /// The folders that were passed over.
-    pub excluded: Vec<Exclusion>,
+    pub(crate) excluded: Vec<Exclusion>,
     /// The waivers that were applied, have expired or are unused.
-    pub waivers: Vec<WaiverUse>,
+    pub(crate) waivers: Vec<WaiverUse>,
 }
 
 /// The audit of one skill.
@@ -82,27 +82,27 @@ pub struct SkillReport {
     /// How its audit ended.
     pub result: Outcome,
     /// What a reviewer should do.
-    pub recommendation: Recommendation,
+    pub(crate) recommendation: Recommendation,
     /// SKF's name for what halted or blocked it.
     pub halt_reason: Option<&'static str>,
     /// What halted it.
     pub error: Option<Error>,
     /// What was read, for each of its repositories.
-    pub sources: Vec<Reading>,
+    pub(crate) sources: Vec<Reading>,
     /// The installed packages that its examples use.
-    pub packages: Vec<InstalledPackage>,
+    pub(crate) packages: Vec<InstalledPackage>,
     /// It is docs-only, or has no library code.
     pub nothing_to_verify: bool,
     /// Its claims, counted by verdict.
-    pub claims: Claims,
+    pub(crate) claims: Claims,
     /// Gravest first. After a fix, those that are left.
     pub findings: Vec<Finding>,
     /// The unverifiable claims with their reasons, or every claim if that was asked for.
     pub checks: Vec<Check>,
     /// What was left out.
-    pub excluded: Vec<Exclusion>,
+    pub(crate) excluded: Vec<Exclusion>,
     /// How far each convention rule applied.
-    pub conventions: Vec<Convention>,
+    pub(crate) conventions: Vec<Convention>,
     #[serde(skip)]
     pub(super) policy: Arc<Policy>,
     #[serde(skip)]
@@ -117,14 +117,14 @@ pub struct SkillReport {
     pub(super) reads_the_cache: bool,
     /// What `drift` found.
     #[serde(flatten)]
-    pub drift: Option<DriftReport>,
+    pub(crate) drift: Option<DriftReport>,
     /// How much of its library it documents, after `test`.
-    pub coverage: Option<Coverage>,
+    pub(crate) coverage: Option<Coverage>,
     /// Its completeness score, after a `test` that passed the hard gate.
-    pub score: Option<Score>,
+    pub(crate) score: Option<Score>,
     /// The files that `test --record` wrote.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<Recorded>,
+    pub(crate) recorded: Option<Recorded>,
     #[serde(skip)]
     pub(super) envelope: Option<Envelope>,
     /// `test` found it true of its source in some way that `claims` may not count.
@@ -158,7 +158,7 @@ pub struct SkillReport {
     pub fix: Option<FixReport>,
     /// What went into the gap ledger.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub ledger: Option<LedgerReport>,
+    pub(crate) ledger: Option<LedgerReport>,
 }
 
 impl SkillReport {
@@ -228,7 +228,7 @@ impl SkillReport {
 /// What changed for one skill.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct DriftReport {
+pub(crate) struct DriftReport {
     /// How far the skill has drifted; null if nothing could be compared.
     pub drift_score: Option<DriftScore>,
     /// Gravest first.
@@ -250,7 +250,7 @@ pub struct DriftReport {
 /// The two releases of one package that were compared.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct ReleaseRange {
+pub(crate) struct ReleaseRange {
     /// Its name in its registry.
     pub package: String,
     /// The version that the skill names.
@@ -278,7 +278,7 @@ pub struct FixReport {
 /// What went into a gap ledger.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct LedgerReport {
+pub(crate) struct LedgerReport {
     /// The ledger.
     pub path: String,
     /// It belongs to a Test Skill run in progress, which will read it.

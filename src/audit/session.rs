@@ -16,7 +16,7 @@ use crate::config::file::Config;
 use crate::config::policy::{Configuration, Policy};
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
-use crate::skill::{Layout, Scope, Skill, discover};
+use crate::skill::{Layout, Skill, SkillKinds, discover};
 use crate::source::{
     Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, Wishes, path,
 };
@@ -55,8 +55,8 @@ impl Selection {
     }
 
     /// For a workflow that takes any skill.
-    pub(super) fn scope(&self) -> Scope {
-        if self.all { Scope::All } else { Scope::ForgedOrOthers }
+    pub(super) fn scope(&self) -> SkillKinds {
+        if self.all { SkillKinds::All } else { SkillKinds::ForgedOrOthers }
     }
 
     fn policy(&self) -> Result<Policy> {
@@ -103,7 +103,7 @@ pub(super) struct Opened {
 }
 
 impl<'o> Session<'o> {
-    pub(super) fn new(selection: &Selection, scope: Scope, options: &'o SourceOptions) -> Self {
+    pub(super) fn new(selection: &Selection, scope: SkillKinds, options: &'o SourceOptions) -> Self {
         let mut found = discover(&selection.folder, &selection.skills, scope);
         if let Some(map) = selection.map.as_ref().map(|map| selection.folder.join(map)) {
             let map =

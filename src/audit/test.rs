@@ -18,13 +18,13 @@ use crate::rules::documented;
 use crate::rules::finding::Basis;
 use crate::rules::{examine, installs, structure};
 use crate::skill::brief::Brief;
-use crate::skill::{Layout, Scope, Skill};
+use crate::skill::{Layout, Skill, SkillKinds};
 
 /// Gives each skill the verdict of SKF's Test Skill, with no model.
 ///
 /// It never fails as a whole: a skill that cannot be tested is [`Outcome::Halted`], with its error.
 pub fn test(selection: &Selection, options: &TestOptions) -> Report {
-    let session = Session::new(selection, Scope::Forged, &options.source);
+    let session = Session::new(selection, SkillKinds::Forged, &options.source);
     let mut constituents = Vec::new();
     let mut report = session.each(|layout, report| {
         let opened = session.open(Skill::load(layout)?, report)?;

@@ -8,18 +8,18 @@ use serde::Serialize;
 
 use super::results::{Report, SkillReport};
 use super::session::{Selection, Session};
-use crate::api::signature::{Form, compare};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::severity::Severity;
 use crate::base::text::{near_names, sha256_hex};
-use crate::rules::check::{Check, ClaimKind, Truth};
+use crate::rules::check::{Check, ClaimKind, Verdict};
 use crate::rules::context::Context;
 use crate::rules::finding::{Finding, Location, SourceLine};
 use crate::rules::implied::imply_map;
 use crate::rules::placement::Placement;
 use crate::rules::{examine, signatures};
+use crate::semantic::signature::{Form, compare};
 use crate::skill::inventory::Inventory;
-use crate::skill::{Entry, Layout, Scope, Skill};
+use crate::skill::{Entry, Layout, Skill, SkillKinds};
 use crate::source::SourceOptions;
 
 /// The source lines shown before and after a definition's line.
@@ -65,13 +65,13 @@ pub struct Trace {
     #[serde(flatten)]
     pub report: Report,
     /// In the map's order.
-    pub entries: Vec<TracedEntry>,
+    pub(crate) entries: Vec<TracedEntry>,
 }
 
 /// One entry, with all that is said about it and what the source has.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct TracedEntry {
+pub(crate) struct TracedEntry {
     /// Its `export_name`.
     pub export: String,
     /// Its index in the map.
@@ -85,7 +85,7 @@ pub struct TracedEntry {
     /// Its type and labels, by key.
     pub labels: BTreeMap<&'static str, String>,
     /// The worst verdict on its line and its signatures.
-    pub verdict: Truth,
+    pub verdict: Verdict,
     /// The verdict on each of its claims, and on each citation that is tied to it.
     pub checks: Vec<Check>,
     /// The signature in the map.
@@ -105,7 +105,7 @@ pub struct TracedEntry {
 /// Something that the skill writes, and where.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Mention {
+pub(crate) struct Mention {
     /// Where it stands.
     pub location: Location,
     /// What it says.
@@ -114,7 +114,7 @@ pub struct Mention {
 
 /// Follows some entries of one skill to the source.
 pub fn trace(selection: &Selection, options: &TraceOptions) -> Trace {
-    let session = Session::new(selection, Scope::Forged, &options.source);
+    let session = Session::new(selection, SkillKinds::Forged, &options.source);
     let mut entries = Vec::new();
     let report = session.each(|layout, report| {
         if session.skills.len() > 1 {

@@ -3,13 +3,13 @@
 use super::results::{DriftReport, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::grade::verdict::{UnitScore, Verdict};
+use crate::grade::verdict::{ReviewRecord, UnitScore};
 use crate::rules::check::Tally;
 
 impl SkillReport {
     /// The audit in the form that review pipelines take. After `test` its score is the completeness score. A run that
     /// verified nothing, or that the hard gate blocked, scores 0.
-    pub fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> ReviewRecord {
         let (score, criteria) = match (&self.drift, &self.coverage) {
             _ if self.error.is_some() => (None, Vec::new()),
             (Some(drift), _) => {
@@ -24,7 +24,12 @@ impl SkillReport {
             (None, None) => (accuracy(self.claims.together()), self.claim_criteria().collect()),
         };
         let passed = matches!(self.result, Outcome::Pass | Outcome::PassWithDrift);
-        Verdict::new(self.name.clone(), score.filter(|_| self.has_evidence()).unwrap_or_default(), passed, &criteria)
+        ReviewRecord::new(
+            self.name.clone(),
+            score.filter(|_| self.has_evidence()).unwrap_or_default(),
+            passed,
+            &criteria,
+        )
     }
 
     fn claim_criteria(&self) -> impl Iterator<Item = (&'static str, Option<UnitScore>)> {

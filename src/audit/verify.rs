@@ -11,7 +11,7 @@ use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
 use crate::grade::recommendation::Recommendation;
-use crate::rules::check::{CheckRef, Claims, Truth};
+use crate::rules::check::{CheckRef, Claims, Verdict};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
 use crate::rules::{conventions, examine, installs, plain, sort};
@@ -133,7 +133,7 @@ impl SkillReport {
         findings: Vec<Finding>,
         all_checks: bool,
     ) {
-        let listed = checks.iter().filter(|check| all_checks || check.verdict == Truth::Unverifiable);
+        let listed = checks.iter().filter(|check| all_checks || check.verdict == Verdict::Unverifiable);
         self.checks = listed.map(|check| check.to_check(skill)).collect();
         (self.claims, self.findings) = (Claims::count(checks), findings);
         self.findings.extend(conventions::findings(skill, &self.conventions));

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Confidence {
+pub(crate) enum Confidence {
     /// The source.
     Full,
     /// Its provenance map.
@@ -25,7 +25,7 @@ impl Confidence {
         [Self::Full, Self::ProvenanceMap, Self::MetadataOnly, Self::RemoteOnly, Self::DocsOnly];
 
     /// The name as SKF spells it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Full => "full",
             Self::ProvenanceMap => "provenance-map",

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 use skf_audit::report::{self, text::Text};
-use skf_audit::{Baseline, Report, Selection, Truth};
+use skf_audit::{Baseline, Report, Selection, Verdict};
 
 use super::terminal::{self, Failure};
 
@@ -170,7 +170,7 @@ impl Output {
 fn without_settled_claims(report: &Report) -> Report {
     let mut brief = report.clone();
     for skill in &mut brief.skills {
-        skill.checks.retain(|check| check.verdict == Truth::Unverifiable);
+        skill.checks.retain(|check| check.verdict == Verdict::Unverifiable);
     }
     brief
 }

@@ -13,7 +13,7 @@ use super::workspace::Case;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Cause {
+pub(crate) enum Cause {
     /// Whether the skill was activated.
     Trigger,
     /// How many steps the agent took.
@@ -30,7 +30,7 @@ pub enum Cause {
 
 impl Cause {
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Trigger => "Trigger",
             Self::Step => "Step",
@@ -45,7 +45,7 @@ impl Cause {
 /// A recorded difference between the arms of a case.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Attribution {
+pub(crate) struct Attribution {
     /// The case's name.
     pub case: String,
     /// The kind of difference.
@@ -57,7 +57,7 @@ pub struct Attribution {
 /// A change that the records of a case call for.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Suggestion {
+pub(crate) struct Suggestion {
     /// The case's name.
     pub case: String,
     /// What is wrong and what to do.

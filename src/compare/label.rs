@@ -33,7 +33,7 @@ pub enum Label {
 
 impl Label {
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Recommended => "Recommended",
             Self::ConditionallyRecommended => "Conditionally Recommended",

@@ -12,15 +12,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub use self::explain::{Attribution, Cause, Suggestion};
+pub(crate) use self::explain::{Attribution, Suggestion};
 pub use self::label::Label;
 use self::score::Table;
-pub use self::score::{CaseScore, Dimension, DimensionScore, Interval, Scores};
+pub(crate) use self::score::{CaseScore, Dimension, DimensionScore, Interval, Scores};
 use self::workspace::Workspace;
 use crate::base::error::{Error, Result};
 
 /// The unit of [`Comparison::value_index`].
-pub const VALUE_INDEX_UNIT: &str = "points per 1% of extra cost";
+pub(crate) const VALUE_INDEX_UNIT: &str = "points per 1% of extra cost";
 
 /// How a comparison is made.
 #[derive(Clone, Debug, Default)]
@@ -45,27 +45,27 @@ pub struct Comparison {
     /// The score with the skill less the baseline's. `None` without a paired case.
     pub net_gain: Option<f64>,
     /// The confidence interval of the gain. `None` under three paired cases.
-    pub interval: Option<Interval>,
-    /// The gain in [`VALUE_INDEX_UNIT`]. `None` if no cost is recorded.
+    pub(crate) interval: Option<Interval>,
+    /// The points gained for each 1% of extra cost. `None` if no cost is recorded.
     pub value_index: Option<f64>,
     /// How much more the skill costs in tokens and time. Negative if it saves.
     pub extra_cost_percent: Option<f64>,
     /// The weighted scores.
-    pub overall: Option<Scores>,
+    pub(crate) overall: Option<Scores>,
     /// The dimensions that have evidence in both arms.
-    pub dimensions: Vec<DimensionScore>,
+    pub(crate) dimensions: Vec<DimensionScore>,
     /// The others, whose weight was shared out.
-    pub dimensions_left_out: Vec<Dimension>,
+    pub(crate) dimensions_left_out: Vec<Dimension>,
     /// The paired cases.
-    pub cases: Vec<CaseScore>,
+    pub(crate) cases: Vec<CaseScore>,
     /// Significant regressions, which rule out [`Label::Recommended`].
     pub regressions: Vec<String>,
     /// Significant side effects, which give [`Label::NotRecommended`].
     pub side_effects: Vec<String>,
     /// What the records show about the differences.
-    pub attribution: Vec<Attribution>,
+    pub(crate) attribution: Vec<Attribution>,
     /// What the author can change.
-    pub suggestions: Vec<Suggestion>,
+    pub(crate) suggestions: Vec<Suggestion>,
     /// The arms, runs and files that were not scored, and why. Paths start at [`Self::folder`].
     #[serde(skip)]
     pub excluded: Vec<Error>,

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::workspace::{Listing, Reader};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::{Document, collapse};
-use crate::grade::verdict::Verdict;
+use crate::grade::verdict::ReviewRecord;
 
 /// Far beyond any real count of tokens or milliseconds, and small enough that sums stay finite.
 const LARGEST_COST: f64 = 1e15;
@@ -25,7 +25,7 @@ pub(super) struct Run {
     pub(super) steps: Option<f64>,
     pub(super) has_output: Option<bool>,
     pub(super) trace: Trace,
-    pub(super) verdict: Option<Verdict>,
+    pub(super) verdict: Option<ReviewRecord>,
     /// Each hard rule that the records could decide, and whether it was kept.
     pub(super) rules: BTreeMap<HardRule, bool>,
 }

@@ -10,7 +10,7 @@ const RESAMPLES: usize = 10_000;
 /// One side of a skill's worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub enum Dimension {
+pub(crate) enum Dimension {
     /// Assertions passed, by runs that keep the hard rules.
     Effectiveness,
     /// The judge's score.
@@ -31,7 +31,7 @@ impl Dimension {
         [Self::Effectiveness, Self::Quality, Self::Efficiency, Self::Stability, Self::TriggerFitness, Self::Safety];
 
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Effectiveness => "Effectiveness",
             Self::Quality => "Quality",
@@ -84,7 +84,7 @@ type Pair = [f64; 2];
 /// Both arms' points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Scores {
+pub(crate) struct Scores {
     /// Without the skill, or with its old version.
     pub baseline: f64,
     /// With the skill.
@@ -102,7 +102,7 @@ impl Scores {
 /// A dimension's mean over the cases that have evidence for it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct DimensionScore {
+pub(crate) struct DimensionScore {
     /// Which one.
     pub dimension: Dimension,
     /// Its share of 100, once the weight of those left out is shared.
@@ -117,7 +117,7 @@ pub struct DimensionScore {
 /// One paired case.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct CaseScore {
+pub(crate) struct CaseScore {
     /// The name of its folder.
     pub name: String,
     /// `without_skill` or `old_skill`.
@@ -135,7 +135,7 @@ pub struct CaseScore {
 /// A 95% confidence interval, from a paired percentile bootstrap over the cases.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Interval {
+pub(crate) struct Interval {
     /// The lower end.
     pub low: f64,
     /// The upper end.

@@ -14,7 +14,7 @@ use crate::source::path;
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Waiver {
+pub(crate) struct Waiver {
     /// The rule.
     #[serde(deserialize_with = "parsed")]
     pub rule: Rule,
@@ -37,7 +37,7 @@ pub struct Waiver {
 /// A waiver, and what it did in a run.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct WaiverUse {
+pub(crate) struct WaiverUse {
     /// The waiver.
     pub waiver: Waiver,
     /// Whether it did anything.
@@ -49,7 +49,7 @@ pub struct WaiverUse {
 /// Whether a waiver did anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum WaiverStatus {
+pub(crate) enum WaiverStatus {
     /// It kept findings from failing the run.
     Applied,
     /// Its last day has passed, so its findings count again.
@@ -60,7 +60,7 @@ pub enum WaiverStatus {
 
 impl Waiver {
     /// The last day on which it holds, as `YYYY-MM-DD`.
-    pub fn expires(&self) -> String {
+    pub(crate) fn expires(&self) -> String {
         self.expires.to_string()
     }
 

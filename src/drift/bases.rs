@@ -1,8 +1,8 @@
 //! Whether a type extends something else than it did.
 
-use crate::api::signature::{Shift, Shifts, Site, Versions, is_same_type};
-use crate::api::{Answer, Model, Symbol};
 use crate::base::text::{is_identifier, listed};
+use crate::semantic::signature::{Shift, Shifts, Site, Versions, is_same_type};
+use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 
 /// A base under the name that its own module gives it. One that is written with its module keeps that.

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Claim;
-use crate::api::signature::Shift;
 use crate::base::severity::Severity;
 use crate::rules::finding::{Excerpt, Location};
 use crate::rules::registry::Rule;
+use crate::semantic::signature::Shift;
 use crate::skill::Skill;
 use crate::source::Since;
 
@@ -15,7 +15,7 @@ use crate::source::Since;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum ChangeType {
+pub(crate) enum ChangeType {
     /// It is gone, or no longer public.
     Removed,
     /// The same code has another name.
@@ -34,7 +34,7 @@ pub enum ChangeType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum ChangeCategory {
+pub(crate) enum ChangeCategory {
     /// An export as a whole.
     Export,
     /// A module as a whole.
@@ -70,7 +70,7 @@ pub enum ChangeCategory {
 /// How far a skill has drifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum DriftScore {
+pub(crate) enum DriftScore {
     /// No change.
     Clean,
     /// Only Low changes.
@@ -92,7 +92,7 @@ impl DriftScore {
     }
 
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Clean => "CLEAN",
             Self::Minor => "MINOR",
@@ -105,7 +105,7 @@ impl DriftScore {
 /// Where something stands at one commit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Place {
+pub(crate) struct Place {
     /// The path as the skill would cite it.
     pub file: String,
     /// The line of the name; null for a whole file.
@@ -117,7 +117,7 @@ pub struct Place {
 /// A line of the skill's Markdown.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct SkillLine {
+pub(crate) struct SkillLine {
     /// Where the name stands.
     #[serde(flatten)]
     pub location: Location,
@@ -142,7 +142,7 @@ impl SkillLine {
 /// The gravest change of one export, copied file or constituent.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Change {
+pub(crate) struct Change {
     /// Its name in the skill.
     pub export: String,
     /// What happened.

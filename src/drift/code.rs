@@ -1,6 +1,6 @@
 //! A declaration's code, for telling whether it is the same and for showing it.
 
-use crate::api::Symbol;
+use crate::semantic::Symbol;
 use crate::syntax::fingerprint::{Mark, fingerprint};
 use crate::syntax::tokens::one_line;
 

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::bases;
 use super::code::{has_same_code, headline};
 use super::members::Mapped;
-use crate::api::signature::{
+use crate::semantic::signature::{
     Callable, Flow, Shift, Shifts, Signature, Versions, evolution, is_same_type, without_twins,
 };
-use crate::api::{Answer, Model, Symbol};
+use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::is_same_code;
 

@@ -7,14 +7,14 @@ use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::code::headline;
 use super::declarations::{Contrast, Declarations};
 use super::members::Mapped;
-use super::whereabouts::{Binding, Newcomers, Whereabouts, owner_in};
+use super::resolution::{Binding, Newcomers, Resolution, owner_in};
 use super::{Commits, Drift, Focus, Survey, files, routes};
-use crate::api::signature::Signature;
-use crate::api::{Answer, Symbol, search_among};
 use crate::base::severity::Severity;
 use crate::base::text::words;
 use crate::rules::context::CitedFile;
 use crate::rules::placement::Placement;
+use crate::semantic::signature::Signature;
+use crate::semantic::{Answer, Symbol, search_among};
 use crate::source::{SourceFile, Unread};
 use crate::syntax::fingerprint::fingerprint;
 
@@ -67,26 +67,26 @@ fn fates<'t>(
     for commits in survey.commits.iter().filter(|_| bindings.iter().any(Option::is_some)) {
         commits.surfaces();
     }
-    let whereabouts = find_all(survey, &bindings);
-    let fate = |((placement, old), whereabouts): ((&Placement<'t>, &Option<Binding<'t>>), _)| {
+    let resolution = find_all(survey, &bindings);
+    let fate = |((placement, old), resolution): ((&Placement<'t>, &Option<Binding<'t>>), _)| {
         let reason = || placement.status.reason().unwrap_or_else(|| "the map is wrong at the pin; run verify".into());
         let commits = survey.commits_of(&placement.target).ok_or_else(|| match placement.file() {
             Some(_) => "its source was not read at a pinned commit".to_owned(),
             None => reason(),
         })?;
-        let mut fate = match (old, whereabouts) {
-            (Some(old), Some(whereabouts)) => export(commits, &placement.entry.name, old, whereabouts, &mapped)?,
+        let mut fate = match (old, resolution) {
+            (Some(old), Some(resolution)) => export(commits, &placement.entry.name, old, resolution, &mapped)?,
             _ if placement.entry.is_module() => module(commits, placement).unwrap_or_else(|| Err(reason()))?,
             _ => return Err(reason()),
         };
         fate.change.iter_mut().for_each(|change| change.entry_index = Some(placement.entry.index));
         Ok(fate)
     };
-    survey.placements.par_iter().zip(&bindings).zip(whereabouts).map(fate).collect()
+    survey.placements.par_iter().zip(&bindings).zip(resolution).map(fate).collect()
 }
 
 /// Looks for each name in its own file, and then for all that are left in one pass over the changed files.
-fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Option<Whereabouts<'t>>> {
+fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Option<Resolution<'t>>> {
     let sought = |index: usize| survey.commits_of(&survey.placements[index].target).zip(bindings[index].as_ref());
     let near = |index| sought(index).and_then(|(commits, old)| old.in_same_file(commits));
     let mut found: Vec<_> = (0..bindings.len()).into_par_iter().map(near).collect();
@@ -114,21 +114,21 @@ fn export<'t>(
     commits: &'t Commits<'t>,
     name: &str,
     old: &Binding<'t>,
-    whereabouts: Whereabouts<'t>,
+    resolution: Resolution<'t>,
     mapped: &Mapped<'_>,
 ) -> Result<Fate<'t>, String> {
     if is_now_derived(commits, old) {
         return Err("a derive now gives it, so it has no line".into());
     }
-    let whereabouts = match whereabouts {
-        Whereabouts::Found(_) => whereabouts,
-        _ => old.by_route(commits).map_or(whereabouts, Whereabouts::Found),
+    let resolution = match resolution {
+        Resolution::Found(_) => resolution,
+        _ => old.by_route(commits).map_or(resolution, Resolution::Found),
     };
-    let (kind, detail, new) = match whereabouts {
-        Whereabouts::Found(new) => return survivor(commits, name, old, &new, mapped),
-        Whereabouts::Unknown(reason) => return Err(reason),
-        Whereabouts::Gone(detail) => (ChangeType::Removed, detail.to_owned(), None),
-        Whereabouts::Renamed(to) => {
+    let (kind, detail, new) = match resolution {
+        Resolution::Found(new) => return survivor(commits, name, old, &new, mapped),
+        Resolution::Unknown(reason) => return Err(reason),
+        Resolution::Gone(detail) => (ChangeType::Removed, detail.to_owned(), None),
+        Resolution::Renamed(to) => {
             let place = commits.place(to.file, Some(to.definition.line), Some(headline(&to)));
             (ChangeType::Renamed, format!("it is now named `{}`", to.definition.name), Some(place))
         }

@@ -4,9 +4,9 @@ use gix::bstr::ByteSlice;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::{Commits, Drift, Survey};
-use crate::api::semantics;
 use crate::base::error::ErrorKind;
 use crate::base::text::{read_bytes, sha256_hex};
+use crate::semantic::semantics;
 use crate::skill::map::{Constituent, FileEntry, sha256_in};
 use crate::skill::{Field, Layout, Map};
 use crate::source::{Unread, path};

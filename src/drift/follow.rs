@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
 use super::code::{code, has_same_code};
-use crate::api::Symbol;
 use crate::base::{limits, regex};
+use crate::semantic::Symbol;
 use crate::source::SourceFile;
 use crate::syntax::Definition;
 use crate::syntax::fingerprint::is_same_code;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::declarations::Declarations;
-use crate::api::signature::{Shift, Shifts};
-use crate::api::{Answer, Model, Symbol, SymbolId};
 use crate::base::text::listed;
+use crate::semantic::signature::{Shift, Shifts};
+use crate::semantic::{Answer, Model, Symbol, SymbolId};
 
 /// What a skill says of members.
 pub(super) struct Mapped<'t> {

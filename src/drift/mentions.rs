@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{ChangeCategory, SkillLine};
 use super::{Claim, Drift, Survey};
-use crate::api::{Name, Symbol};
 use crate::base::memo::address;
 use crate::base::regex;
 use crate::base::text::{Span, is_whole_word, is_word_char, mentions, words};
 use crate::rules::check::CheckRef;
 use crate::rules::ties::Ties;
+use crate::semantic::{Name, Symbol};
 use crate::skill::markdown::{Block, code_spans};
 use crate::skill::{Page, Skill};
 use crate::source::path;

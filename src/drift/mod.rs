@@ -12,11 +12,11 @@ mod imports;
 mod members;
 mod mentions;
 mod repin;
+mod resolution;
 mod routes;
 mod since;
 mod surface;
 mod uses;
-mod whereabouts;
 mod words;
 
 use std::cmp::Reverse;
@@ -24,19 +24,19 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-pub use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
-pub use repin::Obstacle;
+pub(crate) use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
+pub(crate) use repin::Obstacle;
 pub(crate) use repin::Plan;
 pub(crate) use uses::broken_uses;
 
-use crate::api::surface::{Library, Surface};
-use crate::api::{Model, Symbol};
 use crate::base::text::{Document, Span};
-use crate::rules::check::{CheckRef, ClaimKind, Truth};
+use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
 use crate::rules::parse_cited;
 use crate::rules::placement::{Placement, place};
+use crate::semantic::surface::{Library, Surface};
+use crate::semantic::{Model, Symbol};
 use crate::skill::{Entry, Skill};
 use crate::source::{Environment, Source, SourceFile, Tree, path};
 use crate::syntax::Language;
@@ -227,15 +227,15 @@ impl<'t> Drift<'t> {
             Some(CheckRef {
                 kind: ClaimKind::Line,
                 verdict: match fate {
-                    Err(_) => Truth::Unverifiable,
-                    Ok(Fate { unproved: Some(_), .. }) => Truth::Unverifiable,
+                    Err(_) => Verdict::Unverifiable,
+                    Ok(Fate { unproved: Some(_), .. }) => Verdict::Unverifiable,
                     Ok(fate)
                         if fate.change.as_ref().is_some_and(has_left)
                             && !(is_repinned && fate.destination.is_some()) =>
                     {
-                        Truth::Refuted
+                        Verdict::Refuted
                     }
-                    Ok(_) => Truth::Verified,
+                    Ok(_) => Verdict::Verified,
                 },
                 reason: fate.as_ref().map_or_else(|reason| Some(reason.clone()), |fate| fate.unproved.clone()),
                 subject: &entry.name,

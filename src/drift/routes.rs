@@ -3,8 +3,8 @@
 use super::Commits;
 use super::change::{ChangeCategory, ChangeType, Difference};
 use super::members::member_now;
-use super::whereabouts::{Binding, owner_in};
-use crate::api::{Answer, Route, Symbol};
+use super::resolution::{Binding, owner_in};
+use crate::semantic::{Answer, Route, Symbol};
 use crate::source::path;
 use crate::syntax::Kind;
 

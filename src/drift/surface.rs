@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::change::{Change, ChangeCategory, ChangeType, Difference};
 use super::code::headline;
 use super::{Commits, Drift, Survey};
-use crate::api::Name;
-use crate::api::surface::{Export, Surface};
 use crate::rules::registry::Rule;
+use crate::semantic::Name;
+use crate::semantic::surface::{Export, Surface};
 
 /// SKF takes more added exports than this for a grave change.
 const FEW: usize = 3;

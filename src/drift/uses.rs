@@ -8,7 +8,7 @@ use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, Skill
 use super::{Drift, Survey};
 use crate::base::severity::Severity;
 use crate::base::text::{mentions, words};
-use crate::rules::check::{CheckRef, Truth};
+use crate::rules::check::{CheckRef, Verdict};
 use crate::rules::context::Context;
 use crate::rules::examples::Examined;
 use crate::rules::finding::{Finding, Location};
@@ -25,7 +25,8 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
     let mut known: BTreeSet<_> =
         earlier.findings.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
     // What could not be shown to work may never have.
-    let unproved = earlier.checks.iter().filter(|check| check.verdict == Truth::Unverifiable && check.source.is_none());
+    let unproved =
+        earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable && check.source.is_none());
     known.extend(unproved.map(|check| (false, Location::of(skill, check.place.0, check.place.1.start))));
     let as_change = |mut finding: Finding| {
         let mut new_places = places(&finding);

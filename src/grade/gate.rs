@@ -27,12 +27,12 @@ impl Gate {
     }
 
     /// Whether the ledger holds a Critical or High gap.
-    pub fn is_blocked(&self) -> bool {
+    pub(crate) fn is_blocked(&self) -> bool {
         self.blocking().next().is_some()
     }
 
     /// How many gaps have this severity.
-    pub fn count(&self, severity: Severity) -> usize {
+    pub(crate) fn count(&self, severity: Severity) -> usize {
         self.records.iter().filter(|record| record.gap.severity == severity).count()
     }
 

@@ -7,12 +7,14 @@ pub(crate) mod record;
 pub(crate) mod run;
 pub(crate) mod score;
 pub(crate) mod skill_check;
-pub mod verdict;
+pub(crate) mod verdict;
 mod wire;
 
 pub use gate::Gate;
-pub use record::Recorded;
+pub(crate) use record::Recorded;
 pub use record::envelope::Envelope;
-pub use score::input::{Mode, Tier};
-pub use score::output::{Echo, Grade, Measure, Override, Points, Score, State2Deduction};
+pub(crate) use score::input::Mode;
+pub use score::input::Tier;
+pub use score::output::Score;
+pub(crate) use score::output::{Grade, Measure};
 pub use score::request::{Answer, ScoreRequest};

@@ -27,7 +27,7 @@ pub(crate) enum Reservation<'a> {
 
 /// A review's verdict. No waiver or baseline changes it. The sterner compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-pub enum Recommendation {
+pub(crate) enum Recommendation {
     /// Something was verified, and no finding is above Info.
     Approve,
     /// There are Medium or Low findings, or much was not decided or not read.
@@ -52,7 +52,7 @@ impl Recommendation {
     }
 
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Approve => "Approve",
             Self::ApproveWithComments => "Approve with Comments",

@@ -12,7 +12,7 @@ use crate::base::error::Error;
 // The schema describes what is written. Reading passes over the fields that other judges add.
 #[schemars(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Verdict {
+pub(crate) struct ReviewRecord {
     /// What was judged.
     pub task_id: String,
     /// The overall score.
@@ -29,7 +29,7 @@ pub struct Verdict {
     pub criterion_scores: Option<BTreeMap<String, UnitScore>>,
 }
 
-impl Verdict {
+impl ReviewRecord {
     /// A standard verdict. A criterion without a score is listed and stays out of the map.
     pub(crate) fn new(task_id: String, score: UnitScore, passed: bool, criteria: &[(&str, Option<UnitScore>)]) -> Self {
         let scores: BTreeMap<_, _> =
@@ -55,7 +55,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 #[schemars(inline, extend("minimum" = 0, "maximum" = 1))]
-pub struct UnitScore(f64);
+pub(crate) struct UnitScore(f64);
 
 impl UnitScore {
     /// `part` of `whole`, to four places and at most 1; `None` of nothing.
@@ -65,7 +65,7 @@ impl UnitScore {
     }
 
     /// The number.
-    pub fn get(self) -> f64 {
+    pub(crate) fn get(self) -> f64 {
         self.0
     }
 }
@@ -91,21 +91,21 @@ mod tests {
     #[test]
     fn an_unscored_criterion_is_listed_and_not_mapped() {
         let half = UnitScore(0.5);
-        let verdict = Verdict::new("kiln".into(), half, true, &[("lines", Some(half)), ("coverage", None)]);
+        let verdict = ReviewRecord::new("kiln".into(), half, true, &[("lines", Some(half)), ("coverage", None)]);
         let line = serde_json::to_string(&verdict).unwrap();
         let expected = concat!(
             r#"{"task_id":"kiln","score":0.5,"passed":true,"judge_type":"standard","#,
             r#""criteria_evaluated":["lines","coverage"],"criterion_scores":{"lines":0.5}}"#
         );
         assert_eq!(line, expected);
-        assert_eq!(serde_json::from_str::<Verdict>(&line).unwrap(), verdict);
-        assert_eq!(Verdict::new("kiln".into(), half, true, &[("coverage", None)]).criterion_scores, None);
+        assert_eq!(serde_json::from_str::<ReviewRecord>(&line).unwrap(), verdict);
+        assert_eq!(ReviewRecord::new("kiln".into(), half, true, &[("coverage", None)]).criterion_scores, None);
     }
 
     #[test]
     fn the_schema_bounds_every_score_and_closes_the_object() {
         for settings in [SchemaSettings::draft2020_12(), SchemaSettings::draft2020_12().for_serialize()] {
-            let schema = settings.into_generator().into_root_schema_for::<Verdict>().to_value();
+            let schema = settings.into_generator().into_root_schema_for::<ReviewRecord>().to_value();
             let fields = &schema["properties"];
             for score in [&fields["score"], &fields["criterion_scores"]["additionalProperties"]] {
                 assert_eq!((score["minimum"].as_i64(), score["maximum"].as_i64()), (Some(0), Some(1)), "{schema}");

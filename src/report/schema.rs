@@ -8,7 +8,7 @@ use super::json::Versioned;
 use crate::audit::Report;
 use crate::config::file::Config;
 use crate::config::lock::Stored;
-use crate::grade::verdict::Verdict;
+use crate::grade::verdict::ReviewRecord;
 
 /// Types of the report, with the fields that are always written now and that a stored report of version 1 may lack.
 const ADDED_FIELDS: [(&str, &[&str]); 3] = [
@@ -30,7 +30,7 @@ pub fn report() -> String {
 
 /// The schema of one line of `--format verdict`.
 pub fn verdict() -> String {
-    format!("{:#}\n", of::<Verdict>("skf-audit verdict", SchemaSettings::draft2020_12().for_serialize()))
+    format!("{:#}\n", of::<ReviewRecord>("skf-audit verdict", SchemaSettings::draft2020_12().for_serialize()))
 }
 
 /// The schema of `skf-audit.toml`.

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::json::inert;
 use crate::audit::Report;
 
-/// Each skill's [verdict](crate::SkillReport::verdict) on a line of its own.
+/// Each skill's verdict on a line of its own.
 pub fn verdicts(report: &Report) -> String {
     inert(report.skills.iter().map(|skill| format!("{}\n", json!(skill.verdict()))).collect())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::context::Context;
 use super::finding::Finding;
 use super::registry::Rule;
-use crate::api::examples::{Awaiting, Handling, Use};
+use crate::semantic::examples::{Awaiting, Handling, Use};
 use crate::skill::examples::ExampleFence;
 
 type Used<'u, 'a> = (&'u ExampleFence<'a>, &'u Use<'a, 'a>);

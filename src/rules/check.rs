@@ -26,7 +26,7 @@ pub enum ClaimKind {
 /// How a claim ends. The worse compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Truth {
+pub enum Verdict {
     /// The source bears it out.
     Verified,
     /// It cannot be proved either way.
@@ -35,7 +35,7 @@ pub enum Truth {
     Refuted,
 }
 
-impl Truth {
+impl Verdict {
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -53,7 +53,7 @@ pub struct Check {
     /// What the claim is about.
     pub kind: ClaimKind,
     /// How it ends.
-    pub verdict: Truth,
+    pub verdict: Verdict,
     /// Why it is unverifiable.
     pub reason: Option<String>,
     /// The export, or the citation as written.
@@ -63,7 +63,7 @@ pub struct Check {
     /// Where the claim is made.
     pub location: Location,
     /// The source line that it was checked against.
-    pub source: Option<SourceLine>,
+    pub(crate) source: Option<SourceLine>,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
 }
@@ -71,7 +71,7 @@ pub struct Check {
 /// A [`Check`] that still borrows its texts. Most are only ever counted.
 pub(crate) struct CheckRef<'a> {
     pub(crate) kind: ClaimKind,
-    pub(crate) verdict: Truth,
+    pub(crate) verdict: Verdict,
     pub(crate) reason: Option<String>,
     pub(crate) subject: &'a str,
     pub(crate) entry: Option<usize>,
@@ -91,7 +91,7 @@ impl CheckRef<'_> {
         Check {
             kind: self.kind,
             verdict: self.verdict,
-            reason: self.reason.clone().filter(|_| self.verdict == Truth::Unverifiable),
+            reason: self.reason.clone().filter(|_| self.verdict == Verdict::Unverifiable),
             subject: self.subject.to_owned(),
             entry_index: self.entry,
             location: Location::of(skill, document, span.start),
@@ -104,7 +104,7 @@ impl CheckRef<'_> {
 /// The claims of one kind, counted by verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Tally {
+pub(crate) struct Tally {
     /// Borne out by the source.
     pub verified: usize,
     /// False.
@@ -115,7 +115,7 @@ pub struct Tally {
 
 impl Tally {
     /// All the claims.
-    pub fn total(self) -> usize {
+    pub(crate) fn total(self) -> usize {
         self.verified + self.refuted + self.unverifiable
     }
 }
@@ -123,7 +123,7 @@ impl Tally {
 /// A skill's claims, counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Claims {
+pub(crate) struct Claims {
     /// Each map entry, once.
     pub lines: Tally,
     /// Each signature that is written for a callable.
@@ -145,9 +145,9 @@ impl Claims {
                 ClaimKind::Example => &mut claims.examples,
             };
             match check.verdict {
-                Truth::Verified => tally.verified += 1,
-                Truth::Refuted => tally.refuted += 1,
-                Truth::Unverifiable => tally.unverifiable += 1,
+                Verdict::Verified => tally.verified += 1,
+                Verdict::Refuted => tally.refuted += 1,
+                Verdict::Unverifiable => tally.unverifiable += 1,
             }
         }
         claims
@@ -174,7 +174,7 @@ impl Claims {
     }
 
     /// Whether anything was verified against source. Where there is a map, a file that merely exists is not enough.
-    pub fn any_verified(&self) -> bool {
+    pub(crate) fn any_verified(&self) -> bool {
         if self.lines.total() > 0 {
             self.lines.verified > 0
         } else {

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::context::Context;
 use super::placement::Placement;
-use crate::api::{Bindings, Name, Sightings, Symbol};
 use crate::base::text::{Span, mentions};
+use crate::semantic::{Bindings, Name, Sightings, Symbol};
 use crate::skill::Citation;
 use crate::skill::citation::{Heading, Lines, Purpose};
 use crate::source::SourceFile;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::api::Model;
+use crate::semantic::Model;
 use crate::skill::Skill;
 use crate::source::{Environment, Source, SourceFile, SourceOptions, Supply, Tree, Unread, path};
 

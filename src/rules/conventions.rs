@@ -24,7 +24,7 @@ pub(crate) struct Habits([bool; CONVENTIONS.len()]);
 /// How widely the project's other skills keep a convention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Adoption {
+pub(crate) enum Adoption {
     /// There are under four of them, so the rule does not apply.
     Unknown,
     /// None keeps it, so the rule does not apply.
@@ -38,7 +38,7 @@ pub enum Adoption {
 /// A convention rule, as the project's other skills bear it out.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Convention {
+pub(crate) struct Convention {
     /// The rule.
     pub rule: Rule,
     /// How widely it is kept.
@@ -70,7 +70,7 @@ impl Adoption {
     }
 
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Unknown => "unknown",
             Self::Absent => "absent",

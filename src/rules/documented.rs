@@ -6,16 +6,16 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::check::{CheckRef, Checked, Truth};
+use super::check::{CheckRef, Checked, Verdict};
 use super::context::{CitedFile, Context, NO_SOURCE};
 use super::coverage::Survey;
 use super::finding::Finding;
 use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures::{Written, declared};
-use crate::api::signature::{Callable, Claim, Form, compare, contradiction};
-use crate::api::{Answer, Bindings, Name};
 use crate::base::text::mentions;
+use crate::semantic::signature::{Callable, Claim, Form, compare, contradiction};
+use crate::semantic::{Answer, Bindings, Name};
 use crate::skill::brief::Brief;
 use crate::skill::inventory::{Author, Inventory, WrittenSignature};
 use crate::skill::stance::Mark;
@@ -39,7 +39,7 @@ pub(crate) struct Documentation<'a> {
 
 impl<'a> Documentation<'a> {
     fn add(&mut self, checked: Checked<'a>) {
-        if checked.check.verdict != Truth::Unverifiable {
+        if checked.check.verdict != Verdict::Unverifiable {
             let is_mismatch = checked.findings.iter().any(|finding| finding.rule == Rule::SignatureMismatch);
             self.compared.push((checked.check.subject, is_mismatch));
         }
@@ -57,7 +57,7 @@ struct Names<'p, 'a> {
     survey: Option<&'p Survey<'p, 'a>>,
 }
 
-fn truth_of(checked: &Option<Checked<'_>>) -> Option<Truth> {
+fn truth_of(checked: &Option<Checked<'_>>) -> Option<Verdict> {
     checked.as_ref().map(|checked| checked.check.verdict)
 }
 
@@ -86,7 +86,7 @@ pub(super) fn declarations<'a>(
     let is_settled = |checked: &Option<Checked<'_>>| {
         checked
             .as_ref()
-            .is_some_and(|checked| checked.check.source.is_some() && checked.check.verdict != Truth::Refuted)
+            .is_some_and(|checked| checked.check.source.is_some() && checked.check.verdict != Verdict::Refuted)
     };
     if context.trees().next().is_some() && !checked.iter().all(is_settled) {
         // A brief that cannot be read is for `test` to report.
@@ -217,7 +217,7 @@ impl<'p, 'a> Names<'p, 'a> {
 
     /// A name under a class's heading may be its method or an export, and is false only if it is neither.
     fn check(&self, signature: &WrittenSignature<'a>) -> Option<Checked<'a>> {
-        let is_refuted = |checked: &Option<Checked<'_>>| truth_of(checked) == Some(Truth::Refuted);
+        let is_refuted = |checked: &Option<Checked<'_>>| truth_of(checked) == Some(Verdict::Refuted);
         let checked = self.candidates(signature).into_iter().map(|found| self.check_as(signature, Some(found)));
         checked.min_by_key(is_refuted).unwrap_or_else(|| self.check_as(signature, None))
     }
@@ -226,8 +226,8 @@ impl<'p, 'a> Names<'p, 'a> {
     fn check_marked(&self, signature: &WrittenSignature<'a>, mark: &Mark) -> Option<CheckRef<'a>> {
         let check = self.check(signature)?.check;
         Some(match check.verdict {
-            Truth::Verified => check,
-            _ => CheckRef { verdict: Truth::Unverifiable, reason: Some(mark.to_string()), ..check },
+            Verdict::Verified => check,
+            _ => CheckRef { verdict: Verdict::Unverifiable, reason: Some(mark.to_string()), ..check },
         })
     }
 
@@ -263,8 +263,8 @@ impl<'p, 'a> Names<'p, 'a> {
         let is_compared = !written.claim.is_empty() && (!overloads.is_empty() || is_claim && signature.may_construct);
         let checked = is_compared.then(|| written.check(self.context, source, &answer, &overloads));
         checked.and_then(|checked| match checked.check.verdict {
-            Truth::Refuted if signature.author == Author::Reader => None,
-            Truth::Refuted => {
+            Verdict::Refuted if signature.author == Author::Reader => None,
+            Verdict::Refuted => {
                 Some(self.doubt_of_subject(signature, &overloads).map_or(checked, |why| written.unverifiable(why)))
             }
             _ if !self.is_compiled() => Some(Checked { findings: Vec::new(), ..checked }),
@@ -308,8 +308,8 @@ impl<'p, 'a> Names<'p, 'a> {
             let against = |own: &&WrittenSignature<'_>| contradiction(language, &own.claim(), &other.claim());
             let why = main.iter().map(against).collect::<Option<Vec<_>>>()?.into_iter().next()?;
             let truths = [main[0], other].map(|form| truth_of(&self.check(form)));
-            let is_settled = truths == [Some(Truth::Verified); 2];
-            let wrong = if truths[0] == Some(Truth::Refuted) { main[0] } else { other };
+            let is_settled = truths == [Some(Verdict::Verified); 2];
+            let wrong = if truths[0] == Some(Verdict::Refuted) { main[0] } else { other };
             let file = &other.page.name;
             let message = format!("SKILL.md and {file} disagree on {name}: {why}");
             let finding = Finding::new(Rule::SplitBodyMismatch, skill, &wrong.page.document, &wrong.span, message);

@@ -6,16 +6,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::check::{CheckRef, ClaimKind, Truth};
+use super::check::{CheckRef, ClaimKind, Verdict};
 use super::context::Context;
 use super::finding::{Finding, Location, Signatures, SourceLine};
 use super::placement::Placement;
 use super::registry::Rule;
 use super::signatures;
-use crate::api::examples::{Ending, Evaluation, FaultKind, Imports, Libraries, Release, Suggestion, Surroundings, Use};
-use crate::api::{Answer, Model};
 use crate::base::limits;
 use crate::base::text::collapse;
+use crate::semantic::examples::{
+    Ending, Evaluation, FaultKind, Imports, Libraries, Release, Suggestion, Surroundings, Use,
+};
+use crate::semantic::{Answer, Model};
 use crate::skill::Skill;
 use crate::skill::examples::{self, ExampleFence};
 use crate::source::{Source, SourceFile, path};
@@ -110,14 +112,14 @@ pub(crate) fn check<'a>(
         for used in uses {
             examined.reach.installed.extend(used.release.is_installed().then(|| Arc::clone(&used.release)));
             let mut check = claim(context, model, example, &used);
-            if check.verdict != Truth::Unverifiable && !examined.reach.read.contains(&used.release.name) {
+            if check.verdict != Verdict::Unverifiable && !examined.reach.read.contains(&used.release.name) {
                 examined.reach.read.insert(used.release.name.clone());
             }
             let entry = entries.get(used.export.as_str()).copied().flatten().map(|placement| placement.entry.index);
             // `trace` follows an entry to its faults, and not to its every use.
-            check.entry = entry.filter(|_| check.verdict == Truth::Refuted);
-            if used.is_call && check.verdict != Truth::Unverifiable && !used.release.is_installed() {
-                examined.compared.push((used.export.clone(), check.verdict == Truth::Refuted));
+            check.entry = entry.filter(|_| check.verdict == Verdict::Refuted);
+            if used.is_call && check.verdict != Verdict::Unverifiable && !used.release.is_installed() {
+                examined.compared.push((used.export.clone(), check.verdict == Verdict::Refuted));
             }
             examined.checks.push(check);
             let Some(mut finding) = finding(context, model, example, &used) else { continue };
@@ -202,9 +204,9 @@ fn source_of<'a>(context: &Context<'a>, model: &Model<'a>, file: &SourceFile) ->
 
 fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a>, used: &Use<'a, 'a>) -> CheckRef<'a> {
     let (verdict, reason) = match &used.ending {
-        Ending::Holds | Ending::Deprecated => (Truth::Verified, None),
-        Ending::Unverifiable(reason) => (Truth::Unverifiable, Some(reason.clone())),
-        Ending::Fails(_) => (Truth::Refuted, None),
+        Ending::Holds | Ending::Deprecated => (Verdict::Verified, None),
+        Ending::Unverifiable(reason) => (Verdict::Unverifiable, Some(reason.clone())),
+        Ending::Fails(_) => (Verdict::Refuted, None),
     };
     let source = used
         .declaration

@@ -39,7 +39,7 @@ impl Location {
 /// A line of the library's source.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct SourceLine {
+pub(crate) struct SourceLine {
     /// The path as the skill would cite it.
     pub file: String,
     /// The line, from 1.
@@ -63,7 +63,7 @@ impl SourceLine {
 /// A signature as the skill writes it and as the source declares it, each on one line.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Signatures {
+pub(crate) struct Signatures {
     /// In the skill.
     pub written: String,
     /// In the source.
@@ -73,7 +73,7 @@ pub struct Signatures {
 /// One replacement in one of the skill's files.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Edit {
+pub(crate) struct Edit {
     /// Where `old` starts.
     #[serde(flatten)]
     pub location: Location,
@@ -163,7 +163,7 @@ impl From<&'static str> for NoFix {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Excuse {
+pub(crate) enum Excuse {
     /// A waiver in the configuration describes it.
     Waived {
         /// The waiver's reason.
@@ -215,21 +215,21 @@ pub struct Finding {
     /// The lines of the cited file that do define the name.
     pub definition_lines: Vec<u32>,
     /// The source line that shows the truth.
-    pub source: Option<SourceLine>,
+    pub(crate) source: Option<SourceLine>,
     /// The two signatures that were compared.
-    pub signatures: Option<Signatures>,
+    pub(crate) signatures: Option<Signatures>,
     /// Other places that may be meant, as `file` or `file:line`.
     pub candidates: Vec<String>,
     /// The citations, or the places in examples, that repeat the same mistake.
     pub repeats: Vec<Location>,
     /// What `--fix` would change.
-    pub edits: Vec<Edit>,
+    pub(crate) edits: Vec<Edit>,
     /// Why `--fix` leaves all or part of it, though its rule has a fix.
     pub not_fixed: Option<String>,
     #[serde(skip)]
     pub(crate) no_fix: Option<NoFix>,
     /// Why it does not fail the run.
-    pub excuse: Option<Excuse>,
+    pub(crate) excuse: Option<Excuse>,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
     #[serde(skip)]

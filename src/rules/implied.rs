@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::check::{ClaimKind, Truth};
+use super::check::{ClaimKind, Verdict};
 use super::context::{CitedFile, Context};
 use super::examine;
 use super::ties::Ties;
-use crate::api::surface::{Library, Surface};
-use crate::api::{Name, Symbol};
 use crate::base::text::{Document, Span, mentions};
+use crate::semantic::surface::{Library, Surface};
+use crate::semantic::{Name, Symbol};
 use crate::skill::{Entry, Field, Map, Skill};
 use crate::source::{Source, SourceFile, SourceOptions};
 use crate::syntax::{Kind, Language};
@@ -31,7 +31,7 @@ pub(crate) fn imply_map(skill: &mut Skill, sources: &[Source], options: &SourceO
 fn entries<'a>(context: &'a Context<'a>) -> Vec<Entry> {
     let (examination, mut meant) = (examine(context), cited(context));
     for check in
-        examination.checks.iter().filter(|check| check.kind != ClaimKind::Citation && check.verdict != Truth::Refuted)
+        examination.checks.iter().filter(|check| check.kind != ClaimKind::Citation && check.verdict != Verdict::Refuted)
     {
         let Some((source, file, line)) = check.source else { continue };
         let symbol = declared_on(file, line).find(|symbol| mentions(check.subject, symbol.name()));

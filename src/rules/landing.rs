@@ -1,8 +1,8 @@
 //! What kind of source line an `[AST:]` citation lands on.
 
-use crate::api::{Bindings, semantics};
 use crate::base::regex;
 use crate::base::text::mentions;
+use crate::semantic::{Bindings, semantics};
 use crate::skill::citation::Lines;
 use crate::source::SourceFile;
 use crate::syntax::Outline;

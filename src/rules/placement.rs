@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::check::Truth;
+use super::check::Verdict;
 use super::context::{CitedFile, Context};
-use crate::api::{Bindings, Model, Name, Sightings, Symbol, looks_like_binding, search};
 use crate::base::limits;
+use crate::semantic::{Bindings, Model, Name, Sightings, Symbol, looks_like_binding, search};
 use crate::skill::Entry;
 use crate::source::{Source, SourceFile, Tree, Unread};
 use crate::syntax::{Definition, Target};
@@ -14,7 +14,7 @@ use crate::syntax::{Definition, Target};
 /// The candidates that a finding lists.
 pub(super) const CANDIDATES: usize = 8;
 
-/// How an entry fits the source: its [`Truth`], and why.
+/// How an entry fits the source: its [`Verdict`], and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum EntryStatus {
     Verified,
@@ -32,11 +32,11 @@ pub(crate) enum EntryStatus {
 }
 
 impl EntryStatus {
-    pub(crate) fn truth(&self) -> Truth {
+    pub(crate) fn truth(&self) -> Verdict {
         match self {
-            Self::Verified => Truth::Verified,
-            Self::Unchecked(_) | Self::Unverified(_) | Self::Malformed => Truth::Unverifiable,
-            _ => Truth::Refuted,
+            Self::Verified => Verdict::Verified,
+            Self::Unchecked(_) | Self::Unverified(_) | Self::Malformed => Verdict::Unverifiable,
+            _ => Verdict::Refuted,
         }
     }
 

@@ -14,7 +14,7 @@ use crate::base::text::near_names;
 /// When a rule applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", content = "when", rename_all = "kebab-case")]
-pub enum RuleGate {
+pub(crate) enum RuleGate {
     /// To every skill, whatever other skills do.
     Absolute,
     /// Only when the skill has this.
@@ -488,7 +488,7 @@ impl Rule {
     }
 
     /// When it applies.
-    pub fn gate(self) -> RuleGate {
+    pub(crate) fn gate(self) -> RuleGate {
         self.definition().gate
     }
 

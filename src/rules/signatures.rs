@@ -1,16 +1,16 @@
 //! The findings about a written signature.
 
-use super::check::{CheckRef, Checked, ClaimKind, Truth};
+use super::check::{CheckRef, Checked, ClaimKind, Verdict};
 use super::context::Context;
 use super::finding::{Finding, Signatures};
 use super::placement::Placement;
 use super::registry::Rule;
-use crate::api::signature::{Callable, Claim, Difference, Form, compare};
-use crate::api::{Answer, Model, Symbol};
 use crate::base::limits;
 use crate::base::regex;
 use crate::base::text::has_lost_bytes;
 use crate::base::text::{Document, Span};
+use crate::semantic::signature::{Callable, Claim, Difference, Form, compare};
+use crate::semantic::{Answer, Model, Symbol};
 use crate::skill::{Entry, Map};
 use crate::source::{Source, SourceFile};
 use crate::syntax::Kind;
@@ -29,7 +29,7 @@ impl<'a> Written<'_, 'a> {
     pub(crate) fn unverifiable(&self, reason: impl Into<String>) -> Checked<'a> {
         let check = CheckRef {
             kind: ClaimKind::Signature,
-            verdict: Truth::Unverifiable,
+            verdict: Verdict::Unverifiable,
             reason: Some(reason.into()),
             subject: self.name,
             entry: self.entry,
@@ -92,9 +92,9 @@ impl<'a> Written<'_, 'a> {
             .take(if comparison.has(Difference::Mismatch) { 1 } else { rules.len() })
             .collect();
         let verdict = match (comparison.is_refuted(), comparison.is_proved && comparison.doubt.is_none()) {
-            (true, _) => Truth::Refuted,
-            (false, true) => Truth::Verified,
-            (false, false) => Truth::Unverifiable,
+            (true, _) => Verdict::Refuted,
+            (false, true) => Verdict::Verified,
+            (false, false) => Verdict::Unverifiable,
         };
         let reason = comparison.doubt.as_deref().unwrap_or("the source has no annotation to compare it with");
         Checked {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::check::Truth;
+use super::check::Verdict;
 use super::context::{CitedFile, Context, NO_SOURCE};
 use super::placement::{EntryStatus, Placement};
 use crate::base::limits;
@@ -194,7 +194,7 @@ impl<'p, 'a> Ties<'p, 'a> {
             let defines = matches!(target, CitedFile::File(_, file) if file.outline().is_ok_and(|outline| !outline.on_line(line).is_empty()));
             if !named.is_empty() || defines || line == 1 {
                 entries.retain(|placement| {
-                    placement.status.truth() != Truth::Refuted
+                    placement.status.truth() != Verdict::Refuted
                         || placement.file().is_none()
                         || true_lines(placement).contains(&line)
                 });

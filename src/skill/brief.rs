@@ -31,12 +31,12 @@ pub(crate) struct Glob {
 
 #[derive(Default, Deserialize)]
 struct Written {
-    scope: Option<Scope>,
+    scope: Option<ScopeSection>,
     source_type: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
-struct Scope {
+struct ScopeSection {
     #[serde(rename = "type")]
     kind: Option<String>,
     notes: Option<Texts>,

@@ -20,7 +20,7 @@ const LEADS_OUT: &str = "a link that leads outside the project; name it by its p
 
 /// Which of a project's skills are meant.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub(crate) enum SkillKinds {
     #[default]
     Forged,
     /// The others, if it has none of SKF's.
@@ -36,14 +36,14 @@ pub(crate) struct Discovery {
     /// Folders that were passed over, and why.
     pub(crate) passed_over: Vec<(String, &'static str)>,
     seen: FxHashSet<PathBuf>,
-    scope: Scope,
+    scope: SkillKinds,
     /// Where the user is, as a canonical path.
     folder: PathBuf,
 }
 
 /// Each selector is a name, `name@version`, a package folder or its `SKILL.md`, a project, or a Markdown file or a
 /// folder of them. None means the project around `folder`.
-pub(crate) fn discover(folder: &Path, selectors: &[String], scope: Scope) -> Discovery {
+pub(crate) fn discover(folder: &Path, selectors: &[String], scope: SkillKinds) -> Discovery {
     let folder = folder.real_path().unwrap_or_else(|_| folder.to_owned());
     let mut found = Discovery { scope, folder: folder.clone(), ..Discovery::default() };
     let project = folder.ancestors().find(|ancestor| Project::is_at(ancestor));
@@ -83,7 +83,7 @@ impl Discovery {
     fn require(&self, count: usize, given: &Path) -> Result<()> {
         let (problem, cure) = match self.scope {
             _ if count > 0 => return Ok(()),
-            Scope::Forged => {
+            SkillKinds::Forged => {
                 ("holds no Skill Forge skill", "name a skill that SKF compiled; `skf-audit verify` checks any other")
             }
             _ => ("holds no skill", "name a folder with a SKILL.md, a project that has some, or a Markdown file"),
@@ -138,7 +138,7 @@ impl Discovery {
         }
         if real.is_dir() && self.add_skills(&real, &real)? > 0 {
             let is_for_skills = is_package(&real) || Project::is_at(&real) || real.join(".git").exists();
-            let is_beside = self.scope != Scope::Forged && !is_for_skills && active_package(&real).is_none();
+            let is_beside = self.scope != SkillKinds::Forged && !is_for_skills && active_package(&real).is_none();
             if is_beside && markdown_below(&real).is_ok_and(|found| !found.pages.is_empty()) {
                 let shown = path::relative_to(&self.folder, &real);
                 self.passed_over.push((format!("the other Markdown in {shown}"), BESIDE_SKILLS));
@@ -148,7 +148,7 @@ impl Discovery {
         let own = Some(self.folder.as_path()).filter(|folder| real.starts_with(folder) && !is_home(folder));
         let alone = if real.is_dir() { Some(real.as_path()) } else { real.parent() };
         let root = repository_around(&real).filter(|top| !is_home(top)).or(own).or(alone).unwrap_or(&real);
-        let documents = Layout::of_documents(&real, Project::at(root)?)?.filter(|_| self.scope != Scope::Forged);
+        let documents = Layout::of_documents(&real, Project::at(root)?)?.filter(|_| self.scope != SkillKinds::Forged);
         self.require(usize::from(documents.is_some()), given)?;
         documents.into_iter().for_each(|layout| self.add(layout));
         Ok(())
@@ -163,7 +163,7 @@ impl Discovery {
         if let Some(package) = active_package(folder).or_else(in_version_folder).filter(|_| !is_project) {
             let layout = Layout::of(&package, None)?;
             let (names, holds_more) =
-                (FxHashSet::from_iter([layout.name.clone()]), self.scope == Scope::All && !layout.is_forged);
+                (FxHashSet::from_iter([layout.name.clone()]), self.scope == SkillKinds::All && !layout.is_forged);
             self.add(layout);
             return Ok(1 + if holds_more { self.add_others(folder, &names)? } else { 0 });
         }
@@ -178,7 +178,9 @@ impl Discovery {
         // A skill that is too broken to tell who wrote it does not make the project SKF's.
         let is_doubtful = |skill: &Result<Layout, _>| skill.as_ref().map_or(true, |layout| layout.is_doubtful);
         let are_doubtful = self.skills.len() > first && self.skills[first..].iter().all(is_doubtful);
-        if self.scope == Scope::Forged || self.scope == Scope::ForgedOrOthers && !forged.is_empty() && !are_doubtful {
+        if self.scope == SkillKinds::Forged
+            || self.scope == SkillKinds::ForgedOrOthers && !forged.is_empty() && !are_doubtful
+        {
             return Ok(forged.len());
         }
         self.passed_over.truncate(known);

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::{Field, Origin};
-use crate::api::ExportType;
 use crate::base::error::Result;
 use crate::base::json::{Json, Object};
 use crate::base::limits;
 use crate::base::text::{Document, Span, Text};
+use crate::semantic::ExportType;
 
 #[derive(Debug)]
 pub(crate) struct Map {

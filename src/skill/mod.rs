@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub(crate) use citation::{Citation, Prefix};
-pub(crate) use discover::{ConstituentKey, Scope, discover};
+pub(crate) use discover::{ConstituentKey, SkillKinds, discover};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use map::{Entry, Map};
 pub(crate) use markdown::Page;

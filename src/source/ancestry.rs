@@ -18,7 +18,7 @@ pub(crate) type CommitId = ObjectId;
 /// The commit that made a change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Since {
+pub(crate) struct Since {
     /// Its full id.
     pub commit: String,
     /// The first line of its message.

@@ -27,7 +27,7 @@ use crate::base::text::Text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Guard {
+pub(crate) enum Guard {
     /// The pinned commit was read.
     Ok,
     /// There was no pin, no repository or no source to guard.
@@ -42,7 +42,7 @@ pub enum Guard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum ReadFrom {
+pub(crate) enum ReadFrom {
     /// A commit's objects.
     Commit,
     /// The files in a folder.
@@ -54,7 +54,7 @@ pub enum ReadFrom {
 /// What was read for one repository of a skill.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Reading {
+pub(crate) struct Reading {
     /// What the guard found.
     pub guard: Guard,
     /// Where the source text came from.

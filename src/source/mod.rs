@@ -19,19 +19,20 @@ mod roots;
 mod tree;
 mod version;
 
-pub use ancestry::Since;
+pub(crate) use ancestry::Since;
 pub(crate) use ancestry::{Ancestry, CommitId};
 pub(crate) use environment::Environment;
 pub(crate) use fetch::cache_root;
 pub(crate) use guard::Source;
-pub use guard::{Guard, ReadFrom, Reading};
+pub(crate) use guard::{Guard, ReadFrom, Reading};
 pub(crate) use locate::{Anchor, FolderServes, Request};
 pub(crate) use manifest::{Ecosystem, is_workspace, packages_in_toml};
 pub use options::{Checkout, Locking, Progress, SourceOptions};
 pub use packages::PackageSpec;
 pub(crate) use packages::{Failure, Installed, Named, Nature, Pin, Pins, Provider, Role, Store, Supply, Wishes};
+pub(crate) use revision::CommitRange;
 pub(crate) use revision::ComparedSource;
-pub use revision::{CommitRange, Revision};
+pub use revision::Revision;
 
 pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};
 pub(crate) use version::{Range, Version};

@@ -41,7 +41,7 @@ impl From<&str> for Revision {
 /// The two commits of one repository that were compared.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct CommitRange {
+pub(crate) struct CommitRange {
     /// The repository, as the skill names it.
     pub repository: Option<String>,
     /// The pin.

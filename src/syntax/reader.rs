@@ -44,7 +44,7 @@ impl Grammar {
 
 /// What the enclosing nodes say about a definition.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scope {
+pub(super) struct Enclosing {
     pub(super) owner: String,
     pub(super) owner_kind: Option<Kind>,
     /// The statement that wraps the definition, such as an `export` or a list of declarators.
@@ -58,7 +58,7 @@ pub(super) struct Scope {
     pub(super) recipe_kind: Option<&'static str>,
 }
 
-impl Scope {
+impl Enclosing {
     pub(super) fn inside(&self, owner: &Definition) -> Self {
         Self { owner: owner.path(), owner_kind: Some(owner.kind), private: self.private, ..Self::default() }
     }
@@ -98,7 +98,7 @@ pub(super) struct Match<'t> {
 }
 
 /// Turns a match into definitions and further scopes.
-pub(super) type Handler = for<'t> fn(&mut Walk<'_, 't>, &Match<'t>, &Scope);
+pub(super) type Handler = for<'t> fn(&mut Walk<'_, 't>, &Match<'t>, &Enclosing);
 
 /// Parses a skeleton, whole or in parts, within one time limit.
 pub(super) struct Reader<'a> {
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
             fields: self.grammar.fields(),
             offset: part.start,
             depth: 0,
-            pending: vec![(tree.root_node(), Scope::default(), 0)],
+            pending: vec![(tree.root_node(), Enclosing::default(), 0)],
             outline: &mut self.outline,
         };
         while let Some((parent, scope, depth)) = walk.pending.pop() {
@@ -174,7 +174,7 @@ pub(super) struct Walk<'a, 't> {
     fields: &'static FxHashMap<String, u16>,
     offset: usize,
     depth: usize,
-    pending: Vec<(Node<'t>, Scope, usize)>,
+    pending: Vec<(Node<'t>, Enclosing, usize)>,
 }
 
 impl<'a, 't> Walk<'a, 't> {
@@ -195,7 +195,7 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     /// Has the children of `node` searched in turn.
-    pub(super) fn enter(&mut self, node: Node<'t>, scope: Scope) {
+    pub(super) fn enter(&mut self, node: Node<'t>, scope: Enclosing) {
         if self.depth < limits::NESTING && scope.is_within_limit() {
             self.pending.push((node, scope, self.depth + 1));
         } else {
@@ -204,7 +204,7 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     /// A definition with all that the scope knows, for the handler to complete and [`Self::add`].
-    pub(super) fn definition(&self, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+    pub(super) fn definition(&self, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
         Definition {
             name: self.source(found.name).trim_matches(['"', '\'']).to_owned(),
             kind,

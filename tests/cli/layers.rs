@@ -38,8 +38,8 @@ fn only_syntax_and_its_home_name_a_language() {
             naming.push(file.path().strip_prefix(&source).unwrap().to_owned());
         }
     }
-    assert!(naming.iter().any(|file| file.starts_with("api/languages")));
-    naming.retain(|file| !["syntax", "api/languages", "fuzz.rs"].iter().any(|home| file.starts_with(home)));
+    assert!(naming.iter().any(|file| file.starts_with("semantic/languages")));
+    naming.retain(|file| !["syntax", "semantic/languages", "fuzz.rs"].iter().any(|home| file.starts_with(home)));
     assert!(naming.is_empty(), "ask `Semantics` or `Dialect` instead: {naming:?}");
 }
 

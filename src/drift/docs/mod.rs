@@ -21,7 +21,7 @@ use crate::source::path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
-pub enum DocsCode {
+pub(crate) enum DocsCode {
     /// There is no usable `package.json`, or no skills repository.
     Critical,
     /// `pinned.yaml` has no `skf_version`.
@@ -48,7 +48,7 @@ pub enum DocsCode {
 
 impl DocsCode {
     /// The name in reports.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Critical => "CRITICAL",
             Self::MissingAnchor => "MISSING_ANCHOR",
@@ -68,7 +68,7 @@ impl DocsCode {
 /// One disagreement.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct DocsFinding {
+pub(crate) struct DocsFinding {
     /// Its kind.
     pub code: DocsCode,
     /// What is wrong.

@@ -1,13 +1,13 @@
 //! Where a repin takes each citation.
 
 use super::{Planner, respelled};
-use crate::api::Symbol;
 use crate::base::text::Span;
 use crate::drift::follow::has_version;
 use crate::drift::{Commits, files};
 use crate::rules::context::CitedFile;
 use crate::rules::finding::Location;
 use crate::rules::placement::Placement;
+use crate::semantic::Symbol;
 use crate::skill::Citation;
 use crate::skill::citation::Lines;
 use crate::source::{SourceFile, Unread};

@@ -11,13 +11,13 @@ use super::follow::Follower;
 use super::imports::Abandoned;
 use super::mentions::occurrences;
 use super::{Claim, Commits, Drift, Survey, files};
-use crate::api::signature::{Role, Signature};
 use crate::base::json::Json;
 use crate::base::regex;
 use crate::base::text::{Document, Span};
 use crate::rules::finding::{Edit, Location};
 use crate::rules::placement::Placement;
 use crate::rules::ties::Ties;
+use crate::semantic::signature::{Role, Signature};
 use crate::skill::{Entry, Map, Skill};
 use crate::source::{SourceFile, path};
 use crate::syntax::Language;
@@ -29,7 +29,7 @@ const SHORT_IDS: [usize; 5] = [7, 8, 10, 12, 40];
 /// Something that needs a person or a model before the skill can be repinned.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Obstacle {
+pub(crate) struct Obstacle {
     /// Where the skill makes the claim.
     pub location: Location,
     /// What is in the way.

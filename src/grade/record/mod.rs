@@ -76,7 +76,7 @@ pub(crate) enum WorkspaceDrift {
 /// The files that a recorded test left.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Recorded {
+pub(crate) struct Recorded {
     /// The id in their names.
     pub run_id: String,
     /// The gap ledger.

@@ -16,7 +16,7 @@ pub(crate) const DEFAULT_THRESHOLD: f64 = 80.0;
 /// Which table of weights applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub(crate) enum Mode {
     /// A single skill. Coherence is not scored.
     Naive,
     /// A stack.
@@ -104,7 +104,7 @@ impl Mode {
     pub(super) const ALL: [Self; 2] = [Self::Naive, Self::Contextual];
 
     /// The name as SKF spells it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Naive => "naive",
             Self::Contextual => "contextual",

@@ -10,13 +10,13 @@ use super::input::{DEFAULT_THRESHOLD, Mode, Tier};
 
 /// A percentage or a weight. A whole one is written without a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, JsonSchema)]
-pub struct Points(pub f64);
+pub(crate) struct Points(pub f64);
 
 /// A category of the score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub enum Measure {
+pub(crate) enum Measure {
     /// The share of the public names that is documented.
     ExportCoverage,
     /// The share of the documented signatures that is right.
@@ -32,7 +32,7 @@ pub enum Measure {
 /// What a score comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Grade {
+pub(crate) enum Grade {
     /// The total reaches the threshold.
     Pass,
     /// The total is too low, or a cap applies.
@@ -47,31 +47,31 @@ pub enum Grade {
 #[non_exhaustive]
 pub struct Score {
     /// What was scored.
-    pub input: Echo,
+    pub(crate) input: Echo,
     /// The categories that count.
-    pub active_categories: Vec<Measure>,
+    pub(crate) active_categories: Vec<Measure>,
     /// The categories that do not.
-    pub skipped_categories: Vec<Measure>,
+    pub(crate) skipped_categories: Vec<Measure>,
     /// Why each was skipped. Coherence in naive mode has no entry.
-    pub skip_reasons: BTreeMap<Measure, String>,
+    pub(crate) skip_reasons: BTreeMap<Measure, String>,
     /// The weights, with those of skipped categories shared out.
-    pub weights: BTreeMap<Measure, Points>,
+    pub(crate) weights: BTreeMap<Measure, Points>,
     /// What each category adds to the total.
-    pub weighted_scores: BTreeMap<Measure, Points>,
+    pub(crate) weighted_scores: BTreeMap<Measure, Points>,
     /// The total. Rounding can take it a little past 100.
-    pub total_score: Points,
+    pub(crate) total_score: Points,
     /// The threshold that was asked for.
-    pub threshold: Points,
+    pub(crate) threshold: Points,
     /// The verdict before caps and the fallback.
-    pub result: Grade,
+    pub(crate) result: Grade,
     /// The sum of the rounded weights.
-    pub weight_sum: Points,
+    pub(crate) weight_sum: Points,
     /// Present when a cap or the fallback applies.
     #[serde(flatten)]
-    pub overridden: Option<Override>,
+    pub(crate) overridden: Option<Override>,
     /// Present when the provenance map stood in for the source.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub state2_deduction: Option<State2Deduction>,
+    pub(crate) state2_deduction: Option<State2Deduction>,
     /// Deductions, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scoring_notes: Vec<String>,
@@ -87,7 +87,7 @@ pub struct Score {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Echo {
+pub(crate) struct Echo {
     /// The table of weights.
     pub mode: Mode,
     /// The skill's tier.
@@ -108,7 +108,7 @@ pub struct Echo {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Override {
+pub(crate) struct Override {
     /// The final verdict.
     pub effective_result: Grade,
     /// Why the run fails whatever its total.
@@ -123,7 +123,7 @@ pub struct Override {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct State2Deduction {
+pub(crate) struct State2Deduction {
     /// By how many percent their union exceeds the smaller.
     pub divergence_pct: Points,
     /// Whether that cost points.
@@ -136,33 +136,33 @@ pub struct State2Deduction {
 
 impl Score {
     /// The final verdict, after caps and the fallback.
-    pub fn verdict(&self) -> Grade {
+    pub(crate) fn verdict(&self) -> Grade {
         self.overridden.as_ref().map_or(self.result, |overridden| overridden.effective_result)
     }
 
     /// Why the run fails whatever its total.
-    pub fn cap_reason(&self) -> Option<&str> {
+    pub(crate) fn cap_reason(&self) -> Option<&str> {
         self.overridden.as_ref()?.cap_reason.as_deref()
     }
 
     /// The threshold that was missed, if the run passes only at the 80% floor.
-    pub fn fell_back_from(&self) -> Option<Points> {
+    pub(crate) fn fell_back_from(&self) -> Option<Points> {
         self.overridden.as_ref()?.original_threshold
     }
 
     /// The threshold that the verdict rests on.
-    pub fn effective_threshold(&self) -> Points {
+    pub(crate) fn effective_threshold(&self) -> Points {
         self.fell_back_from().map_or(self.threshold, |_| Points(DEFAULT_THRESHOLD))
     }
 }
 
 impl Measure {
     /// Every category, in SKF's order.
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::ExportCoverage, Self::SignatureAccuracy, Self::TypeCoverage, Self::Coherence, Self::ExternalValidation];
 
     /// The name in a table.
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             Self::ExportCoverage => "Export Coverage",
             Self::SignatureAccuracy => "Signature Accuracy",

@@ -9,7 +9,7 @@ use super::{facts, review};
 use crate::audit::{Report, SkillReport};
 use crate::base::severity::Severity;
 use crate::grade::recommendation::Recommendation;
-use crate::rules::check::Truth;
+use crate::rules::check::Verdict;
 use crate::rules::finding::Finding;
 
 const STYLE: &str = include_str!("page.css");
@@ -86,13 +86,13 @@ fn badge(recommendation: Recommendation) -> String {
 fn overview(index: usize, skill: &SkillReport) -> String {
     let claims = skill.claims.together();
     let parts = [
-        (Truth::Verified, claims.verified),
-        (Truth::Refuted, claims.refuted),
-        (Truth::Unverifiable, claims.unverifiable),
+        (Verdict::Verified, claims.verified),
+        (Verdict::Refuted, claims.refuted),
+        (Verdict::Unverifiable, claims.unverifiable),
     ];
     let segment =
-        |(truth, count): &(Truth, usize)| format!(r#"<i class="{}" style="flex-grow:{count}"></i>"#, truth.name());
-    let figure = |(truth, count): (Truth, usize)| format!(r#"<span class="{0}">{count} {0}</span>"#, truth.name());
+        |(truth, count): &(Verdict, usize)| format!(r#"<i class="{}" style="flex-grow:{count}"></i>"#, truth.name());
+    let figure = |(truth, count): (Verdict, usize)| format!(r#"<span class="{0}">{count} {0}</span>"#, truth.name());
     format!(
         r##"<a href="#skill-{index}">{}</a><div>{}</div><div><div class="bar">{}</div><div class="legend">{}</div></div>"##,
         text(&facts::title(skill)),

@@ -9,7 +9,7 @@ use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
 use crate::report::{facts, printable, review};
-use crate::rules::check::{Tally, Truth};
+use crate::rules::check::{Tally, Verdict};
 use crate::rules::finding::{Finding, NoFix};
 use crate::source::{Guard, ReadFrom, Reading};
 
@@ -60,7 +60,7 @@ impl Text {
     }
 
     fn unverifiable(&self, skill: &SkillReport) -> Vec<String> {
-        let checks = skill.checks.iter().filter(|check| check.verdict == Truth::Unverifiable);
+        let checks = skill.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable);
         let checks = checks.map(|check| (check, check.reason.as_deref().unwrap_or_default()));
         if self.verbose {
             return checks

@@ -5,7 +5,7 @@ use annotate_snippets::renderer::AnsiColor;
 use super::{Text, row, rows};
 use crate::audit::{SkillReport, TracedEntry};
 use crate::report::printable;
-use crate::rules::check::{Check, ClaimKind, Truth};
+use crate::rules::check::{Check, ClaimKind, Verdict};
 
 impl Text {
     pub(super) fn traced(&self, skill: &SkillReport, entry: &TracedEntry) -> String {
@@ -59,11 +59,11 @@ impl Text {
         out + "\n"
     }
 
-    fn truth(&self, truth: Truth) -> String {
+    fn truth(&self, truth: Verdict) -> String {
         let color = match truth {
-            Truth::Verified => AnsiColor::Green,
-            Truth::Unverifiable => AnsiColor::Yellow,
-            Truth::Refuted => AnsiColor::Red,
+            Verdict::Verified => AnsiColor::Green,
+            Verdict::Unverifiable => AnsiColor::Yellow,
+            Verdict::Refuted => AnsiColor::Red,
         };
         self.paint(color, truth.name())
     }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::slip::{Cited, Slip};
 use super::{CitationCheck, FILE_EXISTS};
-use crate::api::{Bindings, Name};
 use crate::base::text::{counted, words};
 use crate::rules::citation_subject::{Bearing, Subject};
 use crate::rules::finding::{Basis, Edit, Finding, NoFix};
@@ -12,6 +11,7 @@ use crate::rules::landing::landing;
 use crate::rules::placement::{EntryStatus, Placement};
 use crate::rules::registry::Rule;
 use crate::rules::ties::Tie;
+use crate::semantic::{Bindings, Name};
 use crate::skill::citation::{Heading, Lines};
 use crate::skill::markdown::{Block, Line, cells};
 use crate::skill::sentence::Sentences;

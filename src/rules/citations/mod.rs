@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::slip::Cited;
-use super::check::{CheckRef, Checked, ClaimKind, Truth};
+use super::check::{CheckRef, Checked, ClaimKind, Verdict};
 use super::citation_subject::{Bearing, Subject};
 use super::context::{CitedFile, Context, NO_SOURCE};
 use super::finding::{Edit, Finding, Location, NoFix};
@@ -19,9 +19,9 @@ use super::lines::destination;
 use super::placement::{EntryStatus, Placement};
 use super::registry::Rule;
 use super::ties::{Tie, Ties};
-use crate::api::{Name, Sightings, search};
 use crate::base::memo::address;
 use crate::base::text::Span;
+use crate::semantic::{Name, Sightings, search};
 use crate::skill::citation::{Lines, Purpose};
 use crate::skill::map::Method;
 use crate::skill::sentence::Sentences;
@@ -179,7 +179,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         let line = citation.lines.first().map_or(1, |lines| lines.first.value);
         let check = CheckRef {
             kind: ClaimKind::Citation,
-            verdict: Truth::Verified,
+            verdict: Verdict::Verified,
             reason: None,
             subject: page.text().slice(&citation.span),
             entry: None,
@@ -246,7 +246,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         if self.all.context.sources.iter().any(|source| source.ambiguous.contains(self.path)) {
             return self.doubt("its path names one file from the repository's top, and another from `source_root`");
         }
-        self.checked.check.verdict = Truth::Refuted;
+        self.checked.check.verdict = Verdict::Refuted;
         if self.checked.findings.iter().all(|known| known.rule != finding.rule) {
             self.checked.findings.push(finding);
         }
@@ -265,7 +265,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
 
     fn doubt(&mut self, reason: impl Into<String>) {
         let check = &mut self.checked.check;
-        check.verdict = check.verdict.max(Truth::Unverifiable);
+        check.verdict = check.verdict.max(Verdict::Unverifiable);
         check.reason.get_or_insert_with(|| reason.into());
     }
 
@@ -287,7 +287,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
         let line = lines.map(|lines| lines.first.value);
         let repeats = |placement: &&Placement<'a>| {
             let is_whole_file = matches!(placement.status, EntryStatus::FileMissing | EntryStatus::Escapes);
-            placement.status.truth() == Truth::Refuted
+            placement.status.truth() == Verdict::Refuted
                 && (is_whole_file || line.is_some() && placement.entry.line_number() == line)
         };
         if !tie.entries.is_empty()
@@ -321,7 +321,7 @@ impl<'c, 'p, 'a> CitationCheck<'c, 'p, 'a> {
     }
 
     fn repeat(&mut self, lines: Option<&Lines>, entries: &[&Placement<'a>]) {
-        self.checked.check.verdict = Truth::Refuted;
+        self.checked.check.verdict = Verdict::Refuted;
         let edits = match (destination(entries[0]), lines, self.target) {
             (Ok(line), ..) if entries.iter().any(|placement| destination(placement) != Ok(line)) => {
                 Err("a citation's line belongs to several entries".into())

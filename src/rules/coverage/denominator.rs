@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::brief_files::{BriefFiles, is_monorepo};
 use super::listed::{self, State2Counts};
-use super::scope::{Scope, is_monorepo};
 use super::{Library, Pages};
-use crate::api::surface::{Export, Surface};
 use crate::base::confidence::Confidence;
 use crate::base::text::counted;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
+use crate::semantic::surface::{Export, Surface};
 use crate::skill::Skill;
 use crate::skill::brief::Brief;
 use crate::skill::metadata::Count;
@@ -172,7 +172,7 @@ impl<'a> Choice<'_, 'a> {
     }
 
     fn of_source(&self, library: &Library<'a>) -> Denominator<'a> {
-        let scope = self.brief.map(|brief| Scope::new(brief, library));
+        let scope = self.brief.map(|brief| BriefFiles::new(brief, library));
         let mut chosen = self.derived(library, scope.as_ref());
         if let Some(stored) = self.stored().filter(|_| chosen.confidence == Confidence::Full) {
             chosen = self.weigh_stored(chosen, stored, library);
@@ -181,7 +181,7 @@ impl<'a> Choice<'_, 'a> {
         chosen
     }
 
-    fn derived(&self, library: &Library<'a>, scope: Option<&Scope<'_, 'a>>) -> Denominator<'a> {
+    fn derived(&self, library: &Library<'a>, scope: Option<&BriefFiles<'_, 'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
         let is_monorepo = is_monorepo(library.tree, &library.source.root);
         let names_a_subset =
@@ -189,7 +189,7 @@ impl<'a> Choice<'_, 'a> {
         let is_pattern = self.has_type("reference-app")
             || self.brief.is_some_and(Brief::is_about_a_pattern)
             || barrel.entry_points.is_empty() && !is_monorepo && !names_a_subset;
-        let is_stratified = is_monorepo && !self.has_type("full-library") && scope.is_some_and(Scope::is_curated);
+        let is_stratified = is_monorepo && !self.has_type("full-library") && scope.is_some_and(BriefFiles::is_curated);
         let tier_a =
             |case| Some(Denominator::union(scope?.union(&scope?.brief.tier_a_include)?, "tier_a_include", case));
         let include = |case| Some(Denominator::union(scope?.union(&scope?.brief.include)?, "include", case));
@@ -225,7 +225,7 @@ impl<'a> Choice<'_, 'a> {
         })
     }
 
-    fn is_scoped_out(&self, scope: Option<&Scope<'_, 'a>>, export: &Export<'_>) -> bool {
+    fn is_scoped_out(&self, scope: Option<&BriefFiles<'_, 'a>>, export: &Export<'_>) -> bool {
         let file = &export.place().0.path;
         scope.is_some_and(|scope| {
             let is_subset =
@@ -234,7 +234,7 @@ impl<'a> Choice<'_, 'a> {
         })
     }
 
-    fn of_barrel(&self, library: &Library<'a>, scope: Option<&Scope<'_, 'a>>) -> Denominator<'a> {
+    fn of_barrel(&self, library: &Library<'a>, scope: Option<&BriefFiles<'_, 'a>>) -> Denominator<'a> {
         let barrel = &library.surface;
         let scoped_out =
             barrel.exports().filter(|export| self.is_scoped_out(scope, export)).map(|export| export.name.clone());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::api::Name;
+use crate::semantic::Name;
 use crate::skill::Skill;
 
 /// Prefixes under which a library shadows an export for one renderer.

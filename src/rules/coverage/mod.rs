@@ -1,20 +1,20 @@
 //! Coverage: how much of a library's public surface a skill documents.
 
+mod brief_files;
 mod counts;
 mod denominator;
 mod listed;
 mod names;
 mod pages;
-mod scope;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::context::Context;
 use super::finding::Finding;
-use crate::api::surface::{self, Export, Surface};
-use crate::api::{Answer, Model};
 use crate::base::confidence::Confidence;
+use crate::semantic::surface::{self, Export, Surface};
+use crate::semantic::{Answer, Model};
 use crate::skill::brief::Brief;
 use crate::skill::inventory::Inventory;
 use crate::source::{Source, Tree, path};
@@ -27,7 +27,7 @@ use pages::Pages;
 /// So many of so many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Share {
+pub(crate) struct Share {
     /// Those that hold.
     pub part: usize,
     /// All that were looked at.
@@ -48,7 +48,7 @@ impl Share {
 /// How much of its library a skill documents.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Coverage {
+pub(crate) struct Coverage {
     /// The names of the denominator that the skill documents. A stored denominator may be smaller.
     pub documented: usize,
     /// The denominator.

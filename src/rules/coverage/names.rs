@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Pages};
-use crate::api::surface::{Export, Surface};
-use crate::api::{Name, Sightings, search, semantics};
 use crate::base::text::{Span, is_identifier};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
+use crate::semantic::surface::{Export, Surface};
+use crate::semantic::{Name, Sightings, search, semantics};
 use crate::skill::inventory::Documented;
 use crate::skill::{Entry, Skill};
 use crate::source::{Source, path};

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Share;
-use crate::api::Name;
-use crate::api::signature::Form;
-use crate::api::surface::Surface;
 use crate::base::regex;
 use crate::base::text::{is_identifier, is_word_char, mentions};
+use crate::semantic::Name;
+use crate::semantic::signature::Form;
+use crate::semantic::surface::Surface;
 use crate::skill::inventory::{Called, Documented, Inventory};
 use crate::skill::markdown::{Block, Line};
 use crate::skill::{Page, Skill};

@@ -2,8 +2,8 @@
 
 use super::head::Head;
 use super::{Author, Called, Reader};
-use crate::api::signature::Form;
 use crate::base::regex;
+use crate::semantic::signature::Form;
 use crate::skill::stance::{FenceStance, Mark};
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};

@@ -1,10 +1,10 @@
 //! `name(parameters) -> result` as people write it, in any language.
 
 use super::WrittenSignature;
-use crate::api::semantics;
-use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
+use crate::semantic::semantics;
+use crate::semantic::signature::Form;
 use crate::skill::subject_name;
 use crate::syntax::Language;
 

@@ -2,22 +2,22 @@
 
 mod fences;
 mod head;
+mod page_names;
 mod parameter_table;
 mod prose;
-mod scope;
 mod table;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::scope::Scope;
+use self::page_names::PageNames;
 use self::table::Table;
 use super::markdown::{Block, Fence, Line, Section};
 use super::stance::{Inline, Mark, Stance};
 use super::{Page, Skill, subject};
-use crate::api::signature::{Claim, Form};
 use crate::base::regex;
 use crate::base::text::Span;
+use crate::semantic::signature::{Claim, Form};
 use crate::syntax::Language;
 
 /// A name that the skill says something about. A mention in passing is not one.
@@ -101,7 +101,7 @@ impl<'a> Inventory<'a> {
 
     /// `language` is that of fences without a tag.
     pub(crate) fn add_page(&mut self, page: &'a Page, language: Option<Language>) {
-        let (sections, columns, scope) = (Vec::new(), Vec::new(), Scope::default());
+        let (sections, columns, scope) = (Vec::new(), Vec::new(), PageNames::default());
         let stance = &Stance::of(page);
         let mut reader = Reader {
             page,
@@ -165,7 +165,7 @@ struct Reader<'r, 'a> {
     header_row: &'a str,
     columns: Vec<String>,
     table: Table,
-    scope: Scope<'a>,
+    scope: PageNames<'a>,
     inventory: &'r mut Inventory<'a>,
 }
 

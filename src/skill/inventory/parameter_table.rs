@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::head::unescaped;
 use super::{Reader, WrittenSignature};
-use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::is_identifier;
+use crate::semantic::signature::Form;
 use crate::skill::markdown::{Block, Line, cells, code_spans, only_code};
 use crate::skill::subject_name;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::head::{Head, unescaped};
 use super::table::{KEY_PARAMETERS, Listed, Table};
 use super::{Author, Reader, WrittenSignature};
-use crate::api::signature::Form;
 use crate::base::regex;
 use crate::base::text::collapse;
+use crate::semantic::signature::Form;
 use crate::skill::markdown::{Line, cells, code_spans, only_code};
 use crate::skill::{subject, subject_name};
 

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::{commands, prose};
-use crate::api::semantics;
 use crate::base::regex;
 use crate::base::text::mentions;
+use crate::semantic::semantics;
 use crate::skill::Skill;
 use crate::source::{Ecosystem, PackageSpec};
 use crate::syntax::example::Framing;

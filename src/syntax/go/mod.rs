@@ -5,7 +5,7 @@ mod reduce;
 use tree_sitter::Node;
 
 use super::outline::{Definition, Kind, Outline, Star, Target};
-use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::{TokenKind, closing, tokenize};
 use super::{Language, comments};
 use crate::base::regex;
@@ -27,7 +27,7 @@ pub(crate) fn is_predeclared(name: &str) -> bool {
     regex!("^(any|bool|byte|complex(64|128)|error|float(32|64)|rune|string|u?int(8|16|32|64)?|uintptr)$").is_match(name)
 }
 
-fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     match found.role {
         "package" => walk.outline.package = Some(walk.source(found.name).to_owned()),
         "import" => import(walk, found, scope),
@@ -59,7 +59,7 @@ fn type_name<'a>(text: &'a Text, span: &Span) -> (&'a str, Option<Span>) {
     (name, closing(&tokens, open).map(|close| span.start + tokens[open].start..span.start + tokens[close].end()))
 }
 
-fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let mut function = Definition {
         receiver: walk.field(found.node, "receiver"),
         generics: walk.field(found.node, "type_parameters"),
@@ -75,7 +75,7 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     add(walk, function);
 }
 
-fn declared_type<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn declared_type<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let Some(underlying) = found.node.child_by_field_name("type") else { return };
     let kind = match underlying.kind() {
         _ if found.role == "alias" => Kind::TypeAlias,
@@ -108,7 +108,7 @@ fn embedded(walk: &Walk<'_, '_>, underlying: Node<'_>) -> Vec<Span> {
     children(list).into_iter().filter(is_embedded).map(without_star).collect()
 }
 
-fn values(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn values(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let node = found.node;
     let names: Vec<_> = node.children_by_field_name("name", &mut node.walk()).filter(Node::is_named).collect();
     let annotation = walk.field(node, "type");
@@ -123,7 +123,7 @@ fn values(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     }
 }
 
-fn import(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn import(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let module = walk.source(found.name).trim_matches(['"', '`']);
     let alias = found.node.child_by_field_name("name").map(|alias| walk.source(alias));
     match alias.unwrap_or_else(|| usual_name(module)) {

@@ -11,7 +11,7 @@ mod reduce;
 use tree_sitter::Node;
 
 use super::outline::{Definition, Kind, ListEdit, Outline, Star, Target};
-use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use crate::base::text::{Span, Text, is_identifier, mentions};
 
 static GRAMMAR: Grammar =
@@ -30,9 +30,9 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     Some(outline)
 }
 
-fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let node = found.node;
-    let within = |walk: &Walk<'_, '_>| Scope { statement: Some(walk.span(node)), ..scope.clone() };
+    let within = |walk: &Walk<'_, '_>| Enclosing { statement: Some(walk.span(node)), ..scope.clone() };
     match found.role {
         "function" => function(walk, found, scope),
         "class" => class(walk, found, scope),
@@ -45,23 +45,23 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
             walk.enter(
                 node,
-                Scope { decorators: decorators.map(|decorator| walk.span(decorator)).collect(), ..within(walk) },
+                Enclosing { decorators: decorators.map(|decorator| walk.span(decorator)).collect(), ..within(walk) },
             );
         }
         "if" => {
             let condition = walk.field(node, "condition").map_or("", |span| walk.text.slice(&span));
             let is_script = condition.contains("__main__") && condition.contains("==");
-            walk.enter(node, Scope { private: scope.private || is_script, ..scope.clone() });
+            walk.enter(node, Enclosing { private: scope.private || is_script, ..scope.clone() });
         }
         "for" | "with" => {
-            bind(walk, found, &Scope { statement: Some(walk.span(found.name)), private: true, ..scope.clone() });
+            bind(walk, found, &Enclosing { statement: Some(walk.span(found.name)), private: true, ..scope.clone() });
             walk.enter(node, scope.clone());
         }
         _ => walk.enter(node, scope.clone()),
     }
 }
 
-fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
     definition.exported = !scope.private && !definition.name.starts_with('_');
     definition.generics = walk.field(found.node, "type_parameters");
@@ -75,7 +75,7 @@ fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> 
     definition
 }
 
-fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let is_overload = |decorator: &Span| walk.text.slice(decorator).trim_end().ends_with("overload");
     let is_decorated = |name: &str| scope.decorators.iter().any(|decorator| mentions(walk.text.slice(decorator), name));
     let (is_method, is_static_method) = (scope.owner_kind == Some(Kind::Class), is_decorated("staticmethod"));
@@ -91,7 +91,7 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     });
 }
 
-fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let bases = found.node.child_by_field_name("superclasses").map(children).unwrap_or_default();
     let bases = bases.into_iter().filter(|base| base.is_named() && !base.is_extra()).map(|base| walk.span(base));
     let class = Definition { bases: bases.collect(), ..define(walk, Kind::Class, found, scope) };
@@ -101,7 +101,7 @@ fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
     walk.add(class);
 }
 
-fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Scope) {
+fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
     let Some(name) = node.child_by_field_name("left") else { return };
     let mut alias = define(walk, Kind::TypeAlias, &Match { role: "type", node, name }, scope);
     if let Some(bracket) = alias.name.find('[') {
@@ -113,7 +113,7 @@ fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Scope) {
     }
 }
 
-fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     bind(walk, found, scope);
     edit_all_list(walk, found);
     if found.node.child_by_field_name("right").is_some_and(|right| right.kind() == "assignment") {
@@ -122,7 +122,7 @@ fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
 }
 
 /// Defines each name in an assignment's target.
-fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let mut targets = vec![found.name];
     while let Some(target) = targets.pop() {
         let (name, owner) = match target.kind() {
@@ -164,7 +164,7 @@ fn edit_all_list(walk: &mut Walk<'_, '_>, found: &Match<'_>) {
     walk.outline.all_list.push((walk.line(found.node), edit));
 }
 
-fn import(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Scope) {
+fn import(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
     let compact = |node: Node<'_>| walk.source(node).split_whitespace().collect::<String>();
     let from = node.child_by_field_name("module_name").map(compact);
     let from = from.or_else(|| (node.kind() == "future_import_statement").then(|| "__future__".to_owned()));

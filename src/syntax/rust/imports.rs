@@ -5,12 +5,12 @@ use tree_sitter::Node;
 use super::{define, identifier, is_public};
 use crate::base::text::is_identifier;
 use crate::syntax::outline::{Definition, Kind, Star, Target};
-use crate::syntax::reader::{Match, Scope, Walk, children};
+use crate::syntax::reader::{Enclosing, Match, Walk, children};
 
 /// More segments than any real path has. Each name of a list holds a copy of them.
 const LONGEST_PATH: usize = 64;
 
-pub(super) fn declaration(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+pub(super) fn declaration(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let template = template(walk, found, scope);
     let mut pending = vec![(found.name, Vec::new())];
     while let Some((tree, mut path)) = pending.pop() {
@@ -42,7 +42,7 @@ pub(super) fn declaration(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Sc
     }
 }
 
-pub(super) fn external_crate(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+pub(super) fn external_crate(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let path: &[&str] = match walk.source(found.name) {
         "self" => &["crate"],
         name => &["", name],
@@ -51,7 +51,7 @@ pub(super) fn external_crate(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: 
 }
 
 /// What all the names of one declaration share.
-fn template(walk: &Walk<'_, '_>, found: &Match<'_>, scope: &Scope) -> Definition {
+fn template(walk: &Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) -> Definition {
     let kind = if is_public(walk.source(found.node)) { Kind::Reexport } else { Kind::Import };
     Definition { name: String::new(), ..define(walk, kind, found, scope) }
 }

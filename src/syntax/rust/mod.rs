@@ -9,7 +9,7 @@ use tree_sitter::Node;
 use self::attributes::derived_name;
 pub(crate) use self::attributes::{adds_no_names, hides, is_inert};
 use super::outline::{Definition, Implementation, Kind, Outline, Target};
-use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::{Lexer, TokenKind};
 use super::{Language, comments};
 use crate::base::text::{Span, Text, collapse, mentions};
@@ -25,7 +25,7 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
     Some(reader.outline.indexed())
 }
 
-fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     match found.role {
         "function" => function(walk, found, scope),
         "struct" => container(walk, Kind::Class, found, scope),
@@ -69,7 +69,7 @@ fn attributes_of(walk: &Walk<'_, '_>, item: Node<'_>) -> Vec<Span> {
 }
 
 /// The decorators of an item are the macros around it, the attributes of its `impl` block, and then its own.
-fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
     let attributes = attributes_of(walk, found.node);
     definition.name = identifier(&definition.name).to_owned();
@@ -82,7 +82,7 @@ fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> 
     definition
 }
 
-fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let function = define(walk, Kind::Function, found, scope);
     let modifiers = walk.text.slice(&(walk.span(found.node).start..walk.span(found.name).start));
     let is_free = scope.owner_kind.is_none_or(|kind| kind == Kind::Namespace) && !scope.private;
@@ -109,7 +109,7 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     });
 }
 
-fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: &Scope) {
+fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: &Enclosing) {
     let mut definition = define(walk, kind, found, scope);
     let bounds = found.node.child_by_field_name("bounds").map(children).unwrap_or_default();
     let is_trait = |bound: &Span| !walk.text.slice(bound).starts_with(['\'', '?']);
@@ -121,7 +121,7 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
         // Variants, their fields and a trait's items are as visible as their owner.
         let exported = matches!(kind, Kind::Enum | Kind::Variable | Kind::Interface);
         let (private, decorators) = (scope.private || !definition.exported, scope.decorators.clone());
-        walk.enter(body, Scope { exported, private, decorators, ..scope.inside(&definition) });
+        walk.enter(body, Enclosing { exported, private, decorators, ..scope.inside(&definition) });
     } else if kind == Kind::Namespace {
         definition.target = Some(Target::Module(definition.name.clone()));
     }
@@ -130,7 +130,7 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
     }
 }
 
-fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let mut definition = define(walk, Kind::Macro, found, scope);
     definition.exported |=
         definition.decorators.iter().any(|attribute| mentions(walk.text.slice(attribute), "macro_export"));
@@ -138,7 +138,7 @@ fn macro_definition(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
     walk.add(definition);
 }
 
-fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let written = walk.span(found.name);
     let path = type_path(walk.text.slice(&written)).map(|path| written.start + path.start..written.start + path.end);
     let subject = path.unwrap_or(written.clone());
@@ -147,7 +147,7 @@ fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope)
     let (interface, attributes) = (walk.field(found.node, "trait"), attributes_of(walk, found.node));
     if let Some(body) = found.node.child_by_field_name("body") {
         let decorators = [&scope.decorators[..], &attributes].concat();
-        walk.enter(body, Scope { exported: interface.is_some(), decorators, ..scope.inside(&owner) });
+        walk.enter(body, Enclosing { exported: interface.is_some(), decorators, ..scope.inside(&owner) });
     }
     let generics = walk.field(found.node, "type_parameters");
     walk.outline.implementations.push(Implementation {
@@ -170,7 +170,7 @@ fn type_path(written: &str) -> Option<Span> {
 }
 
 /// A macro's invocation or an `extern` block, whose items belong to the scope around it.
-fn wrapper<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn wrapper<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let head = walk.span(found.node).start..walk.span(found.name).start;
     let mut inner = scope.clone();
     if walk.text.slice(&head).trim_end().ends_with('!') {

@@ -7,7 +7,7 @@ mod reduce;
 use tree_sitter::Node;
 
 use super::outline::{Definition, Kind, Outline, Target};
-use super::reader::{Grammar, Match, Reader, Scope, Walk, children};
+use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::Lexer;
 use super::{Language, comments};
 use crate::base::regex;
@@ -85,7 +85,7 @@ fn declared_head(text: &Text, statement: Span) -> Option<Definition> {
     })
 }
 
-fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let node = found.node;
     match found.role {
         "function" => function(walk, found, scope),
@@ -118,10 +118,10 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
             let statement = scope.statement.clone().or_else(|| Some(walk.span(node)));
             walk.enter(
                 node,
-                Scope { statement, recipe_kind: scope.recipe_kind.filter(|_| !is_mutable), ..scope.clone() },
+                Enclosing { statement, recipe_kind: scope.recipe_kind.filter(|_| !is_mutable), ..scope.clone() },
             );
         }
-        "block" if node.kind() == "statement_block" => walk.enter(node, Scope { statement: None, ..scope.clone() }),
+        "block" if node.kind() == "statement_block" => walk.enter(node, Enclosing { statement: None, ..scope.clone() }),
         "block" => walk.enter(node, scope.clone()),
         _ => {}
     }
@@ -133,7 +133,7 @@ fn annotated(walk: &Walk<'_, '_>, node: Node<'_>, field: &str) -> Option<Span> {
     Some(walk.span(annotation.child(1)?).start..walk.span(annotation).end)
 }
 
-fn declare(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) -> Definition {
+fn declare(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
     let parts = children(found.node);
     definition.is_optional = parts.iter().any(|part| part.kind() == "?");
@@ -161,7 +161,7 @@ fn declare(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) ->
     definition
 }
 
-fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let function = declare(walk, Kind::Function, found, scope);
     walk.add(Definition {
         is_stub: function.body.is_none(),
@@ -172,7 +172,7 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
 }
 
 /// A variable, field or alias, whose value may have members of its own.
-fn member<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Option<Node<'t>>, scope: &Scope) -> Definition {
+fn member<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Option<Node<'t>>, scope: &Enclosing) -> Definition {
     let kind = if found.role == "type" { Kind::TypeAlias } else { Kind::Variable };
     let definition = Definition {
         annotation: annotated(walk, found.node, "type"),
@@ -193,12 +193,12 @@ fn unwrapped(mut value: Node<'_>) -> Node<'_> {
     value
 }
 
-fn members_of<'t>(walk: &mut Walk<'_, 't>, value: Option<Node<'t>>, owner: &Definition, scope: &Scope) {
+fn members_of<'t>(walk: &mut Walk<'_, 't>, value: Option<Node<'t>>, owner: &Definition, scope: &Enclosing) {
     let mut values = Vec::from_iter(value.map(unwrapped));
     while let Some(value) = values.pop() {
         match value.kind() {
             "object" | "object_type" | "class_body" | "interface_body" | "enum_body" => {
-                walk.enter(value, Scope { exported: true, ..scope.inside(owner) });
+                walk.enter(value, Enclosing { exported: true, ..scope.inside(owner) });
             }
             "class" | "intersection_type" => values.extend(children(value)),
             _ => {}
@@ -206,7 +206,7 @@ fn members_of<'t>(walk: &mut Walk<'_, 't>, value: Option<Node<'t>>, owner: &Defi
     }
 }
 
-fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: &Scope) {
+fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: &Enclosing) {
     let mut definition = declare(walk, kind, found, scope);
     let heritage = children(found.node).into_iter().flat_map(|part| match part.kind() {
         "class_heritage" => children(part),
@@ -229,8 +229,8 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
     walk.add(definition);
 }
 
-fn namespace<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
-    let mut inner = Scope { private: scope.private, owner: scope.owner.clone(), ..Scope::default() };
+fn namespace<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
+    let mut inner = Enclosing { private: scope.private, owner: scope.owner.clone(), ..Enclosing::default() };
     // `declare module "m"` describes a module, so its contents count as the top level.
     if found.name.kind() != "string" {
         for name in walk.source(found.name).split('.') {
@@ -248,7 +248,7 @@ fn namespace<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
     }
 }
 
-fn destructure(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Scope) {
+fn destructure(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     let module = found.node.child_by_field_name("value").and_then(|value| modules::required(walk.source(value)));
     let mut patterns = vec![(found.name, None)];
     while let Some((pattern, key)) = patterns.pop() {

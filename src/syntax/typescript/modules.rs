@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::{member, members_of, unwrapped};
 use crate::base::regex;
 use crate::syntax::outline::{Definition, Kind, Star, Target};
-use crate::syntax::reader::{Match, Scope, Walk, children};
+use crate::syntax::reader::{Enclosing, Match, Walk, children};
 
 fn module_of(walk: &Walk<'_, '_>, node: Node<'_>) -> Option<String> {
     node.child_by_field_name("source").map(|source| walk.source(source).trim_matches(['"', '\'']).to_owned())
@@ -18,11 +18,11 @@ pub(super) fn required(value: &str) -> Option<String> {
     Some(call[1].to_owned())
 }
 
-pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Scope) {
+pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Enclosing) {
     let parts = children(node);
     let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
     let decorators = parts.iter().filter(|part| part.kind() == "decorator").map(|part| walk.span(*part));
-    let mut scope = Scope {
+    let mut scope = Enclosing {
         statement: Some(walk.span(node)),
         exported: true,
         decorators: decorators.collect(),
@@ -45,7 +45,7 @@ pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Scope)
     walk.enter(node, scope);
 }
 
-fn default_export<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+fn default_export<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let default = Definition { recipe_kind: None, ..walk.definition(Kind::Variable, found, scope) };
     let value = found.node.child_by_field_name("value");
     let declared =
@@ -64,7 +64,7 @@ fn default_export<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope)
 }
 
 /// An item between the braces of an import or an export.
-pub(super) fn item(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) {
+pub(super) fn item(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) {
     let name = walk.source(found.name).trim_matches(['"', '\'']).to_owned();
     let target = match scope.module.clone() {
         Some(module) => Target::Item { module, name },
@@ -76,18 +76,18 @@ pub(super) fn item(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope
 }
 
 /// `* as name`, or `name = require("module")`.
-pub(super) fn namespace(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Scope) {
+pub(super) fn namespace(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) {
     let last = || children(found.node).pop().unwrap_or(found.name);
     let name = if found.name == found.node { last() } else { found.name };
     let target = scope.module.clone().or_else(|| module_of(walk, found.node)).map(Target::Module);
     walk.add(Definition { target, ..walk.definition(kind, &Match { name, ..*found }, scope) });
 }
 
-pub(super) fn import<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, scope: &Scope) {
-    walk.enter(node, Scope { statement: Some(walk.span(node)), module: module_of(walk, node), ..scope.clone() });
+pub(super) fn import<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, scope: &Enclosing) {
+    walk.enter(node, Enclosing { statement: Some(walk.span(node)), module: module_of(walk, node), ..scope.clone() });
 }
 
-pub(super) fn import_clause<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+pub(super) fn import_clause<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     if let Some(name) = found.node.named_child(0).filter(|child| child.kind() == "identifier") {
         let target = scope.module.clone().map(|module| Target::Item { module, name: "default".into() });
         walk.add(Definition { target, ..walk.definition(Kind::Import, &Match { name, ..*found }, scope) });
@@ -96,7 +96,7 @@ pub(super) fn import_clause<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scop
 }
 
 /// `exports.a = …`, `module.exports = …`, `A.b = …` and `A.prototype.b = …`.
-pub(super) fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Scope) {
+pub(super) fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let field = |name: &str| found.name.child_by_field_name(name);
     let (Some(object), Some(name), Some(value)) =
         (field("object"), field("property"), found.node.child_by_field_name("right"))
@@ -112,7 +112,7 @@ pub(super) fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: 
         ("exports" | "module.exports", _) => "",
         (owner, _) => owner.trim_end_matches(".prototype"),
     };
-    let scope = Scope { owner: owner.to_owned(), exported: true, ..scope.clone() };
+    let scope = Enclosing { owner: owner.to_owned(), exported: true, ..scope.clone() };
     let definition = member(walk, &found, Some(value), &scope);
     // The compiler's `exports.a = exports.b = void 0` only reserves the names.
     if !walk.source(value).ends_with("void 0") {
@@ -120,9 +120,9 @@ pub(super) fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: 
     }
 }
 
-fn module_exports<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Node<'t>, scope: &Scope) {
+fn module_exports<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Node<'t>, scope: &Enclosing) {
     if unwrapped(value).kind() == "object" {
-        return walk.enter(unwrapped(value), Scope { exported: true, ..Scope::default() });
+        return walk.enter(unwrapped(value), Enclosing { exported: true, ..Enclosing::default() });
     }
     if let Some(module) = required(walk.source(value)) {
         walk.outline.stars.push(Star { module, line: walk.line(value), owner: String::new(), exported: true });

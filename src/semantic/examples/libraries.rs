@@ -1,0 +1,131 @@
+//! Where an example's imports lead: to the skill's own source, to an installed package, or out of sight.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::memo::Memo;
+use crate::semantic::languages::semantics;
+use crate::semantic::model::{Answer, Model, Reason};
+use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
+use crate::syntax::Language;
+
+/// A package, as it was read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Release {
+    pub(crate) name: String,
+    pub(crate) version: Option<String>,
+    /// How it came to be at hand; `None` for the skill's own source.
+    pub(crate) installed: Option<(Ecosystem, Nature)>,
+}
+
+impl Release {
+    pub(in crate::semantic) fn new(name: &str, version: Option<String>, place: Option<&Installed>) -> Arc<Self> {
+        Arc::new(Self { name: name.to_owned(), version, installed: place.map(|place| (place.ecosystem, place.nature)) })
+    }
+
+    pub(crate) fn is_installed(&self) -> bool {
+        self.installed.is_some()
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.version {
+            Some(version) => write!(f, "{} {version}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// What the module in an example's import is.
+#[derive(Clone)]
+pub(crate) enum Imported<'t> {
+    /// The reader's own, or the language's.
+    NoLibrary,
+    /// It belongs to this package, if it is not the reader's own.
+    NotAtHand(String),
+    /// Its package could not be downloaded.
+    Unavailable(Reason),
+    Library(Arc<Release>, Answer<'t>),
+}
+
+/// What a skill's map says that some names are.
+type Exports<'t> = FxHashMap<&'t str, Answer<'t>>;
+
+pub(crate) struct Libraries<'t> {
+    pub(in crate::semantic) model: &'t Model<'t>,
+    /// The files that the skill cites, which show where its library lies in a repository.
+    pub(in crate::semantic) cited: Vec<&'t SourceFile>,
+    /// The names that the skill's library goes by.
+    pub(in crate::semantic) names: &'t [&'t str],
+    /// The names of the files and folders that the skill bundles, which its examples may import.
+    pub(in crate::semantic) bundled: Vec<String>,
+    exports: Exports<'t>,
+    imports: Memo<(Language, String), Imported<'t>>,
+}
+
+impl<'t> Libraries<'t> {
+    pub(crate) fn new(
+        model: &'t Model<'t>,
+        cited: Vec<&'t SourceFile>,
+        names: &'t [&'t str],
+        bundled: Vec<String>,
+        exports: Exports<'t>,
+    ) -> Self {
+        Self { model, cited, names, bundled, exports, imports: Memo::default() }
+    }
+
+    /// The function or class of the skill's own library that an example means by a name which it never binds.
+    pub(super) fn export(&self, language: Language, name: &str) -> Option<(Arc<Release>, Answer<'t>)> {
+        let is_global = semantics(language).dialect().is_global(name);
+        let is_class = |found: &Answer<'t>| found.values().iter().any(|value| value.class().is_some());
+        let found = self.exports.get(name).filter(|found| {
+            let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());
+            is_in_language && !is_global && (is_class(found) || !self.model.signatures(found).is_empty())
+        })?;
+        Some((Release::new(self.names.last().copied().unwrap_or_default(), None, None), found.clone()))
+    }
+
+    /// What the first place that has `import` gives. `look` is given `None` for the skill's own source.
+    pub(in crate::semantic) fn search(
+        &self,
+        ecosystem: Ecosystem,
+        import: &str,
+        look: impl Fn(Option<&'t Installed>) -> Option<Imported<'t>>,
+    ) -> Option<Imported<'t>> {
+        let environment = &self.model.environment;
+        let unavailable = |failure: String| Imported::Unavailable(Reason::Undownloaded(failure));
+        let found = environment.providers(ecosystem, import).find_map(|provider| match provider {
+            Provider::Source => look(None),
+            Provider::Installed(place) => look(Some(place)),
+            Provider::Unavailable(failed) => Some(unavailable(failed.to_string())),
+        })?;
+        // Only now may it show that a release which could not be had is the one with this module.
+        let failed = match &found {
+            Imported::Library(release, _)
+                if release.installed.is_some_and(|(_, nature)| nature != Nature::Download) =>
+            {
+                environment.supply().and_then(|supply| supply.failure_of(ecosystem, &release.name))
+            }
+            _ => None,
+        };
+        Some(failed.map_or(found, |failure| unavailable(failure.to_string())))
+    }
+
+    pub(crate) fn supply(&self) -> Option<&'t Supply> {
+        self.model.environment.supply()
+    }
+
+    /// Whether the skill or the user says that `package` is a library of the examples.
+    pub(in crate::semantic) fn is_named(&self, ecosystem: Ecosystem, package: &str) -> bool {
+        self.names.iter().any(|name| name.replace('-', "_").eq_ignore_ascii_case(package))
+            || self.model.environment.supply().is_some_and(|supply| supply.is_asked_for(ecosystem, package))
+    }
+
+    pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {
+        self.imports
+            .get_or((language.family(), module.to_owned()), || semantics(language).import_for_reader(self, module))
+    }
+}

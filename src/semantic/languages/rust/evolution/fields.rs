@@ -1,0 +1,148 @@
+//! The fields of structs and variants, which users build and match on.
+
+use super::{has_modifier, is_exhaustive, without_attributes};
+use crate::semantic::model::Symbol;
+use crate::semantic::signature::{Flow, Shift, Shifts, Versions};
+use crate::syntax::rust::hides;
+use crate::syntax::{Code, Kind};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Unit,
+    Tuple,
+    Braces,
+}
+
+struct Field<'t> {
+    /// A tuple's fields go by their numbers.
+    name: String,
+    written: &'t str,
+    is_public: bool,
+    is_hidden: bool,
+    is_deprecated: bool,
+}
+
+struct Fields<'t> {
+    form: Form,
+    list: Vec<Field<'t>>,
+    /// Users can write all of it, in a literal or a pattern.
+    is_buildable: bool,
+}
+
+impl<'t> Fields<'t> {
+    fn of(owner: Symbol<'t>) -> Self {
+        let is_variant = owner.definition.kind == Kind::Variable;
+        let (form, list) = Code::read(owner.language(), without_attributes(owner), |code| {
+            let name = (0..code.len()).find(|&index| code.word(index) == owner.name()).unwrap_or_default();
+            let rest = code.after(code.closing(name + 1).filter(|_| code.word(name + 1) == "<").unwrap_or(name) + 1);
+            let (form, open) = match (rest.word(0), rest.find("{")) {
+                ("(", _) => (Form::Tuple, 0),
+                ("=", _) | (_, None) => return (Form::Unit, Vec::new()),
+                (_, Some(open)) => (Form::Braces, open),
+            };
+            let items = rest.part(open + 1, rest.closing(open).unwrap_or_default()).split(",").into_iter().enumerate();
+            (form, items.map(|(index, item)| field(item, (form == Form::Tuple).then_some(index), is_variant)).collect())
+        });
+        let is_buildable = is_exhaustive(owner) && list.iter().all(|field| field.is_public && !field.is_hidden);
+        Self { form, list, is_buildable }
+    }
+
+    fn demands(&self) -> Option<Vec<&str>> {
+        self.is_buildable.then(|| self.list.iter().map(|field| field.name.as_str()).collect())
+    }
+}
+
+fn field<'t>(mut code: Code<'t, '_>, number: Option<usize>, is_of_variant: bool) -> Field<'t> {
+    let mut attributes = Vec::new();
+    while let Some(close) = code.closing(1).filter(|_| code.word(0) == "#") {
+        attributes.extend(code.part(0, close + 1).text());
+        code = code.after(close + 1);
+    }
+    let is_restricted = code.word(1) == "(" && matches!(code.word(2), "crate" | "super" | "self" | "in");
+    let is_public = is_of_variant || code.word(0) == "pub" && !is_restricted;
+    if code.word(0) == "pub" {
+        code = code.after(code.closing(1).filter(|_| is_restricted).map_or(1, |close| close + 1));
+    }
+    Field {
+        name: number.map_or_else(|| code.word(0).to_owned(), |number| number.to_string()),
+        written: code.after(if number.is_some() { 0 } else { 2 }).text().unwrap_or_default(),
+        is_public,
+        is_hidden: attributes.iter().any(|attribute| hides(attribute)),
+        is_deprecated: attributes.iter().any(|attribute| attribute.starts_with("#[deprecated")),
+    }
+}
+
+pub(super) fn note_struct(versions: Versions<'_>, shifts: &mut Shifts) {
+    let [old, new] = versions.both(|_, class| Fields::of(class));
+    match versions.both(|_, class| has_modifier(class, "union")) {
+        [true, true] => return,
+        [false, false] => {}
+        [_, is_union] => {
+            // A struct of one field is built and read as a union is.
+            let is_seen = old.is_buildable || old.list.iter().any(|field| field.is_public);
+            let shift = if is_seen && (is_union || new.list.len() > 1) { Shift::Shape } else { Shift::Harmless };
+            return shifts.note(shift, if is_union { "it is now a union" } else { "it is no longer a union" });
+        }
+    }
+    // A struct's named fields are its members, and are compared with those.
+    if old.form == Form::Tuple {
+        note_each(versions, &old, &new, shifts);
+    }
+    note_form(versions, &old, &new, shifts);
+}
+
+pub(super) fn note_variant(versions: Versions<'_>, shifts: &mut Shifts) {
+    let [old, new] = versions.both(|_, variant| Fields::of(variant));
+    // Such a tuple cannot be written as one outside its crate.
+    if old.form != Form::Tuple || is_exhaustive(versions.old) {
+        note_each(versions, &old, &new, shifts);
+    }
+    note_form(versions, &old, &new, shifts);
+}
+
+fn note_form(versions: Versions<'_>, old: &Fields<'_>, new: &Fields<'_>, shifts: &mut Shifts) {
+    // Braces fit any form, so only the other two can be lost.
+    if old.is_buildable && old.form != new.form && old.form != Form::Braces {
+        let now = match new.form {
+            Form::Unit => "no fields",
+            Form::Tuple => "its fields in a tuple",
+            Form::Braces => "its fields in braces",
+        };
+        return shifts.note(Shift::Interface, format!("it is now written with {now}"));
+    }
+    // A field that is newly hidden is reported as that.
+    let hides_more = new.list.len() == old.list.len() && new.list.iter().any(|field| field.is_hidden);
+    if !hides_more {
+        versions.note_demands(shifts, "build or match", [old.demands(), new.demands()]);
+    }
+}
+
+fn note_each<'t>(versions: Versions<'t>, old: &Fields<'t>, new: &Fields<'t>, shifts: &mut Shifts) {
+    for before in old.list.iter().filter(|field| field.is_public && !field.is_hidden) {
+        let field = format!("its field `{}`", before.name);
+        let Some(after) = new.list.iter().find(|after| after.name == before.name) else {
+            shifts.note(Shift::Interface, format!("{field} is gone"));
+            continue;
+        };
+        shifts.note_if(!after.is_public, Shift::Interface, format!("{field} is no longer public"));
+        shifts.note_if(after.is_hidden, Shift::Hidden, format!("{field} is now hidden from the docs"));
+        let is_newly_deprecated = after.is_deprecated && !before.is_deprecated && !versions.old.is_within_deprecated();
+        shifts.note_if(is_newly_deprecated, Shift::Deprecated, format!("{field} is now deprecated"));
+        let types = [before.written, after.written];
+        shifts.note_type(Shift::Interface, &format!("{field} has the type"), types, versions.sites(), Flow::Both);
+    }
+}
+
+pub(super) fn note_enum(versions: Versions<'_>, shifts: &mut Shifts) {
+    let [before, after] = versions.both(|_, owner| -> Vec<_> {
+        owner.children().filter(|child| child.definition.owner_kind == Some(Kind::Enum)).collect()
+    });
+    // A hidden variant is the old way to say `#[non_exhaustive]`.
+    if before.iter().all(|variant| !variant.definition.is_hidden) {
+        let is_always_there =
+            |variant: &&Symbol<'_>| !variant.decorators().any(|attribute| attribute.starts_with("#[cfg("));
+        let old = is_exhaustive(versions.old).then(|| before.iter().map(Symbol::name).collect());
+        let new = is_exhaustive(versions.new).then(|| after.iter().filter(is_always_there).map(Symbol::name).collect());
+        versions.note_demands(shifts, "exhaustively match", [old, new]);
+    }
+}

@@ -1,0 +1,116 @@
+//! A package as one sees it who imports it: its name, and the sub-paths that it exports.
+
+use super::files::is_declaration;
+use super::manifest::Manifest;
+use super::modules::{entry, installed, split_package};
+use crate::base::regex;
+use crate::base::text::is_among;
+use crate::semantic::examples::{Imported, Libraries, Release};
+use crate::semantic::languages::Semantics;
+use crate::semantic::model::{Answer, Model, Module, Reason};
+use crate::source::{Ecosystem, Installed, Provider, SourceFile, path};
+use crate::syntax::Language;
+
+const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
+    module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm \
+    worker_threads zlib";
+
+/// A file of JavaScript behind the declarations in `file` that spells all these words, if an example in `language` may
+/// rely on it: no compiler holds JavaScript to declarations, and those of `@types` may be for another release.
+pub(super) fn code_that_spells<'t>(
+    model: &'t Model<'t>,
+    language: Language,
+    file: &'t SourceFile,
+    words: &[&str],
+) -> Option<&'t str> {
+    if !is_declaration(file) {
+        return None;
+    }
+    let (tree, declared) = (model.tree_of(file), super::TypeScript.package_folder(model, file));
+    let described = Manifest::read(model, tree, declared).and_then(|types| Some((described_by(model, &types)?, types)));
+    let is_for_another = described.as_ref().is_some_and(|(code, types)| {
+        let [code, types] = [code, types].map(minor_version);
+        types < code || types.map(|(major, _)| major) != code.map(|(major, _)| major)
+    });
+    if language != Language::JavaScript && !is_for_another {
+        return None;
+    }
+    let (tree, folder) = described.map_or((tree, declared), |(code, _)| (code.tree, code.folder));
+    let spells_all = |path: &&str| {
+        Language::of(path) == Some(Language::JavaScript)
+            && tree.file(path).is_ok_and(|code| words.iter().all(|word| code.text().spells(word)))
+    };
+    tree.listing_below(folder).paths.into_iter().find(spells_all)
+}
+
+/// The package that one of `@types` is for, as an example gets it.
+fn described_by<'t>(model: &'t Model<'t>, types: &Manifest<'t>) -> Option<Manifest<'t>> {
+    let own_name = types.folder.rsplit_once("@types/")?.1;
+    let name = own_name.split_once("__").map_or(own_name.to_owned(), |(scope, name)| format!("@{scope}/{name}"));
+    model.environment.providers(Ecosystem::Npm, &name).find_map(|provider| match provider {
+        Provider::Installed(place) => installed(model, &place.tree, &place.folder, &name),
+        Provider::Source | Provider::Unavailable(_) => None,
+    })
+}
+
+/// A package of `@types` shares these two numbers with the release that it describes.
+fn minor_version(package: &Manifest<'_>) -> Option<(u64, u64)> {
+    let version: nodejs_semver::Version = package.json["version"].as_str()?.parse().ok()?;
+    Some((version.major(), version.minor()))
+}
+
+pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
+    let (model, (name, _)) = (libraries.model, split_package(module));
+    let is_package = regex!(r"^(@[\w-][\w.-]*/)?[\w-][\w.-]*$").is_match(name)
+        && !module.split(['/', '\\']).any(|part| part == "..");
+    if !is_package || is_among(STANDARD, name) {
+        return Imported::NoLibrary;
+    }
+    let look = |place: Option<&'t Installed>| {
+        let manifest = match place {
+            Some(place) => match installed(model, &place.tree, &place.folder, name) {
+                Some(manifest) => manifest,
+                None => return unread_manifest(place, name).map(Imported::Unavailable),
+            },
+            None => {
+                let packages = model.environment.own_packages(Ecosystem::Npm);
+                let mut own = packages.iter().filter(|package| package.name() == Some(name));
+                own.find_map(|package| Manifest::read(model, package.tree, &package.folder))?
+            }
+        };
+        let release = Release::new(name, manifest.json["version"].as_str().map(str::to_owned), place);
+        Some(Imported::Library(release, module_of(model, &manifest, module)))
+    };
+    libraries.search(Ecosystem::Npm, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
+}
+
+/// Why the package `name`, which is installed, has no manifest that can be read.
+fn unread_manifest(place: &Installed, name: &str) -> Option<Reason> {
+    let mut folders = [place.folder.as_str()].into_iter().chain(path::ancestors(&place.folder));
+    folders.find_map(|folder| {
+        let file = path::join(folder, &format!("node_modules/{name}/package.json"))?;
+        match place.tree.obstacle(&file) {
+            Some(why) => Some(Reason::Unread(file, why)),
+            None => place.tree.has(&file).then_some(Reason::Malformed(file)),
+        }
+    })
+}
+
+fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) -> Answer<'t> {
+    let (name, subpath) = split_package(module);
+    // Such a file may declare the module apart from its own exports.
+    let is_ambient =
+        |text: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("declare module {quote}{module}{quote}")));
+    let entry = entry(model, manifest, name, &subpath);
+    // JavaScript does not stand in for declarations that cannot be read, since it has no types.
+    let is_settled = entry.is_some_and(|file| file.language != Some(Language::JavaScript));
+    if let Some((file, why)) = (!is_settled).then(|| manifest.obstacle(&subpath)).flatten() {
+        return Answer::Unknown(Reason::Unread(file, why));
+    }
+    match entry {
+        Some(file) if is_ambient(file.text().as_str()) => Answer::Unknown(Reason::Computed(file.path.clone())),
+        Some(file) => [file].into_iter().chain(manifest.alternatives(&subpath, file)).map(Module::File).collect(),
+        None if manifest.lacks(&subpath) => Answer::Absent,
+        None => Answer::Unknown(Reason::Submodule(name.to_owned())),
+    }
+}
