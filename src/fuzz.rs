@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::base::text::{Document, Span, Text};
 use crate::rules::context::Context;
 use crate::rules::structure;
-use crate::semantic::signature::{Claim, Form, compare};
+use crate::semantic::claims::{Claim, Form, compare};
 use crate::semantic::{Model, Symbol};
 use crate::skill::inventory::Inventory;
 use crate::skill::{Layout, Page, Skill, SkillKinds, citation, discover};

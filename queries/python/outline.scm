@@ -7,8 +7,6 @@
 
 (expression_statement) @statement
 (assignment left: (_) @name) @assignment
-(augmented_assignment left: (_) @name) @augmented
-(call function: (attribute) @name) @call
 
 (import_statement) @import
 (import_from_statement) @import

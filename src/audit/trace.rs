@@ -17,7 +17,7 @@ use crate::rules::finding::{Finding, Location, SourceLine};
 use crate::rules::implied::imply_map;
 use crate::rules::placement::Placement;
 use crate::rules::{examine, signatures};
-use crate::semantic::signature::{Form, compare};
+use crate::semantic::claims::{Form, compare};
 use crate::skill::inventory::Inventory;
 use crate::skill::{Entry, Layout, Skill, SkillKinds};
 use crate::source::SourceOptions;

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 pub(crate) const DOCUMENT_BYTES: u64 = 64 << 20;
 pub(crate) const NESTING: usize = 128;
+/// The signs and keywords that may be open at once in TypeScript, whose parser needs stack for each.
+pub(crate) const PARSER_NESTING: usize = 20_000;
 pub(crate) const ENTRIES: usize = 1_000_000;
 pub(crate) const CITATIONS: usize = 1_000_000;
 pub(crate) const SOURCE_BYTES: u64 = 16 << 20;
@@ -17,6 +19,9 @@ pub(crate) const QUALIFIER_BYTES: usize = 1024;
 pub(crate) const NAMESAKES: usize = 256;
 /// The types that one type inherits from, at any depth.
 pub(crate) const ANCESTORS: usize = 256;
+/// The aliases, bases, operators and inferred results that one question about a type may be inside, and go through.
+pub(crate) const TYPE_DEPTH: usize = 40;
+pub(crate) const TYPE_STEPS: usize = 10_000;
 /// The packages of one workspace, and the folders that are searched for them.
 pub(crate) const PACKAGES: usize = 10_000;
 /// The imported modules that are asked whether they add to another package.

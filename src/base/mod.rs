@@ -4,6 +4,7 @@ pub(crate) mod category;
 pub(crate) mod confidence;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod interner;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod memo;

@@ -1,7 +1,8 @@
 //! Whether a type extends something else than it did.
 
 use crate::base::text::{is_identifier, listed};
-use crate::semantic::signature::{Shift, Shifts, Site, Versions, is_same_type};
+use crate::semantic::Site;
+use crate::semantic::changes::{Shift, Shifts, Versions, is_same_type};
 use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 
@@ -20,7 +21,7 @@ fn unaliased<'t>(model: &'t Model<'t>, class: Symbol<'t>, base: &str) -> String 
 /// A base that is added breaks no user. One that is lost breaks those who count on the type being one of its kind.
 pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
     let Versions { models, old, new } = versions;
-    let is_comparable = match versions.both(|_, class| class.semantics().object_type(class).is_some()) {
+    let is_comparable = match versions.both(|model, class| class.semantics().unnamed_members(model, class).is_some()) {
         [false, false] => old.definition.kind == new.definition.kind && old.value().is_none() && new.value().is_none(),
         [was_object, is_object] => was_object && is_object,
     };

@@ -7,7 +7,7 @@ use super::Claim;
 use crate::base::severity::Severity;
 use crate::rules::finding::{Excerpt, Location};
 use crate::rules::registry::Rule;
-use crate::semantic::signature::Shift;
+use crate::semantic::changes::Shift;
 use crate::skill::Skill;
 use crate::source::Since;
 

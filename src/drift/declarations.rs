@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use super::bases;
 use super::code::{has_same_code, headline};
 use super::members::Mapped;
-use crate::semantic::signature::{
-    Callable, Flow, Shift, Shifts, Signature, Versions, evolution, is_same_type, without_twins,
-};
+use crate::semantic::Callable;
+use crate::semantic::changes::{Direction, Shift, Shifts, Versions, evolution, is_same_type, without_twins};
 use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::is_same_code;
+use crate::syntax::signature::{Annotation, Signature};
 
 /// One name, old and new. Both have a declaration.
 pub(super) struct Declarations<'t> {
@@ -182,7 +182,7 @@ impl<'t> Declarations<'t> {
                 shifts.note(Shift::Unproved, another_kind);
             }
             (from, to) => {
-                let are_macros = versions.old.is_macro() && versions.new.is_macro();
+                let are_macros = versions.old.definition.is_macro && versions.new.definition.is_macro;
                 shifts.note_if(from != to && !are_macros, Shift::Shape, another_kind);
             }
         }
@@ -195,20 +195,24 @@ impl<'t> Declarations<'t> {
         for generated in overloads.iter_mut().filter(|overload| overload.symbol.definition.kind.is_type()) {
             let own: FxHashSet<_> = self.models[0].own_members(&self.old).iter().map(Symbol::name).collect();
             let is_gone = |name: &str| own.contains(name) && self.models[1].member(&self.new, name).is_absent();
-            generated.signature.parameters.retain(|field| !(field.keyword_only && field.name.is_some_and(is_gone)));
+            generated.signature.parameters.retain(|field| field.is_positional() || !field.name.is_some_and(is_gone));
         }
         overloads
     }
 
     /// Compares what two object types have besides their named members, and tells whether they are such types.
     fn note_unnamed_members(&self, versions: Versions<'t>, shifts: &mut Shifts) -> bool {
-        let [Some(before), Some(after)] = versions.both(|_, class| class.semantics().object_type(class)) else {
+        let [Some(before), Some(after)] = versions.both(|model, class| class.semantics().unnamed_members(model, class))
+        else {
             return false;
         };
         shifts.0.extend(
             evolution(self.models, &before.calls, &after.calls).into_iter().flat_map(|changed| changed.shifts.0),
         );
-        let is_kept = |index: &&str| after.indexes.iter().any(|kept| is_same_type(index, kept, versions.sites()));
+        let is_same = |old: &[&str; 2], new: &[&str; 2]| {
+            old.iter().zip(new).all(|(old, new)| is_same_type(old, new, versions.sites()))
+        };
+        let is_kept = |index| after.indexes.iter().any(|kept| is_same(index, kept));
         shifts.note_if(!before.indexes.iter().all(is_kept), Shift::Interface, "its index signature has changed");
         let has_lost_calls = !before.calls.is_empty() && after.calls.is_empty() && after.bases.is_empty();
         shifts.note_if(has_lost_calls, Shift::Interface, "it can no longer be called");
@@ -237,13 +241,14 @@ fn note_modifiers(Versions { old, new, .. }: Versions<'_>, shifts: &mut Shifts) 
 fn note_declared_type(versions: Versions<'_>, shifts: &mut Shifts) {
     let is_alias = versions.old.definition.kind == Kind::TypeAlias;
     // A bare `Final` leaves the type to the value.
-    let is_type = |annotation: &&str| !matches!(annotation.rsplit('.').next(), Some("Final" | "ClassVar"));
-    let written = versions.both(|_, own| if is_alias { own.value() } else { own.annotation() }.filter(is_type));
+    let is_type =
+        |annotation: &Annotation<'_>| !matches!(annotation.text.rsplit('.').next(), Some("Final" | "ClassVar"));
+    let written = versions.both(|_, own| if is_alias { own.aliased() } else { own.annotation() }.filter(is_type));
     let [Some(old), Some(new)] = written else { return };
     // Users write the values of an alias, so one that loses some breaks them.
-    let flow = if is_alias && !versions.new.dialect().is_fully_typed() { Flow::In } else { Flow::Both };
+    let direction = if is_alias && !versions.new.dialect().is_fully_typed() { Direction::In } else { Direction::Both };
     let (shift, lead) = if is_alias { (Shift::Interface, "it stands for") } else { (Shift::Shape, "it has the type") };
-    shifts.note_type(shift, lead, [old, new], versions.sites(), flow);
+    shifts.note_type(shift, lead, [old, new], versions.sites(), direction);
 }
 
 /// Says what has changed in code whose contract is the same.

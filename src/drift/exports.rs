@@ -13,10 +13,10 @@ use crate::base::severity::Severity;
 use crate::base::text::words;
 use crate::rules::context::CitedFile;
 use crate::rules::placement::Placement;
-use crate::semantic::signature::Signature;
 use crate::semantic::{Answer, Symbol, search_among};
 use crate::source::{SourceFile, Unread};
 use crate::syntax::fingerprint::fingerprint;
+use crate::syntax::signature::Signature;
 
 /// One entry, compared.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::{Commits, Drift, Survey};
 use crate::base::error::ErrorKind;
 use crate::base::text::{read_bytes, sha256_hex};
-use crate::semantic::semantics;
+use crate::semantic::dialect;
 use crate::skill::map::{Constituent, FileEntry, sha256_in};
 use crate::skill::{Field, Layout, Map};
 use crate::source::{Unread, path};
@@ -19,7 +19,7 @@ pub(super) fn successor(commits: &Commits<'_>, old: &str) -> Result<String, Unre
         return Ok(old.to_owned());
     }
     let (module, extension) = old.rsplit_once('.').unwrap_or((old, ""));
-    let stem = Language::of(old).and_then(|language| semantics(language).dialect().folder_module);
+    let stem = Language::of(old).and_then(|language| dialect(language).folder_module);
     let package = stem.map(|stem| format!("{module}/{stem}.{extension}")).filter(|package| new_tree.has(package));
     let changed = new_tree.changed_since(old_tree);
     let mut copies =

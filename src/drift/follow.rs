@@ -95,7 +95,7 @@ fn by_tokens(old: &SourceFile, new: &SourceFile, line: u32, end: End) -> Option<
         };
         let rank = twins(old, before.named(&definition.name).filter(is_namesake).collect())
             .iter()
-            .position(|twin| twin.is(&was))?;
+            .position(|twin| *twin == was)?;
         let now = *twins(new, after.named(&definition.name).filter(is_namesake).collect()).get(rank)?;
         if line == definition.line && end == End::First {
             return Some(now.definition.line);

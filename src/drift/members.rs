@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::declarations::Declarations;
 use crate::base::text::listed;
-use crate::semantic::signature::{Shift, Shifts};
+use crate::semantic::changes::{Shift, Shifts};
 use crate::semantic::{Answer, Model, Symbol, SymbolId};
 
 /// What a skill says of members.

@@ -7,7 +7,7 @@ use super::code::{code, has_same_code};
 use super::members::member_now;
 use crate::base::regex;
 use crate::rules::placement::Placement;
-use crate::semantic::{Answer, Bindings, Model, Name, Sightings, Symbol, semantics};
+use crate::semantic::{Answer, Bindings, Model, Name, Sightings, Symbol, dialect};
 use crate::source::{SourceFile, Tree, Unread, path};
 use crate::syntax::fingerprint::Mark;
 use crate::syntax::{Definition, Kind, Target};
@@ -195,7 +195,7 @@ impl<'t> Binding<'t> {
             let (before, after) = (self.exporting_definitions(self.file), self.exporting_definitions(file));
             !before.is_empty() && before.iter().all(|old| after.iter().all(|new| new.name != old.name))
         };
-        let is_plain = file.language.is_some_and(|language| semantics(language).dialect().enforces_privacy)
+        let is_plain = file.language.is_some_and(|language| dialect(language).enforces_privacy)
             && file.outline().is_ok_and(|outline| !outline.dynamic && !outline.damaged);
         is_plain && !own.is_empty() && own.iter().all(|definition| !definition.exported) && has_lost_its_names()
     }
@@ -260,9 +260,9 @@ impl<'t> Binding<'t> {
 
     /// Whether `barrel` passed it on, and may now make it: it makes names, and is new to that or spells this one.
     fn may_be_made_by(&self, commits: &'t Commits<'t>, barrel: &'t SourceFile) -> bool {
-        let makes_names = |file: &SourceFile| file.outline().is_ok_and(|outline| outline.dynamic);
-        makes_names(barrel)
-            && (barrel.text().spells(self.name) || !commits.old_tree.file(&barrel.path).is_ok_and(makes_names))
+        let made_them = |old| commits.old_model.makes_names(old);
+        commits.new_model.makes_names(barrel)
+            && (barrel.text().spells(self.name) || !commits.old_tree.file(&barrel.path).is_ok_and(made_them))
             && self.given_by(commits, barrel).is_some_and(|answer| answer.doubt().is_some())
     }
 
@@ -350,14 +350,16 @@ impl<'t> Binding<'t> {
         // What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
         let is_spelled = file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some();
         now.doubt().is_some_and(|reason| {
-            reason.is_supplier() || is_spelled || self.name_makers(file) != self.name_makers(self.file)
+            reason.is_supplier()
+                || is_spelled
+                || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file)
         })
     }
 
     /// Whether `file` computes names, and the decorators that it puts on the owner.
-    fn name_makers(&self, file: &'t SourceFile) -> (bool, Vec<&'t str>) {
+    fn name_makers(&self, model: &'t Model<'t>, file: &'t SourceFile) -> (bool, Vec<&'t str>) {
         let (outer, owner) = self.owner.rsplit_once('.').unwrap_or(("", self.owner));
         let decorators = Symbol::all_named(file, outer, owner).into_iter().flat_map(|owner| owner.decorators());
-        (file.outline().is_ok_and(|outline| outline.dynamic), decorators.collect())
+        (model.makes_names(file), decorators.collect())
     }
 }

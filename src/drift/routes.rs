@@ -25,7 +25,7 @@ impl<'t> Binding<'t> {
         let ([old, new], imported) = (commits.surfaces(), self.imported(commits)?);
         let is_alike = |symbol: Symbol<'t>| {
             symbol.definition.kind.is_type() == imported.definition.kind.is_type()
-                && symbol.is_macro() == imported.is_macro()
+                && symbol.definition.is_macro == imported.definition.is_macro
         };
         let mut later = old.routes.to(imported).flat_map(|route| new.routes.like(route));
         let route = later.find(|route| route.answer.declarations().any(is_alike))?;

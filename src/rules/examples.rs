@@ -21,7 +21,8 @@ use crate::semantic::{Answer, Model};
 use crate::skill::Skill;
 use crate::skill::examples::{self, ExampleFence};
 use crate::source::{Source, SourceFile, path};
-use crate::syntax::example::{Example, Node};
+use crate::syntax::ast::{Expr, walk};
+use crate::syntax::example::Example;
 use crate::syntax::{self, Language};
 
 /// All that the examples of one skill come to.
@@ -52,12 +53,12 @@ pub(crate) struct ExampleReach {
 }
 
 type Parsed<'a> = Vec<(ExampleFence<'a>, Option<Example<'a>>)>;
-type ImportsByLanguage<'a> = FxHashMap<Language, Imports<'a, 'a>>;
+type ImportsByLanguage<'f, 'a> = FxHashMap<Language, Imports<'f, 'a>>;
 
 /// What one fence comes to.
 struct Evaluated<'f, 'a> {
     example: &'f ExampleFence<'a>,
-    uses: Vec<Use<'a, 'a>>,
+    uses: Vec<Use<'a>>,
     not_at_hand: Vec<String>,
 }
 
@@ -79,12 +80,12 @@ pub(crate) fn check<'a>(
     let pages: Vec<Parsed<'a>> = fences.into_par_iter().map(|page| page.into_par_iter().map(parse).collect()).collect();
     let mut surroundings = Surroundings::default();
     for (example, parsed) in pages.iter().flatten() {
-        parsed.iter().for_each(|parsed| surroundings.add(&parsed.root));
+        parsed.iter().for_each(|parsed| surroundings.add(parsed));
         let place = |code| Location::of(context.skill, &example.page.document, example.fence.span_of(code).start);
-        if parsed.as_ref().is_none_or(|parsed| parsed.is_cut) {
+        if parsed.as_ref().is_none_or(|parsed| parsed.ast.is_cut) {
             examined.reach.past_limit.push(place(example.fence.code()));
         }
-        examined.reach.unparsed.extend(parsed.as_ref().and_then(|parsed| parsed.unparsed).map(place));
+        examined.reach.unparsed.extend(parsed.as_ref().and_then(Example::unparsed).map(place));
     }
 
     if pages.iter().all(Vec::is_empty) {
@@ -129,7 +130,7 @@ pub(crate) fn check<'a>(
                 Some(first) => first.repeats.push(finding.location),
                 None => {
                     if index < limits::SUGGESTIONS {
-                        finding.message.extend(hint(model, &used));
+                        finding.message.extend(hint(model, example, &used));
                     }
                     examined.findings.push(finding);
                 }
@@ -163,9 +164,9 @@ fn mapped_exports<'a>(
     let mut exports = FxHashMap::default();
     let is_top_level = |answer: &Answer<'a>| answer.declarations().all(|symbol| symbol.definition.owner.is_empty());
     for example in pages.iter().flatten().filter_map(|(_, parsed)| parsed.as_ref()) {
-        example.root.walk(&mut |node| {
-            if let Node::Name(name) = *node
-                && let Some(Some(placement)) = entries.get(name)
+        walk(&example.ast.body, &mut |node| {
+            if let Some((&name, Some(placement))) =
+                node.expr().and_then(Expr::name).and_then(|name| entries.get_key_value(name))
                 && !exports.contains_key(name)
             {
                 let answer = signatures::declared(model, placement).map(|(answer, _)| answer);
@@ -179,8 +180,8 @@ fn mapped_exports<'a>(
 
 fn evaluate<'f, 'a>(
     page: &'f Parsed<'a>,
-    shared: (&Libraries<'a>, &Surroundings<'a>),
-    imports: &mut ImportsByLanguage<'a>,
+    shared: (&Libraries<'a>, &Surroundings<'f>),
+    imports: &mut ImportsByLanguage<'f, 'a>,
 ) -> Vec<Evaluated<'f, 'a>> {
     let run = |(example, parsed): &'f (ExampleFence<'a>, Option<Example<'a>>)| {
         let stance = |code: &str, names: &[&str], library: (&str, Option<&str>)| {
@@ -191,7 +192,7 @@ fn evaluate<'f, 'a>(
             example.stance.excuse(code, names, library).map(ToString::to_string).or_else(misfit)
         };
         let imports = imports.entry(example.language.family()).or_default();
-        let (uses, not_at_hand) = Evaluation::run(shared, (example.language, &parsed.as_ref()?.root), imports, &stance);
+        let (uses, not_at_hand) = Evaluation::run(shared, parsed.as_ref()?, imports, &stance);
         Some(Evaluated { example, uses, not_at_hand })
     };
     page.iter().filter_map(run).collect()
@@ -202,7 +203,7 @@ fn source_of<'a>(context: &Context<'a>, model: &Model<'a>, file: &SourceFile) ->
     context.trees().find(|(_, tree)| std::ptr::eq(*tree, model.tree_of(file))).map(|(source, _)| source)
 }
 
-fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a>, used: &Use<'a, 'a>) -> CheckRef<'a> {
+fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a>, used: &Use<'a>) -> CheckRef<'a> {
     let (verdict, reason) = match &used.ending {
         Ending::Holds | Ending::Deprecated => (Verdict::Verified, None),
         Ending::Unverifiable(reason) => (Verdict::Unverifiable, Some(reason.clone())),
@@ -211,15 +212,17 @@ fn claim<'a>(context: &Context<'a>, model: &Model<'a>, example: &ExampleFence<'a
     let source = used
         .declaration
         .and_then(|symbol| Some((source_of(context, model, symbol.file)?, symbol.file, symbol.definition.line)));
-    let (place, subject) =
-        ((&example.page.document, example.fence.span_of(used.at)), used.at.lines().next().unwrap_or_default());
+    let (place, subject) = (
+        (&example.page.document, example.fence.span_of(used.word(example.fence.code()))),
+        used.word(example.fence.code()).lines().next().unwrap_or_default(),
+    );
     CheckRef { kind: ClaimKind::Example, verdict, reason, subject, entry: None, place, source }
 }
 
 /// What a finding's message says of what may be meant.
-fn hint<'a>(model: &'a Model<'a>, used: &Use<'a, 'a>) -> Option<String> {
+fn hint<'a>(model: &'a Model<'a>, example: &ExampleFence<'a>, used: &Use<'a>) -> Option<String> {
     let Ending::Fails(fault) = &used.ending else { return None };
-    Some(match fault.sought.as_ref()?.suggest(model, used.at)? {
+    Some(match fault.sought.as_ref()?.suggest(model, example.language, used.word(example.fence.code()))? {
         Suggestion::DeclaredIn(file) => format!("; {} declares one", file.path),
         Suggestion::Near(names) => format!("; did you mean `{}`?", names.join("`, `")),
     })
@@ -229,19 +232,27 @@ fn finding<'a>(
     context: &Context<'a>,
     model: &Model<'a>,
     example: &ExampleFence<'a>,
-    used: &Use<'a, 'a>,
+    used: &Use<'a>,
 ) -> Option<Finding> {
     let new = |rule, message: String| {
-        Finding::new(rule, context.skill, &example.page.document, &example.fence.span_of(used.at), message)
+        Finding::new(
+            rule,
+            context.skill,
+            &example.page.document,
+            &example.fence.span_of(used.word(example.fence.code())),
+            message,
+        )
     };
     let mut finding = match &used.ending {
         Ending::Holds | Ending::Unverifiable(_) => return None,
         Ending::Deprecated => {
-            new(Rule::DeprecatedUse, format!("`{}` is deprecated in {}", used.at, used.release)).about(&used.export)
+            new(Rule::DeprecatedUse, format!("`{}` is deprecated in {}", used.word(example.fence.code()), used.release))
+                .about(&used.export)
         }
         Ending::Fails(fault) => {
             let (rule, declared) = match &fault.kind {
                 FaultKind::Import => (Rule::ImportMissing, None),
+                FaultKind::Value => (Rule::ValueInvalid, None),
                 FaultKind::Member => (Rule::MemberMissing, None),
                 FaultKind::Arguments(declared) => (Rule::SignatureMismatch, declared.clone()),
             };

@@ -436,6 +436,10 @@ rules! {
         fires: "An example uses a member that the module, class, enum or instance does not have.",
         cure: "Use the name that the package has, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
     }
+    ValueInvalid "value-invalid": Critical, FabricatedSignature if "code examples" {
+        fires: "An example passes a string that is none of the literals or enum values that its place takes.",
+        cure: "Pass one of the values that the message lists, or write a placeholder such as `<mode>`.",
+    }
     DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
         fires: "An example uses something that works, and is marked as deprecated.",
         cure: "Use what replaces it.",

@@ -9,7 +9,8 @@ use crate::base::limits;
 use crate::base::regex;
 use crate::base::text::has_lost_bytes;
 use crate::base::text::{Document, Span};
-use crate::semantic::signature::{Callable, Claim, Difference, Form, compare};
+use crate::semantic::Callable;
+use crate::semantic::claims::{Claim, Difference, Form, compare};
 use crate::semantic::{Answer, Model, Symbol};
 use crate::skill::{Entry, Map};
 use crate::source::{Source, SourceFile};
@@ -53,7 +54,7 @@ impl<'a> Written<'_, 'a> {
         };
         // One of its other definitions, such as an import that is tried first, may be the one described.
         let is_callable = |symbol: Symbol<'a>| {
-            symbol.definition.kind != Kind::Variable || overloads.iter().any(|overload| overload.symbol.is(&symbol))
+            symbol.definition.kind != Kind::Variable || overloads.iter().any(|overload| overload.symbol == symbol)
         };
         let definitions = answer.declarations().count();
         if comparison.is_refuted() && definitions >= limits::NAMESAKES {

@@ -1,7 +1,9 @@
 //! The lines of one file at which a name may rightly be cited.
 
-use super::model::{Answer, Model, Symbol};
+use super::answer::Answer;
+use super::model::Model;
 use super::name::{Name, declared_as};
+use super::symbol::Symbol;
 use crate::base::limits;
 use crate::base::text::{is_identifier, is_word_char, mentions};
 use crate::source::SourceFile;
@@ -54,7 +56,7 @@ impl<'t> Bindings<'t> {
         if found.definitions.is_empty() && name.fits_module(file) {
             let stars = model.stars_for(file, outline, name.last).into_iter().filter(|star| star.exported);
             let supplies = |star: &&'t _| {
-                let brought = model.through_star(file, star, name.last);
+                let brought = model.lookup().through_star(file, star, name.last);
                 brought.declaration().is_some() || brought.origin().is_some()
             };
             found.star_lines = stars.filter(supplies).map(|star| star.line).collect();

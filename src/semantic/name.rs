@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::answer::Answer;
 use super::export_type::ExportType;
-use super::languages::semantics;
-use super::model::{Answer, Model, Symbol};
+use super::languages::dialect::dialect;
+use super::model::Model;
+use super::symbol::Symbol;
 use crate::base::limits;
 use crate::base::text::is_identifier;
 use crate::source::{SourceFile, path};
@@ -184,7 +186,7 @@ impl<'a> Name<'a> {
 }
 
 fn spreads_over_files(file: &SourceFile) -> bool {
-    file.language.is_some_and(|language| semantics(language).dialect().spreads_over_files)
+    file.language.is_some_and(|language| dialect(language).spreads_over_files)
 }
 
 /// What `file` calls `owner`: its definitions of that name at any depth, or else what is in scope.
@@ -196,4 +198,22 @@ pub(super) fn declared_as<'t>(
 ) -> Answer<'t> {
     let defined = model.follow(outline.named(owner).map(|definition| Symbol { file, definition }));
     if defined.is_absent() && spreads_over_files(file) { model.name(file, "", owner) } else { defined }
+}
+
+/// What the checks of citations ask of a language.
+pub(crate) trait Citations {
+    /// Whether docs use `name` for `symbol`, though it does not spell the owner.
+    fn goes_by(&self, _symbol: Symbol<'_>, _name: &Name<'_>) -> bool {
+        false
+    }
+
+    /// Whether `file` may declare its exports inside a wrapper function, where no outline reaches.
+    fn may_wrap_exports(&self, _file: &SourceFile) -> bool {
+        false
+    }
+
+    /// Whether a trimmed line opens a group of declarations.
+    fn opens_group(&self, _line: &str) -> bool {
+        false
+    }
 }

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::model::{Model, Symbol};
+use super::model::Model;
+use super::symbol::Symbol;
 use crate::base::regex;
 use crate::base::text::{Text, has_lost_bytes, words};
 use crate::source::{Listing, SourceFile, Tree, Unread};

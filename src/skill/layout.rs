@@ -226,7 +226,11 @@ impl Layout {
     /// The Markdown that a skill of no fixed layout has besides `read`.
     pub(super) fn loose_pages(&self, read: &[PathBuf]) -> Result<Markdown> {
         let mut found = if self.form == Form::File { Markdown::default() } else { markdown_below(&self.package)? };
-        let read: BTreeSet<_> = read.iter().filter_map(|page| page.real_path().ok()).collect();
+        let same: BTreeSet<_> = read.iter().collect();
+        found.pages.retain(|page| !same.contains(page));
+        // A link gives a page another path.
+        let read: BTreeSet<_> =
+            read.iter().filter(|_| !found.pages.is_empty()).filter_map(|page| page.real_path().ok()).collect();
         found.pages.retain(|page| !page.real_path().is_ok_and(|real| read.contains(&real)));
         Ok(found)
     }

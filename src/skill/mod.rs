@@ -172,6 +172,7 @@ impl Skill {
 
     /// Loads the skill with `read` in the place of the disk, so that edits can be checked before they are written.
     pub(crate) fn load_with(layout: &Layout, read: &(dyn Fn(&Path) -> Result<Document> + Sync)) -> Result<Self> {
+        stance::prepare();
         let Pages { files, escapes, unfollowed } = layout.pages()?;
         let page = |file: &PathBuf| Ok(Page::new(legible(read(file)?)?, path::relative_to(&layout.package, file)));
         // Collected twice, so that the error is the first file's whichever thread fails first.

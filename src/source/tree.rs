@@ -15,7 +15,7 @@ use super::repository::Repository;
 use crate::base::limits;
 use crate::base::memo::{Memo, address};
 use crate::base::text::{Span, Text};
-use crate::syntax::{self, Language, Outline};
+use crate::syntax::{self, Language, Outline, Trees};
 
 /// Why a path gives no text or no outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -75,6 +75,20 @@ impl SourceFile {
         Arc::clone(cell.get_or_init(|| Arc::new(work()))).downcast().expect("a note is kept under its own type")
     }
 
+    /// One that lies in no tree, and so imports nothing.
+    pub(crate) fn detached(path: &str, text: &str) -> Self {
+        let content = Arc::new(Content { text: Text::new(text.to_owned()), outline: OnceLock::new() });
+        Self { path: path.to_owned(), language: Language::of(path), tree: 0, content, notes: Memo::default() }
+    }
+
+    pub(crate) fn is_detached(&self) -> bool {
+        self.tree == 0
+    }
+
+    pub(crate) fn trees(&self) -> Option<Trees<'_>> {
+        Some(Trees { language: self.language?, text: self.text(), outline: self.outline().ok()? })
+    }
+
     pub(crate) fn outline(&self) -> Result<&Outline, Unread> {
         let language = self.language.ok_or(Unread::Unsupported)?;
         self.content.outline.get_or_init(|| syntax::outline(language, self.text())).as_ref().ok_or(Unread::TooSlow)
@@ -98,8 +112,8 @@ pub(crate) struct Forest {
 impl Drop for Forest {
     fn drop(&mut self) {
         let contents = std::mem::take(&mut *self.blobs.lock().unwrap_or_else(PoisonError::into_inner));
-        self.trees = Mutex::default();
-        rayon::spawn(move || drop(contents));
+        let trees = std::mem::take(&mut self.trees);
+        rayon::spawn(move || drop((trees, contents)));
     }
 }
 

@@ -41,17 +41,6 @@ pub(crate) fn fingerprint<'a>(language: Language, text: &'a str, span: &Span) ->
 }
 
 fn marks_of<'a>(language: Language, text: &'a str, span: &Span, has_blocks: bool) -> Vec<Mark<'a>> {
-    let mark = |(token, depth)| Mark { text: spelling(&token), offset: token.start, depth };
-    significant_tokens(language, text, span, has_blocks).map(mark).collect()
-}
-
-/// The tokens that count, as they are written, each with the depth of its [`Mark`].
-pub(super) fn significant_tokens<'a>(
-    language: Language,
-    text: &'a str,
-    span: &Span,
-    has_blocks: bool,
-) -> impl Iterator<Item = (Token<'a>, Option<usize>)> {
     let mut tokens = tokenize(language, text.get(span.clone()).unwrap_or_default());
     tokens.iter_mut().for_each(|token| token.start += span.start);
     let depths = if has_blocks { statement_depths(text, &tokens) } else { vec![None; tokens.len()] };
@@ -59,7 +48,8 @@ pub(super) fn significant_tokens<'a>(
     let mut is_optional = code.optional_in_brackets();
     (0..is_optional.len()).filter(|&index| code.is_noise(index)).for_each(|index| is_optional[index] = true);
     let all = code.tokens.into_iter().zip(code.depths);
-    all.zip(is_optional).filter_map(|(token, is_optional)| (!is_optional).then_some(token))
+    let counted = all.zip(is_optional).filter_map(|(token, is_optional)| (!is_optional).then_some(token));
+    counted.map(|(token, depth)| Mark { text: spelling(&token), offset: token.start, depth }).collect()
 }
 
 /// For each token that starts a Python statement, how many blocks it lies in.

@@ -88,7 +88,7 @@ impl Language {
     }
 
     /// Whether type arguments stand between `<` and `>`.
-    pub(super) fn has_angle_brackets(self) -> bool {
+    pub(crate) fn has_angle_brackets(self) -> bool {
         match self {
             Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Rust => true,
             Self::Python | Self::Go => false,

@@ -1,5 +1,8 @@
 //! What a file defines, in terms that fit every language.
 
+use std::sync::OnceLock;
+
+use super::ast::{Ast, Declaration};
 use super::index::Index;
 use crate::base::text::Span;
 
@@ -68,6 +71,8 @@ pub(crate) struct Definition {
     pub(crate) kind: Kind,
     /// The line of the name.
     pub(crate) line: u32,
+    /// Where its name starts.
+    pub(crate) offset: usize,
     /// The dotted path of the enclosing definitions, or a method's receiver type; empty at the top level.
     pub(crate) owner: String,
     pub(crate) owner_kind: Option<Kind>,
@@ -105,6 +110,10 @@ pub(crate) struct Definition {
     pub(crate) target: Option<Target>,
     /// The node kind that SKF's ast-grep recipe records for this shape, if a recipe covers it.
     pub(crate) recipe_kind: Option<&'static str>,
+    /// A macro has names of its own, so it neither hides another item nor stands for it.
+    pub(crate) is_macro: bool,
+    pub(super) head: OnceLock<Option<Declaration>>,
+    pub(super) whole: OnceLock<Option<Declaration>>,
 }
 
 impl Definition {
@@ -142,16 +151,21 @@ pub(crate) struct Implementation {
     pub(crate) interface: Option<Span>,
     pub(crate) generics: Option<Span>,
     pub(crate) span: Span,
+    /// Stands for the block, as the place where its types are written.
+    pub(crate) place: Definition,
 }
 
-/// One statement that shapes Python's `__all__`, with the expression it is given.
-#[derive(Clone, Debug)]
-pub(crate) enum ListEdit {
-    Assign(Span),
-    Extend(Span),
-    Remove(Span),
-    /// Any other change.
-    Unknown,
+/// A piece of a file that parses on its own: in Python a top-level statement, and in TypeScript all of the file.
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub(super) start: usize,
+    pub(super) ast: OnceLock<Box<Ast>>,
+}
+
+impl Chunk {
+    pub(super) fn at(start: usize) -> Self {
+        Self { start, ast: OnceLock::new() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -159,19 +173,20 @@ pub(crate) struct Outline {
     /// In source order.
     pub(crate) definitions: Vec<Definition>,
     pub(crate) stars: Vec<Star>,
-    /// With their lines, in source order.
-    pub(crate) all_list: Vec<(u32, ListEdit)>,
     pub(crate) implementations: Vec<Implementation>,
     /// The definitions and invocations of Rust macros, in which any word may become a name.
     pub(crate) macro_code: Vec<Span>,
     /// The name in a Go file's `package` clause.
     pub(crate) package: Option<String>,
-    /// The file can make names that it never spells: `__getattr__`, a computed export, a macro.
+    /// The file can make names that it never spells, by a computed export or a macro.
     pub(crate) dynamic: bool,
     /// Part of the file could not be parsed, so a definition may be missing.
     pub(crate) damaged: bool,
-    /// The names that a Python file spells, and only gets from its `__getattr__` or `globals()`.
-    pub(crate) run_time_names: Vec<String>,
+    /// The name in `export = kiln`.
+    pub(crate) export_assignment: Option<String>,
+    /// Each `declare module "kiln"`, with its block.
+    pub(crate) ambient_modules: Vec<(String, Span)>,
+    pub(super) chunks: Vec<Chunk>,
     by_name: Index,
     by_owner: Index,
     by_member: Index,
@@ -186,7 +201,6 @@ impl Outline {
         self.definitions.sort_by_key(|definition| (definition.line, definition.span.start));
         self.stars.sort_by_key(|star| star.line);
         self.implementations.sort_by_key(|block| block.span.start);
-        self.all_list.sort_by_key(|(line, _)| *line);
         self.by_name = Index::new(&self.definitions, |definition| (&definition.name, ""));
         self.by_owner = Index::new(&self.definitions, |definition| (&definition.owner, ""));
         self.by_member = Index::new(&self.definitions, |definition| (&definition.name, last_part(&definition.owner)));

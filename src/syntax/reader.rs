@@ -209,6 +209,7 @@ impl<'a, 't> Walk<'a, 't> {
             name: self.source(found.name).trim_matches(['"', '\'']).to_owned(),
             kind,
             line: self.line(found.name),
+            offset: self.span(found.name).start,
             owner: scope.owner.clone(),
             owner_kind: scope.owner_kind,
             span: scope.statement.clone().unwrap_or_else(|| self.span(found.node)),

@@ -184,9 +184,6 @@ fn a_broken_statement_costs_no_other() {
 #[test]
 fn files_that_can_make_unspelled_names_are_dynamic() {
     for (language, source, dynamic) in [
-        (Language::Python, "def __getattr__(name): ...", true),
-        (Language::Python, "for n in names:\n    globals()[n] = 1", true),
-        (Language::Python, "class A:\n    def __getattr__(self, name): ...", false),
         (Language::JavaScript, "module.exports = { ...others };", true),
         (Language::JavaScript, "Object.assign(exports, others);", true),
         (Language::JavaScript, "module.exports = { a: [...b] };", false),

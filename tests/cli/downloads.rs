@@ -115,7 +115,7 @@ fn a_failure_names_its_cause_and_stops_nothing_else() {
     registries.install("1.0.0", "");
     let page = format!("`pip install kiln==9 glaze clay`\n```python\nimport clay, glaze\n```\n{USES_FIRE}");
     let report = registries.verify(&page, &["--fetch"]);
-    assert_eq!((&report["result"], tally(&report, "examples")), (&json!("fail"), [1, 0, 3]));
+    assert_eq!((&report["result"], tally(&report, "examples")), (&json!("fail"), [1, 0, 4]));
     insta::assert_snapshot!(registries.audit(&["verify", "--fetch"]).stdout);
 
     let without_clients =
@@ -177,6 +177,21 @@ fn a_tarball_is_unpacked_inside_its_folder_and_followed_to_its_dependencies() {
     assert_eq!(registries.asked(), ["npm:@kiln/core@1.0.0", "npm:clay@2.1.0"]);
     assert!(report["excluded"].to_string().contains("`../../1` is no version"));
     assert_eq!(registries.shell("find . -name escaped"), "");
+}
+
+#[test]
+fn a_package_without_types_gets_those_of_its_major_version() {
+    let registries = Registries::new();
+    for name in ["kiln", "clay"] {
+        registries.tarball(&json!({ "name": name, "version": "2.1.0" }), &[("index.js", "module.exports = make();\n")]);
+    }
+    for (version, name) in [("2.1.4", "fire"), ("3.0.0", "burn")] {
+        let types = format!("export function {name}(heat: number): void;\n");
+        registries.tarball(&json!({ "name": "@types/kiln", "version": version }), &[("index.d.ts", &types)]);
+    }
+    let page = "`npm i kiln clay`\n```ts\nimport { fire } from 'kiln';\nimport 'clay';\nfire(1, 2);\n```\n";
+    let report = registries.verify(page, &["--fetch"]);
+    assert_eq!((accused_lines(&report), &report["excluded"]), (vec![7], &json!([])));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[test]
 fn each_folder_uses_only_those_above_it() {
@@ -43,25 +43,61 @@ fn only_syntax_and_its_home_name_a_language() {
     assert!(naming.is_empty(), "ask `Semantics` or `Dialect` instead: {naming:?}");
 }
 
-#[test]
-fn the_files_of_audit_form_no_cycle() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/audit");
-    let sibling = regex::Regex::new(r"\b(?:super|crate::audit)::([\w{*]+)").unwrap();
-    let mut imports = BTreeMap::new();
-    for file in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let code = fs::read_to_string(&file).unwrap();
-        let code = code.split("#[cfg(test)]").next().unwrap();
-        let used: Vec<_> = sibling.captures_iter(code).map(|found| found[1].to_owned()).collect();
-        for name in &used {
-            assert!(folder.join(format!("{name}.rs")).exists(), "{} must name the file of `{name}`", file.display());
+/// The files that `code`, in `file`, names after `super::`, `self::` or `crate::`, or declares as its modules.
+fn named_files(source: &Path, file: &Path, code: &str) -> Vec<PathBuf> {
+    let own = if file.ends_with("mod.rs") { file.parent().unwrap().to_owned() } else { file.with_extension("") };
+    let file_of =
+        |module: &Path| [module.with_extension("rs"), module.join("mod.rs")].into_iter().find(|it| it.is_file());
+    let path =
+        regex::Regex::new(r"\b((?:super|self|crate)(?:::\w+)*)(?:::\{([^}]*)\})?|(?m)^(?:pub\S* )?mod (\w+);").unwrap();
+    let mut files = Vec::new();
+    for found in path.captures_iter(code).filter(|found| found[0].contains("::") || found.get(3).is_some()) {
+        let start = found.get(1).map_or("self", |start| start.as_str());
+        for last in found.get(2).or(found.get(3)).map_or("", |items| items.as_str()).split(',') {
+            let mut module = own.clone();
+            for segment in start.split("::").chain([last.trim()]) {
+                match segment {
+                    "crate" => module = source.to_owned(),
+                    "super" => _ = module.pop(),
+                    "" | "self" => {}
+                    _ if file_of(&module.join(segment)).is_some() => module.push(segment),
+                    _ => break,
+                }
+            }
+            // A list may end in a comma.
+            files.extend(
+                file_of(&module).filter(|named| named != file && (found.get(2).is_none() || !last.trim().is_empty())),
+            );
         }
-        imports.insert(file.file_stem().unwrap().to_str().unwrap().to_owned(), used);
     }
-    assert!(imports.values().any(|used| !used.is_empty()));
+    files
+}
 
-    // Files that import none of the rest are taken away, until only cycles and their users could be left.
-    while let Some((leaf, _)) = imports.iter().find(|(_, used)| used.iter().all(|name| !imports.contains_key(name))) {
-        imports.remove(&leaf.clone());
+#[test]
+fn the_files_of_audit_and_of_semantic_form_no_cycle() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut imports, visibility) = (BTreeMap::new(), regex::Regex::new(r"pub\([^)]*\)").unwrap());
+    for entry in ["audit", "semantic"].iter().flat_map(|folder| walkdir::WalkDir::new(source.join(folder))).flatten() {
+        let file = entry.into_path();
+        if file.extension().is_some_and(|it| it == "rs")
+            && !file.strip_prefix(&source).unwrap().to_string_lossy().contains("tests")
+        {
+            let code = visibility.replace_all(&fs::read_to_string(&file).unwrap(), "pub").into_owned();
+            imports.insert(
+                file.clone(),
+                named_files(&source, &file, code.split("#[cfg(test)]\nmod tests {").next().unwrap()),
+            );
+        }
     }
-    assert!(imports.is_empty(), "some of these import each other: {imports:#?}");
+    assert!(imports[&source.join("semantic/answer.rs")].contains(&source.join("semantic/symbol.rs")));
+
+    // Files that import none of the rest, or that none of the rest imports, are taken away until only cycles are left.
+    let is_loose = |imports: &BTreeMap<PathBuf, Vec<PathBuf>>, file: &PathBuf| {
+        imports[file].iter().all(|used| !imports.contains_key(used))
+            || imports.values().all(|used| !used.contains(file))
+    };
+    while let Some(loose) = imports.keys().find(|file| is_loose(&imports, file)).cloned() {
+        imports.remove(&loose);
+    }
+    assert!(imports.is_empty(), "some of these import each other: {:#?}", imports.keys());
 }

@@ -66,6 +66,7 @@ mod test_surface;
 mod test_verdict;
 mod trace;
 mod trust;
+mod types;
 mod unread;
 mod upgrades;
 mod usage;

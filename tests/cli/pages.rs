@@ -219,5 +219,5 @@ fn a_long_line_is_cut_around_its_fault() {
 fn surplus_arguments_are_named_once() {
     let forge = Forge::new(&[("kiln.go", "package kiln\n\nfunc Fire(pot int) {}\n")]);
     let report = verify(&forge, "Fire kiln.go:3", "- `Fire(pot, 0, 0)` — heats it.");
-    assert_eq!(report["findings"][0]["message"], "Fire: it takes 1 argument, so `0` is too many");
+    assert_eq!(report["findings"][0]["message"], "Fire: it takes at most 1 argument, but is given 3");
 }

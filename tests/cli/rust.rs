@@ -52,7 +52,7 @@ fn signatures_are_proved_and_refuted() {
         ("heat", 9, json!(["from: u32", "to: u32", "fan: bool"]), "Fallible<bool>", refuted),
         ("heat", 9, json!(["from: String", "to: u32"]), "Fallible<bool>", refuted),
         ("heat", 9, json!([]), "Option<bool>", refuted),
-        ("heat", 9, json!([]), "Result<bool, Fault>", [0, 0, 1]),
+        ("heat", 9, json!([]), "Result<bool, Fault>", proved),
         ("stop", 10, json!(["self"]), "void", proved),
         ("stop", 10, json!([]), "bool", refuted),
     ] {

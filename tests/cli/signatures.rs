@@ -180,7 +180,7 @@ fn what_a_decorator_a_scope_or_a_cast_explains_is_no_mismatch() {
         &[("a.py", python)],
         &[
             ("A.m; a: int", "ok"),
-            ("p; a: Decimal", "unknown"),
+            ("p; a: Decimal", "ok"),
             ("s; a: str", "unknown"),
             ("r; old", "unknown"),
             ("n; none", "ok"),

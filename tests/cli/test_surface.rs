@@ -54,7 +54,7 @@ fn what_cannot_be_computed_makes_the_surface_incomplete() {
         ("__all__ = ['a'] + [n for n in dir() if n != 'b']\n", "a"),
         ("from .core import fire\n__all__ = names()\n", "fire"),
         ("__all__ = ['a']\ndef _export(f):\n    __all__.append(f.__name__)\n", "a"),
-        ("_N = ['a']\n_N.append('b')\n__all__ = _N\n", "a"),
+        ("_N = ['a']\n_N.append(b())\n__all__ = _N\n", "a"),
         ("_A = ['a', *_A, *_A]\n__all__ = _A\n", "a"),
         ("from .core import fire\nfrom numpy import *\n", "fire"),
         ("from .core import fire\ndef __getattr__(name): ...\n", "fire"),

@@ -17,10 +17,10 @@ use crate::base::text::{Document, Span};
 use crate::rules::finding::{Edit, Location};
 use crate::rules::placement::Placement;
 use crate::rules::ties::Ties;
-use crate::semantic::signature::{Role, Signature};
 use crate::skill::{Entry, Map, Skill};
 use crate::source::{SourceFile, path};
 use crate::syntax::Language;
+use crate::syntax::signature::Signature;
 use crate::syntax::tokens::one_line;
 
 /// The digits of a commit by which prose is seen to name it.
@@ -193,7 +193,7 @@ impl<'t> Planner<'_, 't> {
         {
             let has_only_names = old.iter().all(|parameter| !parameter.contains([':', '=', ' ']));
             let written = new.parameters.iter().map(|parameter| match parameter.name {
-                Some(name) if has_only_names && parameter.role == Role::Plain => json_string(name),
+                Some(name) if has_only_names && parameter.is_single() => json_string(name),
                 _ => json_string(&one_line(language, parameter.text)),
             });
             // The list keeps its layout.
@@ -210,7 +210,7 @@ impl<'t> Planner<'_, 't> {
         if let Some((span, result)) =
             entry.return_type.span.as_ref().zip(new.returns).filter(|_| entry.return_type.get().is_some())
         {
-            self.replace(&map.document, span, json_string(&one_line(language, result)));
+            self.replace(&map.document, span, json_string(&one_line(language, result.text)));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::rules::context::Context;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::semantic::surface::{Export, Surface};
-use crate::semantic::{Name, Sightings, search, semantics};
+use crate::semantic::{Name, Sightings, dialect, search};
 use crate::skill::inventory::Documented;
 use crate::skill::{Entry, Skill};
 use crate::source::{Source, path};
@@ -115,8 +115,8 @@ pub(super) fn off_surface<'a>(
 /// No file binds it, and no entry point could supply it at run time.
 fn is_nowhere(library: &Library<'_>, name: &str, seen: &Sightings<'_>) -> bool {
     let mut languages = library.surface.entry_points.iter().filter_map(|file| file.language);
-    let is_builtin = name.eq_ignore_ascii_case("any")
-        || languages.any(|language| semantics(language).dialect().builtin(name).is_some());
+    let is_builtin =
+        name.eq_ignore_ascii_case("any") || languages.any(|language| dialect(language).builtin(name).is_some());
     seen.symbols.is_empty()
         && seen.doubt.is_none()
         && !is_builtin

@@ -8,7 +8,7 @@ use super::Share;
 use crate::base::regex;
 use crate::base::text::{is_identifier, is_word_char, mentions};
 use crate::semantic::Name;
-use crate::semantic::signature::Form;
+use crate::semantic::claims::Form;
 use crate::semantic::surface::Surface;
 use crate::skill::inventory::{Called, Documented, Inventory};
 use crate::skill::markdown::{Block, Line};

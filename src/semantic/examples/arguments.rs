@@ -1,181 +1,81 @@
-//! Whether one overload takes the arguments of a call. Names and numbers are checked, and never types.
+//! The arguments of an example's call, as the binder takes them.
 
-use super::Sought;
-use crate::base::text::{counted, mentions, words};
-use crate::semantic::languages::{Arguments, Typing};
-use crate::semantic::model::{Model, Reason};
-use crate::semantic::signature::{Callable, Effect, Parameter, Role, Site, Wrapper};
-use crate::syntax::example::{Argument, Call, Listing, Node};
+use super::evaluation::Evaluation;
+use crate::base::memo::address;
+use crate::base::text::Span;
+use crate::semantic::calls::arguments::{Arguments, Passing, Written, WrittenObject};
+use crate::semantic::ty::{Type, TypeKind};
+use crate::syntax::ast::{Call, CallForm, Collection, Expr, ExprKind, Literal, Operator};
+use crate::syntax::example::Listing;
 
-pub(super) enum Fit<'a, 't> {
-    Fits,
-    Doubtful(Reason),
-    Misfits(Vec<Misfit<'a, 't>>),
-}
-
-pub(super) struct Misfit<'a, 't> {
-    /// The argument at fault; `None` for one that is missing.
-    pub(super) at: Option<&'a str>,
-    /// The keyword or option that is not taken.
-    pub(super) key: Option<&'a str>,
-    /// What the callee does, without its name.
-    pub(super) explanation: String,
-    pub(super) sought: Option<Sought<'t>>,
-}
-
-impl<'a, 't> Fit<'a, 't> {
-    pub(super) fn misfits(&self) -> Option<&[Misfit<'a, 't>]> {
-        if let Self::Misfits(misfits) = self { Some(misfits) } else { None }
-    }
-
-    pub(super) fn doubt(&self) -> Option<&Reason> {
-        if let Self::Doubtful(reason) = self { Some(reason) } else { None }
+/// Whether `expr` is a function, or holds one that takes its types from what is expected of `expr`.
+pub(super) fn has_function(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Function(function) => !function.parameters.is_empty(),
+        ExprKind::Object(entries) => entries.iter().any(|entry| has_function(&entry.value)),
+        ExprKind::Sequence(_, items) => items.iter().any(has_function),
+        _ => false,
     }
 }
 
-struct Fitting<'c, 'a, 't> {
-    callable: &'c Callable<'t>,
-    site: Site<'t>,
-    wrappers: Vec<Wrapper<'t>>,
-    misfits: Vec<Misfit<'a, 't>>,
-    doubt: Option<Reason>,
-}
-
-/// `is_on_class` says that a method is reached through its class, and so is given its receiver as an argument.
-pub(super) fn fit<'a, 't>(
-    model: &'t Model<'t>,
-    callable: &Callable<'t>,
-    call: &Call<'a>,
-    is_on_class: bool,
-) -> Fit<'a, 't> {
-    let (symbol, dialect) = (callable.symbol, callable.symbol.dialect());
-    let wrappers = symbol.semantics().wrappers(model, callable);
-    let mut fitting = Fitting { callable, site: callable.site(model), wrappers, misfits: Vec::new(), doubt: None };
-    let is_unbound = is_on_class
-        && callable.receiver.is_some()
-        && callable.constructs.is_none()
-        && !symbol.definition.is_static
-        && dialect.typing != Typing::Structural;
-    let mut positional: Vec<_> = call.arguments.iter().filter(|argument| argument.name.is_none()).collect();
-    let keywords: Vec<_> = call.arguments.iter().filter_map(|argument| argument.name).collect();
-    if is_unbound && positional.is_empty()
-        || callable.signature.parameters.iter().any(|parameter| parameter.role == Role::Unreadable)
-    {
-        return Fit::Doubtful(Reason::Arguments(symbol.name().to_owned()));
-    }
-    positional.drain(..usize::from(is_unbound));
-    let is_whole = call.listing == Listing::Whole;
-    keywords.iter().for_each(|keyword| fitting.keyword(keyword));
-    if dialect.has_option_objects && (is_whole || positional.len() == 1) {
-        fitting.options(&positional);
-    }
-    if is_whole {
-        fitting.count(&positional, &keywords);
-    }
-    match (fitting.misfits.is_empty(), callable.doubt.clone(), fitting.doubt) {
-        (false, None, _) => Fit::Misfits(fitting.misfits),
-        (false, Some(reason), _) | (true, _, Some(reason)) => Fit::Doubtful(reason),
-        (true, _, None) => Fit::Fits,
-    }
-}
-
-impl<'c, 'a, 't> Fitting<'c, 'a, 't> {
-    fn plain(&self) -> impl Iterator<Item = &'c Parameter<'t>> + Clone + use<'c, 't> {
-        self.callable.signature.parameters.iter().filter(|parameter| parameter.role == Role::Plain)
-    }
-
-    fn has(&self, role: Role) -> bool {
-        self.callable.signature.parameters.iter().any(|parameter| parameter.role == role)
-    }
-
-    fn unknown_key(&mut self, key: &'a str, explanation: String, sought: Option<Sought<'t>>) {
-        self.misfits.push(Misfit { at: Some(key), key: Some(key), explanation, sought });
-    }
-
-    fn keyword(&mut self, keyword: &'a str) {
-        let named = self.plain().find(|parameter| parameter.name == Some(keyword));
-        if named.is_some_and(|parameter| !parameter.positional_only) || self.has(Role::RestKeywords) {
-            return;
-        }
-        let may_take = |wrapper: &&Wrapper<'t>| match &wrapper.effect {
-            _ if mentions(wrapper.text, keyword) => true,
-            Effect::Keywords(code) | Effect::Seen(code) => code.iter().any(|code| mentions(code, keyword)),
-            Effect::Unseen | Effect::Dispatch => true,
+impl<'e, 't> Evaluation<'_, 'e, 't> {
+    /// Without their types.
+    pub(super) fn arguments(&self, whole: &Expr, call: &'e Call, callee: Type<'t>) -> Arguments<'e, 't> {
+        let (mut arguments, is_bare) = (Arguments::unevaluated(call), self.bare_calls.contains(&address(call)));
+        let spans = call.arguments.iter().map(|argument| &argument.span);
+        let listing = match call.form {
+            CallForm::Element if self.example.has_error_in(&call.arguments[0].span) => Listing::Unreadable,
+            CallForm::Element => Listing::Whole,
+            _ => self.example.listing(&(call.callee.span.end..whole.span.end), spans),
         };
-        match (self.wrappers.iter().find(may_take), named) {
-            (Some(wrapper), _) => self.doubt = Some(wrapper.reason()),
-            (None, Some(_)) => self.unknown_key(keyword, format!("takes `{keyword}` only by position"), None),
-            (None, None) => {
-                let known = Sought::Parameter(self.plain().filter_map(|parameter| parameter.name).collect());
-                self.unknown_key(keyword, format!("takes no argument `{keyword}`"), Some(known));
+        arguments.listing = listing;
+        for (own, argument) in arguments.list.iter_mut().zip(&call.arguments) {
+            own.value = self.written(&argument.value);
+            if let Written::Object(object) = &mut own.value {
+                // A bare call or element may only show one option, and a class may have defaults for its props.
+                let shown = object.entries.iter().filter(|(_, place, _)| !place.is_empty()).count();
+                let is_element = call.form == CallForm::Element;
+                let is_class =
+                    self.solver().present_alternatives(callee).iter().any(|one| matches!(one.0, TypeKind::Class(_)));
+                object.is_whole &= !(is_bare && shown <= 1 || is_element && (shown == 0 || is_class));
             }
         }
+        arguments
     }
 
-    fn count(&mut self, positional: &[&Argument<'a>], keywords: &[&str]) {
-        let (symbol, dialect) = (self.callable.symbol, self.callable.symbol.dialect());
-        let places = self.plain().filter(|parameter| !parameter.keyword_only).count();
-        let takes_more = self.has(Role::Rest) || symbol.semantics().takes_more(self.callable);
-        let surplus = positional.get(places).filter(|_| !takes_more);
-        let is_given = |parameter: &&Parameter<'t>| parameter.name.is_some_and(|name| keywords.contains(&name));
-        let missing = self.plain().skip(positional.len().min(places)).filter(|parameter| !is_given(parameter));
-        let missing: Vec<_> = missing.filter(|parameter| self.is_required(parameter)).map(Parameter::label).collect();
-        let (at, explanation) = match surplus {
-            Some(argument) => {
-                let noun = if dialect.arguments == Arguments::ByName { "positional argument" } else { "argument" };
-                let most =
-                    if places == 0 { format!("no {noun}") } else { format!("at most {}", counted(places, noun)) };
-                (Some(argument.text), format!("takes {most}, but is given {}", positional.len()))
+    fn written(&self, value: &'e Expr) -> Written<'e> {
+        match &value.kind {
+            ExprKind::Literal(Literal::Text(text)) => Written::Text(text, value.span.clone()),
+            ExprKind::Sequence(Collection::List, items) => {
+                let before_spread =
+                    items.iter().take_while(|item| !matches!(item.kind, ExprKind::Operation(Operator::Spread, _)));
+                Written::List(before_spread.map(|item| self.written(item)).collect())
             }
-            // An unknown keyword is most often the missing one, by another name.
-            None if missing.is_empty() || !self.misfits.is_empty() || self.doubt.is_some() => return,
-            None => (None, format!("also requires `{}`", missing.join("`, `"))),
-        };
-        match self.wrappers.iter().find(|wrapper| wrapper.may_change_count()) {
-            Some(wrapper) => self.doubt = Some(wrapper.reason()),
-            None => self.misfits.push(Misfit { at, key: None, explanation, sought: None }),
+            ExprKind::Object(entries) if self.dialect().has_option_objects => {
+                let named = entries.iter().filter_map(|entry| {
+                    Some((entry.name()?, entry.key.as_ref()?.span.clone(), self.written(&entry.value)))
+                });
+                let spans =
+                    entries.iter().flat_map(|entry| entry.key.iter().chain([&*entry.value])).map(|part| &part.span);
+                let listing = self.example.listing(
+                    &value.span,
+                    spans.filter(|span| value.span.start < span.start && span.end <= value.span.end),
+                );
+                let is_whole = listing == Listing::Whole && entries.iter().all(|entry| entry.name().is_some());
+                Written::Object(WrittenObject { place: value.span.clone(), entries: named.collect(), is_whole })
+            }
+            _ => Written::Other,
         }
     }
+}
 
-    /// Where types are structural, a parameter whose type may be `void` can be left out.
-    fn is_required(&self, parameter: &Parameter<'t>) -> bool {
-        let may_be_void = |written: &str| {
-            let is_of_class = |word: &str| {
-                self.site.has_type_parameter(word)
-                    && !self.callable.signature.generics.is_some_and(|own| mentions(own, word))
-            };
-            let is_whole_type = words(written).count() == 1 || written.contains('|') && !written.contains("=>");
-            is_whole_type && words(written).any(|word| matches!(word, "void" | "undefined") || is_of_class(word))
-        };
-        parameter.is_required()
-            && (self.callable.symbol.dialect().typing != Typing::Structural
-                || parameter.annotation.is_some_and(|written| !may_be_void(written)))
-    }
-
-    fn options(&mut self, positional: &[&Argument<'a>]) {
-        for (argument, parameter) in positional.iter().zip(self.plain()) {
-            if let Some(written) = parameter.annotation {
-                self.keys(&argument.value, &[(self.site, written)]);
-            }
-        }
-    }
-
-    /// Checks an object literal that may be of any of these types, and the literals inside it.
-    fn keys(&mut self, value: &Node<'a>, types: &[(Site<'t>, &'t str)]) {
-        let Node::Object(entries) = value else { return };
-        let Some(keys) = self.callable.symbol.semantics().keys(types) else {
-            self.doubt = (!entries.is_empty()).then_some(Reason::Keys).or(self.doubt.take());
-            return;
-        };
-        for (name, entry) in entries.iter().filter_map(|entry| Some((entry.name?, entry))) {
-            let matching: Vec<_> = keys.iter().filter(|key| key.name == name).collect();
-            if matching.is_empty() {
-                self.unknown_key(name, format!("takes no option `{name}`"), Some(Sought::Key(types.to_vec())));
-            } else if let Some(types) =
-                matching.iter().map(|key| Some((key.site, key.written?))).collect::<Option<Vec<_>>>()
-            {
-                self.keys(&entry.value, &types);
-            }
-        }
-    }
+/// Where the keywords and the keys of a call are written.
+pub(super) fn named_places(arguments: &Arguments<'_, '_>) -> Vec<Span> {
+    let keywords = arguments.list.iter().filter(|argument| matches!(argument.passing, Passing::Keyword(_)));
+    let objects = arguments
+        .list
+        .iter()
+        .filter_map(|it| if let Written::Object(object) = &it.value { Some(object) } else { None });
+    let keys = objects.flat_map(|object| &object.entries).map(|(_, place, _)| place.clone());
+    keywords.map(|argument| argument.place.clone()).chain(keys).filter(|place| !place.is_empty()).collect()
 }

@@ -5,8 +5,10 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::memo::address;
-use crate::semantic::signature::{Callable, is_awaitable};
-use crate::syntax::example::{Call, Node};
+use crate::base::text::is_among;
+use crate::semantic::callable::Callable;
+use crate::semantic::model::Solver;
+use crate::syntax::ast::{Call, Expr, ExprKind, Node, Operator, Stmt, StmtKind, walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Handling {
@@ -25,83 +27,102 @@ pub(crate) struct Awaiting {
 }
 
 /// The handling of each call in one fence. It is worked out on demand, as calls into installed packages need none.
-pub(super) struct Handlings<'e, 'a> {
-    fence: &'e Node<'a>,
+pub(super) struct Handlings<'e> {
+    fence: &'e [Stmt],
     by_address: OnceCell<FxHashMap<usize, Handling>>,
 }
 
-impl<'e, 'a> Handlings<'e, 'a> {
-    pub(super) fn of(fence: &'e Node<'a>) -> Self {
+impl<'e> Handlings<'e> {
+    pub(super) fn of(fence: &'e [Stmt]) -> Self {
         Self { fence, by_address: OnceCell::new() }
     }
 
     /// `None` unless all `overloads` agree on whether they are async.
-    pub(super) fn awaiting(&self, call: &Call<'_>, overloads: &[Callable<'_>]) -> Option<Awaiting> {
-        let is_async = must_await(overloads.first()?)?;
+    pub(super) fn awaiting<'t>(
+        &self,
+        solver: &Solver<'t>,
+        call: &Call,
+        overloads: &[Callable<'t>],
+    ) -> Option<Awaiting> {
+        let is_async = must_await(solver, overloads.first()?)?;
         let by_address = self.by_address.get_or_init(|| handlings_in(self.fence));
         let handling = by_address.get(&address(call)).copied().unwrap_or(Handling::HandedOn);
-        let agrees = |overload: &Callable<'_>| overload.doubt.is_none() && must_await(overload) == Some(is_async);
+        let agrees =
+            |overload: &Callable<'t>| overload.doubt.is_none() && must_await(solver, overload) == Some(is_async);
         overloads.iter().all(agrees).then_some(Awaiting { is_async, handling })
     }
 }
 
-fn handlings_in(fence: &Node<'_>) -> FxHashMap<usize, Handling> {
-    let (handed_on, mut is_program) = (handed_on(fence), false);
-    fence.walk(&mut |node| {
-        is_program |= matches!(node, Node::Import(_) | Node::Bind(..) | Node::Await(_));
+fn handlings_in(fence: &[Stmt]) -> FxHashMap<usize, Handling> {
+    let (handed_on, mut is_program, mut handlings) = (handed_on(fence), false, FxHashMap::default());
+    walk(fence, &mut |node| {
+        let awaits = matches!(node.expr().map(|expr| &expr.kind), Some(ExprKind::Operation(Operator::Await, _)));
+        is_program |= awaits
+            || !node.bound_names().is_empty()
+            || matches!(node, Node::Stmt(Stmt { kind: StmtKind::Import(_), .. }));
         !is_program
     });
-    let mut handlings = FxHashMap::default();
-    let mut note = |node: &Node<'_>, handling| {
-        if let Node::Call(call) = node {
-            handlings.entry(address(&**call)).or_insert(handling);
-        }
-    };
-    fence.walk(&mut |node| {
-        match node {
-            Node::Await(inner) => note(inner, Handling::Awaited),
-            Node::Bind(name, value) if !handed_on.contains(name) => note(value, Handling::NotAwaited),
-            Node::Call(call) => {
-                if call.is_statement && (is_program || !looks_listed(call)) {
-                    note(node, Handling::NotAwaited);
-                }
-                if let Some(handling) = handling_of_arguments(call) {
-                    call.arguments.iter().for_each(|argument| note(&argument.value, handling));
-                }
+    walk(fence, &mut |node| {
+        let (values, handling) = match node {
+            Node::Expr(Expr { kind: ExprKind::Operation(Operator::Await, inner), .. }) => {
+                (inner.iter().collect(), Handling::Awaited)
             }
-            _ => {}
-        }
+            Node::Expr(Expr { kind: ExprKind::Call(call), .. }) if let Some(handling) = handling_of_arguments(call) => {
+                (call.arguments.iter().map(|argument| &argument.value).collect(), handling)
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Expr(expr), .. })
+                if is_program || !expr.call().is_some_and(looks_listed) =>
+            {
+                (vec![expr], Handling::NotAwaited)
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Variable(it), .. })
+                if it.targets.iter().all(|own| own.name().is_some_and(|name| !handed_on.contains(name))) =>
+            {
+                (it.value.iter().collect(), Handling::NotAwaited)
+            }
+            _ => return true,
+        };
+        values
+            .into_iter()
+            .filter_map(Expr::call)
+            .for_each(|call| _ = handlings.entry(address(call)).or_insert(handling));
         true
     });
     handlings
 }
 
 /// `fire(pot)` on its own may only show what there is.
-fn looks_listed(call: &Call<'_>) -> bool {
-    let passes_value = call.arguments.first().is_some_and(|first| !first.text.starts_with(char::is_alphabetic));
-    matches!(call.callee, Node::Name(_)) && !passes_value
+fn looks_listed(call: &Call) -> bool {
+    let is_value = |first: &Expr| {
+        matches!(
+            first.kind,
+            ExprKind::Literal(_) | ExprKind::Sequence(..) | ExprKind::Object(_) | ExprKind::Template(_)
+        )
+    };
+    call.callee.name().is_some() && !call.positional().next().is_some_and(is_value)
 }
 
-fn handling_of_arguments(call: &Call<'_>) -> Option<Handling> {
-    match &call.callee {
-        Node::Member(owner, "run" | "gather") if matches!(**owner, Node::Name("asyncio")) => Some(Handling::Awaited),
-        Node::Name("print" | "len") => Some(Handling::NotAwaited),
+fn handling_of_arguments(call: &Call) -> Option<Handling> {
+    match call.callee.path()?[..] {
+        ["asyncio", "run" | "gather"] => Some(Handling::Awaited),
+        ["print" | "len"] => Some(Handling::NotAwaited),
         _ => None,
     }
 }
 
 /// The variables that are used for more than printing them or reading their members.
-fn handed_on<'a>(fence: &Node<'a>) -> FxHashSet<&'a str> {
+fn handed_on(fence: &[Stmt]) -> FxHashSet<&str> {
     let (mut names, mut read) = (FxHashSet::default(), FxHashSet::default());
-    fence.walk(&mut |node| {
-        match node {
-            Node::Member(owner, member) if !matches!(*member, "then" | "catch" | "finally") => {
-                read.insert(address(&**owner));
+    walk(fence, &mut |node| {
+        read.extend(node.targets().into_iter().map(address));
+        match node.expr().map(|expr| (expr, &expr.kind)) {
+            Some((_, ExprKind::Attribute(owner, member))) if !is_among("then catch finally", member) => {
+                read.extend([address(&**owner)])
             }
-            Node::Call(call) if matches!(call.callee, Node::Name("print" | "len") | Node::Member(_, "log")) => {
+            Some((_, ExprKind::Call(call))) if matches!(call.callee.last_name(), Some("print" | "len" | "log")) => {
                 read.extend(call.arguments.iter().map(|argument| address(&argument.value)));
             }
-            Node::Name(name) if !read.contains(&address(node)) => names.extend([*name]),
+            Some((expr, ExprKind::Name(name))) if !read.contains(&address(expr)) => names.extend([name.as_str()]),
             _ => {}
         }
         true
@@ -110,8 +131,8 @@ fn handed_on<'a>(fence: &Node<'a>) -> FxHashSet<&'a str> {
 }
 
 /// Whether a caller has to await it. A decorator may run a coroutine itself, and an instance may be awaitable.
-fn must_await(callable: &Callable<'_>) -> Option<bool> {
+fn must_await<'t>(solver: &Solver<'t>, callable: &Callable<'t>) -> Option<bool> {
     let is_declared =
-        |&is_async: &bool| is_async == callable.signature.is_async && (callable.keeps_result() || !is_async);
-    is_awaitable(callable).filter(is_declared).filter(|_| callable.constructs.is_none())
+        |&is_async: &bool| is_async == callable.signature.is_async && (solver.keeps_result(callable) || !is_async);
+    callable.constructs.is_none().then(|| solver.is_awaitable(callable))?.filter(is_declared)
 }

@@ -1,211 +1,362 @@
 //! The calls of an example: what is called, whether some overload takes the arguments, and what comes back.
 
-use super::arguments::{Fit, Misfit, fit};
+use super::arguments::{has_function, named_places};
 use super::evaluation::Evaluation;
-use super::{Ending, Fault, FaultKind, Held};
-use crate::semantic::model::{Answer, Instance, Reason, Returned, Symbol, Value};
-use crate::semantic::signature::Callable;
-use crate::syntax::example::{Call, Listing, Node};
+use super::idioms;
+use super::members::Access;
+use super::suggestions::Sought;
+use super::uses::{Ending, Fault, FaultKind};
+use super::values::{Evaluated, Trail};
+use crate::base::limits;
+use crate::base::memo::address;
+use crate::base::text::Span;
+use crate::semantic::callable::Callable;
+use crate::semantic::calls::arguments::{Argument, Arguments, Binding, Mismatch, MismatchKind, Passing, Written};
+use crate::semantic::calls::overloads::Callables;
+use crate::semantic::calls::results::Candidate;
+use crate::semantic::model::{Inference, Solver};
+use crate::semantic::reason::Reason;
+use crate::semantic::ty::{ClassType, Type, TypeKind};
+use crate::syntax::ast::{Call, CallForm, Expr, ExprKind};
+use crate::syntax::example::Listing;
 
-/// The class that a method's receiver is only declared as, so that a subclass may stand in its place.
-fn declared_receiver<'t>(method: &Held<'t>) -> Option<Symbol<'t>> {
-    method.owner.values().iter().find_map(|value| match value {
-        Value::Instance(Instance::AtLeast(class)) => Some(*class),
-        _ => None,
-    })
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Need {
+    Result,
+    Nothing,
 }
 
-impl<'a, 't> Evaluation<'_, 'a, 't> {
-    pub(super) fn call(&mut self, call: &Call<'a>) -> Option<Held<'t>> {
-        let callee = self.value(&call.callee);
-        call.arguments.iter().for_each(|argument| drop(self.value(&argument.value)));
-        let callee = callee.filter(|callee| !callee.is_pending && callee.values.is_found())?;
-        let at = match call.callee {
-            Node::Name(name) | Node::Member(_, name) => name,
-            _ => call.text,
-        };
-        let is_class = callee.values.values().iter().any(|value| value.class().is_some());
-        let made = || callee.giving(self.model().instances(&callee.values));
-        let instance = is_class.then(made).filter(|_| !self.semantics().dialect().is_fully_typed());
-        let (receiver, overloads) = match self.overloads(&callee) {
-            Ok(found) => found,
-            Err(reason) => {
-                self.record_call(at, &callee, None, Ending::Unverifiable(reason.to_string()));
-                return instance;
-            }
-        };
-        let fits = self.fits(call, &callee, &overloads);
-        let (before, excuse) = (self.uses.len(), self.excuse(call.text, &[at], &callee));
-        // A subclass may make a method async.
-        let is_settled = excuse.is_none() && declared_receiver(&callee).is_none() && !callee.release.is_installed();
-        if call.listing == Listing::Unreadable {
-            self.record_call(
-                at,
-                &callee,
-                None,
-                Ending::Unverifiable(excuse.unwrap_or("its arguments do not parse".into())),
-            );
-        } else {
-            self.judge(call, at, &Held { excuse, ..callee.clone() }, &overloads, &fits);
-            if let Some(used) = self.uses.get_mut(before).filter(|_| is_settled) {
-                used.awaiting = self.handlings.awaiting(call, &overloads);
-            }
-        }
-        let taken = overloads.iter().zip(&fits).filter(|(_, fit)| !matches!(fit, Fit::Misfits(_)));
-        let mut chosen: Vec<_> = taken.map(|(overload, _)| overload).filter(|overload| !overload.is_hidden).collect();
-        if chosen.is_empty() {
-            chosen = overloads.iter().collect();
-        }
-        if is_class { instance } else { self.returned(&callee, &chosen, &receiver) }
+/// One call into a library.
+struct CallSite<'c, 'e, 't> {
+    /// The name of its callee.
+    at: Span,
+    callee: Type<'t>,
+    trail: Trail<'t>,
+    arguments: &'c Arguments<'e, 't>,
+    callables: &'c Callables<'t>,
+    /// It has no arguments, and may only list what there is.
+    is_listed: bool,
+}
+
+impl<'e, 't> Evaluation<'_, 'e, 't> {
+    pub(super) fn call(&mut self, whole: &'e Expr, call: &'e Call, need: Need) -> Option<Evaluated<'t>> {
+        let result = self.guarded(idioms::may_fail(call), |this| match call.form {
+            CallForm::Struct => this.struct_literal(call),
+            _ => this.plain_call(whole, call, need),
+        });
+        idioms::narrowed_by(call).into_iter().for_each(|name| self.variables.doubt(name));
+        result
     }
 
-    /// What `callee` is called on, and all that it can be called with.
-    fn overloads(&self, callee: &Held<'t>) -> Result<(Answer<'t>, Vec<Callable<'t>>), Reason> {
-        let model = self.model();
-        let is_property = callee.values.declarations().any(|symbol| symbol.definition.is_property);
-        let mut receiver = callee.owner.clone();
-        let mut overloads = if is_property { Vec::new() } else { model.call(&callee.values)? };
-        let mut doubt = callee.values.doubt().cloned();
-        // One alternative of a union may be a function and another a field.
-        let is_read = |symbol| overloads.iter().any(|overload| overload.symbol.is(&symbol));
-        let unread = callee.values.values().iter().find_map(|value| match value {
-            Value::Variable(variable) if !is_read(*variable) => Some(Reason::Value(variable.name().to_owned())),
-            _ => None,
+    fn struct_literal(&mut self, call: &'e Call) -> Option<Evaluated<'t>> {
+        let made = self.declared(&call.callee);
+        made.trail
+            .iter()
+            .filter(|_| call.callee.applied().0.path().is_some())
+            .for_each(|trail| self.fields(trail, &call.arguments));
+        call.arguments.iter().for_each(|argument| self.discard(&argument.value));
+        Some(made.giving(made.ty, ""))
+    }
+
+    fn plain_call(&mut self, whole: &'e Expr, call: &'e Call, need: Need) -> Option<Evaluated<'t>> {
+        let callee = match &call.callee.kind {
+            ExprKind::Attribute(owner, name) => {
+                self.reading(Inference::Bodies, |this| this.attribute(owner, name, Access::Method))
+            }
+            ExprKind::Name(name) if name == "super" => self
+                .base
+                .as_ref()
+                .filter(|_| self.dialect().is_structural())
+                .map(|it| self.derived(it, Solver::class_of)),
+            _ => Some(self.reading(Inference::Bodies, |this| this.value(&call.callee))),
+        };
+        let type_arguments = call.type_arguments.iter().map(|written| self.declared(written).ty).collect();
+        let Some((callee, trail)) = callee.and_then(|it| Some((it.clone(), it.trail?))) else {
+            return self.readers_call(call, need);
+        };
+        let mut arguments = Arguments { type_arguments, ..self.arguments(whole, call, callee.ty) };
+        for (own, argument) in arguments.list.iter_mut().zip(&call.arguments).filter(|(_, it)| !has_function(&it.value))
+        {
+            own.ty = Some(self.reading(Inference::Declarations, |this| this.value(&argument.value)).ty);
+        }
+        let (solver, callables) = (self.solver(), self.solver().callables(callee.ty, call.form));
+        let matches: Vec<_> =
+            callables.overloads.iter().map(|overload| solver.match_arguments(overload, &arguments)).collect();
+        let chosen = self.solver().choose(callables.overloads.iter().zip(&matches).collect(), &arguments);
+        for (index, argument) in call.arguments.iter().enumerate().filter(|(_, it)| has_function(&it.value)) {
+            let expected = callee.giving(self.expected(&callables, &chosen, &arguments, index), "");
+            arguments.list[index].ty = Some(self.expecting(&argument.value, &expected).ty);
+        }
+        if !trail.is_foreign {
+            let at = match &call.callee.kind {
+                ExprKind::Attribute(_, name) => name.span.clone(),
+                ExprKind::Name(_) => call.callee.span.clone(),
+                _ => whole.span.clone(),
+            };
+            let excuse = self.excuse(&whole.span, &[self.example.slice(&at)], &trail);
+            let is_listed = call.arguments.is_empty() && self.bare_calls.contains(&address(call));
+            let site = CallSite {
+                at,
+                is_listed,
+                callee: callee.ty,
+                trail: Trail { excuse, ..(*trail).clone() },
+                arguments: &arguments,
+                callables: &callables,
+            };
+            self.reading(Inference::Bodies, |this| this.judge(call, &site, &chosen));
+        }
+        (need == Need::Result).then(|| callee.giving(self.solver().result(callee.ty, &chosen, &arguments), "()"))
+    }
+
+    /// A built-in function, such as `next`, may hand a library's value on.
+    fn readers_call(&mut self, call: &'e Call, need: Need) -> Option<Evaluated<'t>> {
+        let is_builtin = match call.callee.path().as_deref() {
+            Some([name]) => {
+                self.variables.get(name).is_none()
+                    && !self.surroundings.assigned.contains(name)
+                    && self.dialect().is_global(name)
+                    || *name == "reversed"
+            }
+            other => matches!(other, Some(["asyncio", "run"] | ["copy", _])),
+        };
+        let function = call
+            .callee
+            .last_name()
+            .filter(|_| is_builtin && need == Need::Result)
+            .and_then(|name| self.solver().builtin_function(name));
+        let first = function.and(call.positional().next()).map(|first| self.value(first));
+        call.arguments.iter().skip(usize::from(first.is_some())).for_each(|argument| self.discard(&argument.value));
+        Some(self.derived(&first?, |solver, ty| solver.call_with(function.unwrap_or(ty), &[ty])))
+    }
+
+    /// The type that any of the `chosen` overloads asks of one argument, given the others.
+    fn expected(
+        &self,
+        callables: &Callables<'t>,
+        chosen: &[Candidate<'_, 'e, 't>],
+        arguments: &Arguments<'e, 't>,
+        index: usize,
+    ) -> Type<'t> {
+        let of_candidate = |&candidate @ (callable, binding): &Candidate<'_, 'e, 't>| {
+            let solver = self.solver();
+            let scope = solver.solved(callable.scope, &solver.solve(candidate, arguments));
+            let declared = binding.slots[index].and_then(|slot| solver.parameter_type(callable, slot, scope));
+            declared.unwrap_or_else(|| solver.unknown(Reason::Arguments(callable.name().to_owned())))
+        };
+        let solver = self.solver();
+        solver
+            .union(chosen.iter().map(of_candidate).chain(callables.doubt.clone().map(|reason| solver.unknown(reason))))
+    }
+
+    fn judge(&mut self, call: &'e Call, site: &CallSite<'_, 'e, 't>, chosen: &[Candidate<'_, 'e, 't>]) {
+        let overloads = &site.callables.overloads;
+        if site.arguments.listing == Listing::Unreadable {
+            let why = site.trail.excuse.clone().unwrap_or("its arguments do not parse".into());
+            return self.record_call(&site.at, &site.trail, None, Ending::Unverifiable(why));
+        } else if overloads.is_empty() {
+            return self.judge_without_signature(call, site);
+        }
+        let is_chosen = |overload: &&Callable<'t>| chosen.iter().any(|(own, _)| std::ptr::eq(*own, *overload));
+        let (before, mut bound) = (self.uses.len(), Vec::new());
+        for overload in chosen.iter().map(|(own, _)| *own).chain(overloads.iter().filter(|it| !is_chosen(it))) {
+            let binding = self.solver().bind(overload, site.arguments);
+            if binding.mismatches.is_empty() && binding.doubts.is_empty() {
+                self.record_call(&site.at, &site.trail, Some(overloads[0].symbol), Ending::Holds);
+                bound.clear();
+                break;
+            }
+            // An overload that the type of an argument rules out can only prove a call.
+            let counts = is_chosen(&overload) || overload.is_hidden || !self.dialect().is_structural();
+            bound.extend(counts.then_some((overload, binding)));
+        }
+        if !bound.is_empty() {
+            self.judge_misfit(site, bound);
+        }
+        // A subclass may make a method async.
+        let is_exact = site.trail.owner.is_none_or(|owner| owner.class_type().is_none_or(ClassType::is_exact));
+        if site.trail.excuse.is_none()
+            && is_exact
+            && !site.trail.release.is_installed()
+            && site.callables.doubt.is_none()
+        {
+            let awaiting = self.handlings.awaiting(&self.solver(), call, overloads);
+            self.uses.get_mut(before).into_iter().for_each(|used| used.awaiting = awaiting);
+        }
+    }
+
+    /// Of a call that no overload surely takes.
+    fn judge_misfit(&mut self, site: &CallSite<'_, 'e, 't>, mut bound: Vec<(&Callable<'t>, Binding<'e, 't>)>) {
+        // One that has the keywords is nearer to what was meant than one that only has their number.
+        bound.sort_by_key(|(overload, it)| {
+            let is_refusal = !it.mismatches.is_empty();
+            (
+                is_refusal,
+                is_refusal && overload.is_hidden,
+                it.mismatches.iter().filter(|it| it.kind.word().is_some()).count(),
+                it.mismatches.len(),
+                it.doubts.len(),
+                // The one that lacks the fewest keys.
+                it.mismatches
+                    .iter()
+                    .filter(|it| it.kind == MismatchKind::MissingKey)
+                    .map(|it| it.explanation.len())
+                    .max(),
+            )
         });
-        if overloads.is_empty() {
-            receiver = self.contents(callee);
-            doubt = receiver.doubt().cloned();
-            for value in receiver.values() {
-                if let Value::Instance(Instance::Exactly(class) | Instance::AtLeast(class)) = *value {
-                    overloads.extend(class.semantics().instance_signatures(model, class));
+        let (overload, binding) = bound.swap_remove(0);
+        let symbol =
+            Some(overload.symbol).filter(|own| !own.file.is_detached()).or(site.trail.declarations.declaration());
+        for (place, reason) in binding.doubts {
+            self.record_call(place.as_ref().unwrap_or(&site.at), &site.trail, symbol, reason.into());
+        }
+        let hidden = || overload.is_hidden.then(|| Reason::Arguments(site.trail.label.clone()));
+        let listed = site.is_listed.then_some(Reason::Listed);
+        let doubt = (!binding.mismatches.is_empty())
+            .then(|| listed.or(site.callables.doubt.clone()).or_else(hidden).or_else(|| self.doubt_of_owner(site)))
+            .flatten();
+        for mut mismatch in binding.mismatches {
+            bound.iter().flat_map(|(_, other)| &other.mismatches).for_each(|other| mismatch.add_values_of(other));
+            let ending = match doubt.clone().or_else(|| self.doubt_of_mismatch(site, overload, mismatch.kind)) {
+                Some(reason) => reason.into(),
+                None => self.fault(site, Some(overload), &mismatch),
+            };
+            let place =
+                mismatch.place.as_ref().filter(|place| !place.is_empty() && mismatch.kind != MismatchKind::MissingKey);
+            self.record_call(place.unwrap_or(&site.at), &site.trail, symbol, ending);
+        }
+    }
+
+    fn fault(
+        &self,
+        site: &CallSite<'_, 'e, 't>,
+        overload: Option<&Callable<'t>>,
+        mismatch: &Mismatch<'e, 't>,
+    ) -> Ending<'t> {
+        let name = site.trail.label.rsplit(['.', ':']).next().unwrap_or_default();
+        let kind = match mismatch.kind {
+            MismatchKind::Value(_) => FaultKind::Value,
+            _ => FaultKind::Arguments(
+                overload.map(|it| it.display(if it.constructs.is_some() { it.name() } else { name })),
+            ),
+        };
+        let is_named = !mismatch.accepted.is_empty() && !matches!(kind, FaultKind::Value);
+        let sought = is_named.then(|| Sought::Name(mismatch.accepted.clone()));
+        Ending::Fails(Fault { kind, explanation: format!("`{}` {}", site.trail.label, mismatch.describe()), sought })
+    }
+
+    /// It is lost, an enum, or something that cannot be called.
+    fn judge_without_signature(&mut self, call: &'e Call, site: &CallSite<'_, 'e, 't>) {
+        let (solver, declaration) = (self.solver(), site.trail.declarations.declaration());
+        if let ([Argument { passing: Passing::Position, value: Written::Text(text, place), .. }], Some(values)) =
+            (&site.arguments.list[..], solver.enum_values(site.callee))
+        {
+            let ending =
+                solver.invalid_value((text, place), values).map_or(Ending::Holds, |it| self.fault(site, None, &it));
+            return self.record_call(place, &site.trail, declaration, ending);
+        }
+        let alternatives = solver.present_alternatives(site.callee);
+        let is_object = !alternatives.is_empty()
+            && alternatives
+                .iter()
+                .all(|one| !matches!(one.0, TypeKind::Module(_) | TypeKind::Class(_) | TypeKind::Function(_)));
+        let name = call.callee.last_name().unwrap_or_default();
+        let doubt = (site.callables.doubt.clone())
+            .or_else(|| {
+                (!is_object || self.dialect().is_fully_typed() || call.form != CallForm::Plain)
+                    .then(|| Reason::Arguments(site.trail.label.clone()))
+            })
+            .or_else(|| self.surroundings.supplied.contains(name).then(|| Reason::Spelled("an example".into())))
+            .or_else(|| {
+                (self.dialect().is_structural() && self.allows_subclasses()).then(|| Reason::Value(name.to_owned()))
+            })
+            .or_else(|| self.allows_subclasses().then(|| solver.subclass_with(site.callee, "__call__"))?)
+            .or_else(|| self.doubt_of_owner(site));
+        match doubt {
+            Some(Reason::Reader) => {}
+            Some(reason) => {
+                let is_noted = self
+                    .uses
+                    .iter()
+                    .rev()
+                    .take(limits::CHAIN)
+                    .any(|it| it.at == site.at && matches!(it.ending, Ending::Unverifiable(_)));
+                for place in (!is_noted).then(|| site.at.clone()).into_iter().chain(named_places(site.arguments)) {
+                    self.record_call(&place, &site.trail, None, reason.clone().into());
                 }
             }
-        } else {
-            doubt = doubt.or(unread);
+            None => {
+                let explanation = format!(
+                    "`{}` has the type `{}`, which cannot be called,",
+                    site.trail.label,
+                    solver.describe(site.callee)
+                );
+                self.record_call(
+                    &site.at,
+                    &site.trail,
+                    declaration,
+                    Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, sought: None }),
+                );
+            }
         }
-        if overloads.is_empty() {
-            return Err(Reason::Arguments(callee.label.clone()));
-        }
-        overloads.iter_mut().for_each(|overload| overload.doubt = overload.doubt.take().or(doubt.clone()));
-        Ok((receiver, overloads))
     }
 
-    fn fits(&self, call: &Call<'a>, callee: &Held<'t>, overloads: &[Callable<'t>]) -> Vec<Fit<'a, 't>> {
-        let is_on_class = callee.owner.values().iter().any(|value| value.class().is_some());
-        overloads.iter().map(|overload| fit(self.model(), overload, call, is_on_class)).collect()
-    }
-
-    fn judge(
-        &mut self,
-        call: &Call<'a>,
-        at: &'a str,
-        callee: &Held<'t>,
-        overloads: &[Callable<'t>],
-        fits: &[Fit<'a, 't>],
-    ) {
-        let shown = overloads.iter().zip(fits).filter(|(overload, _)| !overload.is_hidden);
-        let misfits = shown.filter_map(|(overload, fit)| Some((overload, fit.misfits()?)));
-        // An overload that has the keywords is nearer to what was meant than one that only has their number.
-        let nearest = misfits
-            .min_by_key(|(_, misfits)| (misfits.iter().filter(|misfit| misfit.key.is_some()).count(), misfits.len()));
-        let doubt = fits.iter().find_map(Fit::doubt).cloned();
-        let ending = match (nearest, doubt) {
-            _ if fits.iter().any(|fit| matches!(fit, Fit::Fits)) => Ending::Holds,
-            (Some((overload, misfits)), None) => match self.doubt_of_misfits(call, at, callee, misfits) {
-                Some(reason) => Ending::Unverifiable(reason.to_string()),
-                None => return self.refute(at, callee, overload, misfits),
-            },
-            (_, doubt) => Ending::Unverifiable(doubt.unwrap_or(Reason::Arguments(callee.label.clone())).to_string()),
+    /// Why a subclass, which stands in the place of a declared class, may take a call that this does not.
+    fn doubt_of_owner(&self, site: &CallSite<'_, 'e, 't>) -> Option<Reason> {
+        let name = self.example.slice(&site.at);
+        let may_take = |subclass: &Type<'t>| {
+            let solver = self.solver();
+            let method = solver.attribute(*subclass, name);
+            let callables = solver.callables(method.ty, site.arguments.form);
+            let takes = |overload| solver.bind(overload, site.arguments).mismatches.is_empty();
+            // One that lacks it only extends another class of the same name.
+            !method.presence.is_undeclared() && (callables.doubt.is_some() || callables.overloads.iter().any(takes))
         };
-        self.record_call(at, callee, overloads.first().map(|overload| overload.symbol), ending);
+        self.solver().receivers(site.trail.owner.filter(|_| self.allows_subclasses())?).into_iter().find_map(|owner| {
+            let declared = owner.class_type().filter(|class| !class.is_exact())?;
+            let is_open = self.solver().subclasses(owner).is_none_or(|all| all.iter().any(may_take));
+            (is_open || !self.semantics().describes_instances(&self.model().mro(declared.class)))
+                .then(|| Reason::Subclass(declared.class.name().to_owned()))
+        })
     }
 
-    /// Why a call that fits no overload may work all the same.
-    fn doubt_of_misfits(
+    /// Why one argument may work, though the declaration does not take it.
+    fn doubt_of_mismatch(
         &self,
-        call: &Call<'a>,
-        name: &str,
-        callee: &Held<'t>,
-        misfits: &[Misfit<'a, 't>],
+        site: &CallSite<'_, 'e, 't>,
+        overload: &Callable<'t>,
+        kind: MismatchKind<'_>,
     ) -> Option<Reason> {
-        let model = self.model();
-        let has_options = self.semantics().dialect().has_option_objects;
-        for key in misfits.iter().filter_map(|misfit| misfit.key).filter(|_| has_options) {
-            if let Some(plugin) = self.surroundings.plugin_of(&callee.release.name, key) {
-                return Some(Reason::Plugin(plugin.to_owned()));
-            } else if self.surroundings.supplied.contains(key) {
-                return Some(Reason::Spelled("an example".into()));
-            }
-        }
+        let (model, solver) = (self.model(), self.solver());
+        let Some(key) = kind.word() else {
+            // A decorator may put an instance in the place of its class, whose methods then take no receiver.
+            let class = site.trail.owner.filter(|owner| solver.is_class_object(*owner))?.class_type()?.class;
+            return model
+                .wrappers_of(class)
+                .iter()
+                .find(|wrapper| wrapper.changes_count)
+                .map(|wrapper| wrapper.reason.clone());
+        };
+        let by_skill = || {
+            let plugin = self
+                .surroundings
+                .plugin_of(&site.trail.release.name, key)
+                .map(|plugin| Reason::Plugin(plugin.to_owned()));
+            plugin.or_else(|| self.surroundings.supplied.contains(key).then(|| Reason::Spelled("an example".into())))
+        };
         // A `TypedDict` makes a plain dictionary, which may have the keys of any subclass.
-        let is_structural = |class: &Symbol<'t>| !self.semantics().describes_instances(&model.shape(*class));
-        if let Some(class) = callee.values.values().iter().find_map(Value::class).filter(is_structural) {
-            let family = model.with_subclasses(&Value::Instance(Instance::AtLeast(class)).into());
-            if misfits.iter().filter_map(|misfit| misfit.key).any(|key| !model.member(&family, key).is_absent()) {
-                return Some(Reason::Subclass(class.name().to_owned()));
-            }
-        }
-        // A decorator may put an instance in the place of its class, whose methods then take no receiver.
-        let classes = callee.owner.values().iter().filter_map(Value::class);
-        let mut wrappers =
-            classes.flat_map(|class| class.semantics().wrappers(model, &Callable::implicit_constructor(class)));
-        let is_count = misfits.iter().any(|misfit| misfit.key.is_none());
-        if let Some(wrapper) = wrappers.find(|wrapper| is_count && wrapper.may_change_count()) {
-            return Some(wrapper.reason());
-        }
-        let declared = Reason::Subclass(declared_receiver(callee)?.name().to_owned());
-        let name = callee.label.rsplit(['.', ':']).next().unwrap_or(name);
-        let of_any = Held { values: model.member(&model.with_subclasses(&callee.owner), name), ..callee.clone() };
-        let refuse = |(_, overloads): (_, Vec<_>)| {
-            self.fits(call, &of_any, &overloads).iter().all(|fit| fit.misfits().is_some())
+        let by_subclass = || {
+            let class = overload.constructed_class().filter(|class| model.mro(*class).extends_known("TypedDict"))?;
+            let has_it =
+                model.subclasses(class).is_none_or(|all| all.iter().any(|own| !own.children_named(key).is_empty()));
+            has_it.then(|| Reason::Subclass(class.name().to_owned()))
         };
-        (!self.overloads(&of_any).is_ok_and(refuse)).then_some(declared)
-    }
-
-    fn refute(&mut self, at: &'a str, callee: &Held<'t>, overload: &Callable<'t>, misfits: &[Misfit<'a, 't>]) {
-        let name = overload.constructs.unwrap_or(overload.symbol).name();
-        for misfit in misfits {
-            let taken_in =
-                |key| self.semantics().may_take_undeclared(self.model(), self.language, overload.symbol, key);
-            if let Some(file) = misfit.key.and_then(taken_in) {
-                let ending = Ending::Unverifiable(Reason::Spelled(file.to_owned()).to_string());
-                self.record_call(misfit.at.unwrap_or(at), callee, Some(overload.symbol), ending);
-                continue;
-            }
-            let fault = Fault {
-                kind: FaultKind::Arguments(Some(overload.display(name))),
-                explanation: format!("`{}` {}", callee.label, misfit.explanation),
-                sought: misfit.sought.clone(),
-            };
-            self.record_call(misfit.at.unwrap_or(at), callee, Some(overload.symbol), Ending::Fails(fault));
-        }
-    }
-
-    fn returned(&self, callee: &Held<'t>, overloads: &[&Callable<'t>], receiver: &Answer<'t>) -> Option<Held<'t>> {
-        let (mut now, mut later) = (Vec::new(), Vec::new());
-        for overload in overloads {
-            match self.model().result(overload, receiver) {
-                Returned::Now(result) => now.push(result),
-                Returned::WhenAwaited(result) => later.push(result),
-            }
-        }
-        let is_pending = now.is_empty();
-        let is_followed = now.is_empty() != later.is_empty() && !self.semantics().dialect().is_fully_typed();
-        let doubt = callee.values.doubt().cloned().map(Answer::Unknown);
-        let values = now.into_iter().chain(later).chain(doubt).collect();
-        is_followed.then(|| Held { is_pending, label: format!("{}()", callee.label), ..callee.giving(values) })
-    }
-
-    /// What `with` gives for `manager`.
-    pub(super) fn entered(&self, manager: &Held<'t>) -> Option<Held<'t>> {
-        let (model, receiver) = (self.model(), self.contents(manager));
-        let methods = self.semantics().dialect().entry_methods.iter();
-        let found = methods.map(|method| model.member(&model.without_subclasses(&receiver), method));
-        let overloads: Vec<_> = found.flat_map(|method| model.signatures(&method)).collect();
-        let result = |overload| match model.result(overload, &receiver) {
-            Returned::Now(result) | Returned::WhenAwaited(result) => result,
+        let declared =
+            Some(overload.symbol).filter(|own| !own.file.is_detached()).or(site.trail.declarations.declaration());
+        let by_code = || {
+            self.semantics()
+                .may_take_undeclared(model, self.example.language, declared?, key)
+                .map(|file| Reason::Spelled(file.to_owned()))
         };
-        let values = overloads.iter().map(result).chain(receiver.doubt().cloned().map(Answer::Unknown)).collect();
-        (!manager.is_pending).then(|| manager.giving(values))
+        matches!(kind, MismatchKind::InterfaceKey(_)).then(by_skill).flatten().or_else(by_subclass).or_else(by_code)
     }
 }

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::memo::Memo;
-use crate::semantic::languages::semantics;
-use crate::semantic::model::{Answer, Model, Reason};
+use crate::semantic::answer::Answer;
+use crate::semantic::languages::dialect::dialect;
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
 use crate::syntax::Language;
 
@@ -52,7 +55,7 @@ pub(crate) enum Imported<'t> {
 }
 
 /// What a skill's map says that some names are.
-type Exports<'t> = FxHashMap<&'t str, Answer<'t>>;
+type MappedExports<'t> = FxHashMap<&'t str, Answer<'t>>;
 
 pub(crate) struct Libraries<'t> {
     pub(in crate::semantic) model: &'t Model<'t>,
@@ -62,8 +65,8 @@ pub(crate) struct Libraries<'t> {
     pub(in crate::semantic) names: &'t [&'t str],
     /// The names of the files and folders that the skill bundles, which its examples may import.
     pub(in crate::semantic) bundled: Vec<String>,
-    exports: Exports<'t>,
-    imports: Memo<(Language, String), Imported<'t>>,
+    exports: MappedExports<'t>,
+    pub(super) imports: Memo<(Language, String), Imported<'t>>,
 }
 
 impl<'t> Libraries<'t> {
@@ -72,14 +75,14 @@ impl<'t> Libraries<'t> {
         cited: Vec<&'t SourceFile>,
         names: &'t [&'t str],
         bundled: Vec<String>,
-        exports: Exports<'t>,
+        exports: MappedExports<'t>,
     ) -> Self {
         Self { model, cited, names, bundled, exports, imports: Memo::default() }
     }
 
     /// The function or class of the skill's own library that an example means by a name which it never binds.
     pub(super) fn export(&self, language: Language, name: &str) -> Option<(Arc<Release>, Answer<'t>)> {
-        let is_global = semantics(language).dialect().is_global(name);
+        let is_global = dialect(language).is_global(name);
         let is_class = |found: &Answer<'t>| found.values().iter().any(|value| value.class().is_some());
         let found = self.exports.get(name).filter(|found| {
             let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());
@@ -123,9 +126,74 @@ impl<'t> Libraries<'t> {
         self.names.iter().any(|name| name.replace('-', "_").eq_ignore_ascii_case(package))
             || self.model.environment.supply().is_some_and(|supply| supply.is_asked_for(ecosystem, package))
     }
+}
 
-    pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {
-        self.imports
-            .get_or((language.family(), module.to_owned()), || semantics(language).import_for_reader(self, module))
+/// What examples ask of a language. They see a library from outside.
+pub(crate) trait Readers {
+    fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t>;
+
+    fn is_standard_module(&self, module: &str) -> bool;
+
+    /// The member `name` of a module or a type, where the reader's code reaches another than the library's does.
+    fn member_for_reader<'t>(&self, _model: &'t Model<'t>, _owner: &Answer<'t>, _name: &str) -> Option<Answer<'t>> {
+        None
+    }
+
+    /// Whether a compiler holds an example in `language` to the types that are declared.
+    fn is_type_checked(&self, _language: Language) -> bool {
+        true
+    }
+
+    /// Whether the language may give a value this member without a declaration.
+    fn is_implicit(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether an import of the default export, which `module` does not declare, surely fails.
+    fn lacks_default<'t>(&self, _model: &'t Model<'t>, _module: &'t SourceFile) -> bool {
+        false
+    }
+
+    /// A file whose code may give an example the member `name`, though a module, or a class in it, does not declare it.
+    fn undeclared_in<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _language: Language,
+        _owner: (&'t SourceFile, Option<&str>),
+        _name: &str,
+    ) -> Option<&'t str> {
+        None
+    }
+
+    /// A file whose code may take `key` from an example in `language`, though the declaration of `callee` lacks it.
+    fn may_take_undeclared<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _language: Language,
+        _callee: Symbol<'t>,
+        _key: &str,
+    ) -> Option<&'t str> {
+        None
+    }
+
+    /// Why importing `module` may give `name` to a `class` of another package.
+    fn may_extend<'t>(
+        &self,
+        _model: &'t Model<'t>,
+        _module: &'t SourceFile,
+        _class: Symbol<'t>,
+        _name: &str,
+    ) -> Option<Reason> {
+        None
+    }
+
+    /// Whether examples name this package without importing it.
+    fn needs_no_import(&self, _libraries: &Libraries<'_>, _package: &str) -> bool {
+        false
+    }
+
+    /// Whether an import of all that `module` has brings its member `name`.
+    fn is_given_by_star<'t>(&self, _model: &'t Model<'t>, _module: &Answer<'t>, _name: &str) -> bool {
+        false
     }
 }

@@ -1,107 +1,179 @@
 //! The attributes that an example reads, the names that it imports, and the fields of its literals.
 
 use super::evaluation::Evaluation;
-use super::{Ending, Fault, FaultKind, Held, Imported, Sought};
+use super::libraries::{Imported, Release};
+use super::suggestions::Sought;
+use super::uses::{Ending, Fault, FaultKind};
+use super::values::{Evaluated, Trail};
 use crate::base::regex;
-use crate::base::text::mentions;
-use crate::semantic::model::{Answer, Instance, Reason, Symbol, Value};
+use crate::base::text::{Span, is_among, mentions};
+use crate::semantic::answer::Answer;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{Type, TypeKind};
+use crate::semantic::types::attributes::{Attribute, Presence};
 use crate::syntax::Kind;
-use crate::syntax::example::Argument;
+use crate::syntax::ast;
+
+/// Packages that examples import beside a table of data, and that give it no methods.
+const BYSTANDERS: &str = "boto3 duckdb fastapi flask httpx joblib matplotlib networkx numpy openpyxl pandas plotly \
+                          polars pyarrow pydantic pytest requests scipy seaborn sklearn sqlalchemy statsmodels xarray yaml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Import,
     Attribute,
+    /// An attribute that is called.
+    Method,
 }
 
-impl<'a, 't> Evaluation<'_, 'a, 't> {
-    /// What an expression gives when it is run. A type of the same name is not meant then.
-    pub(super) fn contents(&self, held: &Held<'t>) -> Answer<'t> {
-        let is_only_type = |value: &Value<'t>| {
-            value.class().is_some_and(|class| matches!(class.definition.kind, Kind::Interface | Kind::TypeAlias))
+impl<'e, 't> Evaluation<'_, 'e, 't> {
+    pub(super) fn member(&mut self, owner: &Evaluated<'t>, (name, at): (&str, &Span), access: Access) -> Evaluated<'t> {
+        let Some(from) = &owner.trail else { return self.own() };
+        let (solver, Attribute { presence, mut ty, declarations }) = (self.solver(), self.look_up(owner.ty, name));
+        let instance = solver
+            .receivers(owner.ty)
+            .into_iter()
+            .find(|one| one.class_type().is_some() && !solver.is_class_object(*one));
+        let class = instance.and_then(|one| one.0.class_type()).map(|it| it.class);
+        // No one member of a union speaks for it.
+        let is_sole = |class: &Symbol<'t>| {
+            solver
+                .receivers(owner.ty)
+                .iter()
+                .filter_map(|one| one.class_type())
+                .all(|it| it.class == *class || self.model().mro(it.class).includes(*class))
         };
-        let has_value = !held.values.values().iter().all(is_only_type);
-        self.model().read(&held.values.clone().filter(|value| !has_value || !is_only_type(value)), &held.owner)
+        let owner_label = class
+            .filter(|class| !self.dialect().is_structural() || is_sole(class))
+            .map_or(from.label.as_str(), |class| class.name());
+        let label = if access == Access::Import {
+            name.to_owned()
+        } else {
+            format!("{owner_label}{}{name}", self.dialect().separator)
+        };
+        let module_length = if class.is_some() || access == Access::Import { 0 } else { from.module_length };
+        let is_foreign = match &presence {
+            Presence::Unknown(Reason::Imported(origin)) => {
+                declarations.is_absent() && self.semantics().is_standard_module(&origin.module)
+            }
+            other => matches!(other, Presence::Foreign(_)),
+        };
+        let trail = Trail { module_length, owner: Some(owner.ty), is_foreign, ..from.leading_to(&label, declarations) };
+        let ending = match presence {
+            Presence::Foreign(_) => return trail.to(ty),
+            Presence::Unknown(_) if is_foreign => return self.own(),
+            Presence::Declared if is_deprecated(&trail.declarations) => Ending::Deprecated,
+            Presence::Declared => Ending::Holds,
+            Presence::Unknown(reason) => reason.into(),
+            Presence::Undeclared if let Some(reason) = self.why_not_absent(owner.ty, (name, access), from) => {
+                ty = solver.unknown(reason.clone());
+                reason.into()
+            }
+            Presence::Undeclared => Ending::Fails(match access {
+                Access::Import => Fault {
+                    kind: FaultKind::Import,
+                    explanation: format!("`{owner_label}` exports no `{name}`"),
+                    sought: Some(Sought::Export(owner.ty)),
+                },
+                _ => Fault {
+                    kind: FaultKind::Member,
+                    explanation: format!("there is no `{label}`"),
+                    sought: Some(Sought::Member(owner.ty)),
+                },
+            }),
+        };
+        let (is_missing, declaration) = (matches!(ending, Ending::Fails(_)), trail.declarations.declaration());
+        self.record(
+            at,
+            &trail,
+            declaration.or(class).or(from.declarations.declaration().filter(|it| it.definition.kind.is_type())),
+            ending,
+        );
+        // What follows a missing member is no further fault.
+        if is_missing { self.own() } else { trail.to(ty) }
     }
 
-    pub(super) fn member(&mut self, held: &Held<'t>, name: &'a str, access: Access) -> Option<Held<'t>> {
-        let owner = self.contents(held);
-        // What is pending, built in or from another package is not the library's to answer for.
-        if held.is_pending || owner.is_absent() || !owner.is_found() && owner.origin().is_some() {
-            return None;
-        }
-        let values = self.look_up(&owner, name, held);
-        let instance =
-            owner.values().iter().find(|value| matches!(value, Value::Instance(_))).and_then(Value::class_or_instance);
-        let owner_label = instance.map_or(held.label.as_str(), |class| class.name());
-        let mut member = match access {
-            Access::Import => held.leading_to(name, values),
-            Access::Attribute => {
-                let label = format!("{owner_label}{}{name}", self.semantics().dialect().separator);
-                let module_length = if instance.is_some() { 0 } else { held.module_length };
-                Held { module_length, ..held.leading_to(&label, values) }
-            }
+    fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {
+        let solver = self.solver();
+        let named: Option<Answer<'t>> = match owner.0 {
+            TypeKind::Module(module) => Some(module.clone().into()),
+            TypeKind::Class(class) => Some(class.class.into()),
+            _ => None,
         };
-        let values = &member.values;
-        let ending = match values {
-            Answer::Found(_) if is_deprecated(values) => Ending::Deprecated,
-            Answer::Found(_) => Ending::Holds,
-            Answer::Unknown(reason) => Ending::Unverifiable(reason.to_string()),
-            Answer::Absent => {
-                let (kind, explanation, sought) = match access {
-                    Access::Import => (
-                        FaultKind::Import,
-                        format!("`{owner_label}` exports no `{name}`"),
-                        Sought::Export(owner.clone()),
-                    ),
-                    Access::Attribute => {
-                        (FaultKind::Member, format!("there is no `{}`", member.label), Sought::Member(owner.clone()))
-                    }
-                };
-                Ending::Fails(Fault { kind, explanation, sought: Some(sought) })
+        match named.and_then(|named| self.semantics().member_for_reader(self.model(), &named, name)) {
+            Some(found) if solver.is_class_object(owner) => {
+                solver.declared(found, |found| solver.type_on(found, owner))
             }
-        };
-        if access == Access::Attribute || self.is_new(name) {
-            let declaration = values.declaration().or_else(|| owner.values().iter().find_map(Value::class_or_instance));
-            self.record(name, &member, declaration, ending);
+            Some(found) => solver.declared(found, |found| solver.type_of(found)),
+            None => solver.attribute(owner, name),
         }
-        member.owner = owner;
-        member.values.is_found().then_some(member)
     }
 
-    fn look_up(&self, owner: &Answer<'t>, name: &str, held: &Held<'t>) -> Answer<'t> {
-        let model = self.model();
-        let declared = self.semantics().member_for_reader(model, &model.without_subclasses(owner), name);
-        if !declared.is_absent() {
-            return declared;
-        } else if self.surroundings.supplied.contains(name) {
-            return Answer::Unknown(Reason::Spelled("an example".into()));
-        } else if let Some(file) = self.semantics().undeclared_in(model, self.language, owner, name) {
-            return Answer::Unknown(Reason::Spelled(file.to_owned()));
+    /// Whether a subclass may stand where a class is declared. A compiler would hold the example to the declaration.
+    pub(super) fn allows_subclasses(&self) -> bool {
+        !self.semantics().is_type_checked(self.example.language)
+    }
+
+    /// Why a value may have a member that nothing declares.
+    fn why_not_absent(&self, owner: Type<'t>, (name, access): (&str, Access), from: &Trail<'t>) -> Option<Reason> {
+        let (model, solver, language) = (self.model(), self.solver(), self.example.language);
+        let receivers = solver.receivers(owner);
+        let is_path = receivers.iter().all(|one| matches!(one.0, TypeKind::Module(_) | TypeKind::Class(_)));
+        let by_type = || match solver.why_open(owner, name).filter(|_| !(is_path && self.dialect().has_extensions)) {
+            Some(Reason::Item(_)) if access == Access::Method && self.imports_only_bystanders(&from.release) => None,
+            other => other,
+        };
+        let mut classes: Vec<_> = receivers.iter().filter_map(|one| Some(one.class_type()?.class)).collect();
+        if self.dialect().is_structural() && !is_path {
+            classes.extend(&solver.object_of(owner).classes);
         }
-        if let Some(reason) = self.added_by_an_import(owner, name) {
-            return Answer::Unknown(reason);
-        }
-        let is_interface = |class: Symbol<'t>| class.definition.kind == Kind::Interface;
-        if owner.values().iter().filter_map(Value::class_or_instance).any(is_interface)
-            && let Some(plugin) = self.surroundings.plugin_of(&held.release.name, name)
-        {
-            return Answer::Unknown(Reason::Plugin(plugin.to_owned()));
-        }
-        let is_declared = |value: &&Value<'t>| matches!(value, Value::Instance(Instance::AtLeast(_)));
-        match owner.values().iter().find(is_declared).and_then(Value::class_or_instance) {
-            Some(class) if !model.member(&model.with_subclasses(owner), name).is_absent() => {
-                Answer::Unknown(Reason::Subclass(class.name().to_owned()))
-            }
-            _ => Answer::Absent,
-        }
+        let by_code = || {
+            let modules = receivers.iter().filter_map(|one| {
+                if let TypeKind::Module(module) = one.0 {
+                    module.file().or(from.declarations.declaration().map(|it| it.file))
+                } else {
+                    None
+                }
+            });
+            let others = from.declarations.declaration().filter(|_| classes.is_empty()).map(|it| it.file);
+            let mut places = modules
+                .chain(others)
+                .map(|file| (file, None))
+                .chain(classes.iter().take(1).map(|it| (it.file, Some(it.name()))));
+            places
+                .find_map(|place| self.semantics().undeclared_in(model, language, place, name))
+                .map(|file| Reason::Spelled(file.to_owned()))
+        };
+        let by_plugin = || {
+            let is_interface = classes.iter().any(|class| class.definition.kind == Kind::Interface);
+            is_interface
+                .then(|| self.surroundings.plugin_of(&from.release.name, name))?
+                .map(|plugin| Reason::Plugin(plugin.to_owned()))
+        };
+        // The cheapest comes first: a proof by type may read a whole package.
+        (self.surroundings.supplied.contains(name).then(|| Reason::Spelled("an example".into())))
+            .or_else(by_type)
+            .or_else(|| self.semantics().is_implicit(name).then_some(Reason::Implicit))
+            .or_else(|| (!is_path && self.dialect().has_extensions).then(|| Reason::Trait("any in scope".into())))
+            .or_else(by_code)
+            .or_else(|| classes.iter().take(1).find_map(|class| self.added_by_an_import(*class, name)))
+            .or_else(by_plugin)
+            .or_else(|| self.allows_subclasses().then(|| solver.subclass_with(owner, name))?)
+    }
+
+    /// Many packages give a table of data more methods, in ways that cannot be followed.
+    fn imports_only_bystanders(&self, release: &Release) -> bool {
+        self.surroundings.modules.iter().all(|module| {
+            let package = module.split('.').next().unwrap_or_default();
+            package == release.name || is_among(BYSTANDERS, package) || self.semantics().is_standard_module(module)
+        })
     }
 
     /// Why one of the packages that the skill imports may give `name` to the class of `owner`.
-    fn added_by_an_import(&self, owner: &Answer<'t>, name: &str) -> Option<Reason> {
-        let class = owner.values().iter().find_map(Value::class_or_instance)?;
-        let may_be_extension = self.semantics().dialect().has_extensions && name.starts_with(char::is_lowercase);
-        self.surroundings.modules.iter().find_map(|module| match self.libraries.import(self.language, module) {
+    fn added_by_an_import(&self, class: Symbol<'t>, name: &str) -> Option<Reason> {
+        let may_be_extension = self.dialect().has_extensions && name.starts_with(char::is_lowercase);
+        self.surroundings.modules.iter().find_map(|module| match self.libraries.import(self.example.language, module) {
             Imported::Library(_, module) => {
                 self.semantics().may_extend(self.model(), module.module()?.file()?, class, name)
             }
@@ -112,36 +184,37 @@ impl<'a, 't> Evaluation<'_, 'a, 't> {
     }
 
     /// Checks the keys of a struct literal.
-    pub(super) fn fields(&mut self, literal: &Held<'t>, fields: &[Argument<'a>]) {
+    pub(super) fn fields(&mut self, literal: &Trail<'t>, fields: &[ast::Argument]) {
         let is_struct = |class: Symbol<'t>| {
             let head = class.code().split_inclusive('{').next().unwrap_or_default();
             class.definition.kind == Kind::Class && regex!(r"(^|\s)struct[\s{]").is_match(head)
         };
-        let Some(class) = literal.values.declaration() else { return };
-        if !literal.values.values().iter().all(|value| value.class().is_some_and(is_struct)) {
+        let Some(class) = literal.declarations.declaration() else { return };
+        if !literal.declarations.values().iter().all(|value| value.class().is_some_and(is_struct)) {
             return;
         }
-        for name in fields.iter().filter_map(|field| field.name).filter(|name| !name.starts_with(char::is_numeric)) {
+        for name in fields.iter().filter_map(ast::Argument::keyword) {
             // Only the struct's own text can give it a field.
             let is_spelled = |class: Symbol<'t>| class.file.text().spells_in(name, class.definition.span.clone());
             let is_field = |class: Symbol<'t>| {
-                !class.children_named(name).is_empty() || class.heritage().any(|embedded| mentions(embedded, name))
+                !class.children_named(name).is_empty() || class.bases().any(|embedded| mentions(embedded, name))
             };
-            let ending = if literal.values.declarations().any(is_field) {
+            let ending = if literal.declarations.declarations().any(is_field) {
                 Ending::Holds
-            } else if literal.values.declarations().any(is_spelled) {
-                Ending::Unverifiable(Reason::Spelled(class.file.path.clone()).to_string())
+            } else if literal.declarations.declarations().any(is_spelled) {
+                Reason::Spelled(class.file.path.clone()).into()
             } else {
-                let sought = Some(Sought::Member(literal.values.clone()));
-                let explanation = format!("`{}` has no field `{name}`", literal.label);
+                let sought = Some(Sought::Name(class.children().map(|field| field.name()).collect()));
+                let explanation = format!("`{}` has no field `{}`", literal.label, &**name);
                 Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, sought })
             };
-            self.record(name, literal, Some(class), ending);
+            self.record(&name.span, literal, Some(class), ending);
         }
     }
 }
 
 /// Whether every way to use it is marked.
 fn is_deprecated(values: &Answer<'_>) -> bool {
-    values.values().iter().all(|value| value.declaration().is_some_and(|symbol| symbol.definition.is_deprecated))
+    values.is_found()
+        && values.values().iter().all(|value| value.declaration().is_some_and(|symbol| symbol.definition.is_deprecated))
 }

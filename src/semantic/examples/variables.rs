@@ -4,27 +4,36 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Held;
-use crate::syntax::example::Node;
+use super::values::{Evaluated, Trail};
+use crate::base::memo::address;
+use crate::base::text::is_among;
+use crate::semantic::languages::dialect::Dialect;
+use crate::syntax::ast::{Expr, ExprKind, Import, Node, Stmt, StmtKind, Store, walk};
 
 #[derive(Clone)]
-pub(super) struct Variable<'t> {
-    /// `None` for all that is not a library's.
-    pub(super) held: Option<Held<'t>>,
+pub(super) struct Local<'t> {
+    /// `None` where nothing is known of it.
+    pub(super) value: Option<Evaluated<'t>>,
     /// The module and names that it was imported by.
     pub(super) import: Option<String>,
+    /// It may hold something else by now.
+    pub(super) is_changed: bool,
 }
 
-impl Variable<'_> {
-    pub(super) const UNKNOWN: Self = Self { held: None, import: None };
+impl<'t> Local<'t> {
+    pub(super) const UNKNOWN: Self = Self { value: None, import: None, is_changed: false };
+
+    pub(super) fn of(value: Evaluated<'t>) -> Self {
+        Self { value: Some(value), ..Self::UNKNOWN }
+    }
 }
 
 /// What the fences so far have imported in one language.
 #[derive(Default)]
 pub(crate) struct Imports<'a, 't> {
-    names: FxHashMap<&'a str, Variable<'t>>,
+    names: FxHashMap<&'a str, Local<'t>>,
     /// The modules whose every name is imported.
-    stars: Vec<(String, Held<'t>)>,
+    stars: Vec<(String, Trail<'t>)>,
     /// Those of the skill's first page.
     inherited: Option<Arc<Self>>,
     /// The names that have stood for different things, and so mean nothing on another page.
@@ -34,7 +43,7 @@ pub(crate) struct Imports<'a, 't> {
 impl<'a, 't> Imports<'a, 't> {
     /// Its names, as another page may take them up.
     pub(crate) fn shared(mut self) -> Arc<Self> {
-        self.names.extend(self.reused.drain(..).map(|name| (name, Variable::UNKNOWN)));
+        self.names.extend(self.reused.drain(..).map(|name| (name, Local::UNKNOWN)));
         self.stars.clear();
         Arc::new(self)
     }
@@ -43,7 +52,7 @@ impl<'a, 't> Imports<'a, 't> {
         Self { inherited: Some(first_page), ..Self::default() }
     }
 
-    fn get(&self, name: &str) -> Option<&Variable<'t>> {
+    fn get(&self, name: &str) -> Option<&Local<'t>> {
         self.names.get(name).or_else(|| self.inherited.as_ref()?.get(name))
     }
 }
@@ -54,114 +63,165 @@ pub(super) struct Variables<'i, 'a, 't> {
     /// An import of all names from out of sight may have replaced any that was carried.
     is_eclipsed: bool,
     /// The fence's own first.
-    scopes: Vec<Scope<'a, 't>>,
+    scopes: Vec<LocalScope<'a, 't>>,
     /// The variables that other scopes assign too.
     shared: FxHashSet<&'a str>,
 }
 
-struct Scope<'a, 't> {
-    names: FxHashMap<&'a str, Variable<'t>>,
+struct LocalScope<'a, 't> {
+    names: FxHashMap<&'a str, Local<'t>>,
     /// How often its code binds each name, other than by an import.
     assignments: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Scope<'a, '_> {
-    fn of(parts: &[Node<'a>]) -> Self {
+impl<'a> LocalScope<'a, '_> {
+    fn of(body: &'a [Stmt]) -> Self {
         let mut assignments = FxHashMap::default();
-        assigned_in(parts).into_iter().for_each(|name| *assignments.entry(name).or_default() += 1);
+        bound_in(body, Node::bound_names).into_iter().for_each(|name| *assignments.entry(name).or_default() += 1);
         Self { names: FxHashMap::default(), assignments }
     }
 }
 
-/// The names that `parts` bind in their own scope, other than by an import.
-pub(super) fn assigned_in<'a>(parts: &[Node<'a>]) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    let mut note = |node: &Node<'a>| {
-        if !matches!(node, Node::Import(_)) {
-            names.extend(node.bindings());
+pub(super) fn imports_of(node: Node<'_>) -> &[Import] {
+    if let Node::Stmt(Stmt { kind: StmtKind::Import(imports), .. }) = node { imports } else { &[] }
+}
+
+/// The names that a function, a class or a comprehension binds for itself.
+pub(super) fn local_names(node: Node<'_>) -> Vec<&str> {
+    let (patterns, types): (Vec<_>, &[_]) = match node {
+        Node::Function(it) => (it.parameters.iter().map(|own| &own.pattern).collect(), &it.type_parameters),
+        Node::Class(it) => (Vec::new(), &it.type_parameters),
+        Node::Stmt(Stmt { kind: StmtKind::Alias(it), .. }) => (Vec::new(), &it.type_parameters),
+        Node::Expr(Expr { kind: ExprKind::Comprehension(it), .. }) => {
+            (it.clauses.iter().map(|own| &own.target).collect(), &[])
         }
-        !matches!(node, Node::Scope(_))
+        _ => return Vec::new(),
     };
-    parts.iter().for_each(|part| part.walk(&mut note));
+    patterns
+        .into_iter()
+        .flat_map(Expr::targets)
+        .filter_map(Expr::name)
+        .chain(types.iter().map(|own| &*own.name))
+        .collect()
+}
+
+/// The `names` of each node that runs in the scope of `body`.
+pub(super) fn bound_in<'a>(body: &'a [Stmt], names: impl Fn(Node<'a>) -> Vec<&'a str>) -> Vec<&'a str> {
+    let mut all = Vec::new();
+    walk(body, &mut |node| {
+        all.extend(names(node));
+        !node.is_scope()
+    });
+    all
+}
+
+/// The variables that are read other than as a whole argument.
+pub(super) fn looked_into(fence: &[Stmt]) -> FxHashSet<&str> {
+    let (mut names, mut skipped) = (FxHashSet::default(), FxHashSet::default());
+    walk(fence, &mut |node| {
+        skipped.extend(node.targets().into_iter().map(address));
+        match node {
+            Node::Stmt(Stmt { kind: StmtKind::Expr(shown), .. }) => skipped.extend([address(shown)]),
+            Node::Expr(expr) if let Some(call) = expr.call() => {
+                // `next(pots)` hands on an item.
+                let is_handed_on =
+                    call.callee.name().is_some_and(|name| is_among("enumerate iter list next reversed sorted", name));
+                skipped
+                    .extend(call.arguments.iter().filter(|_| !is_handed_on).map(|argument| address(&argument.value)));
+            }
+            Node::Expr(expr) => names.extend(expr.name().filter(|_| !skipped.contains(&address(expr)))),
+            _ => {}
+        }
+        true
+    });
     names
 }
 
 impl<'i, 'a, 't> Variables<'i, 'a, 't> {
-    pub(super) fn new(carried: &'i mut Imports<'a, 't>, fence: &Node<'a>) -> Self {
-        let (mut scope, mut shared) = (Scope::of(std::slice::from_ref(fence)), FxHashSet::default());
-        fence.walk(&mut |node| {
+    pub(super) fn new(carried: &'i mut Imports<'a, 't>, fence: &'a [Stmt], dialect: &Dialect) -> Self {
+        let (mut scope, mut shared) = (LocalScope::of(fence), FxHashSet::default());
+        walk(fence, &mut |node| {
             match node {
-                Node::Shares(name) => shared.extend([*name]),
-                // A declaration counts above its place too.
-                Node::Bind(name, value)
-                    if matches!(**value, Node::Scope(_)) && scope.assignments.contains_key(name) =>
-                {
-                    scope.names.insert(name, Variable::UNKNOWN);
+                Node::Stmt(Stmt { kind: StmtKind::Global(names), .. }) => {
+                    shared.extend(names.iter().map(|name| &**name))
                 }
+                Node::Stmt(Stmt { kind: StmtKind::Variable(it), .. }) if it.store == Store::Overwrite => {
+                    shared.extend(node.bound_names())
+                }
+                Node::Expr(_) => shared.extend(node.bound_names()),
                 _ => {}
             }
             true
         });
+        // A declaration counts above its place too.
+        let declared = fence
+            .iter()
+            .filter(|it| matches!(it.kind, StmtKind::Function(_) | StmtKind::Class(_) | StmtKind::Alias(_)));
+        let declared = declared.filter(|it| !dialect.types_are_values || !matches!(it.kind, StmtKind::Class(_)));
+        scope.names.extend(declared.flat_map(|it| Node::Stmt(it).bound_names()).map(|name| (name, Local::UNKNOWN)));
         Self { carried, is_eclipsed: false, scopes: vec![scope], shared }
     }
 
     /// `None` if nothing binds `name`.
-    pub(super) fn get(&self, name: &str) -> Option<Variable<'t>> {
+    pub(super) fn get(&self, name: &str) -> Option<Local<'t>> {
         for (distance, scope) in self.scopes.iter().rev().enumerate() {
             let own = scope.names.get(name);
             // A function may run after any later assignment.
-            let done = usize::from(own.is_some_and(|variable| variable.import.is_none()));
+            let done = usize::from(own.is_some_and(|local| local.import.is_none()));
             let may_change = distance > 0 && scope.assignments.get(name).is_some_and(|&count| count > done);
             if may_change || done > 0 && self.shared.contains(name) {
-                return Some(Variable::UNKNOWN);
+                return Some(Local { is_changed: true, ..own.cloned().unwrap_or(Local::UNKNOWN) });
             } else if own.is_some() {
                 return own.cloned();
             }
         }
-        if self.is_eclipsed { Some(Variable::UNKNOWN) } else { self.carried.get(name).cloned() }
+        if self.is_eclipsed { Some(Local::UNKNOWN) } else { self.carried.get(name).cloned() }
     }
 
-    pub(super) fn set(&mut self, name: &'a str, variable: Variable<'t>) {
-        if let Some(scope) = self.scopes.last_mut() {
-            scope.names.insert(name, variable);
+    pub(super) fn set(&mut self, name: &'a str, local: Local<'t>) {
+        self.replace(name, Some(local));
+    }
+
+    /// In the present scope alone. It gives what was there.
+    pub(super) fn replace(&mut self, name: &'a str, local: Option<Local<'t>>) -> Option<Local<'t>> {
+        let names = &mut self.scopes.last_mut()?.names;
+        match local {
+            Some(local) => names.insert(name, local),
+            None => names.remove(name),
         }
     }
 
-    /// The names that `parts` import, and that the present scope has already bound.
-    pub(super) fn imported_again_in(&self, parts: &[Node<'a>]) -> Vec<&'a str> {
-        let mut names = Vec::new();
-        let mut note = |node: &Node<'a>| {
-            if let Node::Import(import) = node {
-                names.extend(import.binding.name());
-            }
-            !matches!(node, Node::Scope(_) | Node::Guarded(_))
-        };
-        parts.iter().for_each(|part| part.walk(&mut note));
-        names.retain(|name| self.scopes.last().is_some_and(|scope| scope.names.contains_key(name)));
-        names
+    /// What the present scope itself has bound `name` to.
+    pub(super) fn own(&self, name: &str) -> Option<Local<'t>> {
+        self.scopes.last()?.names.get(name).cloned()
+    }
+
+    /// Notes that a variable may hold a value of another type from here on.
+    pub(super) fn doubt(&mut self, name: &'a str) {
+        if let Some(local) = self.get(name).filter(|local| local.import.is_none()) {
+            self.set(name, Local { is_changed: true, ..local });
+        }
     }
 
     pub(super) fn eclipse(&mut self) {
         self.is_eclipsed = true;
     }
 
-    pub(super) fn forget(&mut self, names: &[&'a str]) {
-        names.iter().for_each(|name| self.set(name, Variable::UNKNOWN));
-    }
-
-    pub(super) fn add_star(&mut self, import: String, module: Held<'t>) {
+    pub(super) fn add_star(&mut self, import: String, module: Trail<'t>) {
         self.carried.stars.retain(|(earlier, _)| *earlier != import);
         self.carried.stars.push((import, module));
     }
 
     /// The latest first.
-    pub(super) fn stars(&self) -> impl Iterator<Item = &Held<'t>> {
+    pub(super) fn stars(&self) -> impl Iterator<Item = &Trail<'t>> {
         self.carried.stars.iter().rev().map(|(_, module)| module)
     }
 
-    pub(super) fn enter(&mut self, parts: &[Node<'a>]) {
-        let mut scope = Scope::of(parts);
-        scope.names.extend(scope.assignments.keys().map(|name| (*name, Variable::UNKNOWN)));
+    /// The scope of `node`, whose code is `body`.
+    pub(super) fn enter(&mut self, node: Node<'a>, body: &'a [Stmt]) {
+        let mut scope = LocalScope::of(body);
+        local_names(node).into_iter().for_each(|name| *scope.assignments.entry(name).or_default() += 1);
+        scope.names.extend(scope.assignments.keys().map(|name| (*name, Local::UNKNOWN)));
         self.scopes.push(scope);
     }
 
@@ -173,7 +233,7 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     /// whatever else a later fence `may_mean` by it.
     pub(super) fn finish(mut self, may_mean: impl Fn(&str) -> bool) {
         for (name, variable) in self.scopes.swap_remove(0).names {
-            let variable = if variable.import.is_some() && !may_mean(name) { variable } else { Variable::UNKNOWN };
+            let variable = if variable.import.is_some() && !may_mean(name) { variable } else { Local::UNKNOWN };
             if self.carried.get(name).is_some_and(|earlier| earlier.import != variable.import) {
                 self.carried.reused.push(name);
             }

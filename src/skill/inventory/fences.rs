@@ -3,7 +3,7 @@
 use super::head::Head;
 use super::{Author, Called, Reader};
 use crate::base::regex;
-use crate::semantic::signature::Form;
+use crate::semantic::claims::Form;
 use crate::skill::stance::{FenceStance, Mark};
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};

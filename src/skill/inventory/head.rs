@@ -3,8 +3,8 @@
 use super::WrittenSignature;
 use crate::base::regex;
 use crate::base::text::collapse;
-use crate::semantic::semantics;
-use crate::semantic::signature::Form;
+use crate::semantic::claims::Form;
+use crate::semantic::dialect;
 use crate::skill::subject_name;
 use crate::syntax::Language;
 
@@ -59,7 +59,7 @@ impl<'a> Head<'a> {
         let after = if arrow.is_some() { before_arrow(after)? } else { without_body(after) };
         let keyword = if arrow.is_some() { "const" } else { lead.get(3).map_or("", |keyword| keyword.as_str()) };
         let is_async = lead.get(2).is_some() || arrow.is_some_and(|assignment| assignment.get(1).is_some());
-        let has_bare_results = language.is_some_and(|language| semantics(language).dialect().has_result_lists);
+        let has_bare_results = language.is_some_and(|language| dialect(language).has_result_lists);
         let returns = match ["->", "→", "=>", ":"].iter().find_map(|arrow| after.strip_prefix(arrow)) {
             Some(returns) => Some(returns.trim()).filter(|returns| !matches!(*returns, "" | "..." | "…")),
             None if after.is_empty() => None,

@@ -17,7 +17,7 @@ use super::stance::{Inline, Mark, Stance};
 use super::{Page, Skill, subject};
 use crate::base::regex;
 use crate::base::text::Span;
-use crate::semantic::signature::{Claim, Form};
+use crate::semantic::claims::{Claim, Form};
 use crate::syntax::Language;
 
 /// A name that the skill says something about. A mention in passing is not one.

@@ -6,7 +6,7 @@ use super::head::unescaped;
 use super::{Reader, WrittenSignature};
 use crate::base::regex;
 use crate::base::text::is_identifier;
-use crate::semantic::signature::Form;
+use crate::semantic::claims::Form;
 use crate::skill::markdown::{Block, Line, cells, code_spans, only_code};
 use crate::skill::subject_name;
 

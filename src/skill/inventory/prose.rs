@@ -7,7 +7,7 @@ use super::table::{KEY_PARAMETERS, Listed, Table};
 use super::{Author, Reader, WrittenSignature};
 use crate::base::regex;
 use crate::base::text::collapse;
-use crate::semantic::signature::Form;
+use crate::semantic::claims::Form;
 use crate::skill::markdown::{Line, cells, code_spans, only_code};
 use crate::skill::{subject, subject_name};
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{commands, prose};
 use crate::base::regex;
 use crate::base::text::mentions;
-use crate::semantic::semantics;
+use crate::semantic::dialect;
 use crate::skill::Skill;
 use crate::source::{Ecosystem, PackageSpec};
 use crate::syntax::example::Framing;
@@ -49,7 +49,7 @@ fn main_ecosystem(skill: &Skill) -> Option<Ecosystem> {
     let mut counts = FxHashMap::<_, usize>::default();
     let fences = skill.pages.iter().flat_map(|page| page.fences());
     for language in fences.filter_map(|fence| Framing::of_tag(fence.tag()).0) {
-        *counts.entry(semantics(language).dialect().ecosystem).or_default() += 1;
+        *counts.entry(dialect(language).ecosystem).or_default() += 1;
     }
     counts.into_iter().max_by_key(|&(ecosystem, count)| (count, ecosystem)).map(|(ecosystem, _)| ecosystem)
 }

@@ -95,6 +95,11 @@ impl Stance {
     }
 }
 
+/// Starts to compile the phrases that every page needs, while other threads read files.
+pub(super) fn prepare() {
+    rayon::spawn(|| drop(Remark::read("Usage", Place::Title)));
+}
+
 /// What its own line says of some code, the nearest first.
 fn remarks_beside(inline: &Inline<'_>) -> Vec<Remark> {
     let is_row = matches!(inline.line.block, Block::Row | Block::HeaderRow);

@@ -75,7 +75,8 @@ impl Downloads {
 
     /// Whether the registry has a release that fits `spec`. Nothing is downloaded.
     pub(crate) fn confirm(&self, spec: &PackageSpec) -> Result<(), Failure> {
-        if self.pin_of(spec, Role::Named).is_some() { Ok(()) } else { self.store.confirm(spec) }
+        let is_locked = [Role::Named, Role::Dependency].into_iter().any(|role| self.pin_of(spec, role).is_some());
+        if is_locked { Ok(()) } else { self.store.confirm(spec) }
     }
 
     pub(super) fn obtained(&self) -> impl Iterator<Item = &Download> {

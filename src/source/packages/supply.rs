@@ -166,8 +166,21 @@ impl Supply {
         Some(&self.named(self.spec_of(ecosystem, name)?).ok()?.installed)
     }
 
-    pub(crate) fn is_download(&self, tree: &Tree) -> bool {
-        self.download_at(tree).is_some()
+    /// The package `name`, which has the types of the download in `tree`: as it is asked for, or of the same major
+    /// version.
+    pub(crate) fn types_for(&self, tree: &Tree, name: &str) -> Option<&Installed> {
+        let download = self.download_at(tree)?;
+        let ecosystem = download.package.ecosystem;
+        let found = match self.spec_of(ecosystem, name) {
+            Some(spec) => self.named(spec),
+            None => {
+                let spec = PackageSpec::new(ecosystem, name, download.version.split('.').next())?;
+                // Most packages have none, which is no gap to report.
+                self.downloads.confirm(&spec).ok()?;
+                self.dependency(&spec)
+            }
+        };
+        Some(&found.ok()?.installed)
     }
 
     pub(crate) fn place_of(&self, ecosystem: Ecosystem, tree: &Tree) -> Option<&Installed> {

@@ -32,7 +32,6 @@ impl Framing {
     pub(super) fn blank_out(self, language: Language, code: &str) -> String {
         let is_session = language == Language::Python && regex!(r"(?m)^ *(>>>|In \[[0-9 ]*\]:)( |$)").is_match(code);
         let (mut plain, mut in_tag, mut in_script) = (String::with_capacity(code.len()), false, false);
-        let mut follows_comment = false;
         for line in code.split_terminator('\n') {
             let margin = match self {
                 Self::Diff if regex!(r"^(-|@@|\+\+\+|diff |index )").is_match(line) => line.len(),
@@ -60,22 +59,12 @@ impl Framing {
             let blank = if language == Language::Python { '\x0c' } else { ' ' };
             let margin =
                 if margin == 1 && self == Self::Diff && code.starts_with("- ") { margin_of_diff(line) } else { margin };
-            // At each comment Python's scanner reads on to the next statement, so only the first of a run stays.
-            let rest = line[margin..].trim_start();
-            let is_comment = language == Language::Python && is_surely_comment(rest);
-            let margin = if is_comment && follows_comment { line.len() } else { margin };
-            follows_comment = is_comment || follows_comment && rest.is_empty();
             plain.extend(std::iter::repeat_n(blank, margin));
             plain.push_str(&line[margin..]);
             plain.push('\n');
         }
         plain
     }
-}
-
-/// Inside a long string, a line like a comment may end the string.
-fn is_surely_comment(line: &str) -> bool {
-    line.starts_with('#') && ["\"\"\"", "'''"].iter().all(|quotes| line.matches(quotes).count().is_multiple_of(2))
 }
 
 /// A diff that is written by hand has a space after its marks.

@@ -1,5 +1,6 @@
 //! The outline of a Go file.
 
+pub(super) mod lower;
 mod reduce;
 
 use tree_sitter::Node;

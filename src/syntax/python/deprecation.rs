@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::lower;
 use crate::base::regex;
 use crate::base::text::Text;
+use crate::syntax::ast::{Declaration, Expr, Node, Stmt, StmtKind};
 use crate::syntax::comments::{deprecation_hints, has_deprecating_decorator};
-use crate::syntax::fingerprint::fingerprint;
-use crate::syntax::{Definition, Kind, Language, Outline};
+use crate::syntax::{Definition, Kind, Outline};
 
 pub(super) fn mark(outline: &mut Outline, text: &Text) {
     let hints = deprecation_hints(text);
@@ -59,13 +60,31 @@ fn always_warns(text: &Text, definition: &Definition) -> bool {
     if definition.kind != Kind::Function || !text.slice(&definition.span).contains("warn") {
         return false;
     }
-    let marks = fingerprint(Language::Python, text.as_str(), &definition.span);
-    let statements = marks.chunk_by(|_, next| next.depth.is_none());
-    let reached = statements.take_while(|statement| statement[0].text != "return");
-    reached.filter(|statement| statement[0].depth == Some(1)).any(|statement| {
-        let has = |is_wanted: fn(&str) -> bool| statement.iter().any(|mark| is_wanted(&mark.text));
-        matches!(&*statement[0].text, "warn" | "warnings")
-            && (has(|word| regex!(r"^[A-Za-z]*Deprecat[A-Za-z0-9]*$|^RemovedIn").is_match(word))
-                || has(|word| word == "FutureWarning") && has(|word| word.contains("deprecated")))
-    })
+    let (ast, _) =
+        lower::parse(text.as_str(), text.line_span(text.line_of(definition.span.start)).start..definition.span.end);
+    let Some(Declaration::Function(function)) = ast.declaration_at(definition.offset) else { return false };
+    let mut reached = function.body.iter().flatten().take_while(|statement| !may_return(statement));
+    reached.any(|statement| matches!(&statement.kind, StmtKind::Expr(call) if warns_of_deprecation(call)))
+}
+
+fn may_return(statement: &Stmt) -> bool {
+    let mut returns = false;
+    Node::Stmt(statement).walk(&mut |node| {
+        returns |= matches!(node, Node::Stmt(Stmt { kind: StmtKind::Return(_), .. }));
+        !node.is_scope()
+    });
+    returns
+}
+
+fn warns_of_deprecation(expr: &Expr) -> bool {
+    let is_warning = |callee: &Expr| matches!(callee.root_name(), Some("warn" | "warnings"));
+    let (mut is_deprecation, mut is_future, mut says_so) = (false, false, false);
+    Node::Expr(expr).walk(&mut |node| {
+        let name = node.expr().and_then(Expr::last_name).unwrap_or_default();
+        is_deprecation |= name.contains("Deprecat") || name.starts_with("RemovedIn");
+        is_future |= name == "FutureWarning";
+        says_so |= node.expr().and_then(Expr::text).is_some_and(|text| text.contains("deprecated"));
+        true
+    });
+    expr.call().is_some_and(|call| is_warning(&call.callee)) && (is_deprecation || is_future && says_so)
 }

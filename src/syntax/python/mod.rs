@@ -1,31 +1,26 @@
 //! The outline of a Python file.
 
-mod attributes;
-mod block;
 mod deprecation;
-mod fallback;
-mod keys;
-mod namespace;
+pub(super) mod lower;
 mod reduce;
 
 use tree_sitter::Node;
 
-use super::outline::{Definition, Kind, ListEdit, Outline, Star, Target};
+use super::outline::{Chunk, Definition, Kind, Outline, Star, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
-use crate::base::text::{Span, Text, is_identifier, mentions};
+use crate::base::text::{Span, Text, is_identifier};
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_python::LANGUAGE.into(), include_str!("../../../queries/python/outline.scm"));
 
 pub(super) fn outline(text: &Text) -> Option<Outline> {
-    let skeleton = reduce::skeleton(text.as_str());
+    let (skeleton, statements) = reduce::skeleton(text.as_str());
     let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
     reader.read_all(handle)?;
     let mut outline = reader.outline.indexed();
-    match namespace::run_time_names(&outline, text) {
-        Some(names) => outline.run_time_names = names,
-        None => outline.dynamic = true,
-    }
+    outline.chunks = statements.into_iter().map(Chunk::at).collect();
+    mark_decorated(&mut outline, text);
+    mark_attached(&mut outline);
     deprecation::mark(&mut outline, text);
     Some(outline)
 }
@@ -39,7 +34,6 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
         "type" => type_alias(walk, node, scope),
         "assignment" => assignment(walk, found, scope),
         "import" => import(walk, node, scope),
-        "augmented" | "call" => edit_all_list(walk, found),
         "statement" => walk.enter(node, within(walk)),
         "decorated" => {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
@@ -76,19 +70,50 @@ fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing)
 }
 
 fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
-    let is_overload = |decorator: &Span| walk.text.slice(decorator).trim_end().ends_with("overload");
-    let is_decorated = |name: &str| scope.decorators.iter().any(|decorator| mentions(walk.text.slice(decorator), name));
-    let (is_method, is_static_method) = (scope.owner_kind == Some(Kind::Class), is_decorated("staticmethod"));
     walk.add(Definition {
-        is_static: is_static_method || is_decorated("classmethod"),
-        is_property: ["property", "cached_property", "classproperty"].into_iter().any(is_decorated),
-        takes_receiver: is_method && !is_static_method,
+        takes_receiver: scope.owner_kind == Some(Kind::Class),
         is_async: walk.source(found.node).starts_with("async"),
-        is_stub: scope.decorators.iter().any(is_overload),
         parameters: walk.field(found.node, "parameters"),
         annotation: walk.field(found.node, "return_type"),
         ..define(walk, Kind::Function, found, scope)
     });
+}
+
+/// Notes what the standard decorators make of each function, under whichever names they are imported.
+/// After `Kiln.fire = fire`, the class holds that function as if it stood in its body.
+fn mark_attached(outline: &mut Outline) {
+    for index in 0..outline.definitions.len() {
+        let Definition { owner, owner_kind, .. } = &outline.definitions[index];
+        if owner_kind.is_none() && !owner.is_empty() && outline.member("", owner).any(|it| it.kind == Kind::Class) {
+            outline.definitions[index].takes_receiver = true;
+        }
+    }
+}
+
+fn mark_decorated(outline: &mut Outline, text: &Text) {
+    for index in 0..outline.definitions.len() {
+        let original = |decorator: &Span| {
+            let path =
+                text.slice(decorator).trim_start_matches('@').split(['(', '#']).next().unwrap_or_default().trim();
+            match outline.member("", path).find_map(|import| import.target.as_ref()) {
+                Some(Target::Item { name, .. }) => name.clone(),
+                _ => path.rsplit('.').next().unwrap_or(path).to_owned(),
+            }
+        };
+        let names: Vec<_> = outline.definitions[index].decorators.iter().map(original).collect();
+        let function = &mut outline.definitions[index];
+        for name in names.iter().filter(|_| function.kind == Kind::Function) {
+            match name.as_str() {
+                "overload" => function.is_stub = true,
+                "classmethod" | "abstractclassmethod" => function.is_static = true,
+                "staticmethod" | "abstractstaticmethod" => {
+                    (function.is_static, function.takes_receiver) = (true, false)
+                }
+                "property" | "cached_property" | "classproperty" | "abstractproperty" => function.is_property = true,
+                _ => {}
+            }
+        }
+    }
 }
 
 fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
@@ -115,7 +140,6 @@ fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
 
 fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     bind(walk, found, scope);
-    edit_all_list(walk, found);
     if found.node.child_by_field_name("right").is_some_and(|right| right.kind() == "assignment") {
         walk.enter(found.node, scope.clone());
     }
@@ -148,20 +172,6 @@ fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
         }
         walk.add(variable);
     }
-}
-
-fn edit_all_list(walk: &mut Walk<'_, '_>, found: &Match<'_>) {
-    let Some(method) = walk.source(found.name).strip_prefix("__all__") else { return };
-    let operator = walk.field(found.node, "operator").map_or("", |span| walk.text.slice(&span));
-    let operand = walk.field(found.node, "right").or_else(|| walk.field(found.node, "arguments"));
-    let edit = match (method, operator, operand) {
-        (".sort", ..) | (.., None) => return,
-        ("", "", Some(operand)) => ListEdit::Assign(operand),
-        ("", "+=", Some(operand)) | (".extend" | ".append", _, Some(operand)) => ListEdit::Extend(operand),
-        (".remove", _, Some(operand)) => ListEdit::Remove(operand),
-        _ => ListEdit::Unknown,
-    };
-    walk.outline.all_list.push((walk.line(found.node), edit));
 }
 
 fn import(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {

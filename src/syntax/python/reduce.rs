@@ -7,12 +7,15 @@ use crate::syntax::Language;
 use crate::syntax::skeleton::Skeleton;
 use crate::syntax::tokens::{Lexer, Token, TokenKind, closing};
 
-pub(super) fn skeleton(text: &str) -> Skeleton<'_> {
-    reduce(text).unwrap_or_else(|| Skeleton::new(text)).finish()
+/// Also gives the offsets at which its top-level statements start.
+pub(super) fn skeleton(text: &str) -> (Skeleton<'_>, Vec<usize>) {
+    let (skeleton, statements) = reduce(text).unwrap_or_else(|| (Skeleton::new(text), vec![0]));
+    (skeleton.finish(), statements)
 }
 
-fn reduce(text: &str) -> Option<Skeleton<'_>> {
-    let mut reducer = Reducer { text, skeleton: Skeleton::new(text), end: 0, function: None };
+fn reduce(text: &str) -> Option<(Skeleton<'_>, Vec<usize>)> {
+    let skeleton = Skeleton::new(text);
+    let mut reducer = Reducer { text, skeleton, end: 0, function: None, statements: vec![0], follows_decorator: false };
     let mut lexer = Lexer::new(Language::Python, text);
     let (mut line, mut depth) = (Vec::new(), 0_usize);
     for token in &mut lexer {
@@ -30,7 +33,7 @@ fn reduce(text: &str) -> Option<Skeleton<'_>> {
     reducer.logical_line(&line);
     reducer.close_function();
     reducer.skeleton.replace(reducer.end..text.len(), "\n");
-    (depth == 0 && !lexer.confused()).then_some(reducer.skeleton)
+    (depth == 0 && !lexer.confused()).then_some((reducer.skeleton, reducer.statements))
 }
 
 struct Reducer<'a> {
@@ -40,6 +43,8 @@ struct Reducer<'a> {
     end: usize,
     /// The indent of the `def` whose body is being dropped, and where that body starts.
     function: Option<(usize, usize)>,
+    statements: Vec<usize>,
+    follows_decorator: bool,
 }
 
 impl Reducer<'_> {
@@ -52,7 +57,10 @@ impl Reducer<'_> {
             self.skeleton.replace(self.end..first.start, &format!("\n{:indent$}", ""));
             self.statement(line, indent);
         }
-        self.end = last.end();
+        if indent == 0 && !self.follows_decorator && !matches!(first.text, "elif" | "else" | "except" | "finally") {
+            self.statements.push(first.start);
+        }
+        (self.end, self.follows_decorator) = (last.end(), first.text == "@");
     }
 
     fn close_function(&mut self) {
@@ -115,7 +123,7 @@ impl Reducer<'_> {
                 }
                 self.blank(&line[equals + 1..], "_");
             }
-            None if line[0].text == "__all__" || line.get(1).is_some_and(|token| token.text == ":") => self.keep(line),
+            None if line.get(1).is_some_and(|token| token.text == ":") => self.keep(line),
             None => self.blank(line, "0"),
         }
     }

@@ -9,6 +9,11 @@ pub(crate) fn hides(attribute: &str) -> bool {
     regex!(r"^#\[\s*(doc\s*\(\s*hidden|cfg\s*\(\s*(all\s*\(\s*)?test)\s*[,)]").is_match(attribute)
 }
 
+/// Whether an attribute makes its function a procedural macro.
+pub(super) fn makes_macro(attribute: &str) -> bool {
+    attribute.contains("proc_macro") && regex!(r"^#\[\s*proc_macro(_derive|_attribute)?\s*[(\]]").is_match(attribute)
+}
+
 /// `Glaze` in `#[proc_macro_derive(Glaze, attributes(gloss))]`.
 pub(super) fn derived_name(attribute: &str) -> Option<&str> {
     let derive = regex!(r"^#\[\s*proc_macro_derive\s*\(\s*([A-Za-z_][A-Za-z0-9_]*)").captures(attribute)?;

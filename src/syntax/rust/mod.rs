@@ -2,12 +2,13 @@
 
 mod attributes;
 mod imports;
+pub(super) mod lower;
 mod reduce;
 
 use tree_sitter::Node;
 
-use self::attributes::derived_name;
 pub(crate) use self::attributes::{adds_no_names, hides, is_inert};
+use self::attributes::{derived_name, makes_macro};
 use super::outline::{Definition, Implementation, Kind, Outline, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::{Lexer, TokenKind};
@@ -77,6 +78,8 @@ fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing)
     definition.decorators.extend(attributes);
     definition.exported |= is_public(walk.source(found.node));
     definition.is_hidden = definition.decorators.iter().any(|attribute| hides(walk.text.slice(attribute)));
+    definition.is_macro =
+        kind == Kind::Macro || definition.decorators.iter().any(|it| makes_macro(walk.text.slice(it)));
     definition.generics = walk.field(found.node, "type_parameters");
     definition.body = walk.field(found.node, "body");
     definition
@@ -96,6 +99,7 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
             line: walk.text.line_of(walk.text.span_of(name).start),
             target: Some(Target::Local(function.name.clone())),
             body: None,
+            is_macro: true,
             ..function.clone()
         });
     }
@@ -157,6 +161,7 @@ fn implementation<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclos
         attributes,
         interface,
         generics,
+        place: Definition { owner: owner.path(), span: owner.span.clone(), ..Definition::default() },
         span: owner.span,
     });
 }

@@ -36,6 +36,7 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
                     name,
                     kind: Kind::Variable,
                     line,
+                    offset: token.start,
                     span,
                     exported: true,
                     ..Definition::default()

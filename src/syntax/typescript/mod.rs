@@ -1,12 +1,13 @@
 //! The outline of a TypeScript, TSX or JavaScript file.
 
 mod commonjs;
+pub(super) mod lower;
 mod modules;
 mod reduce;
 
 use tree_sitter::Node;
 
-use super::outline::{Definition, Kind, Outline, Target};
+use super::outline::{Chunk, Definition, Kind, Outline, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::Lexer;
 use super::{Language, comments};
@@ -45,6 +46,7 @@ pub(super) fn outline(language: Language, text: &Text) -> Option<Outline> {
     commonjs::complete(&mut reader.outline, text, &tokens);
     comments::mark_deprecated(&mut reader.outline, text);
     mark_internal(&mut reader.outline, text);
+    reader.outline.chunks.push(Chunk::at(0));
     Some(reader.outline.indexed())
 }
 
@@ -78,6 +80,7 @@ fn declared_head(text: &Text, statement: Span) -> Option<Definition> {
         name: head[4].to_owned(),
         kind,
         line: text.line_of(statement.start + head.get(4)?.start()),
+        offset: statement.start + head.get(4)?.start(),
         exported,
         recipe_kind: (exported && !matches!(&head[3], "let" | "var" | "namespace")).then_some("export_statement"),
         span: statement,
@@ -232,7 +235,10 @@ fn container<'t>(walk: &mut Walk<'_, 't>, kind: Kind, found: &Match<'t>, scope: 
 fn namespace<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let mut inner = Enclosing { private: scope.private, owner: scope.owner.clone(), ..Enclosing::default() };
     // `declare module "m"` describes a module, so its contents count as the top level.
-    if found.name.kind() != "string" {
+    if found.name.kind() == "string" {
+        let module = walk.source(found.name).trim_matches(['"', '\'']).to_owned();
+        walk.outline.ambient_modules.push((module, walk.span(found.node)));
+    } else {
         for name in walk.source(found.name).split('.') {
             if !inner.is_within_limit() {
                 break;

@@ -34,7 +34,11 @@ pub(super) fn export<'t>(walk: &mut Walk<'_, 't>, node: Node<'t>, outer: &Enclos
         let star = Star { module: module.clone(), line: walk.line(node), owner: scope.owner.clone(), exported: true };
         walk.outline.stars.push(star);
     }
-    walk.outline.dynamic |= part("=").is_some();
+    if let Some(value) = part("=").and_then(|sign| sign.next_named_sibling()) {
+        let is_path = matches!(value.kind(), "identifier" | "member_expression");
+        walk.outline.export_assignment = is_path.then(|| walk.source(value).to_owned());
+        walk.outline.dynamic |= !is_path;
+    }
     if let Some(keyword) = part("default") {
         default_export(walk, &Match { role: "export", node, name: keyword }, &scope);
         let is_function =
@@ -51,7 +55,7 @@ fn default_export<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclos
     let declared =
         found.node.child_by_field_name("declaration").and_then(|declaration| declaration.child_by_field_name("name"));
     let Some(name) = declared.or(value.filter(|value| value.kind() == "identifier")) else {
-        let default = Definition { value: value.map(|value| walk.span(value)), ..default };
+        let default = Definition { value: value.map(|value| walk.span(value)), offset: default.span.start, ..default };
         members_of(walk, value, &default, scope);
         return walk.add(default);
     };
@@ -75,11 +79,13 @@ pub(super) fn item(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope
     walk.add(Definition { target: Some(target), recipe_kind, ..walk.definition(kind, &exposed, scope) });
 }
 
-/// `* as name`, or `name = require("module")`.
+/// `* as name`, `name = require("module")` or `name = Other.name`.
 pub(super) fn namespace(walk: &mut Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) {
     let last = || children(found.node).pop().unwrap_or(found.name);
     let name = if found.name == found.node { last() } else { found.name };
-    let target = scope.module.clone().or_else(|| module_of(walk, found.node)).map(Target::Module);
+    let aliased = found.node.named_child(1).filter(|_| found.role == "import-alias");
+    let module = || scope.module.clone().or_else(|| module_of(walk, found.node)).map(Target::Module);
+    let target = aliased.map(|path| Target::Local(walk.source(path).to_owned())).or_else(module);
     walk.add(Definition { target, ..walk.definition(kind, &Match { name, ..*found }, scope) });
 }
 

@@ -2,8 +2,10 @@
 
 use crate::base::regex;
 use crate::base::text::{collapse, mentions};
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Flow, Shift, Shifts, TypeParameter, Versions};
+use crate::semantic::changes::type_change::Direction;
+use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
@@ -46,13 +48,13 @@ fn note_underlying(versions: Versions<'_>, shifts: &mut Shifts) {
             let is_wider = number(before).zip(number(after)).is_some_and(|(old, new)| old.0 == new.0 && old.1 <= new.1);
             let loses_direction = after.starts_with("chan ") && before.replace("<-", "") == after;
             let shift = if is_wider || loses_direction { Shift::Harmless } else { Shift::Interface };
-            shifts.note_type(shift, "it is defined as", [before, after], versions.sites(), Flow::Both);
+            shifts.note_type(shift, "it is defined as", [before, after], versions.sites(), Direction::Both);
         }
         // A named type may be a struct, whose fields are compared as members.
-        [Some(before), None] if versions.old.heritage().next().is_none() => {
+        [Some(before), None] if versions.old.bases().next().is_none() => {
             shifts.note(Shift::Interface, format!("it is a struct, not `{before}`"));
         }
-        [None, Some(after)] if versions.new.heritage().next().is_none() => {
+        [None, Some(after)] if versions.new.bases().next().is_none() => {
             shifts.note(Shift::Interface, format!("it is defined as `{after}`, not as a struct"));
         }
         _ => {}
@@ -66,9 +68,9 @@ fn number(name: &str) -> Option<(&str, u32)> {
 }
 
 fn note_constraints(versions: Versions<'_>, shifts: &mut Shifts) {
-    let [before, after] = versions.both(|_, generic| TypeParameter::all_of(generic));
-    for (old, new) in before.iter().zip(&after) {
-        if let Some(bounds) = old.bounds.zip(new.bounds) {
+    let [before, after] = versions.both(Model::type_parameters);
+    for (old, new) in before.iter().zip(after.iter()) {
+        if let Some(bounds) = old.bound.zip(new.bound).map(|(old, new)| (old.text, new.text)) {
             let lead = format!("`{}` must satisfy", new.name);
             let shift = if bounds.0.split('|').all(|term| {
                 bounds
@@ -80,7 +82,7 @@ fn note_constraints(versions: Versions<'_>, shifts: &mut Shifts) {
             } else {
                 Shift::Shape
             };
-            shifts.note_type(shift, &lead, bounds.into(), versions.sites(), Flow::In);
+            shifts.note_type(shift, &lead, [bounds.0, bounds.1], versions.sites(), Direction::In);
         }
     }
 }
@@ -112,7 +114,12 @@ impl<'t> Spec<'t> {
         // The blank name has no definition, but counts.
         let blanks = (opening..line).filter(|&number| regex!(r"^\s*_\b").is_match(text.line(number))).count();
         let position = group.len().saturating_sub(1) + blanks;
-        Self { is_constant, declared_type: source.annotation(), value: source.value(), position }
+        Self {
+            is_constant,
+            declared_type: source.annotation().map(|written| written.text),
+            value: source.value(),
+            position,
+        }
     }
 
     /// The type that its literal has by itself.
@@ -139,7 +146,7 @@ fn note_value(versions: Versions<'_>, shifts: &mut Shifts) {
             shifts.note(Shift::Shape, format!("it has the type `{}`, and had none", after.unwrap_or_default()));
         }
         (Some(before), Some(after)) if !are_written => {
-            shifts.note_type(Shift::Shape, "it has the type", [before, after], versions.sites(), Flow::Both);
+            shifts.note_type(Shift::Shape, "it has the type", [before, after], versions.sites(), Direction::Both);
         }
         _ => {}
     }

@@ -4,10 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::modules;
 use crate::base::limits;
-use crate::semantic::model::{Answer, Base, Body, Lookup, Model, Reason, Symbol};
+use crate::semantic::answer::Answer;
+use crate::semantic::class::{Base, ClassBody};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::{Code, Kind};
 
-pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
     let (mut members, mut opening) = (Vec::new(), None);
     for peer in modules::files_with(model, class.file, class.name()) {
         match peer {
@@ -24,15 +28,15 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
         members.extend(fields);
         bases = embedded;
     }
-    Body::new(class, bases, members, opening)
+    ClassBody::new(class, bases, members, opening)
 }
 
 /// The types that `class` embeds, or the one that it is declared as.
 fn named_in<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Base<'t>> {
     let aliased = class.value().filter(|_| class.definition.kind == Kind::TypeAlias);
-    let bases = class.heritage().chain(aliased).flat_map(|written| {
+    let bases = class.bases().chain(aliased).flat_map(|written| {
         let named = Code::read(class.language(), written, |code| Some(code.applied("[")?.0));
-        let embedded = named.map_or(Answer::Absent, |path| Lookup::shallow(model).name(class.file, "", path));
+        let embedded = named.map_or(Answer::Absent, |path| model.shallow_lookup().name(class.file, "", path));
         Base::all_of(&embedded, written)
     });
     bases.collect()

@@ -4,54 +4,24 @@ mod evolution;
 mod members;
 mod modules;
 mod readers;
-mod signatures;
 mod surface;
 
-use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::base::regex;
-use crate::semantic::examples::{Imported, Libraries};
-use crate::semantic::model::{Answer, Body, Lookup, Model, Reach, Reason, Shape, Symbol};
-use crate::semantic::signature::{Callable, Likeness, Parameter, Shifts, Type, Usage, Versions};
-use crate::semantic::surface::{Library, Surface};
-use crate::source::{Ecosystem, SourceFile};
-use crate::syntax::{Code, Kind};
+use crate::semantic::answer::Answer;
+use crate::semantic::changes::versions::{Changes, Shifts, Usage, Versions};
+use crate::semantic::class::ClassBody;
+use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
+use crate::semantic::name::Citations;
+use crate::semantic::reason::Reason;
+use crate::semantic::surface::exports::{Exports, Library, Surface};
+use crate::semantic::symbol::Symbol;
+use crate::source::SourceFile;
+use crate::syntax::Kind;
 
 pub(super) struct Go;
 
-static DIALECT: Dialect = Dialect {
-    ecosystem: Ecosystem::Go,
-    arguments: Arguments::ByPosition,
-    typing: Typing::Exact,
-    inheritance: Inheritance::NearestFirst,
-    asynchrony: Asynchrony::Modifier,
-    builtin_types: "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr \
-                    float32 float64 complex64 complex128 any map () tuple [] *",
-    scalar_types: "bool string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64 \
-                   complex64 complex128",
-    builtin_packages: &[],
-    nothing: None,
-    folder_module: None,
-    constructor: None,
-    separator: ".",
-    globals: "append bytes cap close context copy delete errors flag fmt http io json len log make max min net new os \
-              print rand sql strings sync testing time url",
-    has_extensions: false,
-    imports_see_scope: false,
-    entry_methods: &[],
-    spreads_over_files: true,
-    enforces_privacy: true,
-    instances_reach_statics: false,
-    types_are_values: false,
-    kinds_share_names: false,
-    has_result_lists: true,
-    has_option_objects: false,
-};
-
-impl Semantics for Go {
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
+impl Modules for Go {
     fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
         modules::find(model, importer, module).into_iter().collect()
     }
@@ -71,8 +41,7 @@ impl Semantics for Go {
         lookup: &mut Lookup<'t>,
         file: &'t SourceFile,
         _owner: &str,
-        first: &str,
-        rest: &[&str],
+        (first, rest): (&str, &[&str]),
     ) -> Answer<'t> {
         let imported = |lookup: &mut Lookup<'t>| {
             lookup.in_scope((file, ""), first, Reach::Inside, |definition| definition.kind == Kind::Import)
@@ -80,57 +49,26 @@ impl Semantics for Go {
         let head = self.export(lookup, file, first).or_else(|| imported(lookup));
         lookup.descend(head, rest)
     }
+}
 
-    fn opens_group(&self, line: &str) -> bool {
-        regex!(r"^(const|var|type) *\(").is_match(line)
-    }
-
-    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+impl Members for Go {
+    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
         members::body(model, class)
     }
 
-    fn may_supply<'t>(&self, model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
+    fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
         let hides =
             |file: &&SourceFile| file.outline().is_ok_and(|outline| outline.damaged) && file.text().spells(name);
-        let peers = modules::files_with(model, body.class.file, name);
+        let peers = modules::files_with(model, class.file, name);
         peers.into_iter().flatten().find(hides).map(|file| Reason::Unreadable(file.path.clone()))
     }
+}
 
-    fn constructor<'t>(&self, _model: &'t Model<'t>, _shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
-        Ok(Vec::new())
-    }
+impl TypeForms for Go {}
 
-    fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
-        signatures::parameter(written)
-    }
+impl Calls for Go {}
 
-    fn complete_list(&self, list: &mut [Parameter<'_>]) {
-        signatures::share_types(list);
-    }
-
-    fn complete_declared_list(&self, list: &mut [Parameter<'_>]) {
-        signatures::settle_declared(list);
-    }
-
-    fn parse_type<'a>(&self, written: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
-        signatures::parse_type(written, depth)
-    }
-
-    /// `items []T` is also written for `items ...T`.
-    fn is_rest_type(&self, written: &str) -> bool {
-        !written.starts_with('[')
-    }
-
-    fn is_standard_type(&self, module: &str, name: &str) -> bool {
-        let packages = regex!("^(bufio|bytes|context|io|log|net|os|reflect|regexp|strings|sync|testing|time)(/|$)");
-        packages.is_match(module) && name.starts_with(char::is_uppercase) && !name.starts_with("Raw")
-    }
-
-    fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
-        let is_label = starts_item && !matches!(word, "chan" | "func") && regex!(r"^ +[A-Za-z_*\[.]").is_match(after);
-        is_label.then_some("")
-    }
-
+impl Changes for Go {
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
     }
@@ -139,32 +77,30 @@ impl Semantics for Go {
         let interface = function.owner().filter(|owner| owner.definition.kind == Kind::Interface);
         interface.and_then(|interface| evolution::demands(model, interface)).map_or(Usage::Called, |_| Usage::Both)
     }
+}
 
-    /// By convention, the name of an interface ends in "er".
-    fn accepts(&self, wide: &str, narrow: &str) -> Likeness {
-        let is_declared = narrow.starts_with(|first: char| first.is_uppercase() || first == '*');
-        match wide {
-            "any" => Likeness::Same,
-            _ if narrow
-                .strip_prefix("chan ")
-                .is_some_and(|item| regex!("^(< ?- chan|chan < ?-) ").replace(wide, "") == item) =>
-            {
-                Likeness::Same
-            }
-            _ if is_declared && regex!(r"^([A-Z]\w*er|error)$").is_match(wide) => Likeness::Unknown,
-            _ => Likeness::Different,
-        }
-    }
-
+impl Readers for Go {
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
         readers::import(libraries, module)
     }
 
+    fn is_standard_module(&self, module: &str) -> bool {
+        !module.split('/').next().unwrap_or_default().contains('.')
+    }
+}
+
+impl Exports for Go {
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {
         surface::add_package(surface, library);
     }
 
     fn add_file<'t>(&self, surface: &mut Surface<'t>, file: &'t SourceFile) {
         surface::add_file(surface, file);
+    }
+}
+
+impl Citations for Go {
+    fn opens_group(&self, line: &str) -> bool {
+        regex!(r"^(const|var|type) *\(").is_match(line)
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::semantic::model::{Model, Module, Reason};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, SourceFile, Tree, path};
 use crate::syntax::Kind;
 

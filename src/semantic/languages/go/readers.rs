@@ -2,8 +2,10 @@
 
 use super::modules;
 use crate::base::regex;
-use crate::semantic::examples::{Imported, Libraries, Release};
-use crate::semantic::model::{Answer, Module, Reason};
+use crate::semantic::answer::Answer;
+use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::reason::Reason;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Unread, path};
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, import_path: &str) -> Imported<'t> {

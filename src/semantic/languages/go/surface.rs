@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::modules::{importable, is_importable};
-use crate::semantic::routes::Route;
-use crate::semantic::surface::{Library, Surface};
+use crate::semantic::surface::exports::{Library, Surface};
+use crate::semantic::surface::routes::Route;
 use crate::source::{Ecosystem, SourceFile, path};
 
 pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, 't>) {

@@ -1,62 +1,27 @@
 //! What a Python class says itself: its bases, its members, and whether it may have others.
 
+use super::blocks::Block;
+use super::patches::Patched;
+use super::resolution::{head_arguments, original_name, outside, resolve};
 use super::{known, modules, openness, patches};
-use crate::base::regex;
-use crate::base::text::{is_identifier, mentions};
-use crate::semantic::model::{Answer, Base, Body, Lookup, Model, Reason, Symbol};
+use crate::base::text::is_among;
+use crate::semantic::class::{Base, ClassBody, Mro};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
+use crate::syntax::ast::{Expr, ExprKind};
 
-/// `typing.Generic` in `typing.Generic[T]`.
-fn unsubscripted(written: &str) -> &str {
-    written.split('[').next().unwrap_or(written).trim()
-}
-
-/// `Generic` in `typing.Generic[T]`.
-pub(super) fn last_name(written: &str) -> &str {
-    let path = written.split(['[', '(']).next().unwrap_or(written);
-    path.rsplit('.').next().unwrap_or(path).trim()
-}
-
-/// What a name that is written in the head of `symbol` stands for.
-pub(super) fn resolve<'t>(model: &'t Model<'t>, symbol: Symbol<'t>, path: &str) -> Answer<'t> {
-    if !path.split('.').all(|segment| is_identifier(segment.trim())) {
-        return Answer::Unknown(Reason::Value(path.to_owned()));
+fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t Expr) -> Vec<Base<'t>> {
+    // The fields of `namedtuple("Pot", "clay glaze")` are spelled in the head of the class.
+    if written.call().is_some_and(|call| {
+        original_name(model, class, &call.callee) == "namedtuple"
+            && call.arguments.iter().all(|it| is_spelled(&it.value))
+    }) {
+        return vec![Base::Known("namedtuple".into(), &known::NAMED_TUPLE)];
     }
-    // In `class Kiln(Kiln)` the base is what the name meant before.
-    let answer = Lookup::shallow(model).name(symbol.file, &symbol.definition.owner, path);
-    answer.filter(|value| value.declaration().is_none_or(|declared| !declared.is(&symbol)))
-}
-
-/// The package and the name of something that is not in the source. A bare name that nothing binds is built in.
-pub(super) fn outside<'a>(answer: &'a Answer<'_>, path: &'a str) -> Option<(&'a str, &'a str)> {
-    match answer.origin() {
-        _ if answer.is_found() => None,
-        Some(origin) => Some((origin.package(), origin.name.as_deref()?)),
-        None => is_identifier(path).then_some(("builtins", path)),
-    }
-}
-
-/// The value of a keyword in the head of a class, such as `metaclass`.
-pub(super) fn keyword<'t>(class: Symbol<'t>, wanted: &str) -> Option<&'t str> {
-    class.heritage().filter_map(as_keyword).find(|(name, _)| *name == wanted).map(|(_, value)| value)
-}
-
-fn as_keyword(argument: &str) -> Option<(&str, &str)> {
-    let (name, value) = argument.split_once('=')?;
-    is_identifier(name.trim()).then(|| (name.trim(), value.trim()))
-}
-
-/// The metaclass that a class names, unless that is known to change nothing.
-pub(super) fn metaclass<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Option<Answer<'t>> {
-    let written = keyword(class, "metaclass")?;
-    let answer = resolve(model, class, written);
-    let is_plain = matches!(outside(&answer, written), Some(("abc", "ABCMeta") | ("builtins", "type")));
-    (!is_plain).then_some(answer)
-}
-
-fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t str) -> Vec<Base<'t>> {
-    let path = unsubscripted(written);
-    let answer = resolve(model, class, path);
+    let (path, _) = written.applied();
+    let (answer, unknown) = (resolve(model, class, path), || Base::unknown(class.file.slice(&path.span)));
     if let Some((package, name)) = outside(&answer, path)
         && let Some(classes) = known::classes(package, name)
     {
@@ -69,64 +34,99 @@ fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t str) -> Vec<B
     };
     match first.filter(|_| answer.values().iter().all(|value| value.class().is_some_and(is_alike))) {
         Some(base) if answer.values().len() == 1 => vec![Base::Declared(base)],
-        Some(base) => vec![Base::Declared(base), Base::unknown(path)],
-        None => vec![Base::unknown(path)],
+        Some(base) => vec![Base::Declared(base), unknown()],
+        // A stand-in for an enum that older versions of Python lack.
+        None if path.last_name().is_some_and(|name| name.ends_with("Enum")) => {
+            vec![unknown(), Base::Known("Enum".into(), &known::ENUM)]
+        }
+        None => vec![unknown()],
     }
 }
 
-pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
-    let written = || class.heritage().filter(|argument| as_keyword(argument).is_none());
-    let bases = written().flat_map(|base| bases(model, class, base)).collect();
-    let mut body = Body::new(class, bases, class.children().collect(), opening(model, class));
-    body.is_enum = written().any(|base| last_name(base).ends_with("Enum") || last_name(base).ends_with("Flag"));
-    body
+fn is_spelled(value: &Expr) -> bool {
+    value.literal().is_some() || matches!(&value.kind, ExprKind::Sequence(_, items) if items.iter().all(is_spelled))
 }
 
-/// Whether a pydantic model keeps the keywords that are none of its fields.
-pub(super) fn allows_extra(class: Symbol<'_>) -> bool {
-    class.code().contains("extra") && regex!(r#"extra["']? *[=:] *(["']|(\w+\.)?Extra\.)allow"#).is_match(class.code())
+pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
+    let written = head_arguments(class).iter().filter(|argument| argument.keyword().is_none());
+    let mut bases: Vec<_> = written.flat_map(|base| bases(model, class, &base.value)).collect();
+    let unreadable = || Reason::Unreadable(class.file.path.clone());
+    bases.extend(
+        (head_arguments(class).is_empty() && !class.definition.bases.is_empty()).then(|| Base::Unknown(unreadable())),
+    );
+    let opening = match class.definition.kind {
+        _ if class.file.outline().is_ok_and(|outline| outline.damaged) => Some(unreadable()),
+        Kind::Class => openness::metaclasses(model, class).is_none().then(|| Reason::Open(class.name().to_owned())),
+        _ => Some(Reason::Value(class.name().to_owned())),
+    };
+    ClassBody::new(class, bases, class.children().collect(), opening)
 }
 
-fn opening<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Option<Reason> {
-    if class.file.outline().is_ok_and(|outline| outline.damaged) {
-        Some(Reason::Unreadable(class.file.path.clone()))
-    } else if class.definition.kind != Kind::Class {
-        Some(Reason::Value(class.name().to_owned()))
-    } else {
-        openness::undeclared(model, class).as_ref().clone().err()
-    }
+/// A protocol says what a value has at least, and a class without members only stands for another.
+pub(super) fn describes_instances(mro: &Mro<'_>) -> bool {
+    let says_something = |member: &Symbol<'_>| !matches!(member.name(), "__class_getitem__" | "__slots__");
+    let is_structural =
+        |body: &ClassBody<'_>| body.bases.iter().any(|base| matches!(base, Base::Known(name, _) if name == "Protocol"));
+    mro.bodies().any(|body| body.members.iter().any(says_something))
+        && !mro.bodies().next().is_some_and(is_structural)
+        && !mro.extends_known("TypedDict")
+        && mro.bodies().all(|body| body.named("__get__").is_empty())
+}
+
+/// Whether the code of `class` has `name` as an attribute of its own, or as a string, which helpers make one of.
+fn spells(class: Symbol<'_>, name: &str) -> bool {
+    let is_own = |owner: &Expr| {
+        owner.call().is_some()
+            || owner.last_name().is_some_and(|it| matches!(it, "self" | "cls" | "__class__") || it == class.name())
+    };
+    let spells = |block: &Block<'_>| {
+        // A hook also spells the names that it refuses.
+        let is_hook = block.context.function().is_some_and(|it| it.name.as_deref() == Some("__getattr__"));
+        // `mode="append"` is an option, and `name="append"` may make a member.
+        let is_option = |expr: &Expr| {
+            let mut options = block.calls().flat_map(|call| &call.arguments).filter(|it| std::ptr::eq(&it.value, expr));
+            options.any(|it| it.keyword().is_some_and(|keyword| is_among("how kind method mode", keyword)))
+        };
+        let is_spelling = |expr: &Expr| match (expr.attribute(), expr.text()) {
+            (Some((owner, own)), _) => own == name && is_own(owner),
+            (_, Some(text)) => {
+                !is_hook && text == name && !is_option(expr)
+                    || block.context.is_class_body && text.split([' ', ',']).any(|word| word == name)
+            }
+            _ => false,
+        };
+        block.flow.expressions().any(is_spelling)
+            || block.targets().any(|target| target.attribute().is_some_and(|it| it.1 == name))
+    };
+    let is_in_head = || {
+        head_arguments(class)
+            .iter()
+            .any(|base| base.value.call().is_some() && class.file.text().spells_in(name, base.span.clone()))
+    };
+    class.file.text().spells_in(name, class.definition.span.clone())
+        && (is_in_head() || Block::all_of(class).is_none_or(|all| all.iter().any(spells)))
 }
 
 pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
-    let text = class.file.text();
-    let code = text.as_str();
-    // As an attribute in the class or of the class, or as a string, which `__slots__` and helpers make one of.
-    let may_bind = |at: usize| {
-        let (before, is_inside) = (&code[..at], class.definition.span.contains(&at));
-        let is_quoted = before.ends_with(['"', '\'']) && code[at + name.len()..].starts_with(['"', '\'']);
-        before.strip_suffix('.').map_or(is_inside && is_quoted, |object| is_inside || object.ends_with(class.name()))
-    };
-    // A hook also spells the names that it refuses. Those that it serves are among the undeclared ones.
-    let hooks = class.children_named("__getattr__");
-    let is_outside_hooks =
-        |at: &usize| code[..*at].ends_with('.') || !hooks.iter().any(|hook| hook.definition.span.contains(at));
-    let undeclared = openness::undeclared(model, class);
-    let is_made = undeclared.iter().flatten().any(|pattern| openness::fits(pattern, name));
-    let is_in_slots = || class.children_named("__slots__").iter().any(|slots| mentions(slots.code(), name));
-    let twins = modules::twins_of(model, class);
-    let twin = twins.iter().find(|twin| twin.file.text().spells_in(name, twin.definition.span.clone()));
-    // `_Kiln__heat` is how `__heat` is kept.
-    let is_mangled = name.starts_with('_') && name.contains("__");
-    // A stub leaves out what is private.
-    let is_unlisted = name.starts_with('_') && modules::is_stub(class.file);
-    if is_mangled || is_unlisted || matches!(name, "mro" | "_abc_impl" | "_is_protocol" | "_is_runtime_protocol") {
-        Some(Reason::Implicit)
-    } else if is_made || text.find_word(name, 0..code.len()).filter(is_outside_hooks).any(may_bind) || is_in_slots() {
-        Some(Reason::Spelled(class.file.path.clone()))
-    } else if let Some(twin) = twin {
-        let path = twin.file.path.clone();
+    // `_Kiln__heat` is how `__heat` is kept, and a stub leaves out what is private.
+    let is_private =
+        name.starts_with('_') && name != "__call__" && (name.contains("__") || modules::is_stub(class.file));
+    if is_private || matches!(name, "mro" | "_abc_impl" | "_is_protocol" | "_is_runtime_protocol") {
+        return Some(Reason::Implicit);
+    }
+    let by_twin = || {
+        let has_it = |twin: &Symbol<'t>| {
+            twin.definition.kind == Kind::Class && twin.file.text().spells_in(name, twin.definition.span.clone())
+        };
+        let path = modules::twins_of(model, class).into_iter().find(has_it)?.file.path.clone();
         Some(if modules::is_stub(class.file) { Reason::Spelled(path) } else { Reason::Stub(path) })
-    } else {
-        patches::may_assign(model, class.file, patches::Patched::Class(class.name()), name)
+    };
+    let by_name = || {
+        let own = spells(class, name).then(|| Reason::Spelled(class.file.path.clone()));
+        own.or_else(by_twin).or_else(|| patches::may_assign(model, class.file, Patched::Class(class.name()), name))
+    };
+    match openness::may_have(model, class, name) {
+        weak @ (None | Some(Reason::Item(_))) => by_name().or(weak),
+        open => open,
     }
 }

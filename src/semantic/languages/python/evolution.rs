@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::classes::last_name;
-use crate::base::regex;
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Role, Shifts, Signature, Versions};
+use crate::semantic::callable::Callable;
+use crate::semantic::changes::versions::{Shifts, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
+use crate::syntax::ast::{Expr, ParameterKind};
+use crate::syntax::signature::{Annotation, Signature};
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     if [versions.old, versions.new].iter().all(|class| class.definition.kind == Kind::Class) {
@@ -14,33 +16,46 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     }
 }
 
+/// `Generic` in `typing.Generic[T]`.
+pub(super) fn last_name(written: &str) -> &str {
+    let path = written.split(['[', '(']).next().unwrap_or(written);
+    path.rsplit('.').next().unwrap_or(path).trim()
+}
+
 /// The abstract methods that are left to a subclass, or the methods of a protocol.
 fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
     let extends = |own: Symbol<'t>, wanted: &[&str]| {
-        own.heritage().any(|base| wanted.iter().any(|name| last_name(base).ends_with(name)))
+        own.bases().any(|base| wanted.iter().any(|name| last_name(base).ends_with(name)))
     };
-    let shape = model.shape(class);
+    let mro = model.mro(class);
     // Without its metaclass the decorator is not enforced, and a base out of sight may hold the method.
     let is_enforced =
-        shape.gap().is_none() && shape.bodies().any(|body| extends(body.class, &["ABC", "ABCMeta", "Protocol"]));
+        mro.gap().is_none() && mro.bodies().any(|body| extends(body.class, &["ABC", "ABCMeta", "Protocol"]));
     let is_protocol = extends(class, &["Protocol"]);
     let is_demanded = |member: &Symbol<'t>| {
         let is_abstract = member.decorators().any(|decorator| decorator.ends_with("abstractmethod"));
         is_abstract && is_enforced || is_protocol && member.definition.kind == Kind::Function
     };
     let mut seen = FxHashSet::default();
-    let nearest = shape.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name()));
+    let nearest = mro.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name()));
     nearest.filter(|member| is_demanded(member)).map(Symbol::name).collect()
 }
 
 /// Two underscores are the old way to write a `/`, and a declared coroutine is a way to write `async`.
-pub(super) fn as_called(mut signature: Signature<'_>) -> Signature<'_> {
-    for parameter in signature.parameters.iter_mut().filter(|own| own.role == Role::Plain && !own.keyword_only) {
-        parameter.positional_only |= parameter.name.is_some_and(|name| name.starts_with("__") && !name.ends_with("__"));
+pub(super) fn as_called<'t>(callable: &Callable<'t>) -> Signature<'t> {
+    let mut signature = callable.signature.clone();
+    let is_private = |name: &str| name.starts_with("__") && !name.ends_with("__");
+    for parameter in
+        signature.parameters.iter_mut().filter(|own| own.is_positional() && own.name.is_some_and(is_private))
+    {
+        parameter.kind = ParameterKind::PositionalOnly;
     }
-    let awaitable = regex!(r"(?s)^(?:\w+\.)*(?:Awaitable|Coroutine)(?:\[(?:[^,\[]*,[^,\[]*,\s*)?(.*)\])?$");
-    match signature.returns.filter(|_| !signature.is_async).and_then(|result| awaitable.captures(result)) {
-        Some(found) => Signature { is_async: true, returns: found.get(1).map(|output| output.as_str()), ..signature },
-        None => signature,
+    match signature.returns.and_then(|result| result.tree).filter(|_| !signature.is_async).map(Expr::applied) {
+        Some((wrapper, arguments)) if matches!(wrapper.last_name(), Some("Awaitable" | "Coroutine")) => Signature {
+            is_async: true,
+            returns: arguments.last().map(|it| Annotation::of(it, callable.scope.source.0)),
+            ..signature
+        },
+        _ => signature,
     }
 }

@@ -1,212 +1,201 @@
-//! Whether the code of a decorator lets callers pass just what the decorated function declares.
+//! Whether the code of a decorator lets callers pass just what the decorated function declares, and get its result.
 
-use crate::base::memo::{Memo, address};
-use crate::base::regex;
-use crate::base::text::{collapse, is_identifier};
-use crate::semantic::model::Symbol;
-use crate::semantic::signature::parse::parameters;
+use super::blocks::{Block, Usage, only_reads};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{Type, TypeKind};
+use crate::semantic::types::flow::Bound;
 use crate::syntax::Kind;
-use crate::syntax::fingerprint::{Mark, fingerprint};
+use crate::syntax::ast::{self, ArgumentKind, Call, Expr, ExprKind, Function, Node, Operator, ParameterKind};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Treatment {
-    /// It returns the function, or a wrapper that hands on exactly the arguments that it is given.
-    Transparent,
-    /// It may do anything that its own code shows.
-    Altered,
-    /// What it returns comes from these other functions or classes.
-    HandedTo(Vec<String>),
-}
-
-/// What is known of the decorators of one file, each of which may decorate thousands of functions.
 #[derive(Default)]
-struct Studied {
-    is_typed_to_keep: Memo<usize, bool>,
-    treatments: Memo<usize, Treatment>,
+pub(super) struct Treatment<'t> {
+    /// A wrapper looks at the keywords that it hands on, or has some of its own.
+    pub(super) reads_keywords: bool,
+    pub(super) changes_count: bool,
+    pub(super) changes_result: bool,
+    /// What it returns comes from these other functions or classes.
+    pub(super) helpers: Vec<&'t Expr>,
+    /// The names of its parameters, and the words in its strings.
+    pub(super) words: Vec<&'t str>,
 }
 
 /// Whether it is declared to return what it takes: `(f: F) -> F`, or `-> Callable[[F], F]` where it takes options.
 /// The function that it returns may say so in its place.
-pub(super) fn is_typed_to_keep_signature(decorator: Symbol<'_>) -> bool {
-    let studied = decorator.file.note(Studied::default);
-    studied.is_typed_to_keep.get_or(address(decorator.definition), || returns_what_it_takes(decorator))
+pub(super) fn is_typed_to_keep_signature<'t>(model: &'t Model<'t>, decorator: Symbol<'t>) -> bool {
+    let (solver, scope) = (model.solver(decorator.language()), model.solver(decorator.language()).scope_of(decorator));
+    let is_kept = |taken: Type<'t>, given: Type<'t>| {
+        let is_loose = |ty: Type<'t>| ty.is_any() || ty.is_builtin(&["object"]) || ty.reason().is_some();
+        let takes_any = taken.is_builtin(&["Callable", "type"])
+            && taken.arguments().first().is_none_or(|it| matches!(it.0, TypeKind::Literal(..)));
+        taken == given && !is_loose(taken) && !takes_any
+    };
+    let keeps = |function: &'t Function| {
+        let Some(result) = function.returns.as_ref().map(|it| solver.resolve(it, scope)) else { return false };
+        let taken =
+            function.parameters.iter().find_map(|own| own.annotation.as_ref()).map(|it| solver.resolve(it, scope));
+        let is_inner_kept = |one: &Type<'t>| matches!(one.builtin(), Some(("Callable", &[list, given])) if matches!(list.arguments(), &[taken] if is_kept(taken, given)));
+        taken.is_some_and(|taken| is_kept(taken, result)) || solver.alternatives(result).iter().any(is_inner_kept)
+    };
+    let Some(blocks) = Block::all_of(decorator).filter(|_| decorator.definition.kind == Kind::Function) else {
+        return false;
+    };
+    let is_returned = |function: &&Function| {
+        blocks[0].flow.returns().flatten().any(|it| it.name().is_some() && it.name() == function.name.as_deref())
+    };
+    decorator
+        .function()
+        .into_iter()
+        .chain(blocks.iter().filter_map(|it| it.context.function()).filter(is_returned))
+        .any(keeps)
 }
 
-fn returns_what_it_takes(decorator: Symbol<'_>) -> bool {
-    let plain = |written: &str| collapse(written).replace([' ', '"', '\''], "");
-    let is_specific =
-        |written: &str| !written.contains("...") && !matches!(written, "Any" | "Callable" | "object" | "type");
-    let Some(result) = decorator.annotation().map(plain) else { return false };
-    let list = decorator.text(decorator.definition.parameters.as_ref()).unwrap_or_default();
-    let takes =
-        parameters(decorator.language(), list).into_iter().find_map(|parameter| parameter.annotation.map(plain));
-    let inner = regex!(r"^(?:\w+\.)*Callable\[\[(.+)\]$").captures(&result).and_then(|inner| inner.get(1));
-    let halves = inner.and_then(|inner| inner.as_str().split_at_checked(inner.len().checked_sub(2)? / 2));
-    let mut nested = regex!(r"\sdef (\w+)\(\s*\w+ *:([^()=]+?),?\s*\) *->([^:]+):").captures_iter(decorator.code());
-    let is_returned = |name: &str| decorator.code().trim_end().ends_with(&format!("return {name}"));
-    takes.is_some_and(|taken| taken == result && is_specific(&taken))
-        || nested
-            .any(|head| is_returned(&head[1]) && plain(&head[2]) == plain(&head[3]) && is_specific(&plain(&head[2])))
-        || halves.is_some_and(|(taken, rest)| rest.strip_prefix("],") == Some(taken) && is_specific(taken))
+pub(super) fn words_in<'t>(node: Node<'t>, words: &mut Vec<&'t str>) {
+    node.walk(&mut |node| {
+        match node {
+            Node::Function(function) => words.extend(function.parameters.iter().filter_map(|own| own.pattern.name())),
+            Node::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
+                words.extend(call.arguments.iter().filter_map(|it| it.keyword().map(|it| &**it)))
+            }
+            _ => words.extend(node.expr().and_then(Expr::text).into_iter().flat_map(crate::base::text::words)),
+        }
+        true
+    });
 }
 
-/// A `def` of the decorator, the decorator itself too.
-struct Function<'m> {
-    name: &'m str,
-    /// As a call would hand them on: `self`, `*args`, `**kwargs`.
-    parameters: Vec<String>,
-    /// The first parameters of the functions around it, one of which is the decorated function.
-    outer: Vec<String>,
-    /// Its own statements, without those of the functions in it.
-    statements: Vec<Vec<&'m str>>,
-}
-
-pub(super) fn treatment(decorator: Symbol<'_>) -> Treatment {
-    let studied = decorator.file.note(Studied::default);
-    studied.treatments.get_or(address(decorator.definition), || read_treatment(decorator))
-}
-
-fn read_treatment(decorator: Symbol<'_>) -> Treatment {
-    if decorator.definition.kind != Kind::Function {
-        return Treatment::Altered;
+pub(super) fn treatment(decorator: Symbol<'_>) -> Option<Treatment<'_>> {
+    let (blocks, tree, mut all) = (Block::all_of(decorator)?, decorator.whole()?, Treatment::default());
+    if let Some(class) = tree.class() {
+        words_in(Node::Class(class), &mut all.words);
+        // One that says what it wraps, and hands its calls on, means to be called like that.
+        let says_so = |block: &Block<'_>| {
+            block.targets().any(|it| it.last_name() == Some("__wrapped__"))
+                || block.calls().any(|it| it.callee.last_name() == Some("update_wrapper"))
+        };
+        let hands_on = |call: &Call| matches!(&call.arguments[..], [rest, more] if matches!((&rest.kind, &more.kind), (ArgumentKind::Spread, ArgumentKind::KeywordSpread)));
+        let is_proxy = blocks.iter().any(says_so)
+            && blocks.iter().flat_map(|it| it.flow.returns().flatten()).filter_map(Expr::call).any(hands_on);
+        return Some(Treatment { reads_keywords: true, changes_count: !is_proxy, changes_result: !is_proxy, ..all });
     }
-    let marks = fingerprint(decorator.language(), decorator.file.text().as_str(), &decorator.definition.span);
-    let functions = functions(&marks);
-    let is_inner = |name: &str| functions.iter().skip(1).any(|function| function.name == name);
-    let (mut is_altered, mut helpers) = (false, Vec::new());
-    for function in &functions {
-        let calls = function.calls_of_decorated();
+    words_in(Node::Function(tree.function()?), &mut all.words);
+    let is_inner = |name: &str| {
+        blocks.iter().skip(1).any(|it| it.context.function().is_some_and(|own| own.name.as_deref() == Some(name)))
+    };
+    all.changes_count = blocks[0].flow.returns().next().is_none();
+    for block in &blocks {
+        let Some((function, outer)) = block.context.functions.split_last() else { continue };
+        let is_decorated = |name: &str| outer.iter().any(|it| first_given(it) == Some(name));
+        let calls: Vec<_> = block.calls().filter(|call| call.callee.name().is_some_and(is_decorated)).collect();
         if !calls.is_empty() {
-            is_altered |= !function.forwards(&calls);
+            all.add_wrapper(block, function, &calls);
             continue;
         }
-        let is_given = |name: &str| function.parameters.iter().chain(&function.outer).any(|given| given == name);
-        is_altered |= function
-            .statements
+        let is_given =
+            |name: &str| is_decorated(name) || function.parameters.iter().any(|own| own.pattern.name() == Some(name));
+        let takes_it = first_given(function).is_some();
+        all.changes_count |= block.targets().any(|it| {
+            it.name().is_some_and(|name| Some(name) == first_given(function)) || it.last_name() == Some("__init__")
+        });
+        // Any other function in it only helps.
+        let is_handed_out = || {
+            outer.is_empty()
+                || blocks.iter().flat_map(|it| it.flow.returns().flatten()).map(without_copying).any(|it| {
+                    function
+                        .name
+                        .as_deref()
+                        .is_none_or(|own| it.call().map_or(it, |call| &call.callee).name() == Some(own))
+                })
+        };
+        for value in block.flow.returns().flatten().map(without_copying).filter(|_| is_handed_out()) {
+            match (value.name(), value.call()) {
+                (Some(name), _) if is_given(name) && takes_it || is_inner(name) => {}
+                (_, Some(call)) if call.callee.name().is_some_and(is_inner) && call.arguments.len() == 1 => {}
+                _ if matches!(value.kind, ExprKind::Function(_)) => {}
+                _ => all.helpers.push(maker_of(value, block)),
+            }
+        }
+    }
+    all.reads_keywords |= all.changes_count;
+    all.changes_result |= all.changes_count;
+    Some(all)
+}
+
+impl<'t> Treatment<'t> {
+    /// `function` makes these calls of the decorated one.
+    fn add_wrapper(&mut self, block: &Block<'t>, function: &'t Function, calls: &[&'t Call]) {
+        let hands_on = |call: &&Call| {
+            let is_same = |(own, given): (&ast::Parameter, &ast::Argument)| {
+                own.pattern.name() == given.value.name() && own.default.is_none()
+            };
+            call.arguments.len() == function.parameters.len()
+                && function.parameters.iter().zip(&call.arguments).all(is_same)
+        };
+        let rests = function
+            .parameters
             .iter()
-            .any(|words| matches!(words[..], [name, "=", ..] if is_given(name)) || words.contains(&"__init__"));
-        for value in function.statements.iter().filter_map(|words| words.strip_prefix(&["return"])) {
-            match without_copying(value) {
-                [name] if is_given(name) && function.takes_one() || is_inner(name) => {}
-                [name, "(", _, ")"] if is_inner(name) => {}
-                other => helpers.push(function.maker_of(other)),
+            .filter(|own| matches!(own.kind, ParameterKind::Variadic | ParameterKind::KeywordVariadic));
+        let usages: Vec<_> =
+            rests.clone().filter_map(|own| own.pattern.name()).flat_map(|rest| block.usages_of(rest)).collect();
+        let is_spread = |usage: &Usage<'_>| matches!(usage, Usage::Passed(_, own) if matches!(own.kind, ArgumentKind::Spread | ArgumentKind::KeywordSpread));
+        let only_looks = |usage: &Usage<'_>| {
+            is_spread(usage)
+                || matches!(
+                    usage,
+                    Usage::Read
+                        | Usage::GetItem(_)
+                        | Usage::Contains(_)
+                        | Usage::Method("get" | "pop" | "items" | "keys" | "values", _)
+                )
+                || matches!(usage, Usage::Passed(call, _) if only_reads(call))
+        };
+        self.changes_count |= rests.count() < 2 || !calls.iter().all(hands_on) || !usages.iter().all(only_looks);
+        self.reads_keywords |= !usages.iter().all(is_spread);
+        let is_call = |value: &Expr| {
+            let awaited =
+                if let ExprKind::Operation(Operator::Await, inner) = &value.kind { inner.first() } else { None };
+            awaited.is_some() == function.is_async
+                && awaited.unwrap_or(value).call().is_some_and(|own| calls.iter().any(|call| std::ptr::eq(*call, own)))
+        };
+        let is_result = |value: &Expr| match value.name().map(|name| block.flow.bindings(name)) {
+            Some(bindings) => {
+                !bindings.is_empty() && bindings.iter().all(|it| matches!(it, Bound::Value(own) if is_call(own)))
             }
-        }
-    }
-    let returns =
-        functions.first().is_some_and(|outermost| outermost.statements.iter().any(|words| words[0] == "return"));
-    match helpers.is_empty() {
-        false => Treatment::HandedTo(helpers),
-        true if is_altered || !returns => Treatment::Altered,
-        true => Treatment::Transparent,
+            None => is_call(value),
+        };
+        self.changes_result |= block.flow.returns().next().is_none() || !block.flow.returns().flatten().all(is_result);
     }
 }
 
-fn functions<'m>(marks: &'m [Mark<'_>]) -> Vec<Function<'m>> {
-    let (mut functions, mut open) = (Vec::<Function<'m>>::new(), Vec::<(usize, usize)>::new());
-    for statement in marks.chunk_by(|_, next| next.depth.is_none()) {
-        let (depth, words) =
-            (statement[0].depth.unwrap_or(0), Vec::from_iter(statement.iter().map(|mark| &*mark.text)));
-        open.retain(|&(outer_depth, _)| outer_depth < depth);
-        let around = open.last().map(|&(_, index)| &mut functions[index]);
-        match (words.strip_prefix(&["async"]).unwrap_or(&words), around) {
-            (["def", name, head @ ..], around) => {
-                let given =
-                    |around: &mut Function<'_>| around.outer.iter().cloned().chain(around.first_given()).collect();
-                let list = arguments(&head[head.iter().position(|word| *word == "(").unwrap_or(0)..]);
-                let parameters = list.iter().map(|item| item.split([':', '=']).next().unwrap_or_default().to_owned());
-                let parameters = parameters.filter(|name| name != "/").collect();
-                let outer = around.map(given).unwrap_or_default();
-                open.push((depth, functions.len()));
-                functions.push(Function { name, parameters, outer, statements: Vec::new() });
-            }
-            (_, Some(around)) => around.statements.push(words),
-            (_, None) => {}
-        }
-    }
-    functions
-}
-
-/// The items between the brackets that `words` start with, each without spaces.
-fn arguments(words: &[&str]) -> Vec<String> {
-    let (mut items, mut depth) = (vec![String::new()], 0_usize);
-    for &word in words.iter().skip(1) {
-        match word {
-            ")" | "]" | "}" if depth == 0 => break,
-            "," if depth == 0 => items.push(String::new()),
-            _ => {
-                depth =
-                    depth + usize::from(matches!(word, "(" | "[" | "{")) - usize::from(matches!(word, ")" | "]" | "}"));
-                items.last_mut().into_iter().for_each(|item| item.push_str(word));
-            }
-        }
-    }
-    items.retain(|item| !item.is_empty());
-    items
+/// The parameter that may take the decorated function.
+fn first_given(function: &Function) -> Option<&str> {
+    let first = function.parameters.iter().find(|own| own.pattern.name() != Some("self"))?;
+    first.pattern.name().filter(|_| matches!(first.kind, ParameterKind::Plain | ParameterKind::PositionalOnly))
 }
 
 /// `wrapper` in `wraps(f)(wrapper)`, `update_wrapper(wrapper, f)` and `cast(F, wrapper)`.
-fn without_copying<'w, 'm>(value: &'w [&'m str]) -> &'w [&'m str] {
-    let call = if let [_, ".", rest @ ..] = value { rest } else { value };
-    match call {
-        ["wraps", "(", _, ")", "(", _, ")"] => &call[5..6],
-        ["update_wrapper", "(", _, ",", ..] => &call[2..3],
-        ["cast", "(", .., ",", _, ")"] => &call[call.len() - 2..call.len() - 1],
-        _ => value,
-    }
+pub(super) fn without_copying(value: &Expr) -> &Expr {
+    let inner = value.call().and_then(|call| match call.callee.last_name() {
+        Some("update_wrapper") => call.positional().next(),
+        Some("cast") => call.positional().nth(1),
+        _ => call
+            .positional()
+            .next()
+            .filter(|_| call.callee.call().is_some_and(|it| it.callee.last_name() == Some("wraps"))),
+    });
+    inner.map_or(value, without_copying)
 }
 
-impl Function<'_> {
-    fn first_given(&self) -> Option<String> {
-        self.parameters.iter().find(|name| *name != "self").filter(|name| is_identifier(name)).cloned()
-    }
-
-    /// Whether it may be what receives the decorated function, and so is no wrapper that never calls it.
-    fn takes_one(&self) -> bool {
-        self.first_given().is_some()
-    }
-
-    /// The arguments of each call that it makes of the decorated function.
-    fn calls_of_decorated(&self) -> Vec<Vec<String>> {
-        let calls_in = |words: &Vec<&str>| -> Vec<_> {
-            let is_call = |&at: &usize| {
-                words[at] == "("
-                    && self.outer.iter().any(|name| name == words[at - 1])
-                    && (at < 2 || words[at - 2] != ".")
-            };
-            (1..words.len()).filter(is_call).map(|at| arguments(&words[at..])).collect()
+/// What is called to make `value`, also where it is first put in a variable.
+fn maker_of<'t>(value: &'t Expr, block: &Block<'t>) -> &'t Expr {
+    let value =
+        if let Some([Bound::Value(assigned), ..]) = value.name().map(|name| block.flow.bindings(name)).as_deref() {
+            assigned
+        } else {
+            value
         };
-        self.statements.iter().flat_map(calls_in).collect()
-    }
-
-    /// Whether it takes any arguments, and hands them on untouched in each of these calls.
-    fn forwards(&self, calls: &[Vec<String>]) -> bool {
-        let rests: Vec<_> = self
-            .parameters
-            .iter()
-            .filter(|name| name.starts_with('*'))
-            .map(|name| name.trim_start_matches('*'))
-            .collect();
-        let touches = |words: &Vec<&str>| {
-            (0..words.len()).any(|at| rests.contains(&words[at]) && (at == 0 || !words[at - 1].starts_with('*')))
-        };
-        rests.len() == 2 && calls.iter().all(|call| *call == self.parameters) && !self.statements.iter().any(touches)
-    }
-
-    /// The name that is called to make `value`, also where it is first put in a variable.
-    fn maker_of(&self, value: &[&str]) -> String {
-        let assigned = self.statements.iter().find_map(|words| match (&words[..], value) {
-            ([variable, "=", assigned @ ..], [returned]) if variable == returned => Some(assigned),
-            _ => None,
-        });
-        let value = match assigned.unwrap_or(value) {
-            ["lambda", _, ":", result @ ..] => result,
-            other => other,
-        };
-        let value = match value {
-            ["partial", "(", function, ",", ..] | ["functools", ".", "partial", "(", function, ",", ..] => &[*function],
-            other => other,
-        };
-        value.iter().copied().take_while(|word| *word != "(").collect()
+    match value.call() {
+        Some(call) if call.callee.last_name() == Some("partial") => call.positional().next().unwrap_or(value),
+        Some(call) => call.callee.call().map_or(&call.callee, |inner| &inner.callee),
+        None => value,
     }
 }

@@ -1,89 +1,70 @@
 //! Python: packages and stubs, the method resolution order, generated constructors and decorators.
 
 mod all_list;
+mod attributes;
+mod blocks;
 mod classes;
+mod constants;
 mod constructors;
 mod decorators;
 mod evolution;
 mod fields;
+mod forms;
 mod forwarding;
-mod instances;
+mod hooks;
+mod keywords;
 mod known;
+mod lazy_tables;
 mod modules;
+mod namespace;
 mod openness;
 mod patches;
 mod readers;
-mod run_time;
-mod signatures;
+mod resolution;
 mod surface;
 
 use self::all_list::AllList;
-use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
 use crate::base::regex;
-use crate::semantic::examples::{Imported, Libraries};
-use crate::semantic::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol, Value};
-use crate::semantic::signature::{Callable, Parameter, Shifts, Signature, Type, Versions, Wrapper};
-use crate::semantic::surface::{Library, Surface};
-use crate::source::{Ecosystem, SourceFile, path};
-use crate::syntax::{Code, Kind, Language, Star};
+use crate::base::text::is_among;
+use crate::semantic::answer::Answer;
+use crate::semantic::callable::{Callable, Fate, Wrapper};
+use crate::semantic::changes::versions::{Changes, Shifts, Versions};
+use crate::semantic::class::{ClassBody, Mro};
+use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::model::{Calls, Effort, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
+use crate::semantic::name::Citations;
+use crate::semantic::reason::Reason;
+use crate::semantic::surface::exports::{Exports, Library, Surface};
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{ClassType, Scope, Type};
+use crate::semantic::value::Module;
+use crate::source::{SourceFile, path};
+use crate::syntax::ast::Expr;
+use crate::syntax::signature::{Signature, TypeParameter};
+use crate::syntax::{Kind, Language, Star};
 
 pub(super) struct Python;
 
-static DIALECT: Dialect = Dialect {
-    ecosystem: Ecosystem::Pypi,
-    arguments: Arguments::ByName,
-    typing: Typing::Subclasses,
-    inheritance: Inheritance::Linearised,
-    asynchrony: Asynchrony::Keyword,
-    builtin_types: "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet \
-                    tuple=Tuple UUID Decimal Path datetime timedelta",
-    scalar_types: "",
-    builtin_packages: &[
-        "typing",
-        "typing_extensions",
-        "builtins",
-        "collections",
-        "uuid",
-        "decimal",
-        "pathlib",
-        "datetime",
-    ],
-    nothing: Some("None"),
-    folder_module: Some("__init__"),
-    constructor: Some("__init__"),
-    separator: ".",
-    globals: "abs all any bool bytes compile dict dir enumerate eval filter float format hash help id input int iter len list \
-              map max min next object open pow print range round set slice sorted str sum tuple type zip",
-    has_extensions: false,
-    imports_see_scope: false,
-    entry_methods: &["__enter__", "__aenter__"],
-    spreads_over_files: false,
-    enforces_privacy: false,
-    instances_reach_statics: true,
-    types_are_values: true,
-    kinds_share_names: false,
-    has_result_lists: false,
-    has_option_objects: false,
-};
-
-impl Semantics for Python {
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
+impl Modules for Python {
     fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
         modules::find(model, importer, module)
     }
 
     /// Where there is both source and a stub, a name is absent only if both lack it.
     fn export<'t>(&self, lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
+        // Patches are dear to look for, and matter only for a name that nothing declares.
+        let heeds_patches = lookup.effort == Effort::Types;
+        if let Some(declared) = heeds_patches.then(|| lookup.model.lookup().export(file, name)).filter(Answer::is_bound)
+        {
+            return declared;
+        }
         let mut own = lookup.in_scope((file, ""), name, Reach::Outside, |_| true);
         own = if own.is_bound() {
             [own].into_iter().chain(modules::replacements(lookup, file, name)).collect()
         } else {
             Answer::of_suppliers([modules::submodule(lookup.model, file, name), own])
         };
-        if own.is_absent() && !lookup.is_shallow() {
+        if own.is_absent() && heeds_patches {
             let module = if modules::is_package(file) { path::parent(&file.path) } else { &file.path };
             let module = patches::Patched::Module(path::stem(module));
             own = patches::may_assign(lookup.model, file, module, name).map_or(own, Answer::Unknown);
@@ -103,8 +84,7 @@ impl Semantics for Python {
         lookup: &mut Lookup<'t>,
         file: &'t SourceFile,
         owner: &str,
-        first: &str,
-        rest: &[&str],
+        (first, rest): (&str, &[&str]),
     ) -> Answer<'t> {
         let is_alias = |member: &Symbol<'_>| {
             member.definition.kind.is_type() || member.value().is_some() && member.annotation().is_none()
@@ -127,7 +107,7 @@ impl Semantics for Python {
             Some(all) => all.is_complete && !all.has(name),
             None => name.starts_with('_'),
         };
-        if !lookup.is_shallow() && source.module().and_then(Module::file).is_some_and(leaves_out) {
+        if lookup.effort > Effort::Shallow && source.module().and_then(Module::file).is_some_and(leaves_out) {
             return Answer::Absent;
         }
         lookup.starred(&source, star, name, Reach::Outside)
@@ -136,11 +116,83 @@ impl Semantics for Python {
     fn sole_source<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, star: &Star) -> Option<&'t SourceFile> {
         let source = model.import(file, &star.module).module()?.file()?;
         let is_sole = !modules::is_package(source) && modules::twin(model, source).is_none();
-        (is_sole && !run_time::makes_names(source)).then_some(source)
+        (is_sole && !namespace::may_make_names(source)).then_some(source)
     }
 
-    fn may_make(&self, file: &SourceFile, owner: &str, name: &str) -> Option<Reason> {
-        owner.is_empty().then(|| run_time::may_make(file, name))?
+    fn makes_names<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> bool {
+        namespace::makes_names(model, file)
+    }
+
+    fn undeclared<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        (file, owner): (&'t SourceFile, &str),
+        name: &str,
+        reach: Reach,
+    ) -> Answer<'t> {
+        if owner.is_empty() && reach == Reach::Outside {
+            namespace::undeclared(lookup, file, name)
+        } else {
+            Answer::Absent
+        }
+    }
+
+    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+        let packages =
+            path::ancestors(&file.path).filter(|folder| modules::package_at(model.tree_of(file), folder).is_some());
+        packages.last().unwrap_or(&file.path)
+    }
+}
+
+impl Members for Python {
+    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
+        classes::body(model, class)
+    }
+
+    fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
+        classes::may_supply(model, class, name)
+    }
+
+    fn assigned<'t>(&self, solver: &Solver<'t>, class: Symbol<'t>, receiver: Type<'t>, name: &str) -> Option<Type<'t>> {
+        attributes::assigned(solver, class, receiver, name)
+    }
+
+    fn describes_instances(&self, mro: &Mro<'_>) -> bool {
+        classes::describes_instances(mro)
+    }
+}
+
+impl TypeForms for Python {
+    fn prelude(&self) -> Option<&'static SourceFile> {
+        Some(&forms::PRELUDE)
+    }
+
+    fn special_form<'t>(
+        &self,
+        solver: &Solver<'t>,
+        name: &str,
+        arguments: &'t [Expr],
+        scope: Scope<'t>,
+    ) -> Option<Type<'t>> {
+        forms::special_form(solver, name, arguments, scope)
+    }
+
+    fn type_variable<'t>(&self, model: &'t Model<'t>, variable: Symbol<'t>) -> Option<TypeParameter<'t>> {
+        forms::type_variable(model, variable)
+    }
+
+    fn implicit_type_parameters<'t>(&self, model: &'t Model<'t>, generic: Symbol<'t>) -> Vec<TypeParameter<'t>> {
+        forms::implicit_type_parameters(model, generic)
+    }
+
+    fn is_stub(&self, file: &SourceFile) -> bool {
+        modules::is_stub(file)
+    }
+}
+
+impl Calls for Python {
+    fn constructor<'t>(&self, model: &'t Model<'t>, mro: &Mro<'t>) -> Result<Vec<Callable<'t>>, Reason> {
+        constructors::constructor(model, mro)
     }
 
     fn twins<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
@@ -149,71 +201,24 @@ impl Semantics for Python {
         twins
     }
 
-    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
-        classes::body(model, class)
+    fn made_by<'t>(&self, solver: &Solver<'t>, class: &ClassType<'t>, instance: Type<'t>) -> Type<'t> {
+        constructors::made_by(solver, class, instance)
     }
 
-    fn may_supply<'t>(&self, model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
-        classes::may_supply(model, body.class, name)
+    fn wrappers<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Wrapper<'t>> {
+        decorators::wrappers(model, symbol)
     }
 
-    fn constructor<'t>(&self, model: &'t Model<'t>, shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
-        constructors::constructor(model, shape)
+    fn collected_keyword<'t>(&self, solver: &Solver<'t>, callable: &Callable<'t>, keyword: &str) -> Fate {
+        keywords::fate(solver, callable, keyword)
     }
 
-    fn makes_its_own_instances(&self, shape: &Shape<'_>) -> bool {
-        constructors::makes_its_own_instances(shape)
+    fn may_be_replaced<'t>(&self, _model: &'t Model<'t>, callable: &Callable<'t>) -> Option<Reason> {
+        keywords::may_be_replaced(callable.symbol)
     }
+}
 
-    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
-        class.heritage().filter(|base| !matches!(classes::last_name(base), "object" | "Generic")).collect()
-    }
-
-    fn plain_base(&self, name: &str) -> Option<&'static str> {
-        match classes::last_name(name) {
-            "Protocol" => Some("Protocol"),
-            last => last.ends_with("ABCMeta").then_some("ABC"),
-        }
-    }
-
-    fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
-        signatures::parameter(written)
-    }
-
-    fn parse_type<'a>(&self, written: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
-        signatures::parse_type(written, depth)
-    }
-
-    fn variable_signatures<'t>(&self, model: &'t Model<'t>, variable: Symbol<'t>) -> Vec<Callable<'t>> {
-        signatures::lambda(variable).map_or_else(|| signatures::method_alias(model, variable), |lambda| vec![lambda])
-    }
-
-    fn wrappers<'t>(&self, model: &'t Model<'t>, callable: &Callable<'t>) -> Vec<Wrapper<'t>> {
-        let class = callable.constructs.filter(|class| !class.is(&callable.symbol));
-        [callable.symbol].into_iter().chain(class).flat_map(|symbol| decorators::wrappers(model, symbol)).collect()
-    }
-
-    fn keeps_result(&self, decorator: &str) -> bool {
-        let plain = regex!(
-            r"^@([a-z_]+\.)*(staticmethod|classmethod|abstractmethod|overload|deprecated|override|final|cache|lru_cache)(\(|$)"
-        );
-        plain.is_match(decorator)
-    }
-
-    fn implementers(&self, interface: &str) -> Option<&'static str> {
-        match interface {
-            "Callable" | "Iterator" | "Generator" | "AsyncIterator" | "AsyncIterable" | "AsyncGenerator" => Some(""),
-            "Mapping" | "MutableMapping" => Some("dict"),
-            "Sequence" => Some("list tuple str bytes"),
-            "Iterable" | "Collection" => Some("list tuple str bytes dict set frozenset"),
-            _ => None,
-        }
-    }
-
-    fn is_type_variable(&self, symbol: Symbol<'_>) -> bool {
-        symbol.value().is_some_and(|value| regex!(r"^(\w+\.)?(TypeVar|ParamSpec|TypeVarTuple)\(").is_match(value))
-    }
-
+impl Changes for Python {
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
     }
@@ -224,20 +229,47 @@ impl Semantics for Python {
     }
 
     fn as_called<'t>(&self, callable: &Callable<'t>) -> Signature<'t> {
-        evolution::as_called(callable.signature.clone())
+        evolution::as_called(callable)
     }
 
+    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
+        class.bases().filter(|base| !matches!(evolution::last_name(base), "object" | "Generic")).collect()
+    }
+
+    fn plain_base(&self, name: &str) -> Option<&'static str> {
+        match evolution::last_name(name) {
+            "Protocol" => Some("Protocol"),
+            last => last.ends_with("ABCMeta").then_some("ABC"),
+        }
+    }
+}
+
+impl Readers for Python {
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
         readers::import(libraries, module)
     }
 
-    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
-        readers::member(model, owner, name)
+    /// Every module has `__name__` and its like.
+    fn is_implicit(&self, name: &str) -> bool {
+        name.starts_with("__") && name != "__version__"
     }
 
-    fn undeclared_in<'t>(&self, model: &'t Model<'t>, _: Language, owner: &Answer<'t>, name: &str) -> Option<&'t str> {
-        let files = owner.values().iter().filter_map(Value::file);
-        let mut sources = files.flat_map(|file| modules::cython_sources(model, file));
+    fn is_type_checked(&self, _language: Language) -> bool {
+        false
+    }
+
+    fn is_standard_module(&self, module: &str) -> bool {
+        is_among(readers::STANDARD, module.split('.').next().unwrap_or_default())
+    }
+
+    fn undeclared_in<'t>(
+        &self,
+        model: &'t Model<'t>,
+        _: Language,
+        (file, _): (&'t SourceFile, Option<&str>),
+        name: &str,
+    ) -> Option<&'t str> {
+        let mut sources = modules::cython_sources(model, file);
         sources.find(|source| source.text().spells(name)).map(|source| &*source.path)
     }
 
@@ -258,8 +290,9 @@ impl Semantics for Python {
         class: Symbol<'t>,
         name: &str,
     ) -> Option<Reason> {
-        let is_foreign = self.package_folder(model, module) != self.package_folder(model, class.file);
-        is_foreign.then(|| patches::may_extend(model, module, class.name(), name))?
+        let package = self.package_folder(model, class.file);
+        (self.package_folder(model, module) != package)
+            .then(|| patches::may_extend(model, module, (path::stem(package), class.name()), name))?
     }
 
     /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named
@@ -275,29 +308,9 @@ impl Semantics for Python {
         };
         module.module().and_then(Module::file).is_some_and(lists_it)
     }
+}
 
-    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
-        let packages =
-            path::ancestors(&file.path).filter(|folder| modules::package_at(model.tree_of(file), folder).is_some());
-        packages.last().unwrap_or(&file.path)
-    }
-
-    fn describes_instances(&self, shape: &Shape<'_>) -> bool {
-        instances::describes_instances(shape)
-    }
-
-    fn declares_result<'t>(&self, model: &'t Model<'t>, callable: &Callable<'t>) -> bool {
-        instances::declares_result(model, callable)
-    }
-
-    fn returns_its_receiver(&self, callable: &Callable<'_>) -> bool {
-        instances::returns_its_receiver(callable)
-    }
-
-    fn instance_signatures<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Callable<'t>> {
-        model.signatures(&model.member(&class.into(), "__call__"))
-    }
-
+impl Exports for Python {
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {
         surface::add_package(surface, library);
     }
@@ -306,3 +319,5 @@ impl Semantics for Python {
         surface::add_file(surface, file);
     }
 }
+
+impl Citations for Python {}

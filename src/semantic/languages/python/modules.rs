@@ -1,6 +1,10 @@
 //! Python's modules and packages, with namespace packages and the stubs of PEP 561.
 
-use crate::semantic::model::{Answer, Lookup, Model, Module, Reason, Symbol};
+use crate::semantic::answer::Answer;
+use crate::semantic::model::{Lookup, Model};
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, SourceFile, Supply, Tree, Unread, path};
 
 /// Where a project keeps its packages, from the folder of its manifest.

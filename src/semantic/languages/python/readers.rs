@@ -1,17 +1,17 @@
 //! Python as one sees it who imports a library: its top-level packages, and the modules below them.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
 use super::modules::{self, HOMES};
+use super::namespace;
 use crate::base::regex;
 use crate::base::text::is_among;
-use crate::semantic::examples::{Imported, Libraries, Release};
-use crate::semantic::model::{Answer, Model, Module, Reason, Symbol};
+use crate::semantic::answer::Answer;
+use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Installed, Nature, SourceFile, Tree, path};
 
-const STANDARD: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar \
+pub(super) const STANDARD: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar \
     cmath cmd codecs collections colorsys concurrent configparser contextlib contextvars copy copyreg cProfile csv ctypes \
     curses dataclasses datetime dbm decimal difflib dis doctest email enum errno faulthandler fcntl filecmp fileinput \
     fnmatch fractions ftplib functools gc getopt getpass gettext glob graphlib gzip hashlib heapq hmac html http imaplib \
@@ -66,52 +66,6 @@ fn is_library(libraries: &Libraries<'_>, top: &str) -> bool {
 /// Whether the skill's own source has the package `top`.
 pub(super) fn is_own(libraries: &Libraries<'_>, top: &str) -> bool {
     own_places(libraries, top).iter().any(|(tree, stem)| enter(libraries.model, tree, stem, &[top]).is_some())
-}
-
-/// The offsets at which a file assigns each attribute of `self`.
-struct OwnAssignments(FxHashMap<String, Vec<usize>>);
-
-impl OwnAssignments {
-    fn of(file: &SourceFile) -> Arc<Self> {
-        file.note(|| {
-            let mut places = FxHashMap::<_, Vec<_>>::default();
-            for found in regex!(r"self\.[^ .()\n]+ = ").find_iter(file.text().as_str()) {
-                let name = found.as_str().trim_start_matches("self.").trim_end_matches(" = ");
-                places.entry(name.to_owned()).or_default().push(found.start());
-            }
-            Self(places)
-        })
-    }
-}
-
-pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
-    let found = model.member(owner, name);
-    // An instance may put something else in the place of its method.
-    let is_replaced = |method: &Symbol<'t>| {
-        let is_method = method.definition.parameters.is_some() && method.definition.takes_receiver;
-        let is_assigned = || {
-            let (assigned, classes) =
-                (OwnAssignments::of(method.file), Symbol::all_named(method.file, "", &method.definition.owner));
-            let mut places = assigned.0.get(name).into_iter().flatten();
-            places.any(|at| classes.iter().any(|class| class.definition.span.contains(at)))
-        };
-        is_method && !method.definition.is_property && is_assigned()
-    };
-    let replaced = found.declarations().find(is_replaced);
-    match replaced {
-        Some(method) => found
-            .values()
-            .iter()
-            .cloned()
-            .map(Answer::from)
-            .chain([Answer::Unknown(Reason::Value(method.name().to_owned()))])
-            .collect(),
-        // Every module has `__name__` and its like.
-        None if found.is_absent() && name.starts_with("__") && name != "__version__" => {
-            Answer::Unknown(Reason::Implicit)
-        }
-        None => found,
-    }
 }
 
 fn is_spelling_of(distribution: &str, module: &str) -> bool {
@@ -207,7 +161,12 @@ fn submodule<'t>(model: &'t Model<'t>, package: &'t SourceFile, name: &str) -> A
         // An import hook is told the whole name of what it serves.
         let is_registered =
             ['"', '\''].iter().any(|quote| package.text().as_str().contains(&format!(".{name}{quote}")));
-        if may_be_module || may_be_built || is_registered || installs_modules() {
+        if may_be_module
+            || may_be_built
+            || is_registered
+            || installs_modules()
+            || namespace::is_handed_on(model, package)
+        {
             return Answer::Unknown(Reason::Computed(package.path.clone()));
         }
         Answer::Absent

@@ -4,13 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::all_list::AllList;
 use super::modules::{self, HOMES, is_package, package_at};
+use super::{forms, namespace};
 use crate::base::memo::address;
 use crate::base::regex;
-use crate::base::text::mentions;
-use crate::semantic::model::Symbol;
-use crate::semantic::surface::{Library, Surface};
+use crate::semantic::surface::exports::{Library, Surface};
+use crate::semantic::symbol::Symbol;
+use crate::semantic::types::flow::own_expressions;
 use crate::source::{SourceFile, path};
-use crate::syntax::tokens::tokenize;
+use crate::syntax::ast::{Expr, Stmt, StmtKind};
 use crate::syntax::{Definition, Kind, Language, Target};
 
 pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, 't>) {
@@ -64,35 +65,35 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, file: &'t SourceFile) {
     // A package that loads its names lazily, or takes them from compiled code, spells them out in its stub.
     let is_opaque = file.outline().is_ok_and(|outline| {
         let is_unseen = |module: &str| !surface.model.import(file, module).is_found();
-        super::run_time::makes_names(file) || outline.stars.iter().any(|star| is_unseen(&star.module))
+        namespace::makes_names(surface.model, file) || outline.stars.iter().any(|star| is_unseen(&star.module))
     });
     let entry = modules::twin(surface.model, file).filter(|twin| is_opaque && modules::is_stub(twin)).unwrap_or(file);
     let mut seen = FxHashSet::from_iter([address(entry)]);
     let mut pending = vec![entry];
     while let Some(file) = pending.pop() {
-        let starred = Module { entry, file }.add_to(surface);
+        let starred = Exporter { entry, file }.add_to(surface);
         pending.extend(starred.into_iter().filter(|&module| seen.insert(address(module))));
     }
 }
 
-/// The names that a statement at the margin calls, on its first line.
+/// The statements at the margin that start like `hint`.
+fn at_the_margin<'t>(file: &'t SourceFile, hint: &::regex::Regex) -> Vec<&'t Stmt> {
+    let places = hint.find_iter(file.text().as_str()).map(|found| found.start());
+    file.trees().map(|trees| trees.at(places)).into_iter().flatten().flat_map(|tree| &tree.body).collect()
+}
+
 fn called_on_import(file: &SourceFile) -> FxHashSet<&str> {
-    let text = file.text().as_str();
-    let tokens = tokenize(Language::Python, text);
-    let lines = tokens.chunk_by(|_, next| !next.starts_line);
-    let statements = lines.filter(|line| {
-        !text[..line[0].start].ends_with([' ', '\t']) && !matches!(line[0].text, "def" | "async" | "class" | "@")
-    });
-    statements.flat_map(|line| line.windows(2)).filter(|pair| pair[1].text == "(").map(|pair| pair[0].text).collect()
+    let statements = at_the_margin(file, regex!(r"(?m)^[\w.]+( *=.*)?\("));
+    statements.into_iter().flat_map(own_expressions).filter_map(|expr| expr.call()?.callee.last_name()).collect()
 }
 
 /// The entry point, or a module whose names reach it through star imports.
-struct Module<'t> {
+struct Exporter<'t> {
     entry: &'t SourceFile,
     file: &'t SourceFile,
 }
 
-impl<'t> Module<'t> {
+impl<'t> Exporter<'t> {
     /// Adds the module's own names, and returns the modules whose names it passes on.
     fn add_to(&self, surface: &mut Surface<'t>) -> Vec<&'t SourceFile> {
         let Some(outline) = surface.outline(self.file) else { return Vec::new() };
@@ -107,13 +108,14 @@ impl<'t> Module<'t> {
                 return Vec::new();
             }
         }
-        if super::run_time::makes_names(self.file) {
+        if namespace::makes_names(surface.model, self.file) {
             surface.doubt(format!("{} makes names at run time", self.file.path));
         }
         let called = called_on_import(self.file);
-        let deletions: Vec<_> = regex!(r"(?m)^del .*").find_iter(self.file.text().as_str()).collect();
+        let deletions = at_the_margin(self.file, regex!("(?m)^del "));
         let is_deleted = |definition: &Definition| {
-            deletions.iter().any(|del| del.start() > definition.span.start && mentions(del.as_str(), &definition.name))
+            let deletes = |it: &Stmt| matches!(&it.kind, StmtKind::Delete(all) if all.iter().flat_map(Expr::items).any(|own| own.name() == Some(&definition.name)));
+            deletions.iter().any(|it| it.span.start > definition.span.start && deletes(it))
         };
         for definition in outline.members("") {
             if self.is_public(surface, definition) && !is_deleted(definition) {
@@ -136,7 +138,7 @@ impl<'t> Module<'t> {
     }
 
     /// An import is passed on if it is spelled `x as x`, or if a package takes it from its own modules.
-    fn is_public(&self, surface: &Surface<'t>, definition: &Definition) -> bool {
+    fn is_public(&self, surface: &Surface<'t>, definition: &'t Definition) -> bool {
         let passes_on = |module: &str| is_package(self.entry) && modules::is_own(surface.model, self.file, module);
         let is_version = definition.name == "__version__" && std::ptr::eq(self.file, self.entry);
         let symbol = Symbol { file: self.file, definition };
@@ -144,7 +146,7 @@ impl<'t> Module<'t> {
             && match (&definition.target, definition.kind) {
                 (Some(Target::Item { module, .. }), _) => passes_on(module) || self.is_redundant_alias(definition),
                 (_, Kind::Import) => self.is_redundant_alias(definition),
-                _ => !symbol.semantics().is_type_variable(symbol) && !stands_in_for_import(symbol),
+                _ => forms::type_variable(surface.model, symbol).is_none() && !stands_in_for_import(symbol),
             }
     }
 

@@ -7,7 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::modules;
 use crate::base::regex;
 use crate::base::text::{mentions, words};
-use crate::semantic::model::{Answer, Base, Body, Lookup, Model, Reason, Symbol};
+use crate::semantic::answer::Answer;
+use crate::semantic::class::{Base, ClassBody};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::source::SourceFile;
 use crate::syntax::rust::is_inert;
 use crate::syntax::{Code, Implementation, Kind, Outline, Target};
@@ -104,7 +108,7 @@ fn aliased(symbol: Symbol<'_>) -> Option<&str> {
     type_path(symbol, symbol.value().filter(|_| symbol.definition.kind == Kind::TypeAlias && is_free)?)
 }
 
-pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
     let index = CrateIndex::of(model, class.file);
     // No user can reach a private field, and a method of its name may come from a trait.
     let is_own = |child: &Symbol<'t>| {
@@ -113,10 +117,10 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
     };
     let mut members: Vec<_> = class.children().filter(is_own).collect();
     let mut bases: Vec<_> =
-        class.heritage().flat_map(|bound| traits(model, class.file, &class.definition.owner, bound)).collect();
+        class.bases().flat_map(|bound| traits(model, class.file, &class.definition.owner, bound)).collect();
     if let Some(value) = class.value().filter(|_| class.definition.kind == Kind::TypeAlias) {
         let target = aliased(class)
-            .map_or(Answer::Absent, |path| Lookup::shallow(model).name(class.file, &class.definition.owner, path));
+            .map_or(Answer::Absent, |path| model.shallow_lookup().name(class.file, &class.definition.owner, path));
         bases.extend(Base::all_of(&target, value));
     }
     let mut opening = class
@@ -134,7 +138,7 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
     }
     // A macro can give methods to any type that it names.
     let in_macro = index.macro_words.get(class.name()).cloned().map(Reason::Computed);
-    Body::new(class, bases, members, opening.or(in_macro).or(index.unread.clone().map(Reason::Unreadable)))
+    ClassBody::new(class, bases, members, opening.or(in_macro).or(index.unread.clone().map(Reason::Unreadable)))
 }
 
 /// The `impl` blocks for `class`, anywhere in its crate.
@@ -157,7 +161,7 @@ pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &
 
 /// Whether `block` is for `class` or an alias of it, or for a type of its name that cannot be followed.
 fn is_for<'t>(model: &'t Model<'t>, file: &'t SourceFile, block: &Implementation, class: Symbol<'t>) -> bool {
-    let subject = Lookup::shallow(model).name(file, &block.owner, file.slice(&block.subject));
+    let subject = model.shallow_lookup().name(file, &block.owner, file.slice(&block.subject));
     let is_alias = |symbol: Symbol<'t>| aliased(symbol).is_some_and(|path| last_name(path) == class.name());
     subject.holds(&class)
         || subject.declarations().any(is_alias)
@@ -167,7 +171,7 @@ fn is_for<'t>(model: &'t Model<'t>, file: &'t SourceFile, block: &Implementation
 /// What a trait that is written in `file` adds. One that is out of sight, such as `Deref`, may add anything.
 fn traits<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, written: &'t str) -> Vec<Base<'t>> {
     let path = written.split(['<', '(']).next().unwrap_or(written).trim();
-    let answer = Lookup::shallow(model).name(file, owner, path);
+    let answer = model.shallow_lookup().name(file, owner, path);
     let declared: Vec<_> = answer.declarations().filter(|symbol| symbol.definition.kind == Kind::Interface).collect();
     // These provide none but the standard methods.
     let plain = regex!(

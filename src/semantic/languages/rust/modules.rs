@@ -1,7 +1,8 @@
 //! Rust's crates and the files of their modules.
 
 use crate::base::regex;
-use crate::semantic::model::{Model, Symbol};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::source::{Ecosystem, SourceFile, Tree, path};
 use crate::syntax::Language;
 

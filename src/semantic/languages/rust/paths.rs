@@ -1,7 +1,11 @@
 //! Rust's paths, `use` declarations and globs.
 
 use super::modules;
-use crate::semantic::model::{Answer, Lookup, Module, Reach, Reason, Symbol, Value};
+use crate::semantic::answer::Answer;
+use crate::semantic::model::{Lookup, Reach};
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::value::{Module, Value};
 use crate::source::SourceFile;
 use crate::syntax::rust::adds_no_names;
 use crate::syntax::{Kind, Star};

@@ -1,8 +1,12 @@
 //! A crate as one sees it who depends on it: only what is public.
 
 use super::modules;
-use crate::semantic::examples::{Imported, Libraries, Release};
-use crate::semantic::model::{Answer, Model, Module, Reason, Symbol};
+use crate::semantic::answer::Answer;
+use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Installed, path};
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> {

@@ -9,9 +9,12 @@ use rustc_hash::FxHashSet;
 use super::modules::{self, crate_files_with, crate_root};
 use super::paths::glob_source;
 use crate::base::limits;
-use crate::semantic::model::{Answer, Lookup, Model, Module, Symbol, SymbolId, Value};
-use crate::semantic::routes::Route;
-use crate::semantic::surface::{Library, Surface};
+use crate::semantic::answer::Answer;
+use crate::semantic::model::Model;
+use crate::semantic::surface::exports::{Library, Surface};
+use crate::semantic::surface::routes::Route;
+use crate::semantic::symbol::{Symbol, SymbolId};
+use crate::semantic::value::{Module, Value};
 use crate::source::{Ecosystem, SourceFile, path};
 use crate::syntax::{Kind, Star};
 
@@ -91,7 +94,7 @@ impl<'t> ReachedModule<'t> {
 /// Whether two things of one name would be in one of Rust's namespaces. What is unknown is taken to be.
 fn shares_namespace(own: &Answer<'_>, brought: &Answer<'_>) -> bool {
     let namespace = |value: &Value<'_>| match value {
-        _ if value.declaration().is_some_and(|symbol| symbol.is_macro()) => "macros",
+        _ if value.declaration().is_some_and(|symbol| symbol.definition.is_macro) => "macros",
         Value::Function(_) | Value::Variable(_) => "values",
         _ => "types",
     };
@@ -191,7 +194,7 @@ impl<'t> Walk<'_, 't> {
 
     fn add_glob(&mut self, scope: &ReachedModule<'t>, star: &Star) {
         let (file, way) = (scope.file, scope.onwards(None, false));
-        let source = glob_source(&mut Lookup::shallow(self.surface.model), file, star);
+        let source = glob_source(&mut self.surface.model.shallow_lookup(), file, star);
         if source.doubt().is_some() || !source.is_found() {
             self.doubt(&way, format!("{} passes on all of `{}`, which is not in the source", file.path, star.module));
         }

@@ -1,65 +1,106 @@
 //! What a class, interface, enum or alias says itself, and what `new` takes.
 
-use super::object_type;
+use super::augmentations;
+use super::files::is_declaration;
+use super::object_type::Parts;
 use crate::base::regex;
 use crate::base::text::is_word_char;
-use crate::semantic::model::{Ancestor, Answer, Base, Body, KnownClass, Lookup, Model, Reason, Shape, Symbol};
-use crate::semantic::signature::{Callable, Site};
+use crate::semantic::answer::Answer;
+use crate::semantic::callable::Callable;
+use crate::semantic::class::{Ancestor, Base, ClassBody, KnownClass, Mro};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::source::SourceFile;
-use crate::syntax::{Code, Kind};
+use crate::syntax::Kind;
+use crate::syntax::ast::{Call, Expr, ExprKind, Node};
 
-static ERROR: KnownClass = KnownClass {
-    members: "captureStackTrace cause isError message name prepareStackTrace stack stackTraceLimit",
-    is_nominal: false,
-};
+/// The prelude has its members.
+static BUILTIN: KnownClass = KnownClass { members: "", is_nominal: false, is_enum: false };
 
-static ITERABLE: KnownClass = KnownClass { members: "", is_nominal: false };
+/// The class, the interfaces and the enums of one name are one type.
+pub(super) fn merged<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Symbol<'t>> {
+    let (file, owner) = (class.file, &class.definition.owner);
+    if file.is_detached() {
+        return vec![class];
+    }
+    let mut all = Symbol::all_named(file, owner, class.name());
+    all.extend(augmentations::added(model, (file, owner), class.name()));
+    all.retain(|own| matches!(own.definition.kind, Kind::Class | Kind::Interface | Kind::Enum));
+    // The class is what can be constructed.
+    all.sort_by_key(|own| own.definition.kind != Kind::Class);
+    if all.contains(&class) { all } else { vec![class] }
+}
 
-pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
-    let object = object_type::read(class).map(|(object, _)| object);
-    let open = || Reason::Open(class.name().to_owned());
-    let makes_members = regex!(
-        r"Object\.(assign|definePropert(y|ies))\(this|\[\w+ ?: ?(string|number)\]|this\[[^\]\n]+\] *=[^=]|new Proxy"
-    );
-    let opening = match (class.definition.kind, &object) {
-        _ if class.file.outline().is_ok_and(|outline| outline.damaged) => {
+pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
+    // The outline may lack another declaration of it.
+    let may_lack_a_part = || {
+        let text = class.file.text();
+        let is_declared = |&at: &usize| ["interface ", "class "].iter().any(|word| text.as_str()[..at].ends_with(word));
+        let known = class
+            .file
+            .outline()
+            .map_or(0, |outline| outline.named(class.name()).filter(|own| own.kind.is_type()).count());
+        text.find_word(class.name(), 0..text.as_str().len()).filter(is_declared).count() > known
+    };
+    let opening = match class.definition.kind {
+        _ if class.file.outline().is_ok_and(|outline| outline.damaged) && may_lack_a_part() => {
             Some(Reason::Unreadable(class.file.path.clone()))
         }
-        (_, Some(object)) => object.indexes.iter().any(|index| takes_any_key(index)).then(open),
-        (Kind::Class, _) if makes_members.is_match(class.code()) || is_patched(class.file, class.name()) => {
-            Some(open())
+        Kind::Class if has_code(class) && (makes_members(class) || is_patched(class.file, class.name())) => {
+            Some(Reason::Open(class.name().to_owned()))
         }
-        (Kind::Class | Kind::Enum, _) => {
-            class.decorators().next().map(|decorator| Reason::Decorator(decorator.to_owned()))
-        }
-        _ => Some(Reason::Value(class.name().to_owned())),
+        _ => class.decorators().next().map(|decorator| Reason::Decorator(decorator.to_owned())),
     };
-    let written = object.map_or_else(|| class.heritage().collect(), |object| object.bases);
-    let bases = written.into_iter().flat_map(|base| bases(model, class, base));
-    Body::new(class, bases.collect(), class.children().collect(), opening)
+    let bases = Parts::of(class).bases.into_iter().flat_map(|base| bases(model, class, base));
+    ClassBody::new(class, bases.collect(), class.children().collect(), opening)
 }
 
-/// Whether a member in square brackets is an index signature or a mapped key, and not one symbol.
-fn takes_any_key(member: &str) -> bool {
-    regex!(r"^[^\[]*\[\s*[\w$]+\s*(:|in\s)").is_match(member)
+fn has_code(class: Symbol<'_>) -> bool {
+    class.definition.kind != Kind::Interface && !is_declaration(class.file)
 }
 
-fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t str) -> Vec<Base<'t>> {
-    let path = Code::read(class.language(), written, |code| Some(code.applied("<")?.0));
-    let Some(path) = path.filter(|path| !Site::of(model, class).has_type_parameter(path)) else {
-        return vec![Base::unknown(written)];
+fn has_expression(class: Symbol<'_>, is_meant: impl Fn(Node<'_>) -> bool) -> bool {
+    let Some(tree) = class.class_head() else { return true };
+    let mut is_found = false;
+    Node::Class(tree).walk(&mut |node| {
+        is_found |= is_meant(node);
+        !is_found
+    });
+    is_found
+}
+
+/// Whether it gives itself members by computed names, or hides behind a proxy.
+fn makes_members(class: Symbol<'_>) -> bool {
+    let is_computed = |target: &Expr| matches!(&target.kind, ExprKind::Subscript(owner, _) if owner.root_name() == Some("this") && owner.attribute().is_none() || matches!(&owner.kind, ExprKind::Cast(_)));
+    let adds = |call: &Call| match call.callee.last_name() {
+        Some("assign" | "defineProperty" | "defineProperties") => {
+            call.positional().next().is_some_and(|it| it.mentions("this"))
+        }
+        other => other == Some("Proxy"),
     };
-    match Lookup::shallow(model).name(class.file, &class.definition.owner, path) {
-        Answer::Absent if path == "Error" => vec![Base::Known(path.to_owned(), &ERROR)],
-        Answer::Absent if matches!(path, "Iterable" | "AsyncIterable") => vec![Base::Known(path.to_owned(), &ITERABLE)],
+    has_expression(class, |node| {
+        node.targets().into_iter().any(is_computed) || node.expr().and_then(Expr::call).is_some_and(adds)
+    })
+}
+
+fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t Expr) -> Vec<Base<'t>> {
+    let (path, text) = (written.applied().0, class.file.slice(&written.applied().0.span));
+    if model.type_parameters(class).iter().any(|own| own.name == text) {
+        return vec![Base::unknown(text)];
+    }
+    match model.shallow_lookup().expr(class.file, &class.definition.owner, path) {
+        Answer::Absent if matches!(text, "Error" | "Iterable" | "AsyncIterable") => {
+            vec![Base::Known(text.to_owned(), &BUILTIN)]
+        }
         // A class extends a value, which an interface of the same name need not describe.
         answer
             if class.definition.kind == Kind::Class
                 && answer.declarations().all(|base| base.definition.kind != Kind::Class) =>
         {
-            vec![Base::unknown(path)]
+            vec![Base::unknown(text)]
         }
-        answer => Base::all_of(&answer, path),
+        answer => Base::all_of(&answer, text),
     }
 }
 
@@ -73,21 +114,32 @@ pub(super) fn is_patched(file: &SourceFile, name: &str) -> bool {
     })
 }
 
-pub(super) fn may_supply(class: Symbol<'_>, name: &str) -> Option<Reason> {
+pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
     let of_any_object = regex!(
         "^(__.*|constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|toLocaleString|toString|valueOf)$"
     );
     if of_any_object.is_match(name) {
         return Some(Reason::Implicit);
     }
-    // A constructor's parameter or an assignment to `this` may be a member. Declarations have neither.
-    let has_code = class.definition.kind == Kind::Class && !super::files::is_declaration(class.file);
-    let is_spelled = has_code && class.file.text().spells_in(name, class.definition.span.clone());
-    is_spelled.then(|| Reason::Spelled(class.file.path.clone()))
+    let is_spelling =
+        |node: Node<'_>| node.expr().is_some_and(|expr| expr.attribute().map(|it| it.1).or(expr.text()) == Some(name));
+    if class.definition.kind == Kind::Class && has_code(class) && has_expression(class, is_spelling) {
+        return Some(Reason::Spelled(class.file.path.clone()));
+    }
+    let all = model.merged(class);
+    // An empty interface is there for others to add to.
+    let is_empty = |own: &Symbol<'t>| {
+        own.definition.kind == Kind::Interface
+            && own.class_head().is_some_and(|it| it.members.is_empty() && it.bases.is_empty())
+    };
+    all.iter()
+        .all(is_empty)
+        .then(|| Reason::Open(class.name().to_owned()))
+        .or_else(|| augmentations::may_add(model, class, &all, name))
 }
 
-pub(super) fn constructor<'t>(model: &'t Model<'t>, shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
-    for ancestor in &shape.lineage {
+pub(super) fn constructor<'t>(model: &'t Model<'t>, mro: &Mro<'t>) -> Result<Vec<Callable<'t>>, Reason> {
+    for ancestor in &mro.ancestors {
         let body = match ancestor {
             Ancestor::Declared(body) => body,
             Ancestor::Known(name, _) => return Err(Reason::Base(name.clone())),
@@ -95,10 +147,10 @@ pub(super) fn constructor<'t>(model: &'t Model<'t>, shape: &Shape<'t>) -> Result
         };
         let declared = model.signatures(&body.named("constructor").iter().copied().collect());
         if !declared.is_empty() {
-            return Ok(declared.into_iter().map(|overload| overload.constructing(shape.class)).collect());
+            return Ok(declared);
         } else if let Some(reason @ (Reason::Decorator(_) | Reason::Unreadable(_))) = &body.opening {
             return Err(reason.clone());
         }
     }
-    Ok(vec![Callable::implicit_constructor(shape.class)])
+    Ok(vec![model.solver(mro.class.language()).implicit_constructor(mro.class)])
 }

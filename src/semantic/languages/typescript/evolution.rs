@@ -5,12 +5,14 @@ use rustc_hash::FxHashSet;
 use super::object_type;
 use crate::base::regex;
 use crate::base::text::{Span, is_identifier, listed, mentions};
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Shift, Shifts, Site, Usage, Versions};
+use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::site::Site;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::{Definition, Kind};
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
-    if [versions.old, versions.new].iter().all(|own| object_type::of(*own).is_some()) {
+    if [versions.old, versions.new].iter().all(|own| object_type::spells_members(*own)) {
         let [before, mut after] = versions.both(required_members);
         // A member that was there at all is compared as a member, and one from a base out of sight may have been.
         let old = versions.old.into();
@@ -27,8 +29,8 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 }
 
 fn nearest_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Symbol<'t>> {
-    let (shape, mut seen) = (model.shape(class), FxHashSet::default());
-    shape.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name())).copied().collect()
+    let (mro, mut seen) = (model.mro(class), FxHashSet::default());
+    mro.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name())).copied().collect()
 }
 
 fn required_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
@@ -45,7 +47,7 @@ fn is_abstract(symbol: Symbol<'_>) -> bool {
 
 /// A property that holds a function may be a callback.
 pub(super) fn usage(function: Symbol<'_>) -> Usage {
-    let owner = function.owner().filter(|owner| object_type::of(*owner).is_some() && !is_only_handed_out(*owner));
+    let owner = function.owner().filter(|owner| object_type::spells_members(*owner) && !is_only_handed_out(*owner));
     match owner {
         Some(_) if function.definition.is_optional || regex!("^on[A-Z]").is_match(function.name()) => Usage::Written,
         Some(_) if function.definition.kind == Kind::Variable => Usage::Both,
@@ -57,7 +59,7 @@ pub(super) fn usage(function: Symbol<'_>) -> Usage {
 pub(super) fn is_options_type(site: Site<'_>, written: &str) -> bool {
     let named = is_identifier(written).then(|| site.name(written).declaration()).flatten();
     named
-        .filter(|own| object_type::of(*own).is_some())
+        .filter(|own| object_type::spells_members(*own))
         .is_some_and(|own| !is_a_result(own) && own.children().all(|member| member.definition.kind == Kind::Variable))
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::files::{self, Prefer, is_declaration, is_source};
+use super::specifier::best_match;
 use super::tsconfig::Tsconfig;
 use crate::semantic::model::Model;
 use crate::source::{Ecosystem, Range, SourceFile, Tree, Unread, path};
@@ -272,13 +273,4 @@ fn first_string<'v>(value: &'v Value, is_set: &dyn Fn(&str) -> bool) -> Option<V
             .find_map(|(_, inner)| first_string(inner, is_set)),
         _ => Some(Vec::new()),
     }
-}
-
-/// The key that is `name`, or else the pattern with the longest start that fits it, and what its `*` stands for.
-pub(super) fn best_match<'k, 'n>(keys: impl Iterator<Item = &'k str>, name: &'n str) -> Option<(&'k str, &'n str)> {
-    let fit = |key: &'k str| match key.split_once('*') {
-        Some((start, end)) => Some(((start.len(), key.len()), key, name.strip_prefix(start)?.strip_suffix(end)?)),
-        None => (key == name).then_some(((usize::MAX, 0), key, "")),
-    };
-    keys.filter_map(fit).max_by_key(|(rank, ..)| *rank).map(|(_, key, star)| (key, star))
 }

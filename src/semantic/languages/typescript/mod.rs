@@ -1,66 +1,44 @@
 //! TypeScript and JavaScript: Node's packages, `tsconfig.json`, object types and components.
 
+mod augmentations;
 mod classes;
 mod evolution;
 mod files;
 mod functions;
-mod keys;
 mod manifest;
 mod modules;
 mod object_type;
-mod props;
 mod readers;
-mod signatures;
+mod specifier;
 mod surface;
 mod tsconfig;
 
-use super::{Arguments, Asynchrony, Dialect, Inheritance, Semantics, Typing};
+use std::sync::LazyLock;
+
 use crate::base::regex;
-use crate::base::text::mentions;
-use crate::semantic::examples::{Imported, Libraries};
-use crate::semantic::model::{Answer, Body, Lookup, Model, Module, Reach, Reason, Shape, Symbol};
-use crate::semantic::signature::{
-    Callable, Key, ObjectType, Parameter, Props, Shifts, Signature, Site, Type, Usage, Versions,
-};
-use crate::semantic::surface::{Library, Surface};
-use crate::source::{Ecosystem, SourceFile, path};
-use crate::syntax::{Code, Definition, Kind, Language, Star};
+use crate::base::text::is_among;
+use crate::semantic::answer::Answer;
+use crate::semantic::callable::Callable;
+use crate::semantic::changes::versions::{Changes, Shifts, UnnamedMembers, Usage, Versions};
+use crate::semantic::class::{ClassBody, Mro};
+use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
+use crate::semantic::name::Citations;
+use crate::semantic::reason::Reason;
+use crate::semantic::site::Site;
+use crate::semantic::surface::exports::{Exports, Library, Surface};
+use crate::semantic::symbol::Symbol;
+use crate::semantic::types::flow::Flow;
+use crate::semantic::value::Module;
+use crate::source::{SourceFile, path};
+use crate::syntax::signature::Signature;
+use crate::syntax::{Definition, Kind, Language, Star};
 
 pub(super) struct TypeScript;
 
-static DIALECT: Dialect = Dialect {
-    ecosystem: Ecosystem::Npm,
-    arguments: Arguments::ByPosition,
-    typing: Typing::Structural,
-    inheritance: Inheritance::EveryBranch,
-    asynchrony: Asynchrony::ResultType,
-    builtin_types: "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set \
-                    Date RegExp",
-    scalar_types: "string number bigint boolean null undefined",
-    builtin_packages: &[],
-    nothing: Some("undefined"),
-    folder_module: Some("index"),
-    constructor: Some("constructor"),
-    separator: ".",
-    globals: "Array Blob Boolean Date Error Event File FormData Function Headers Map Number Object Promise Request \
-              Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
-    has_extensions: false,
-    imports_see_scope: false,
-    entry_methods: &[],
-    spreads_over_files: false,
-    enforces_privacy: true,
-    instances_reach_statics: false,
-    types_are_values: false,
-    kinds_share_names: false,
-    has_result_lists: false,
-    has_option_objects: true,
-};
+static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| SourceFile::detached("lib.d.ts", include_str!("lib.d.ts")));
 
-impl Semantics for TypeScript {
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
+impl Modules for TypeScript {
     fn find_module<'t>(&self, model: &'t Model<'t>, importer: &'t SourceFile, module: &str) -> Answer<'t> {
         let obstacle = || {
             let relative = module.starts_with('.').then_some(module)?;
@@ -77,7 +55,19 @@ impl Semantics for TypeScript {
         let counts = |definition: &Definition| {
             definition.exported || definition.kind != Kind::Import && modules::exports_everything(model, file)
         };
-        lookup.in_scope((file, ""), name, Reach::Outside, counts)
+        let own = |lookup: &mut Lookup<'t>| lookup.in_scope((file, ""), name, Reach::Outside, counts);
+        // After `export = kiln`, the module is that value, and its exports are the members.
+        let Some(assigned) = file.outline().ok().and_then(|outline| outline.export_assignment.as_ref()) else {
+            return own(lookup);
+        };
+        lookup.step(file, assigned, |lookup| {
+            let whole = lookup.name(file, "", assigned).or_else(|| Answer::Unknown(Reason::Value(assigned.clone())));
+            if name == "default" {
+                whole
+            } else {
+                Answer::of_suppliers([lookup.assigned_member(&whole, name), own(lookup)])
+            }
+        })
     }
 
     /// Namespaces nest their scopes, and a class is none.
@@ -86,16 +76,15 @@ impl Semantics for TypeScript {
         lookup: &mut Lookup<'t>,
         file: &'t SourceFile,
         owner: &str,
-        first: &str,
-        rest: &[&str],
+        (first, rest): (&str, &[&str]),
     ) -> Answer<'t> {
+        let is_local = |definition: &Definition| definition.kind != Kind::Reexport;
         let binds = |scope: &&str| {
             Symbol::all_named(file, scope, first)
                 .iter()
-                .any(|member| member.definition.owner_kind == Some(Kind::Namespace))
+                .any(|member| member.definition.owner_kind == Some(Kind::Namespace) && is_local(member.definition))
         };
         let scope = std::iter::successors(Some(owner), |scope| Some(scope.rsplit_once('.')?.0)).find(binds);
-        let is_local = |definition: &Definition| definition.kind != Kind::Reexport;
         let head = lookup.in_scope((file, scope.unwrap_or_default()), first, Reach::Inside, is_local);
         lookup.descend(head, rest)
     }
@@ -117,69 +106,70 @@ impl Semantics for TypeScript {
         model.import(file, &star.module).module()?.file()
     }
 
-    fn may_make(&self, file: &SourceFile, owner: &str, _name: &str) -> Option<Reason> {
-        let namespace = owner.rsplit('.').next().filter(|namespace| !namespace.is_empty())?;
-        classes::is_patched(file, namespace).then(|| Reason::Open(namespace.to_owned()))
+    fn undeclared<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        (file, owner): (&'t SourceFile, &str),
+        name: &str,
+        _: Reach,
+    ) -> Answer<'t> {
+        let namespace = owner
+            .rsplit('.')
+            .next()
+            .filter(|it| !it.is_empty() && !files::is_declaration(file) && classes::is_patched(file, it));
+        let added = lookup.follow_all(augmentations::added(lookup.model, (file, owner), name));
+        added.or_else(|| namespace.map_or(Answer::Absent, |it| Answer::Unknown(Reason::Open(it.to_owned()))))
     }
 
-    fn may_wrap_exports(&self, file: &SourceFile) -> bool {
-        file.language == Some(Language::JavaScript)
+    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+        modules::package_folder(model, file)
     }
+}
 
-    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Body<'t> {
+impl Members for TypeScript {
+    fn body<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t> {
         classes::body(model, class)
     }
 
-    fn may_supply<'t>(&self, _model: &'t Model<'t>, body: &Body<'t>, name: &str) -> Option<Reason> {
-        classes::may_supply(body.class, name)
+    fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
+        classes::may_supply(model, class, name)
     }
 
-    fn constructor<'t>(&self, model: &'t Model<'t>, shape: &Shape<'t>) -> Result<Vec<Callable<'t>>, Reason> {
-        classes::constructor(model, shape)
+    fn merged<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Symbol<'t>> {
+        classes::merged(model, class)
+    }
+}
+
+impl TypeForms for TypeScript {
+    fn prelude(&self) -> Option<&'static SourceFile> {
+        Some(&PRELUDE)
     }
 
-    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
-        object_type::of(class).map_or_else(|| class.heritage().collect(), |object| object.bases)
+    fn is_stub(&self, file: &SourceFile) -> bool {
+        files::is_declaration(file)
     }
 
-    fn object_type<'t>(&self, class: Symbol<'t>) -> Option<ObjectType<'t>> {
-        object_type::of(class)
+    fn passes_through(&self, callee: &str) -> bool {
+        functions::is_component_wrapper(callee)
     }
+}
 
-    fn parameter<'a>(&self, written: Code<'a, '_>) -> Parameter<'a> {
-        signatures::parameter(written, 0)
-    }
-
-    fn parse_type<'a>(&self, written: Code<'a, '_>, depth: usize) -> Option<Type<'a>> {
-        signatures::parse_type(written, depth)
-    }
-
-    fn variable_signatures<'t>(&self, model: &'t Model<'t>, variable: Symbol<'t>) -> Vec<Callable<'t>> {
-        functions::of_symbol(model, variable, 0)
+impl Calls for TypeScript {
+    fn constructor<'t>(&self, model: &'t Model<'t>, mro: &Mro<'t>) -> Result<Vec<Callable<'t>>, Reason> {
+        classes::constructor(model, mro)
     }
 
     fn takes_more(&self, callable: &Callable<'_>) -> bool {
-        callable.symbol.language() == Language::JavaScript && mentions(callable.body(), "arguments")
+        let body = callable.function().and_then(|function| function.body.as_deref()).unwrap_or_default();
+        Flow::of(body, &()).expressions().any(|expr| expr.name() == Some("arguments"))
     }
 
-    /// `...items: T` is also written for `...items: T[]`.
-    fn is_rest_type(&self, written: &str) -> bool {
-        written.ends_with("[]")
+    fn complete_variable<'t>(&self, solver: &Solver<'t>, variable: Symbol<'t>, signatures: &mut Vec<Callable<'t>>) {
+        functions::complete(solver, variable, signatures);
     }
+}
 
-    fn props<'t>(&self, parameter: &Parameter<'t>, site: Site<'t>) -> Props<'t> {
-        props::of(parameter, site)
-    }
-
-    fn implementers(&self, interface: &str) -> Option<&'static str> {
-        (interface == "Record").then_some("Array tuple Map Set Date RegExp Promise")
-    }
-
-    fn unlabelled(&self, starts_item: bool, word: &str, after: &str) -> Option<&'static str> {
-        let is_label = starts_item && regex!(r"^ *\?? *:").is_match(after) || after.starts_with(" is ");
-        (is_label && word != "this").then_some("_")
-    }
-
+impl Changes for TypeScript {
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts) {
         evolution::note_shifts(versions, shifts);
     }
@@ -201,29 +191,45 @@ impl Semantics for TypeScript {
         signature
     }
 
+    fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
+        object_type::written_bases(class)
+    }
+
+    fn unnamed_members<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Option<UnnamedMembers<'t>> {
+        object_type::unnamed_members(model, class)
+    }
+}
+
+impl Readers for TypeScript {
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
         readers::import(libraries, module)
     }
 
     /// Classes and callable objects have what every function has.
-    fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Answer<'t> {
-        let is_implicit = matches!(name, "apply" | "bind" | "call" | "default" | "length" | "name" | "prototype");
-        model
-            .member(owner, name)
-            .or_else(|| if is_implicit { Answer::Unknown(Reason::Implicit) } else { Answer::Absent })
+    fn is_implicit(&self, name: &str) -> bool {
+        matches!(name, "apply" | "bind" | "call" | "default" | "length" | "name" | "prototype")
+    }
+
+    fn is_type_checked(&self, language: Language) -> bool {
+        language != Language::JavaScript
+    }
+
+    fn is_standard_module(&self, module: &str) -> bool {
+        module.starts_with("node:") || is_among(readers::STANDARD, module)
+    }
+
+    fn lacks_default<'t>(&self, model: &'t Model<'t>, module: &'t SourceFile) -> bool {
+        readers::lacks_default(model, module)
     }
 
     fn undeclared_in<'t>(
         &self,
         model: &'t Model<'t>,
         language: Language,
-        owner: &Answer<'t>,
+        (file, class): (&'t SourceFile, Option<&str>),
         name: &str,
     ) -> Option<&'t str> {
-        owner.values().iter().find_map(|owner| {
-            let words: Vec<_> = [name].into_iter().chain(owner.class_or_instance().map(|class| class.name())).collect();
-            readers::code_that_spells(model, language, owner.file()?, &words)
-        })
+        readers::code_that_spells(model, language, file, &Vec::from_iter([name].into_iter().chain(class)))
     }
 
     fn may_take_undeclared<'t>(
@@ -235,30 +241,20 @@ impl Semantics for TypeScript {
     ) -> Option<&'t str> {
         readers::code_that_spells(model, language, callee.file, &[key])
     }
+}
 
-    /// A `package.json` without a name only says how the files around it are loaded.
-    fn package_folder<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
-        let is_package = |folder: &&str| {
-            manifest::Manifest::read(model, model.tree_of(file), folder).is_some_and(|own| own.json["name"].is_string())
-        };
-        path::ancestors(&file.path).find(is_package).unwrap_or_default()
-    }
-
-    fn instance_signatures<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Callable<'t>> {
-        let shape = model.shape(class);
-        let calls = shape.bodies().filter_map(|body| object_type::of(body.class)).flat_map(|object| object.calls);
-        calls.map(|call| Callable { doubt: shape.gap().cloned(), ..call }).collect()
-    }
-
-    fn keys<'t>(&self, types: &[(Site<'t>, &'t str)]) -> Option<Vec<Key<'t>>> {
-        keys::of(types)
-    }
-
+impl Exports for TypeScript {
     fn add_package<'t>(&self, surface: &mut Surface<'t>, library: &Library<'_, 't>) {
         surface::add_package(surface, library);
     }
 
     fn add_file<'t>(&self, surface: &mut Surface<'t>, file: &'t SourceFile) {
         surface::add_file(surface, file);
+    }
+}
+
+impl Citations for TypeScript {
+    fn may_wrap_exports(&self, file: &SourceFile) -> bool {
+        file.language == Some(Language::JavaScript)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::files::{self, Prefer, is_declaration};
 use super::manifest::Manifest;
+use super::specifier::split_package;
 use super::tsconfig::Tsconfig;
 use crate::base::regex;
 use crate::semantic::model::Model;
@@ -89,19 +90,10 @@ pub(super) fn entry<'t>(
         return own;
     }
     let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
-    let downloaded = || {
-        let supply = model.environment.supply().filter(|supply| supply.is_download(package.tree))?;
-        installed(model, &supply.asked_for(Ecosystem::Npm, &types)?.tree, "", &types)
-    };
+    let downloaded =
+        || installed(model, &model.environment.supply()?.types_for(package.tree, &types)?.tree, "", &types);
     let declarations = installed(model, package.tree, package.folder, &types).or_else(downloaded);
     declarations.and_then(|types| types.source(subpath)).or(own)
-}
-
-/// `@kiln/core` and `./racks` in `@kiln/core/racks`.
-pub(super) fn split_package(module: &str) -> (&str, String) {
-    let slash = module.match_indices('/').nth(usize::from(module.starts_with('@')));
-    let (name, rest) = module.split_at(slash.map_or(module.len(), |(at, _)| at));
-    (name, format!(".{rest}"))
 }
 
 struct ExportsEverything(bool);
@@ -114,4 +106,12 @@ pub(super) fn exports_everything(model: &Model<'_>, file: &SourceFile) -> bool {
             || regex!(r"(?m)^export *\{ *\}").is_match(file.text().as_str())
     };
     is_declaration(file) && model.note(file, || ExportsEverything(!has_list())).0
+}
+
+/// A `package.json` without a name only says how the files around it are loaded.
+pub(super) fn package_folder<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> &'t str {
+    let is_package = |folder: &&str| {
+        Manifest::read(model, model.tree_of(file), folder).is_some_and(|own| own.json["name"].is_string())
+    };
+    path::ancestors(&file.path).find(is_package).unwrap_or_default()
 }

@@ -1,17 +1,20 @@
 //! A package as one sees it who imports it: its name, and the sub-paths that it exports.
 
-use super::files::is_declaration;
+use super::files::{self, Prefer, is_declaration};
 use super::manifest::Manifest;
-use super::modules::{entry, installed, split_package};
+use super::modules::{entry, installed, package_folder};
+use super::specifier::split_package;
 use crate::base::regex;
 use crate::base::text::is_among;
-use crate::semantic::examples::{Imported, Libraries, Release};
-use crate::semantic::languages::Semantics;
-use crate::semantic::model::{Answer, Model, Module, Reason};
+use crate::semantic::answer::Answer;
+use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Installed, Provider, SourceFile, path};
 use crate::syntax::Language;
 
-const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
+pub(super) const STANDARD: &str = "assert async_hooks buffer bun child_process cluster crypto dgram dns events fs http http2 https \
     module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm \
     worker_threads zlib";
 
@@ -26,7 +29,7 @@ pub(super) fn code_that_spells<'t>(
     if !is_declaration(file) {
         return None;
     }
-    let (tree, declared) = (model.tree_of(file), super::TypeScript.package_folder(model, file));
+    let (tree, declared) = (model.tree_of(file), package_folder(model, file));
     let described = Manifest::read(model, tree, declared).and_then(|types| Some((described_by(model, &types)?, types)));
     let is_for_another = described.as_ref().is_some_and(|(code, types)| {
         let [code, types] = [code, types].map(minor_version);
@@ -41,6 +44,22 @@ pub(super) fn code_that_spells<'t>(
             && tree.file(path).is_ok_and(|code| words.iter().all(|word| code.text().spells(word)))
     };
     tree.listing_below(folder).paths.into_iter().find(spells_all)
+}
+
+/// Whether `file`, and the code that it declares, is an ES module that has no default export.
+pub(super) fn lacks_default<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> bool {
+    let tree = model.tree_of(file);
+    let nearest = path::ancestors(&file.path).find_map(|folder| Manifest::read(model, tree, folder));
+    // A bundler makes a default of what CommonJS exports.
+    let is_only_esm = nearest
+        .is_some_and(|it| it.json["type"] == "module" && !it.json["exports"].to_string().contains("\"require\""));
+    let stem = regex!(r"\.d\.m?ts$").replace(&file.path, "");
+    let code = if is_declaration(file) {
+        files::at(tree, "", &stem, Prefer::JavaScript).filter(|it| !is_declaration(it))
+    } else {
+        Some(file)
+    };
+    is_only_esm && code.is_some_and(|code| !code.path.ends_with(".cjs") && model.export(code, "default").is_absent())
 }
 
 /// The package that one of `@types` is for, as an example gets it.
@@ -98,9 +117,6 @@ fn unread_manifest(place: &Installed, name: &str) -> Option<Reason> {
 
 fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) -> Answer<'t> {
     let (name, subpath) = split_package(module);
-    // Such a file may declare the module apart from its own exports.
-    let is_ambient =
-        |text: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("declare module {quote}{module}{quote}")));
     let entry = entry(model, manifest, name, &subpath);
     // JavaScript does not stand in for declarations that cannot be read, since it has no types.
     let is_settled = entry.is_some_and(|file| file.language != Some(Language::JavaScript));
@@ -108,7 +124,6 @@ fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) ->
         return Answer::Unknown(Reason::Unread(file, why));
     }
     match entry {
-        Some(file) if is_ambient(file.text().as_str()) => Answer::Unknown(Reason::Computed(file.path.clone())),
         Some(file) => [file].into_iter().chain(manifest.alternatives(&subpath, file)).map(Module::File).collect(),
         None if manifest.lacks(&subpath) => Answer::Absent,
         None => Answer::Unknown(Reason::Submodule(name.to_owned())),

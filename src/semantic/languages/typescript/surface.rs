@@ -9,8 +9,8 @@ use super::manifest::Manifest;
 use crate::base::memo::address;
 use crate::base::regex;
 use crate::semantic::model::Model;
-use crate::semantic::routes::Route;
-use crate::semantic::surface::{Library, Surface};
+use crate::semantic::surface::exports::{Library, Surface};
+use crate::semantic::surface::routes::Route;
 use crate::source::{SourceFile, path};
 use crate::syntax::{Definition, Kind};
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::manifest::best_match;
-use super::modules::split_package;
+use super::specifier::{best_match, split_package};
 use crate::base::limits;
 use crate::semantic::model::Model;
 use crate::source::{Ecosystem, SourceFile, path};

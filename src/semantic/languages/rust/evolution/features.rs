@@ -3,8 +3,9 @@
 use super::super::modules;
 use crate::base::text::listed;
 use crate::base::{limits, regex};
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Shift, Shifts, Versions};
+use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::source::{Ecosystem, SourceFile};
 use crate::syntax::{Code, Language};
 

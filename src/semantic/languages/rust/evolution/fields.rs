@@ -1,8 +1,9 @@
 //! The fields of structs and variants, which users build and match on.
 
-use super::{has_modifier, is_exhaustive, without_attributes};
-use crate::semantic::model::Symbol;
-use crate::semantic::signature::{Flow, Shift, Shifts, Versions};
+use super::modifiers::{has_modifier, is_exhaustive, without_attributes};
+use crate::semantic::changes::type_change::Direction;
+use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::symbol::Symbol;
 use crate::syntax::rust::hides;
 use crate::syntax::{Code, Kind};
 
@@ -129,7 +130,7 @@ fn note_each<'t>(versions: Versions<'t>, old: &Fields<'t>, new: &Fields<'t>, shi
         let is_newly_deprecated = after.is_deprecated && !before.is_deprecated && !versions.old.is_within_deprecated();
         shifts.note_if(is_newly_deprecated, Shift::Deprecated, format!("{field} is now deprecated"));
         let types = [before.written, after.written];
-        shifts.note_type(Shift::Interface, &format!("{field} has the type"), types, versions.sites(), Flow::Both);
+        shifts.note_type(Shift::Interface, &format!("{field} has the type"), types, versions.sites(), Direction::Both);
     }
 }
 

@@ -1,9 +1,11 @@
 //! A function's modifiers and receiver.
 
-use super::{has_modifier, implementations, traits};
+use super::modifiers::has_modifier;
+use super::{implementations, traits};
 use crate::base::regex;
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Callable, Shift, Shifts, Usage, Versions};
+use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
 
 pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
@@ -20,9 +22,13 @@ pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
     shifts.note_if(has("const") == [true, false], Shift::Shape, "it is no longer const");
     shifts.note_if(has("const") == [false, true], Shift::Harmless, "it is now const");
 
-    let [Some(old), Some(new)] = versions.both(|_, function| Callable::declared_by(function)) else { return };
+    let [Some(old), Some(new)] =
+        versions.both(|model, function| model.solver(function.language()).declared_callable(function))
+    else {
+        return;
+    };
     let took_it_first = old.signature.parameters.len() > new.signature.parameters.len();
-    match [old.receiver, new.receiver].map(|receiver| receiver.map(plain_receiver)) {
+    match [old.receiver_text(), new.receiver_text()].map(|receiver| receiver.map(plain_receiver)) {
         [Some(before), Some(after)] if before != after => {
             let [(old_borrow, old_type), (new_borrow, new_type)] =
                 [&before, &after].map(|receiver| split_borrow(receiver));

@@ -6,8 +6,12 @@ use super::super::members::{blocks_of, may_implement, trait_name};
 use super::super::surface::is_reachable;
 use crate::base::regex;
 use crate::base::text::{collapse, listed, mentions, words};
-use crate::semantic::model::{Answer, Model, Symbol};
-use crate::semantic::signature::{Flow, Shift, Shifts, Site, TypeChange, Versions, type_change};
+use crate::semantic::answer::Answer;
+use crate::semantic::changes::type_change::{Direction, TypeChange, is_same_type, type_change};
+use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::site::Site;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
 use crate::syntax::rust::{hides, is_inert};
 
@@ -28,13 +32,12 @@ fn derived<'t>(class: Symbol<'t>) -> impl Iterator<Item = &'t str> {
 pub(super) fn all<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Implemented<'t>> {
     let by_hand = blocks_of(model, class).into_iter().filter_map(|(file, block)| {
         let written = file.slice(block.interface.as_ref()?);
-        let site =
-            Site { file, owner: &block.owner, generics: None, offset: block.span.start, ..Site::of(model, class) };
+        let site = Site::of(model, Symbol { file, definition: &block.place });
         let path = written.split('<').next().unwrap_or(written);
         // In the edition of 2015 a `use` starts at the root.
         let named = Some(site.name(path))
             .filter(Answer::is_found)
-            .unwrap_or_else(|| class.semantics().at_root(model, file, trait_name(path)));
+            .unwrap_or_else(|| model.language_of(class).at_root(model, file, trait_name(path)));
         let is_private = named.declarations().any(|own| !is_reachable(model, own));
         let is_hidden = block.attributes.iter().any(|attribute| hides(file.slice(attribute)));
         (!is_private && !is_hidden).then(|| Implemented { name: trait_name(written), written: Some((written, site)) })
@@ -66,7 +69,7 @@ pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
         Some((written, _)) if spelled.contains(written) => true,
         Some((written, _)) if is_derived(versions.new, written) => true,
         Some((written, site)) => after.iter().filter_map(|new| new.written).any(|(now, new_site)| {
-            type_change([written, now], [site, new_site], Flow::Both) == TypeChange::Same
+            is_same_type(written, now, [site, new_site])
                 || trait_name(now) == old.name && is_no_narrower([written, now], [site, new_site])
         }),
         None => after.iter().any(|new| new.name == old.name),
@@ -115,16 +118,16 @@ fn note_associated_types<'t>(versions: Versions<'t>, seen: &[Implemented<'t>], s
                 &format!("as `{written}`, its `{name}` is"),
                 [from, to],
                 pair.sites(),
-                Flow::Both,
+                Direction::Both,
             );
         }
     }
 }
 
 /// Whether the new arguments of one trait may cover the old ones, as a type variable does.
-fn is_no_narrower<'t>(written: [&str; 2], sites: [Site<'t>; 2]) -> bool {
+fn is_no_narrower<'t>(written: [&'t str; 2], sites: [Site<'t>; 2]) -> bool {
     let [old, new] =
         written.map(|all| all.split_once('<').map_or("Self", |(_, rest)| rest.strip_suffix('>').unwrap_or(rest)));
-    let is_generic = words(new).any(|word| sites[1].has_type_parameter(word));
-    is_generic || type_change([old, new], sites, Flow::Both) != TypeChange::Breaking
+    let is_generic = words(new).any(|word| sites[1].scope.argument(word).is_some());
+    is_generic || type_change([old.into(), new.into()], sites, Direction::Both) != TypeChange::Breaking
 }

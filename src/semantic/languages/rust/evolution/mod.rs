@@ -4,21 +4,22 @@ mod features;
 mod fields;
 mod functions;
 mod implementations;
+mod modifiers;
 mod traits;
 
 pub(super) use implementations::derives;
 pub(super) use traits::{supertraits, usage};
 
+use self::modifiers::has_modifier;
 use crate::base::text::{listed, mentions, words};
-use crate::semantic::model::Symbol;
-use crate::semantic::signature::{Shift, Shifts, Versions};
+use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
-use crate::syntax::tokens::Lexer;
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     features::note(versions, shifts);
     match (versions.old.definition.kind, versions.new.definition.kind) {
-        (Kind::Function, Kind::Function) if versions.old.is_macro() => note_helpers(versions, shifts),
+        (Kind::Function, Kind::Function) if versions.old.definition.is_macro => note_helpers(versions, shifts),
         (Kind::Function, Kind::Function) => functions::note(versions, shifts),
         (Kind::Class, Kind::Class) => {
             fields::note_struct(versions, shifts);
@@ -37,22 +38,6 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 
 fn is_variant(symbol: Symbol<'_>) -> bool {
     symbol.definition.owner_kind == Some(Kind::Enum)
-}
-
-fn without_attributes(symbol: Symbol<'_>) -> &str {
-    let span = &symbol.definition.span;
-    let start = symbol.definition.decorators.iter().map(|attribute| attribute.end).fold(span.start, usize::max);
-    symbol.file.slice(&(start..span.end.max(start)))
-}
-
-/// Whether `word` stands between the attributes and the name of an item.
-fn has_modifier(symbol: Symbol<'_>, word: &str) -> bool {
-    let head = Lexer::new(symbol.language(), without_attributes(symbol)).map(|token| token.text);
-    head.take_while(|&before| before != symbol.name() && before != "{").any(|own| own == word)
-}
-
-fn is_exhaustive(symbol: Symbol<'_>) -> bool {
-    !symbol.decorators().any(|attribute| mentions(attribute, "non_exhaustive"))
 }
 
 fn note_global(versions: Versions<'_>, shifts: &mut Shifts) {

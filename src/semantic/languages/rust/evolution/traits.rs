@@ -2,12 +2,15 @@
 
 use super::super::members::trait_name;
 use super::super::surface::is_reachable;
-use super::has_modifier;
+use super::modifiers::has_modifier;
 use crate::base::regex;
 use crate::base::text::{listed, mentions, words};
-use crate::semantic::model::{Model, Symbol};
-use crate::semantic::signature::{Callable, Shift, Shifts, TypeParameter, Usage, Versions};
+use crate::semantic::callable::Callable;
+use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
+use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::syntax::rust::is_inert;
+use crate::syntax::signature::Parameter;
 use crate::syntax::{Code, Kind};
 
 fn items(declared: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
@@ -18,7 +21,7 @@ fn items(declared: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
 pub(in super::super) fn supertraits(declared: Symbol<'_>) -> Vec<&str> {
     let definition = declared.definition;
     let head = definition.span.start..definition.body.as_ref().map_or(definition.span.end, |body| body.start);
-    let mut all: Vec<_> = declared.heritage().collect();
+    let mut all: Vec<_> = declared.bases().collect();
     Code::read(declared.language(), declared.file.slice(&head), |code| {
         let clauses = code.find("where").map(|start| code.after(start + 1).split(",")).unwrap_or_default();
         for clause in clauses.iter().filter(|clause| (clause.word(0), clause.word(1)) == ("Self", ":")) {
@@ -78,20 +81,20 @@ fn has_default(item: Symbol<'_>) -> bool {
 }
 
 /// Whether nothing in its own items keeps it from being a `dyn` type.
-fn may_be_object(declared: Symbol<'_>) -> bool {
-    let fits = |item: Symbol<'_>| {
+fn may_be_object<'t>(model: &'t Model<'t>, declared: Symbol<'t>) -> bool {
+    let fits = |item: Symbol<'t>| {
         let is_for_sized = regex!(r"\bSelf\s*:[^,{;]*\bSized\b").is_match(item.code());
-        let has_variables = TypeParameter::all_of(item).iter().any(|parameter| !parameter.is_lifetime());
+        let has_variables = model.type_parameters(item).iter().any(|parameter| !parameter.is_lifetime());
         let is_dispatched = |method: Callable<'_>| {
-            let types = method.signature.parameters.iter().filter_map(|parameter| parameter.annotation);
+            let types = method.signature.parameters.iter().filter_map(Parameter::written_type);
             let names_self =
                 |written: &str| regex!(r"\bSelf\s*($|[^:\s]|as\b)").is_match(written) || mentions(written, "impl");
             method.receiver.is_some()
                 && !method.signature.is_async
-                && !types.chain(method.signature.returns).any(names_self)
+                && !types.chain(method.signature.written_result()).any(names_self)
         };
         let is_plain = item.definition.kind != Kind::Variable && !has_variables;
-        is_for_sized || is_plain && Callable::declared_by(item).is_none_or(is_dispatched)
+        is_for_sized || is_plain && model.solver(item.language()).declared_callable(item).is_none_or(is_dispatched)
     };
     let needs_size = |base: &&str| {
         words(base).any(|word| regex!("^(Sized|Clone|Copy|Default|Eq|Ord|PartialEq|Hash|Self)$").is_match(word))
@@ -116,7 +119,7 @@ pub(super) fn note(versions: Versions<'_>, shifts: &mut Shifts) {
         shifts.note_if(!after.is_empty() && demanded[1].is_some(), Shift::Inheritance, what);
     }
     versions.note_demands(shifts, "implement", demanded);
-    let is_object = versions.both(|_, declared| may_be_object(declared));
+    let is_object = versions.both(may_be_object);
     // An attribute such as `async_trait` rewrites the items.
     let is_as_written = versions.new.decorators().all(is_inert);
     shifts.note_if(is_object == [true, false] && is_as_written, Shift::Interface, "it can no longer be a `dyn` type");

@@ -1,0 +1,346 @@
+//! How a callable's declaration changed from one commit to another.
+
+use rustc_hash::FxHashSet;
+
+use super::type_change::Direction;
+use super::versions::{Shift, Shifts, Usage};
+use crate::base::text::{is_identifier, listed};
+use crate::semantic::callable::Callable;
+use crate::semantic::claims::constant::Constant;
+use crate::semantic::claims::props::Props;
+use crate::semantic::languages::dialect::{ArgumentStyle, Asynchrony, Dialect};
+use crate::semantic::languages::semantics;
+use crate::semantic::model::Model;
+use crate::semantic::reason::Reason;
+use crate::semantic::site::Site;
+use crate::semantic::symbol::Symbol;
+use crate::syntax::ast::ParameterKind;
+use crate::syntax::signature::{Annotation, Parameter};
+use crate::syntax::tokens::one_line;
+use crate::syntax::{Language, fingerprint};
+
+/// One overload before and after, and what differs.
+pub(crate) struct Evolution<'c, 't> {
+    pub(crate) old: &'c Callable<'t>,
+    pub(crate) new: &'c Callable<'t>,
+    pub(crate) shifts: Shifts,
+    /// Why it cannot be told whether the old calls still fit. The shifts that say they do not are left out.
+    pub(crate) doubt: Option<&'c Reason>,
+    sites: [Site<'t>; 2],
+    usage: Usage,
+}
+
+/// The overloads less those that only declare an earlier one again. A stub that lags would hide a change of its source.
+pub(crate) fn without_twins<'t>(model: &'t Model<'t>, overloads: Vec<Callable<'t>>) -> Vec<Callable<'t>> {
+    let has_stubs = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
+    let (had_stubs, mut twins, mut kept) = (has_stubs(&overloads), FxHashSet::default(), Vec::new());
+    for overload in overloads {
+        if !twins.contains(&overload.symbol.id()) {
+            twins.extend(overload.symbol.semantics().twins(model, overload.symbol).iter().map(Symbol::id));
+            kept.push(overload);
+        }
+    }
+    if had_stubs && !has_stubs(&kept) {
+        kept.iter_mut().for_each(|overload| overload.is_hidden = false);
+    }
+    kept
+}
+
+/// Pairs each old overload with the new one that is most like it, and gives the pair that changed most.
+pub(crate) fn evolution<'c, 't>(
+    models: [&'t Model<'t>; 2],
+    old: &'c [Callable<'t>],
+    new: &'c [Callable<'t>],
+) -> Option<Evolution<'c, 't>> {
+    // Where overloads come or go as a whole, the implementation is what both commits have.
+    let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
+    let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
+    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|overload| overload.is_hidden);
+    let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
+    let is_split =
+        candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
+    let nearest = |old| {
+        let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
+        all.sort_by_key(Evolution::distance);
+        let (nearest, others) = all.split_first_mut()?;
+        // Where one signature is split, a call that one of its parts rejects may fit another.
+        for (shift, what) in nearest.shifts.0.iter_mut().filter(|(shift, _)| is_split && shift.rejects_calls()) {
+            let is_everywhere = others.iter().all(|other| other.shifts.0.iter().any(|(_, same)| same == what));
+            *shift = if is_everywhere { *shift } else { Shift::Unproved };
+        }
+        all.into_iter().next()
+    };
+    old.iter()
+        .filter(|overload| overload.is_hidden == has_lost_overloads)
+        .filter_map(nearest)
+        .max_by_key(Evolution::distance)
+}
+
+/// Its name, behind the stars or dots of one that takes the rest.
+fn label<'a>(parameter: &'a Parameter<'_>) -> &'a str {
+    match parameter.kind {
+        ParameterKind::Variadic | ParameterKind::KeywordVariadic => {
+            parameter.text.split(':').next().unwrap_or_default().trim_end()
+        }
+        _ => parameter.label(),
+    }
+}
+
+/// The parameter for the rest that takes every argument which `old`, at `index`, took.
+fn taker<'n, 't>(old: &Parameter<'_>, index: usize, new: &'n [Parameter<'t>]) -> Option<&'n Parameter<'t>> {
+    let of_role = |role: ParameterKind| new.iter().position(|parameter| parameter.kind == role);
+    let (by_position, by_name) =
+        (of_role(ParameterKind::Variadic).filter(|&rest| rest <= index), of_role(ParameterKind::KeywordVariadic));
+    let found = match (old.kind == ParameterKind::KeywordOnly, old.kind == ParameterKind::PositionalOnly) {
+        _ if !old.is_single() => None,
+        (true, _) => by_name,
+        (_, true) => by_position,
+        _ => by_position.and(by_name),
+    };
+    found.map(|rest| &new[rest])
+}
+
+/// The literal that a default is, or names as a constant.
+fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
+    let is_literal = |text: &&str| Constant::parse(site.language(), text).is_some();
+    let named = || match site.name(default).values() {
+        [only] if is_identifier(default) => only.declaration()?.value(),
+        _ => None,
+    };
+    Some(default).filter(is_literal).or_else(named).filter(is_literal)
+}
+
+impl<'c, 't> Evolution<'c, 't> {
+    fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
+        let sites = [old.site(models[0]), new.site(models[1])];
+        let usage = old.symbol.semantics().usage(models[0], old.symbol);
+        let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites, usage };
+        let gains_receiver = old.receiver.is_none() && new.receiver.is_some() && this.dialect().is_fully_typed();
+        let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
+        // The first argument may have become the receiver.
+        let skipped = usize::from(gains_receiver && old.parameters.len() > new.parameters.len());
+        this.parameters(&old.parameters[skipped..], &new.parameters);
+        this.returns(old.returns, new.returns);
+        // `async` and a declared promise are two ways to say the same.
+        let is_declared =
+            this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
+        if old.is_async != new.is_async && !is_declared {
+            this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
+        }
+        let is_exact = this.dialect().is_fully_typed();
+        for (shift, _) in &mut this.shifts.0 {
+            *shift = match (usage, *shift) {
+                // A callback may ignore its last arguments, and an implementation may not.
+                (Usage::Written, Shift::RequiredParameter) => Shift::OptionalParameter,
+                (Usage::Both, Shift::OptionalParameter) if is_exact => Shift::Shape,
+                (Usage::Both, Shift::RequiredParameter) if !is_exact => Shift::Unproved,
+                (_, same) => same,
+            };
+        }
+        // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
+        let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
+        if let Some(doubt) = doubts.find(|doubt| **doubt != Reason::NoConstructor) {
+            this.doubt = this.shifts.0.iter().any(|(shift, _)| shift.rejects_calls()).then_some(doubt);
+            this.shifts.0.retain(|(shift, _)| !shift.rejects_calls());
+        }
+        this
+    }
+
+    /// A doubt counts for more than a harmless shift, and for less than any other.
+    fn distance(&self) -> (Option<Shift>, bool, usize) {
+        let shifts = self.shifts.0.iter().map(|(shift, _)| *shift);
+        (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
+    }
+
+    fn language(&self) -> Language {
+        self.sites[1].language()
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        self.sites[1].dialect()
+    }
+
+    fn note(&mut self, shift: Shift, what: impl AsRef<str>) {
+        self.shifts.note(shift, what);
+    }
+
+    fn returns(&mut self, old: Option<Annotation<'t>>, new: Option<Annotation<'t>>) {
+        // Where every result must be declared, no declaration means no result.
+        let unwritten = self.dialect().is_fully_typed().then(|| "()".into());
+        if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
+            && !(self.is_own_type(old.text) && self.is_own_type(new.text))
+        {
+            // Callers ignore a result that is added. Where there are lists of them, a function's type is used as well.
+            let was_nothing =
+                matches!(old.text, "()" | "None" | "void" | "Promise<void>") && !self.dialect().has_result_lists;
+            let shift = if was_nothing && self.usage == Usage::Called { Shift::Harmless } else { Shift::ReturnType };
+            let direction = match self.usage {
+                Usage::Called => Direction::Out,
+                Usage::Written => Direction::In,
+                Usage::Both => Direction::Both,
+            };
+            self.shifts.note_type(shift, "it returns", [old, new], self.sites, direction);
+        }
+    }
+
+    /// `Self`, `this`, or the name of the method's class.
+    fn is_own_type(&self, written: &str) -> bool {
+        ["Self", "this", &self.new.symbol.definition.owner].contains(&written.trim_matches(['"', '\'']))
+    }
+
+    fn parameters(&mut self, old: &[Parameter<'t>], new: &[Parameter<'t>]) {
+        // `*args, **kwargs` takes every call, and shows nothing of what it hands them to.
+        if new.iter().map(|parameter| parameter.kind).eq([ParameterKind::Variadic, ParameterKind::KeywordVariadic]) {
+            return;
+        }
+        let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
+        let mut is_paired = vec![false; new.len()];
+        for (from, before) in old.iter().enumerate() {
+            match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
+                Some(to) => {
+                    is_paired[to] = true;
+                    self.passing(before, &new[to], from != to);
+                    self.parameter(before, &new[to]);
+                }
+                None => match taker(before, from, new) {
+                    Some(rest) => {
+                        self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
+                    }
+                    // Its keywords may be those that are now spelled out.
+                    None if before.kind == ParameterKind::KeywordVariadic && options(new) > options(old) => {
+                        self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
+                    }
+                    None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
+                },
+            }
+        }
+        self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
+    }
+
+    /// The new parameter that callers reach as they reached the old one.
+    fn partner(&self, index: usize, old: &Parameter<'_>, new: &[Parameter<'_>]) -> Option<usize> {
+        if matches!(old.kind, ParameterKind::Variadic | ParameterKind::KeywordVariadic) {
+            new.iter().position(|parameter| parameter.has_role_of(old))
+        } else if self.dialect().arguments == ArgumentStyle::ByName && old.kind != ParameterKind::PositionalOnly {
+            new.iter().position(|parameter| parameter.has_role_of(old) && parameter.name == old.name)
+        } else {
+            new.get(index)
+                .filter(|parameter| parameter.has_role_of(old) && parameter.kind != ParameterKind::KeywordOnly)
+                .map(|_| index)
+        }
+    }
+
+    fn added<'p>(&mut self, new: impl Iterator<Item = &'p Parameter<'t>>)
+    where
+        't: 'p,
+    {
+        let (required, optional): (Vec<_>, Vec<_>) = new.partition(|parameter| parameter.is_required());
+        for (shift, kind, all) in
+            [(Shift::RequiredParameter, "required", required), (Shift::OptionalParameter, "optional", optional)]
+        {
+            let (labels, verb) =
+                (Vec::from_iter(all.iter().map(|own| label(own))), if all.len() == 1 { "is" } else { "are" });
+            self.shifts.note_if(!all.is_empty(), shift, format!("{} {verb} new and {kind}", listed(&labels)));
+        }
+    }
+
+    fn passing(&mut self, old: &Parameter<'_>, new: &Parameter<'_>, has_moved: bool) {
+        let is_renamed =
+            old.name.zip(new.name).is_some_and(|(old, new)| old.trim_matches('_') != new.trim_matches('_'));
+        let what = match () {
+            () if !old.is_single() => return,
+            () if new.kind == ParameterKind::KeywordOnly && old.kind != ParameterKind::KeywordOnly => {
+                "is now keyword-only".to_owned()
+            }
+            () if new.kind == ParameterKind::PositionalOnly && old.kind != ParameterKind::PositionalOnly => {
+                "is now positional-only".to_owned()
+            }
+            () if has_moved && old.optional && old.label().starts_with('_') => return,
+            () if has_moved && old.kind != ParameterKind::KeywordOnly => "has another position".to_owned(),
+            // No caller writes the name.
+            () if is_renamed => {
+                return self.note(Shift::Harmless, format!("`{}` is now `{}`", old.label(), new.label()));
+            }
+            () => return,
+        };
+        self.note(Shift::Shape, format!("`{}` {what}", old.label()));
+    }
+
+    fn parameter(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        if self.is_options(old, self.sites[0]) || self.is_options(new, self.sites[1]) {
+            self.members(old, new);
+        } else {
+            self.annotation(old, new, self.sites);
+            for before in old.fields.iter().flatten().filter(|parameter| parameter.default.is_some()) {
+                new.fields
+                    .iter()
+                    .flatten()
+                    .filter(|parameter| parameter.name == before.name)
+                    .for_each(|parameter| self.default(before, parameter));
+            }
+        }
+        self.optionality(old, new);
+    }
+
+    /// Whether users write it as an object, whose keys are compared like parameters.
+    fn is_options(&self, parameter: &Parameter<'_>, site: Site<'t>) -> bool {
+        let is_inline = |written: &str| written.starts_with('{') && written.ends_with('}');
+        let is_literal =
+            |written: &str| is_inline(written) || semantics(site.language()).is_options_type(site, written);
+        self.dialect().has_option_objects && parameter.written_type().map_or(parameter.fields.is_some(), is_literal)
+    }
+
+    fn members(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        let (before, after) = (Props::of(old, self.sites[0]), Props::of(new, self.sites[1]));
+        if !before.is_complete || !after.is_complete {
+            return self.annotation(old, new, self.sites);
+        }
+        for (member, site) in &before.members {
+            match after.get(member.name) {
+                Some((now, new_site)) => {
+                    self.annotation(member, now, [*site, *new_site]);
+                    self.optionality(member, now);
+                }
+                None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
+            }
+        }
+        self.added(after.members.iter().map(|(member, _)| member).filter(|member| before.get(member.name).is_none()));
+    }
+
+    fn annotation(&mut self, old: &Parameter<'t>, new: &Parameter<'t>, sites: [Site<'t>; 2]) {
+        let take_nothing = self.dialect().takes_nothing(old) && self.dialect().takes_nothing(new);
+        let direction = match self.usage {
+            Usage::Called if take_nothing => Direction::OptionalIn,
+            Usage::Called => Direction::In,
+            Usage::Written => Direction::Out,
+            Usage::Both => Direction::Both,
+        };
+        if let (Some(before), Some(after)) = (old.annotation, new.annotation) {
+            let lead = old.name.map_or_else(|| "a parameter takes".to_owned(), |name| format!("`{name}` takes"));
+            self.shifts.note_type(Shift::ParameterType, &lead, [before, after], sites, direction);
+        }
+    }
+
+    fn optionality(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        match (old.is_required(), new.is_required()) {
+            (false, true) => self.note(Shift::RequiredParameter, format!("`{}` is now required", new.label())),
+            (true, false) => self.note(Shift::OptionalParameter, format!("`{}` is now optional", new.label())),
+            _ => self.default(old, new),
+        }
+    }
+
+    fn default(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
+        // A stub writes `...` for a default that it does not tell.
+        let [before, after] = [old.default, new.default].map(|default| default.filter(|&written| written != "..."));
+        let (Some(before), Some(after)) = (before, after) else { return };
+        let values = constant(before, self.sites[0]).zip(constant(after, self.sites[1]));
+        let (before, after) = values.unwrap_or((before, after));
+        let number =
+            |text| Constant::parse(self.language(), text).filter(|literal| matches!(literal, Constant::Number(_)));
+        let is_same_number = number(before).is_some() && number(before) == number(after);
+        if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
+            let [before, after] = [before, after].map(|written| one_line(self.language(), written));
+            self.note(Shift::DefaultValue, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
+        }
+    }
+}

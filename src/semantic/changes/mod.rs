@@ -1,0 +1,10 @@
+//! How a declaration differs between two commits.
+
+mod evolution;
+mod identity;
+pub(super) mod type_change;
+pub(super) mod versions;
+
+pub(crate) use evolution::{evolution, without_twins};
+pub(crate) use type_change::{Direction, is_same_type};
+pub(crate) use versions::{Shift, Shifts, Versions};

@@ -1,0 +1,169 @@
+//! The imports of an example.
+
+use super::evaluation::Evaluation;
+use super::libraries::{Imported, Libraries, Release};
+use super::members::Access;
+use super::uses::{Ending, Fault, FaultKind};
+use super::values::{Evaluated, Trail};
+use super::variables::Local;
+use crate::semantic::answer::Answer;
+use crate::semantic::languages::semantics;
+use crate::semantic::reason::Reason;
+use crate::semantic::value::{Module, Value};
+use crate::syntax::Language;
+use crate::syntax::ast::{Expr, Ident, Import, ImportBinding, Loader, Stmt};
+
+impl<'t> Libraries<'t> {
+    pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {
+        self.imports
+            .get_or((language.family(), module.to_owned()), || semantics(language).import_for_reader(self, module))
+    }
+}
+
+impl<'e, 't> Evaluation<'_, 'e, 't> {
+    pub(super) fn imports(&mut self, statement: &Stmt, imports: &'e [Import]) {
+        // One that does not parse, such as one with a placeholder, may run on into the next line.
+        let line_end = self.example.code[statement.span.end.min(self.example.code.len())..].find('\n');
+        let is_broken =
+            self.example.has_error_in(&(statement.span.start..statement.span.end + line_end.unwrap_or_default()));
+        for import in imports {
+            let is_spelled = |name: &Ident| self.example.slice(&name.span).trim_start_matches("r#") == name.text;
+            match is_broken || !import.names.iter().all(is_spelled) {
+                true => import.bound_name().into_iter().for_each(|name| self.variables.set(name, Local::UNKNOWN)),
+                false => {
+                    let imported = self.import(import);
+                    self.bind(import, imported);
+                }
+            }
+        }
+    }
+
+    /// A package that is named without an import, where nothing else in the skill has that name.
+    pub(super) fn unimported_package(&self, expr: &Expr) -> Option<Evaluated<'t>> {
+        let is_free = |name: &&str| self.variables.get(name).is_none() && !self.surroundings.assigned.contains(name);
+        let name = expr.name().filter(is_free).filter(|name| self.semantics().needs_no_import(self.libraries, name))?;
+        let Imported::Library(release, found) = self.libraries.import(self.example.language, name) else { return None };
+        found.is_found().then(|| self.read(Trail::module(name, found, &release)))
+    }
+
+    fn module(&mut self, name: &Ident) -> Option<Trail<'t>> {
+        match self.libraries.import(self.example.language, name) {
+            Imported::Library(release, found) => Some(Trail::module(name, found, &release)),
+            Imported::Unavailable(reason) => {
+                Some(Trail::module(name, Answer::Unknown(reason), &Release::new(name, None, None)))
+            }
+            Imported::NotAtHand(package) => {
+                let is_excused = (self.stance)(self.example.slice(&name.span), &[name], (&package, None)).is_some();
+                self.not_at_hand.extend((!is_excused).then_some(package));
+                None
+            }
+            Imported::NoLibrary => None,
+        }
+    }
+
+    /// Whether the example has given a package's name to its own module, or to something from another package.
+    fn hides_package(&self, name: &str) -> bool {
+        let is_other = |local: Local<'t>| local.import.is_none_or(|path| path.split(' ').next() != Some(name));
+        self.dialect().imports_see_scope && self.variables.get(name).is_some_and(is_other)
+    }
+
+    /// What an import leads to.
+    pub(super) fn import(&mut self, import: &Import) -> Option<Evaluated<'t>> {
+        let trail = (!self.hides_package(&import.module)).then(|| self.module(&import.module))??;
+        let ending = match &trail.declarations {
+            Answer::Found(_) => Ending::Holds,
+            Answer::Unknown(reason) => reason.clone().into(),
+            Answer::Absent => Ending::Fails(Fault {
+                kind: FaultKind::Import,
+                explanation: format!("there is no module `{}`", &*import.module),
+                sought: None,
+            }),
+        };
+        self.record(&import.module.span, &trail, None, ending);
+        // What follows a missing module is no further fault.
+        let module = Some(trail).filter(|it| !it.declarations.is_absent())?;
+        let default = (import.loader == Loader::Require).then(|| self.model().member(&module.declarations, "default"));
+        let is_assigned = module
+            .declarations
+            .module()
+            .and_then(|it| it.file()?.outline().ok())
+            .is_some_and(|it| it.export_assignment.is_some());
+        let module = match default.filter(Answer::is_bound) {
+            Some(whole) if is_assigned => self.read(Trail { declarations: whole, ..module }),
+            Some(_) => self.perhaps_default(module),
+            None => self.read(module),
+        };
+        Some(import.names.iter().fold(module, |owner, name| self.member(&owner, (name, &name.span), Access::Import)))
+    }
+
+    fn perhaps_default(&self, module: Trail<'t>) -> Evaluated<'t> {
+        let module = self.read(module);
+        Evaluated { ty: self.solver().or_unknown(module.ty, Reason::DefaultExport), ..module }
+    }
+
+    /// Without a default export, some loaders give the whole module.
+    fn default_export(&mut self, module: &Trail<'t>, local: &Ident) -> Option<Evaluated<'t>> {
+        let default = self.model().member(&module.declarations, "default");
+        let lacks_it = |value: &Value<'t>| matches!(value, Value::Module(Module::File(file)) if self.semantics().lacks_default(self.model(), file));
+        if default.is_found() {
+            return Some(self.read(Trail::named(local, default, &module.release)));
+        } else if !default.is_absent() || !module.declarations.values().iter().all(lacks_it) {
+            return Some(self.perhaps_default(Trail::module(local, module.declarations.clone(), &module.release)));
+        }
+        let explanation = format!("`{}` has no default export", module.label);
+        self.record(
+            &local.span,
+            module,
+            None,
+            Ending::Fails(Fault { kind: FaultKind::Import, explanation, sought: None }),
+        );
+        None
+    }
+
+    fn bind(&mut self, import: &'e Import, imported: Option<Evaluated<'t>>) {
+        let mut path = Vec::from_iter([&import.module].into_iter().chain(&import.names).map(|name| &**name)).join(" ");
+        let renamed = |value: Evaluated<'t>, name: &str| {
+            value.with(|trail| (trail.label, trail.module_length) = (name.to_owned(), name.len()))
+        };
+        let bound = match &import.binding {
+            ImportBinding::Package(package) => {
+                path = package.to_string();
+                self.module(package).filter(|trail| !trail.declarations.is_absent()).map(|trail| self.read(trail))
+            }
+            ImportBinding::Default(local) => {
+                imported.and_then(|module| self.default_export(module.trail.as_deref()?, local))
+            }
+            ImportBinding::Own(name) => {
+                let package_of = |module: &Evaluated<'t>| {
+                    module.trail.as_ref()?.declarations.module()?.file()?.outline().ok()?.package.as_deref()
+                };
+                imported.filter(|module| package_of(module) == Some(name)).map(|module| renamed(module, name))
+            }
+            ImportBinding::As(local) if import.names.is_empty() => imported.map(|module| renamed(module, local)),
+            ImportBinding::As(_) | ImportBinding::All | ImportBinding::Nothing => imported,
+        };
+        // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.
+        let may_mislead =
+            self.is_guarded() || import.bound_name().is_none_or(|name| self.surroundings.has_rival_imports(name));
+        let excused =
+            |trail: &mut Trail<'t>| trail.excuse = self.excuse(&import.module.span, &[], trail).filter(|_| may_mislead);
+        let bound = bound.filter(|value| value.trail.is_some()).map(|value| value.with(excused));
+        let sure = bound
+            .as_ref()
+            .and_then(|value| value.trail.as_deref())
+            .filter(|it| it.excuse.is_none() && it.declarations.is_found())
+            .cloned();
+        match (&import.binding, import.bound_name(), sure) {
+            (ImportBinding::All, _, Some(module)) => self.variables.add_star(path, module),
+            (ImportBinding::All, _, None) => self.variables.eclipse(),
+            (_, Some(name), sure) => {
+                let is_repeated =
+                    self.variables.get(name).is_some_and(|earlier| earlier.import.as_ref() == Some(&path));
+                if sure.is_some() || !is_repeated {
+                    self.variables.set(name, Local { value: bound, import: Some(path), is_changed: false });
+                }
+            }
+            (_, None, _) => {}
+        }
+    }
+}

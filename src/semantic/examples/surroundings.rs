@@ -1,0 +1,104 @@
+//! What all the examples of a skill say together.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::idioms;
+use super::libraries::{Imported, Libraries};
+use super::variables::{imports_of, local_names};
+use crate::base::limits;
+use crate::base::memo::address;
+use crate::semantic::answer::Answer;
+use crate::semantic::model::Model;
+use crate::semantic::symbol::SymbolId;
+use crate::semantic::value::Module;
+use crate::syntax::Language;
+use crate::syntax::ast::{ImportBinding, walk};
+use crate::syntax::example::Example;
+
+#[derive(Default)]
+pub(crate) struct Surroundings<'a> {
+    /// The members that some example makes, or tests for.
+    pub(super) supplied: FxHashSet<&'a str>,
+    /// The names that some example defines or assigns.
+    pub(super) assigned: FxHashSet<&'a str>,
+    pub(super) modules: BTreeSet<&'a str>,
+    /// For each name, the modules that examples take it from, and what it is called there.
+    origins: FxHashMap<&'a str, BTreeSet<(&'a str, Vec<&'a str>)>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(crate) fn add(&mut self, example: &'a Example<'_>) {
+        walk(&example.ast.body, &mut |node| {
+            self.supplied.extend(idioms::supplied_by(node, example));
+            self.assigned.extend(node.bound_names().into_iter().chain(local_names(node)));
+            for import in imports_of(node) {
+                self.modules.extend((self.modules.len() < limits::MODULES).then_some(&*import.module));
+                if let ImportBinding::As(name) = &import.binding {
+                    let origins = self.origins.entry(name).or_default();
+                    origins.extend(
+                        (origins.len() < limits::CHAIN)
+                            .then(|| (&*import.module, import.names.iter().map(|it| &**it).collect())),
+                    );
+                }
+            }
+            true
+        });
+    }
+
+    pub(super) fn has_rival_imports(&self, name: &str) -> bool {
+        self.origins.get(name).is_some_and(|origins| origins.len() > 1)
+    }
+
+    /// Whether examples import different things as `name`, as for a library's client and its server.
+    pub(super) fn is_ambiguous(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
+        let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
+        let meaning = |(module, names): &(&str, Vec<&str>)| match libraries.import(language, module) {
+            Imported::Library(_, module) => Meaning::of(libraries.model, module, names, name),
+            Imported::NotAtHand(_) | Imported::Unavailable(_) | Imported::NoLibrary => Some(Meaning::Unknown),
+        };
+        let meanings = origins.iter().filter_map(meaning);
+        meanings.collect::<FxHashSet<_>>().len() > 1
+    }
+
+    /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that
+    /// they are plugins, and others that extend it are named after what they add.
+    pub(super) fn plugin_of(&self, package: &str, member: &str) -> Option<&'a str> {
+        let (short, member) = (package.rsplit('/').next().unwrap_or(package), member.to_lowercase());
+        let may_add = |module: &&str| {
+            let parts: Vec<_> = module.split(['@', '/', '-', '.']).collect();
+            let is_own = module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            let is_like_member = |part: &&str| part.len() > 2 && (member.contains(*part) || part.contains(&member));
+            let is_plugin = module.starts_with(&format!("@{short}/")) || module.contains("plugin");
+            !is_own && parts.contains(&short) && (is_plugin || parts.iter().any(is_like_member))
+        };
+        self.modules.iter().copied().filter(|module| module.contains(short)).find(may_add)
+    }
+}
+
+/// What an import gives, so that two imports can be compared.
+#[derive(PartialEq, Eq, Hash)]
+enum Meaning {
+    Declaration(SymbolId),
+    /// By the address of its file.
+    Module(usize),
+    Unknown,
+}
+
+impl Meaning {
+    /// Of `names` in `module`, imported as `local`. `None` if there is no such thing.
+    fn of<'t>(model: &'t Model<'t>, module: Answer<'t>, names: &[&str], local: &str) -> Option<Self> {
+        let mut found = names.iter().fold(module, |owner, name| model.member(&owner, name));
+        // A module may also export itself by name, so that `import * as z` and `import { z }` mean the same.
+        if names.is_empty() {
+            let namesake = model.member(&found, local);
+            found = if namesake.module().is_some() { namesake } else { found };
+        }
+        match (found.declaration(), found.module().and_then(Module::file)) {
+            (Some(symbol), _) => Some(Self::Declaration(symbol.id())),
+            (None, Some(file)) => Some(Self::Module(address(file))),
+            (None, None) => (!found.is_absent()).then_some(Self::Unknown),
+        }
+    }
+}

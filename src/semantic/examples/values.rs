@@ -1,0 +1,89 @@
+//! What an expression of an example stands for.
+
+use std::sync::Arc;
+
+use super::libraries::Release;
+use crate::semantic::answer::Answer;
+use crate::semantic::ty::Type;
+
+#[derive(Clone)]
+pub(super) struct Evaluated<'t> {
+    pub(super) ty: Type<'t>,
+    /// `None` for all that is the reader's own. With one, each use counts, even once its type is lost.
+    pub(super) trail: Option<Arc<Trail<'t>>>,
+}
+
+/// How a value was reached from a library.
+#[derive(Clone)]
+pub(super) struct Trail<'t> {
+    /// How a message names it.
+    pub(super) label: String,
+    /// How much of the label is a module that was imported.
+    pub(super) module_length: usize,
+    pub(super) release: Arc<Release>,
+    /// Why the code that it comes from need not work. It may then be something else.
+    pub(super) excuse: Option<String>,
+    /// What its name stands for, which may also be a type; absent if it has no name.
+    pub(super) declarations: Answer<'t>,
+    /// What it is a member of.
+    pub(super) owner: Option<Type<'t>>,
+    /// It is a member of something built in, which no library answers for.
+    pub(super) is_foreign: bool,
+}
+
+impl<'t> Trail<'t> {
+    pub(super) fn named(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
+        let (label, release) = (name.to_owned(), Arc::clone(release));
+        Self { label, module_length: 0, release, excuse: None, declarations, owner: None, is_foreign: false }
+    }
+
+    pub(super) fn module(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
+        Self { module_length: name.len(), ..Self::named(name, declarations, release) }
+    }
+
+    /// Of something that is reached through it.
+    pub(super) fn leading_to(&self, name: &str, declarations: Answer<'t>) -> Self {
+        Self { excuse: self.excuse.clone(), ..Self::named(name, declarations, &self.release) }
+    }
+
+    /// Its name in the library, without the module that was imported.
+    pub(super) fn export(&self) -> &str {
+        let inside = self.label[self.module_length..].trim_start_matches(['.', ':']);
+        if inside.is_empty() { &self.label } else { inside }
+    }
+
+    pub(super) fn to(self, ty: Type<'t>) -> Evaluated<'t> {
+        Evaluated { ty, trail: Some(Arc::new(self)) }
+    }
+}
+
+impl<'t> Evaluated<'t> {
+    /// Another value, which is made from this one and has no name.
+    pub(super) fn giving(&self, ty: Type<'t>, suffix: &str) -> Self {
+        let derived = |own: &Arc<Trail<'t>>| {
+            // A long chain would make ever longer labels.
+            let label = if own.label.len() < 200 {
+                format!("{}{suffix}", own.label)
+            } else {
+                own.export().chars().take(40).collect()
+            };
+            Arc::new(Trail {
+                module_length: if own.label.len() < 200 { own.module_length } else { 0 },
+                ..own.leading_to(&label, Answer::Absent)
+            })
+        };
+        Self { ty, trail: self.trail.as_ref().map(derived) }
+    }
+
+    pub(super) fn with(self, change: impl FnOnce(&mut Trail<'t>)) -> Self {
+        let changed = self.trail.map(|mut trail| {
+            change(Arc::make_mut(&mut trail));
+            trail
+        });
+        Self { trail: changed, ..self }
+    }
+
+    pub(super) fn excuse(&self) -> Option<&String> {
+        self.trail.as_ref()?.excuse.as_ref()
+    }
+}

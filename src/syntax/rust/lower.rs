@@ -1,0 +1,207 @@
+//! Rust's examples and types.
+
+use tree_sitter::Node as Syntax;
+
+use crate::base::limits;
+use crate::syntax::Language;
+use crate::syntax::ast::{
+    Argument, ArgumentKind, Call, CallForm, Expr, ExprKind, Ident, Import, ImportBinding, Literal, Operator, Parameter,
+    StmtKind, TypeForm, Variable,
+};
+use crate::syntax::concrete::{Cases, Concrete, builtin, descendants, node, parameter, parts, variable};
+use crate::syntax::lowering::Lower;
+
+pub(in crate::syntax) const CASES: Cases = Cases { language: Language::Rust, expr, stmt };
+
+pub(in crate::syntax) fn parse_type(text: &str) -> Option<(String, Expr)> {
+    CASES.parse_result(format!("fn f() -> {text}\n{{}}"))
+}
+
+fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
+    let field = |name: &str| syntax.child_by_field_name(name);
+    Some(vec![match syntax.kind() {
+        "expression_statement" => StmtKind::Expr(code.inner(syntax)?),
+        "use_declaration" if !syntax.has_error() && !code.text(syntax).contains("/*") => {
+            StmtKind::Import(imports(code, field("argument")?))
+        }
+        "use_declaration" | "extern_crate_declaration" => {
+            let hidden = if syntax.kind() == "use_declaration" { syntax } else { field("alias")? };
+            let names = descendants(hidden, |_| true).into_iter().filter(|part| part.kind() == "identifier");
+            variable(code.unknowns(syntax, names.map(|name| code.ident(name))), None, None)
+        }
+        "let_declaration" | "let_condition" => {
+            let (annotation, value) = (code.field(syntax, "type"), code.field(syntax, "value"));
+            let (read, target) = pattern(code, field("pattern")?);
+            let others = [read, code.field(syntax, "alternative")].into_iter().flatten().map(StmtKind::Expr);
+            return Some(others.chain([variable(target, annotation, value)]).collect());
+        }
+        // It binds for the statements after it.
+        "let_chain" => return Some(code.block(syntax).into_iter().map(|statement| statement.kind).collect()),
+        "function_item" | "function_signature_item" => {
+            let parameters = parameters(code, syntax);
+            StmtKind::Function(code.function(syntax, parameters, "return_type"))
+        }
+        "struct_item" | "enum_item" | "trait_item" | "type_item" | "mod_item" | "const_item" | "static_item"
+        | "impl_item" => code.item(syntax),
+        _ => return None,
+    }])
+}
+
+fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
+    let field = |name: &str| syntax.child_by_field_name(name);
+    Some(match syntax.kind() {
+        "identifier" | "type_identifier" | "primitive_type" | "self" => ExprKind::Name(code.ident(syntax).text),
+        "integer_literal" => ExprKind::Literal(Literal::Number(code.text(syntax).into())),
+        "scoped_identifier" | "scoped_type_identifier" => code.attribute(syntax, "path", "name")?,
+        "field_expression" if field("field")?.kind() == "field_identifier" => {
+            code.attribute(syntax, "value", "field")?
+        }
+        "generic_function" => code.field(syntax, "function")?.kind,
+        "generic_type_with_turbofish" => code.field(syntax, "type")?.kind,
+        "parenthesized_expression" | "reference_expression" => code.inner(syntax)?.kind,
+        "await_expression" => ExprKind::Operation(Operator::Await, vec![code.inner(syntax)?]),
+        "try_expression" => ExprKind::Operation(Operator::Try, vec![code.inner(syntax)?]),
+        "call_expression" => {
+            let callee = code.field(syntax, "function")?;
+            ExprKind::Call(Box::new(code.call(syntax, callee, &["range_expression", "attribute_item"])))
+        }
+        "struct_expression" => {
+            let callee = code.field(syntax, "name")?;
+            let arguments = parts(field("body")?).into_iter().map(|entry| struct_field(code, entry)).collect();
+            ExprKind::Call(Box::new(Call { callee, type_arguments: Vec::new(), arguments, form: CallForm::Struct }))
+        }
+        "closure_expression" => {
+            let parameters = parameters(code, syntax);
+            ExprKind::Function(code.function(syntax, parameters, "return_type"))
+        }
+        "for_expression" | "match_arm" => {
+            let (read, target) = pattern(code, field("pattern")?);
+            let (value, body) = (code.field(syntax, "value"), code.field(syntax, "body"));
+            let (before, after) = if body.is_some() { (value, body) } else { (None, value) };
+            let bound = Variable::unknown(target);
+            let later = read.into_iter().chain(after).map(Into::into);
+            ExprKind::Block(before.into_iter().map(Into::into).chain([bound]).chain(later).collect())
+        }
+        "macro_invocation" | "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => {
+            ExprKind::Other(Vec::new())
+        }
+        _ => type_form(code, syntax)?,
+    })
+}
+
+fn struct_field(code: &mut Concrete<'_>, entry: Syntax<'_>) -> Argument {
+    let shorthand = Some(entry).filter(|entry| entry.kind() == "shorthand_field_initializer");
+    let name = shorthand.or(entry.child_by_field_name("field")).filter(|name| name.kind() != "integer_literal");
+    let kind = name.map_or(ArgumentKind::Spread, |name| ArgumentKind::Keyword(code.ident(name)));
+    Argument { span: entry.byte_range(), kind, value: code.expr(entry.child_by_field_name("value").unwrap_or(entry)) }
+}
+
+fn parameters(code: &mut Concrete<'_>, function: Syntax<'_>) -> Vec<Parameter> {
+    let lower = |own: Syntax<'_>| {
+        let (_, target) = pattern(code, own.child_by_field_name("pattern").unwrap_or(own));
+        parameter(own, target, code.field(own, "type").filter(|_| own.kind() == "parameter"))
+    };
+    function.child_by_field_name("parameters").into_iter().flat_map(parts).map(lower).collect()
+}
+
+/// What a pattern reads, and what it binds. A lone name in lower case is a variable, and the others are types.
+fn pattern(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> (Option<Expr>, Expr) {
+    if syntax.kind() == "identifier" && !code.text(syntax).starts_with(char::is_uppercase) {
+        return (None, code.ident(syntax).into());
+    }
+    let leaves = descendants(syntax, |part| !part.kind().starts_with("scoped_")).into_iter();
+    let variables = leaves.filter(|part| part.child_count() == 0 && code.text(*part).starts_with(char::is_lowercase));
+    let target = code.unknowns(syntax, variables.map(|name| code.ident(name)));
+    (Some(code.expr(syntax)), target)
+}
+
+/// The types in a list, without its lifetimes and the names of its parameters.
+fn types(code: &mut Concrete<'_>, list: Syntax<'_>) -> Vec<Expr> {
+    let items = parts(list).into_iter().filter(|item| !matches!(item.kind(), "lifetime" | "use_bounds"));
+    let typed =
+        |item: Syntax<'_>| if item.kind() == "parameter" { code.field(item, "type") } else { Some(code.expr(item)) };
+    items.filter_map(typed).collect()
+}
+
+fn type_form(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
+    let field = |name: &str| syntax.child_by_field_name(name);
+    let is_mutable = || parts(syntax).iter().any(|part| part.kind() == "mutable_specifier");
+    Some(match syntax.kind() {
+        "unit_type" => builtin("()", Vec::new()),
+        "never_type" => builtin("!", Vec::new()),
+        "tuple_type" => builtin("tuple", types(code, syntax)),
+        "reference_type" => builtin(if is_mutable() { "&mut" } else { "&" }, vec![code.field(syntax, "type")?]),
+        "pointer_type" => builtin(if is_mutable() { "*mut" } else { "*const" }, vec![code.field(syntax, "type")?]),
+        "array_type" => builtin(if field("length").is_some() { "[;]" } else { "[]" }, types(code, syntax)),
+        "type_binding" => builtin("=", vec![code.label(field("name")?), code.field(syntax, "type")?]),
+        "dynamic_type" => code.field(syntax, "trait")?.kind,
+        "qualified_type" | "higher_ranked_trait_bound" => code.field(syntax, "type")?.kind,
+        "bracketed_type" => code.inner(syntax)?.kind,
+        "generic_type" => match (code.field(syntax, "type")?, types(code, field("type_arguments")?)) {
+            (generic, arguments) if arguments.is_empty() => generic.kind,
+            (generic, arguments) => TypeForm::Generic(generic, arguments).into(),
+        },
+        "function_type" => {
+            let taken = node(syntax, builtin("tuple", types(code, field("parameters")?)));
+            let given = code.field(syntax, "return_type").unwrap_or(node(syntax, builtin("()", Vec::new())));
+            match code.field(syntax, "trait") {
+                Some(callable) => TypeForm::Generic(callable, vec![taken, given]).into(),
+                None => builtin("fn", vec![taken, given]),
+            }
+        }
+        "abstract_type" | "bounded_type" => bounds(code, syntax),
+        _ => return None,
+    })
+}
+
+/// `impl A + B` or `A + B`, however the grammar nests them.
+fn bounds(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> ExprKind {
+    let is_list = |part: Syntax<'_>| matches!(part.kind(), "abstract_type" | "bounded_type");
+    let mut all = descendants(syntax, is_list);
+    let is_opaque = all.iter().any(|part| part.kind() == "abstract_type");
+    all.retain(|part| !is_list(*part) && !matches!(part.kind(), "lifetime" | "use_bounds" | "type_parameters"));
+    all.sort_by_key(Syntax::start_byte);
+    match code.all(all) {
+        traits if is_opaque => builtin("impl", traits),
+        mut traits if traits.len() == 1 => traits.remove(0).kind,
+        traits => TypeForm::Intersection(traits).into(),
+    }
+}
+
+/// Each leaf of a `use` tree.
+fn imports(code: &mut Concrete<'_>, tree: Syntax<'_>) -> Vec<Import> {
+    let (mut pending, mut imports) = (vec![(tree, Vec::new())], Vec::new());
+    while let Some((item, mut path)) = pending.pop() {
+        let own = match item.kind() {
+            "use_list" => None,
+            "scoped_use_list" | "use_as_clause" => item.child_by_field_name("path"),
+            "use_wildcard" => item.named_child(0),
+            _ => Some(item),
+        };
+        path.extend(own.map(|own| segments(code, own)).unwrap_or_default());
+        let binding = match (item.kind(), item.child_by_field_name("alias")) {
+            _ if path.len() > limits::NESTING => {
+                code.progress().cut();
+                break;
+            }
+            ("use_list" | "scoped_use_list", _) => {
+                let items = parts(item.child_by_field_name("list").unwrap_or(item));
+                pending.extend(items.into_iter().rev().map(|part| (part, path.clone())));
+                continue;
+            }
+            ("use_wildcard", _) => Some(ImportBinding::All),
+            (_, Some(alias)) => Some(ImportBinding::As(code.ident(alias))),
+            (_, None) => path.last().cloned().map(ImportBinding::As),
+        };
+        let split = path.split_first().zip(binding);
+        imports.extend(split.map(|((module, names), binding)| Import::new(module.clone(), names.to_vec(), binding)));
+    }
+    imports
+}
+
+fn segments(code: &Concrete<'_>, path: Syntax<'_>) -> Vec<Ident> {
+    let mut leaves = descendants(path, |_| true);
+    leaves.retain(|leaf| leaf.named_child_count() == 0 && leaf.kind() != "self");
+    leaves.sort_by_key(Syntax::start_byte);
+    leaves.into_iter().map(|leaf| code.ident(leaf)).collect()
+}
