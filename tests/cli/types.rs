@@ -483,3 +483,51 @@ kiln.Oven().warm(1, 2) <- false
 del kiln.Oven().shelves[0] <- false",
     );
 }
+
+#[test]
+fn an_import_binds_what_the_package_has_put_in_the_place_of_its_module() {
+    let files = [
+        ("kiln/__init__.py", "from .cones import cones\nimport kiln.cones as guide\n"),
+        ("kiln/cones.py", "class Cones:\n def bend(self): ...\ncones = Cones()\n"),
+    ];
+    let page = "```python\nimport kiln, kiln.cones as own\nown.bend(), kiln.guide.bend()\nown.melt() <- false\n```";
+    assert_marked(&files, page);
+}
+
+#[test]
+fn a_table_that_is_declared_to_give_its_like_may_give_a_row() {
+    python(
+        "from typing import Self
+class Grid:
+    def __array__(self): ...
+    def __getattr__(self, name): return self[name]
+    def across(self) -> Self: ...
+class Log(Grid):
+    def last(self) -> 'Log': ...
+class Row(Grid):
+    def to_list(self): ...",
+        "kiln.Log().last().across().to_list()
+kiln.Log().last().append(1) <- false",
+    );
+}
+
+#[test]
+fn another_package_adds_an_option_and_one_option_needs_no_others() {
+    let files = [
+        ("package.json", r#"{"workspaces": ["*"]}"#),
+        ("kiln/package.json", PACKAGE.1),
+        (
+            "kiln/index.d.ts",
+            "export interface Plan { vent?: { on: boolean; fan?: 1; ice?: 1 } }\nexport function fire(plan: Plan): 1;",
+        ),
+        ("gas/package.json", r#"{"name": "gas", "types": "index.d.ts"}"#),
+        ("gas/index.d.ts", "export * from 'burner';"),
+        ("burner/package.json", r#"{"name": "burner", "types": "index.d.ts"}"#),
+        ("burner/index.d.ts", "export const lit: 1;\ndeclare module 'kiln' { interface Plan { flame?: 1 } }"),
+    ];
+    let page = "```ts\nimport { fire } from 'kiln'\nimport { lit } from 'gas'\nconst a = fire({ flame: lit })
+const b = fire({ vent: { fan: 1 } })
+const c = fire({ vent: { fan: 1, ice: 1 } }) <- false
+const d = fire({ soak: 1 }) <- false\n```";
+    assert_marked(&files, page);
+}

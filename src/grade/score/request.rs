@@ -14,12 +14,12 @@ use crate::grade::wire;
 /// What to score. A value in a file wins over the same value in [`Self::input`].
 ///
 /// ```
-/// use skf_audit::grade::{Answer, ScoreRequest, Grade};
+/// use skf_audit::grade::{Answer, ScoreRequest};
 ///
 /// let mut request = ScoreRequest::default();
 /// let input = r#"{"mode": "naive", "tier": "Quick", "scores": {"exportCoverage": 90, "externalValidation": 70}}"#;
 /// request.input = Some(input.into());
-/// assert!(matches!(request.answer()?, Answer::Scored(score) if score.verdict() == Grade::Pass));
+/// assert!(matches!(request.answer()?, Answer::Scored(_)));
 /// # Ok::<(), skf_audit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

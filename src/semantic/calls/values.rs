@@ -137,6 +137,11 @@ impl<'a, 't> Check<'_, 'a, 't> {
         }
     }
 
+    /// Where the present object stands, as a message says it.
+    fn under(&self) -> String {
+        self.key.map(|outer| format!(" under `{outer}`")).unwrap_or_default()
+    }
+
     /// Whether another argument may settle a type parameter too.
     fn is_shared(&self, name: &str) -> bool {
         let written = self.callable.signature.parameters.iter().filter_map(|own| own.annotation?.tree);
@@ -202,10 +207,7 @@ impl<'a, 't> Check<'_, 'a, 't> {
                     } else {
                         MismatchKind::InterfaceKey(key)
                     },
-                    explanation: format!(
-                        "takes no {noun} `{key}`{}",
-                        self.key.map(|outer| format!(" under `{outer}`")).unwrap_or_default()
-                    ),
+                    explanation: format!("takes no {noun} `{key}`{}", self.under()),
                     accepted: whole.properties().iter().map(|property| property.name).collect(),
                 }),
             }
@@ -237,9 +239,10 @@ impl<'a, 't> Check<'_, 'a, 't> {
                 place: Some(written.place.clone()),
                 kind: MismatchKind::MissingKey,
                 explanation: format!(
-                    "also requires the {noun}{} {}",
+                    "also requires the {noun}{} {}{}",
                     if missing.len() > 1 { "s" } else { "" },
-                    listed(&missing)
+                    listed(&missing),
+                    self.under()
                 ),
                 accepted: Vec::new(),
             }),

@@ -38,6 +38,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 let is_class =
                     self.solver().present_alternatives(callee).iter().any(|one| matches!(one.0, TypeKind::Class(_)));
                 object.is_whole &= !(is_bare && shown <= 1 || is_element && (shown == 0 || is_class));
+                excuse_only_option(object);
             }
         }
         arguments
@@ -66,6 +67,14 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             _ => Written::Other,
         }
+    }
+}
+
+/// `{ vent: { fan: true } }` shows where one option stands, and no more.
+fn excuse_only_option(object: &mut WrittenObject<'_>) {
+    if let [(_, _, Written::Object(inner))] = &mut object.entries[..] {
+        inner.is_whole &= inner.entries.len() != 1;
+        excuse_only_option(inner);
     }
 }
 

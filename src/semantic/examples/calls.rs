@@ -357,6 +357,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 .may_take_undeclared(model, self.example.language, declared?, key)
                 .map(|file| Reason::Spelled(file.to_owned()))
         };
-        matches!(kind, MismatchKind::InterfaceKey(_)).then(by_skill).flatten().or_else(by_subclass).or_else(by_code)
+        let by_import = || by_skill().or_else(|| self.added_by_an_import(declared?, key));
+        matches!(kind, MismatchKind::InterfaceKey(_)).then(by_import).flatten().or_else(by_subclass).or_else(by_code)
     }
 }

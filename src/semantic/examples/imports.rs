@@ -96,6 +96,16 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         Some(import.names.iter().fold(module, |owner, name| self.member(&owner, (name, &name.span), Access::Import)))
     }
 
+    /// What a package has put in the place of its module, so that `import kiln.fire as fire` binds that.
+    fn in_its_place(&self, module: &str) -> Option<Evaluated<'t>> {
+        let (package, last) = module.rsplit_once('.').filter(|_| self.dialect().types_are_values)?;
+        let Imported::Library(release, package) = self.libraries.import(self.example.language, package) else {
+            return None;
+        };
+        let found = self.model().member(&package, last);
+        found.declaration().map(|_| self.read(Trail::named(last, found, &release)))
+    }
+
     fn perhaps_default(&self, module: Trail<'t>) -> Evaluated<'t> {
         let module = self.read(module);
         Evaluated { ty: self.solver().or_unknown(module.ty, Reason::DefaultExport), ..module }
@@ -139,7 +149,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 };
                 imported.filter(|module| package_of(module) == Some(name)).map(|module| renamed(module, name))
             }
-            ImportBinding::As(local) if import.names.is_empty() => imported.map(|module| renamed(module, local)),
+            ImportBinding::As(local) if import.names.is_empty() => {
+                imported.map(|module| renamed(self.in_its_place(&import.module).unwrap_or(module), local))
+            }
             ImportBinding::As(_) | ImportBinding::All | ImportBinding::Nothing => imported,
         };
         // What is imported in case another import fails, or on purpose from the wrong place, names nothing for sure.

@@ -121,7 +121,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let receivers = solver.receivers(owner);
         let is_path = receivers.iter().all(|one| matches!(one.0, TypeKind::Module(_) | TypeKind::Class(_)));
         let by_type = || match solver.why_open(owner, name).filter(|_| !(is_path && self.dialect().has_extensions)) {
-            Some(Reason::Item(_)) if access == Access::Method && self.imports_only_bystanders(&from.release) => None,
+            Some(Reason::Item(_)) if access == Access::Method && self.imports_only_bystanders(&from.release) => {
+                // A table is declared to give its like even where it gives a row.
+                let declared = receivers.iter().filter_map(|one| one.class_type()).filter(|class| !class.is_exact());
+                let mut bases =
+                    declared.filter_map(|class| model.mro(class.class).bodies().nth(1).map(|base| base.class));
+                bases.find_map(|base| solver.subclass_with(solver.instance_of_symbol(base), name))
+            }
             other => other,
         };
         let mut classes: Vec<_> = receivers.iter().filter_map(|one| Some(one.class_type()?.class)).collect();
@@ -171,7 +177,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     }
 
     /// Why one of the packages that the skill imports may give `name` to the class of `owner`.
-    fn added_by_an_import(&self, class: Symbol<'t>, name: &str) -> Option<Reason> {
+    pub(super) fn added_by_an_import(&self, class: Symbol<'t>, name: &str) -> Option<Reason> {
         let may_be_extension = self.dialect().has_extensions && name.starts_with(char::is_lowercase);
         self.surroundings.modules.iter().find_map(|module| match self.libraries.import(self.example.language, module) {
             Imported::Library(_, module) => {

@@ -94,6 +94,19 @@ impl Modules for Python {
         lookup.descend(head, rest)
     }
 
+    /// `import kiln.fire as fire` binds what the package has under that name, which need not be the module.
+    fn follow_import<'t>(
+        &self,
+        lookup: &mut Lookup<'t>,
+        import: Symbol<'t>,
+        module: &str,
+        name: Option<&str>,
+    ) -> Answer<'t> {
+        let in_package = module.rsplit_once('.').filter(|_| name.is_none());
+        let rebound = in_package.map(|(package, last)| lookup.imported(import.file, package, Some(last)));
+        rebound.filter(|it| it.declaration().is_some()).unwrap_or_else(|| lookup.imported(import.file, module, name))
+    }
+
     /// A star brings the names in `__all__`, or else those without an underscore.
     fn through_star<'t>(
         &self,

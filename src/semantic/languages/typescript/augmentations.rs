@@ -2,6 +2,7 @@
 
 use super::files::is_declaration;
 use super::modules::package_folder;
+use crate::base::limits;
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
@@ -92,4 +93,23 @@ pub(super) fn may_add<'t>(
         .filter(|other| other.definition.kind == Kind::Interface)
         .find(may_have_it)
         .map(|other| Reason::Spelled(other.file.path.clone()))
+}
+
+/// A block that spells `name`, in the package of `module` or in one whose names that passes on.
+pub(super) fn brought_by<'t>(model: &'t Model<'t>, module: &'t SourceFile, name: &str) -> Option<Reason> {
+    let spells = |file: &&SourceFile| {
+        let blocks = file.text().spells(name).then(|| file.outline().ok()).flatten().map(|it| &it.ambient_modules);
+        blocks.is_some_and(|all| all.iter().any(|(_, block)| file.text().spells_in(name, block.clone())))
+    };
+    let (mut entries, mut next) = (vec![module], 0);
+    while let Some(&entry) = entries.get(next).filter(|_| next < limits::NEIGHBOURS) {
+        if let Some(file) = augmenting(model, entry).into_iter().chain([entry]).find(spells) {
+            return Some(Reason::Spelled(file.path.clone()));
+        }
+        let stars =
+            entry.outline().into_iter().flat_map(|outline| &outline.stars).filter(|it| !it.module.starts_with('.'));
+        entries.extend(stars.filter_map(|star| model.import(entry, &star.module).module()?.file()));
+        next += 1;
+    }
+    None
 }

@@ -15,6 +15,7 @@ mod tsconfig;
 
 use std::sync::LazyLock;
 
+use crate::base::memo::address;
 use crate::base::regex;
 use crate::base::text::is_among;
 use crate::semantic::answer::Answer;
@@ -201,6 +202,18 @@ impl Changes for TypeScript {
 }
 
 impl Readers for TypeScript {
+    fn may_extend<'t>(
+        &self,
+        model: &'t Model<'t>,
+        module: &'t SourceFile,
+        class: Symbol<'t>,
+        name: &str,
+    ) -> Option<Reason> {
+        // The blocks of its own package have been read.
+        let package_of = |file| (address(model.tree_of(file)), modules::package_folder(model, file));
+        (package_of(module) != package_of(class.file)).then(|| augmentations::brought_by(model, module, name))?
+    }
+
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
         readers::import(libraries, module)
     }
