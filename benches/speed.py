@@ -4,6 +4,7 @@
   speed.py peer BINARY SOURCE LANGUAGE [SKILL]   verify against `ast-grep outline` on the same source
   speed.py examples BINARY VENV python SKILL     verify against ty and basedpyright on the skill's Python fences
   speed.py scale BINARY                          time and memory at ten times the size
+  speed.py wild BINARY EARLIER                   verify on the skills of ../shared/wild, against an earlier binary
 
 Without SKILL, SOURCE must be a git checkout of Python code, and a skill with every definition is written for it.
 """
@@ -16,6 +17,7 @@ import re
 import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -90,6 +92,17 @@ def examples(options: argparse.Namespace, scratch: Path) -> None:
     print(f"basedpyright {other:.1f} s; ratio {mine / other:.3f}")
 
 
+def wild(options: argparse.Namespace, scratch: Path) -> None:
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "shared" / "acceptance"))
+    from wild import WILD, install
+
+    skills = json.loads((WILD / "labels.json").read_text())
+    runs = [["verify", str(WILD / skill["folder"]), "--environment", str(install(skill["package"]))] for skill in skills]
+    scripts = ["; ".join(shlex.join([str(binary), *run]) for run in runs) for binary in (options.binary, options.source)]
+    now, before = seconds([["sh", "-c", script] for script in scripts], runs=10)
+    print(f"{len(skills)} skills: verify {now:.2f} s; the earlier binary {before:.2f} s; ratio {now / before:.2f}")
+
+
 def commit(source: Path) -> None:
     identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
     for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "library"]):
@@ -119,6 +132,13 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         write_skill(project, "s", source, true[:100])
         fences = (f"```python\nimport m0\nx = m0.f0_{n % 100}(1, b={n})\n```\n" for n in range(3_000 * times))
         (project / "skills/s/SKILL.md").write_text("".join(fences))
+
+    def many_sections(project: Path, times: int) -> None:
+        section = "## Step\n\nCall `m0.f0_1(b=2)`.\n\n```python\nx = x.real\n```\n\n```sh\npython scripts/run.py --fan\n```\n\n"
+        script = project / "skills/s/scripts/run.py"
+        script.parent.mkdir(parents=True)
+        script.write_text("import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--fan')\nparser.parse_args()\n")
+        (project / "skills/s/SKILL.md").write_text("```python\nimport m0\nx = m0.f0_1(1)\n```\n\n" + section * 1_000 * times)
 
     def many_plain_skills(project: Path, times: int) -> None:
         for index in range(100 * times):
@@ -174,6 +194,7 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
         "findings": lambda project, times: write_skill(project, "s", source, wrong[: 10_000 * times]),
         "skills": many_skills,
         "fences": many_fences,
+        "sections with a span, a variable and a command": many_sections,
         "plain skills": many_plain_skills,
         "faults, and names near them": near_names,
         "comments in a row": run_of_comments,
@@ -197,18 +218,18 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["peer", "examples", "scale"])
+    parser.add_argument("measure", choices=["peer", "examples", "scale", "wild"])
     parser.add_argument("binary", type=os.path.abspath)
     parser.add_argument("source", nargs="?", type=Path)
     parser.add_argument("language", nargs="?", default="python")
     parser.add_argument("skill", nargs="?", type=Path)
     options = parser.parse_args()
-    if options.measure == "peer" and not options.source:
-        parser.error("peer needs a SOURCE")
+    if options.measure in ("peer", "wild") and not options.source:
+        parser.error("peer needs a SOURCE, and wild an EARLIER binary")
     if options.measure == "examples" and not options.skill:
         parser.error("examples needs a VENV and a SKILL")
     with tempfile.TemporaryDirectory() as scratch:
-        {"peer": peer, "examples": examples, "scale": scale}[options.measure](options, Path(scratch))
+        {"peer": peer, "examples": examples, "scale": scale, "wild": wild}[options.measure](options, Path(scratch))
 
 
 if __name__ == "__main__":

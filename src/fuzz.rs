@@ -16,6 +16,7 @@ use crate::semantic::{Model, Symbol};
 use crate::skill::inventory::Inventory;
 use crate::skill::{Layout, Page, Skill, SkillKinds, citation, discover};
 use crate::source::{Environment, Forest};
+use crate::syntax::shell::Script;
 use crate::syntax::{self, Kind, Language};
 use crate::{ClaimKind, Fix, Outcome, Selection, SourceOptions, VerifyOptions, verify};
 
@@ -152,6 +153,21 @@ pub fn fences(input: &str) {
     options.source.environments = vec![PROJECT.path().join("site-packages"), PROJECT.path().to_owned()];
     let (report, page) = (verify(&selection, &options), read(files[0]));
     for check in report.skills[0].checks.iter().filter(|check| check.kind == ClaimKind::Example) {
+        assert!(page.text.line(check.location.line).contains(check.subject.split('\r').next().unwrap_or_default()));
+    }
+}
+
+/// Input: some shell, and a Python script that it may run as `a.py`. Each word lies in the code, and each claim on the page.
+pub fn shell(input: &str) {
+    let [code, script] = parts::<2>(input);
+    let parsed = Script::parse(code);
+    assert!(parsed.commands.iter().flatten().chain(&parsed.assigned).all(|word| code.get(word.span.clone()).is_some()));
+    write("shell/SKILL.md", &format!("```sh\n{code}\n```\n"));
+    write("shell/scripts/a.py", script);
+    let selection = Selection { folder: PROJECT.path().to_owned(), ..Selection::new(["shell/SKILL.md"]) };
+    let (report, page) =
+        (verify(&selection, &VerifyOptions { all_checks: true, ..VerifyOptions::default() }), read("shell/SKILL.md"));
+    for check in report.skills[0].checks.iter().filter(|check| check.kind == ClaimKind::Command) {
         assert!(page.text.line(check.location.line).contains(check.subject.split('\r').next().unwrap_or_default()));
     }
 }

@@ -48,7 +48,7 @@ pub struct DriftOptions {
 pub fn drift(selection: &Selection, options: &DriftOptions) -> Report {
     let mut source = options.source.clone();
     source.checkout = Checkout::Pinned;
-    let mut session = Session::new(selection, selection.scope(), &source);
+    let mut session = Session::new(selection, selection.scope(), &source).of_whole_skills();
     session.store = Arc::new(Store::up_to_date(&source));
     let mut relock = Relock::default();
     let mut report =
@@ -190,8 +190,8 @@ fn new_faults(pinned: &Context<'_>, draft: &Draft, later: &[Source]) -> Result<V
     };
     let written = Skill::load_any(&pinned.skill.layout)?;
     let known: FxHashSet<_> =
-        examine(&Context::new(&written, pinned.sources, pinned.options)).findings.iter().map(key).collect();
-    let faults = examine(&Context::new(&repinned, later, pinned.options)).findings;
+        examine(&Context::new(&written, pinned.sources, pinned.options)).found.findings.iter().map(key).collect();
+    let faults = examine(&Context::new(&repinned, later, pinned.options)).found.findings;
     let new = faults.into_iter().filter(|finding| finding.severity > Severity::Info && !known.contains(&key(finding)));
     Ok(new
         .map(|finding| Obstacle {

@@ -11,7 +11,7 @@ use crate::base::files::Turn;
 use crate::base::outcome::Outcome;
 use crate::config::lock::{Lock, LockEntry};
 use crate::rules::context::Context;
-use crate::rules::examine;
+use crate::rules::examine_uses;
 use crate::skill::{Layout, Skill, SkillKinds};
 use crate::source::{Failure, Locking, Pin, Pins, SourceOptions, Store, Supply, Wishes};
 
@@ -98,7 +98,7 @@ impl Updates {
 pub fn lock(selection: &Selection, options: &LockOptions) -> LockReport {
     let mut source = options.source.clone();
     (source.fetch, source.locking) = (true, Locking::Preferred);
-    let mut session = Session::new(selection, SkillKinds::All, &source);
+    let mut session = Session::new(selection, SkillKinds::All, &source).of_whole_skills();
     session.store = Arc::new(Store::up_to_date(&source));
     let (mut report, mut updates) = (LockReport::default(), Updates::default());
     let audits = session.each(|layout, audit| {
@@ -134,7 +134,7 @@ fn lock_one(
         false => Wishes { own: None, model: wishes.own.clone(), ..wishes },
     };
     let opened = session.open_with(skill, audit, amend)?;
-    examine(&Context::new(&opened.skill, &opened.sources, session.options).with(&opened.supply));
+    examine_uses(&Context::new(&opened.skill, &opened.sources, session.options).with(&opened.supply));
     let pins = settled_pins(&opened.supply)?;
 
     let release = |pin: &Pin| {

@@ -205,12 +205,13 @@ impl SkillReport {
     }
 
     pub(crate) fn of(layout: &Layout) -> Self {
+        let page = layout.only.as_ref().map(|page| path::relative_to(&layout.project, page));
         Self {
             version: layout.version.clone(),
-            path: Some(path::relative_to(&layout.project, layout.place())),
+            path: Some(page.clone().unwrap_or_else(|| path::relative_to(&layout.project, layout.place()))),
             project: layout.project.clone(),
             layout: Some(layout.clone()),
-            ..Self::named(layout.name.clone())
+            ..Self::named(page.unwrap_or_else(|| layout.name.clone()))
         }
     }
 

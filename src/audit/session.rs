@@ -147,6 +147,14 @@ impl<'o> Session<'o> {
         }
     }
 
+    /// Puts its skill in the place of each page that was named, for a command that has no use for one page.
+    pub(super) fn of_whole_skills(mut self) -> Self {
+        self.skills.iter_mut().flatten().for_each(|layout| layout.only = None);
+        let mut seen = FxHashSet::default();
+        self.skills.retain(|skill| skill.as_ref().map_or(true, |layout| seen.insert(layout.place().to_owned())));
+        self
+    }
+
     /// How far the project's other skills keep each convention. `parts` are audited along with `layout`.
     pub(super) fn conventions(&self, layout: &Layout, parts: &[Layout]) -> Vec<Convention> {
         let Some(portfolio) = self.portfolios.get(&layout.project) else { return Vec::new() };

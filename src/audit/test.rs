@@ -14,9 +14,9 @@ use crate::base::severity::Severity;
 use crate::rules::check::Claims;
 use crate::rules::context::Context;
 use crate::rules::coverage::{Share, Survey};
-use crate::rules::documented;
 use crate::rules::finding::Basis;
-use crate::rules::{examine, installs, structure};
+use crate::rules::kinds::{Examination, documented};
+use crate::rules::{examine, structure};
 use crate::skill::brief::Brief;
 use crate::skill::{Layout, Skill, SkillKinds};
 
@@ -82,20 +82,18 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
     let brief = Brief::load(&skill.layout)?;
     let external = external::validate(skill, options)?;
     let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
-    let provenance = examine(&context);
+    let Examination { placements, inventory, found: provenance } = examine(&context);
     opened.supply.downloads.require_named()?;
     report.note_reach(skill, &provenance.reach, &opened.supply);
-    let installs = report.note_installs(installs::check(&context, &opened.supply));
-    let survey = Survey::new(&context, brief.as_ref(), &provenance.inventory);
-    let consistency = documented::consistency(&context, &provenance.placements, &provenance.inventory, &survey);
-    let structure = structure::findings(&context, &provenance.inventory);
+    let survey = Survey::new(&context, brief.as_ref(), &inventory);
+    let consistency = documented::consistency(&context, &placements, &inventory, &survey);
+    let structure = structure::findings(&context, &inventory);
     let mut measured = survey.measure(&provenance.findings);
     measured.coverage.signatures = signature_accuracy(&provenance.compared);
 
     let findings = [
         provenance.findings,
         provenance.awaiting,
-        installs,
         consistency,
         measured.findings,
         structure.findings,

@@ -139,20 +139,20 @@ fn trace_one(
     let context = Context::new(&opened.skill, &opened.sources, session.options).with(&opened.supply);
     let mut examination = examine(&context);
     let is_picked = |entry: Option<usize>| entry.is_some_and(|entry| picked.binary_search(&entry).is_ok());
-    examination.checks.retain(|check| is_picked(check.entry));
-    examination.findings.retain(|finding: &Finding| is_picked(finding.entry_index));
+    examination.found.checks.retain(|check| is_picked(check.entry));
+    examination.found.findings.retain(|finding: &Finding| is_picked(finding.entry_index));
     if let Some(map) = opened.skill.map.as_ref().filter(|map| map.is_implied) {
         // Nobody wrote these entries, so they have no faults, and their claims stand in the pages.
-        examination.findings.retain(|finding| finding.location.file != opened.skill.shown(&map.document.path));
-        for check in examination.checks.iter_mut().filter(|check| std::ptr::eq(check.place.0, &map.document)) {
+        examination.found.findings.retain(|finding| finding.location.file != opened.skill.shown(&map.document.path));
+        for check in examination.found.checks.iter_mut().filter(|check| std::ptr::eq(check.place.0, &map.document)) {
             let place = check.entry.and_then(|index| opened.skill.place_of(&map.entries[index]));
             check.place = place.unwrap_or(check.place.clone());
         }
     }
-    report.conclude(&opened.skill, &examination.checks, examination.findings, false);
+    report.conclude(&opened.skill, &examination.found.checks, examination.found.findings, false);
     report.judge(Severity::Low);
     let mut checks: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for check in &examination.checks {
+    for check in &examination.found.checks {
         checks.entry(check.entry).or_default().push(check.to_check(&opened.skill));
     }
     let mut documented = documented_signatures(&opened.skill, &examination.inventory, &examination.placements);

@@ -1,6 +1,7 @@
 //! `drift` of a skill that SKF did not write: its examples at the versions that it names, and at later ones.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -11,9 +12,10 @@ use crate::base::error::{Error, Result};
 use crate::base::text::mentions;
 use crate::drift::{Change, ChangeCategory, Commits, Drift, DriftScore, Focus, Survey, broken_uses};
 use crate::rules::context::Context;
-use crate::rules::examples::{self, ExampleReach};
+use crate::rules::examine_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::implied::imply_map;
+use crate::rules::kinds::Reach;
 use crate::rules::registry::Rule;
 use crate::skill::{Layout, Skill};
 use crate::source::{
@@ -52,7 +54,7 @@ impl Upgrade<'_> {
         let named: Vec<_> = written.iter().map(earliest).collect();
         let old_supply = supply(named.clone(), pins.clone(), self.options.locking);
         let old_context = Context::new(skill, &[], self.options).with(&old_supply);
-        let old = examples::check(&old_context, &[], &[]);
+        let old = examine_uses(&old_context);
         old_supply.downloads.require_named()?;
         report.is_plain = true;
         report.note_reach(skill, &old.reach, &old_supply);
@@ -74,7 +76,7 @@ impl Upgrade<'_> {
         kept.0.retain(|pin| pin.role == Role::Named && !moving.iter().any(|(spec, _)| pin.is_of(spec)));
         let new_supply = supply(later, kept, Locking::Preferred);
         let new_context = Context::new(skill, &[], self.options).with(&new_supply);
-        let new = examples::check(&new_context, &[], &[]);
+        let new = examine_uses(&new_context);
         report.note_reach(skill, &new.reach, &new_supply);
         report.packages.clear();
 
@@ -88,6 +90,7 @@ impl Upgrade<'_> {
         let line_of = |location: &Location| (location.file.clone(), location.line);
         let in_examples: FxHashSet<_> =
             old.checks.iter().map(|check| line_of(&check.to_check(skill).location)).collect();
+        let broken: BTreeSet<_> = found.iter().flat_map(|(it, _)| &it.mentions).map(|it| it.location.clone()).collect();
         for (spec, _) in &moving {
             let [Some(from), Some(to)] =
                 [&old_supply, &new_supply].map(|own| own.asked_for(spec.ecosystem, &spec.name))
@@ -97,7 +100,7 @@ impl Upgrade<'_> {
             // Whether an example's name is still there has been settled by evaluating it.
             let is_news = |change: &Change| {
                 change.category == ChangeCategory::DefaultValue
-                    || change.rule == Rule::WordRemoved
+                    || change.rule == Rule::WordRemoved && !broken.contains(&change.mentions[0].location)
                     || change.rule == Rule::ExportRemoved
                         && change.old.is_some()
                         && !change.mentions.iter().any(|line| in_examples.contains(&line_of(&line.location)))
@@ -159,7 +162,7 @@ impl Upgrade<'_> {
     }
 }
 
-fn version_read<'r>(reach: &'r ExampleReach, spec: &PackageSpec) -> Option<&'r str> {
+fn version_read<'r>(reach: &'r Reach, spec: &PackageSpec) -> Option<&'r str> {
     let mut releases = reach.installed.iter();
     releases
         .find(|release| release.installed.is_some_and(|(ecosystem, _)| spec.is_named(ecosystem, &release.name)))?

@@ -14,7 +14,7 @@ use crate::grade::recommendation::Recommendation;
 use crate::rules::check::{CheckRef, Claims, Verdict};
 use crate::rules::context::Context;
 use crate::rules::finding::Finding;
-use crate::rules::{conventions, examine, installs, plain, sort};
+use crate::rules::{conventions, examine, plain, sort};
 use crate::skill::{Layout, Skill};
 use crate::source::SourceOptions;
 
@@ -88,14 +88,13 @@ pub(super) fn verify_one(
     let fail_on = options.fail_on.or(report.policy.thresholds().verify).unwrap_or(Severity::Low);
     let audit = |skill: &Skill, report: &mut SkillReport| {
         let context = Context::new(skill, &opened.sources, &options.source).with(&opened.supply);
-        let mut examination = examine(&context);
-        report.note_reach(skill, &examination.reach, &opened.supply);
-        examination.findings.extend(report.note_installs(installs::check(&context, &opened.supply)));
+        let mut found = examine(&context).found;
+        report.note_reach(skill, &found.reach, &opened.supply);
         if skill.is_plain() {
-            examination.findings.extend(formalities(skill, report));
+            found.findings.extend(formalities(skill, report));
         }
-        report.conclude(skill, &examination.checks, examination.findings, options.all_checks);
-        report.note_substance(skill, &examination.reach);
+        report.conclude(skill, &found.checks, found.findings, options.all_checks);
+        report.note_substance(skill, &found.reach);
         report.judge(fail_on);
     };
     audit(&opened.skill, report);
@@ -133,10 +132,14 @@ impl SkillReport {
         findings: Vec<Finding>,
         all_checks: bool,
     ) {
-        let listed = checks.iter().filter(|check| all_checks || check.verdict == Verdict::Unverifiable);
+        let audited = || checks.iter().filter(|check| skill.is_audited(&check.place.0.path));
+        let listed = audited().filter(|check| all_checks || check.verdict == Verdict::Unverifiable);
         self.checks = listed.map(|check| check.to_check(skill)).collect();
-        (self.claims, self.findings) = (Claims::count(checks), findings);
+        (self.claims, self.findings) = (Claims::count(audited()), findings);
         self.findings.extend(conventions::findings(skill, &self.conventions));
+        if let Some(page) = &skill.layout.only {
+            self.findings.retain(|finding| finding.location.file == skill.shown(page));
+        }
         sort(&mut self.findings);
     }
 }

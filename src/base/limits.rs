@@ -3,6 +3,9 @@
 use std::time::Duration;
 
 pub(crate) const DOCUMENT_BYTES: u64 = 64 << 20;
+/// The files of code that one skill bundles or includes, and the size of each. A larger one is minified or generated.
+pub(crate) const BUNDLED_FILES: usize = 2000;
+pub(crate) const BUNDLED_BYTES: u64 = 512 << 10;
 pub(crate) const NESTING: usize = 128;
 /// The signs and keywords that may be open at once in TypeScript, whose parser needs stack for each.
 pub(crate) const PARSER_NESTING: usize = 20_000;
@@ -36,6 +39,8 @@ pub(crate) const STACK: usize = 256;
 pub(crate) const HISTORY: usize = 200_000;
 pub(crate) const PROBES: usize = 300;
 pub(crate) const PROBES_FOR_ADDITIONS: usize = 60;
+/// The variables of earlier fences that one value may be made from.
+pub(crate) const PREMISES: usize = 16;
 /// The findings in one skill's examples for which near names are looked for.
 pub(crate) const SUGGESTIONS: usize = 200;
 /// The releases that one skill can have downloaded, with their dependencies.
@@ -46,3 +51,8 @@ pub(crate) const CANDIDATES: usize = 48;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
 /// What is unpacked of one tarball.
 pub(crate) const ARCHIVE_BYTES: u64 = 2 << 30;
+/// The expressions that are evaluated to read one program's parser, and the items of a list or bytes of a text there.
+pub(crate) const PROGRAM_STEPS: usize = 500_000;
+pub(crate) const PROGRAM_ITEMS: usize = 4096;
+/// The text of one package that is searched for a flag or a variable.
+pub(crate) const SPELLING_BYTES: usize = 256 << 20;

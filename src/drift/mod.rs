@@ -33,8 +33,7 @@ use crate::base::text::{Document, Span};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
-use crate::rules::parse_cited;
-use crate::rules::placement::{Placement, place};
+use crate::rules::placement::{Placement, parse_cited, place};
 use crate::semantic::surface::{Library, Surface};
 use crate::semantic::{Model, Symbol};
 use crate::skill::{Entry, Skill};
@@ -128,7 +127,7 @@ pub(crate) struct Survey<'t> {
 impl<'t> Survey<'t> {
     pub(crate) fn new(context: &'t Context<'t>, commits: &'t [Commits<'t>], later: &'t [Source]) -> Self {
         let cited = parse_cited(context);
-        let survey = Self { context, commits, later, placements: place(context) };
+        let survey = Self { context, commits, later, placements: place(context, context.skill.entries()) };
         cited.into_par_iter().for_each(|(source, file)| {
             // A file without an outline is dealt with entry by entry.
             let _ = survey

@@ -10,11 +10,10 @@ use crate::base::severity::Severity;
 use crate::base::text::{mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
 use crate::rules::context::Context;
-use crate::rules::examples::Examined;
+use crate::rules::examine_uses;
 use crate::rules::finding::{Finding, Location};
-use crate::rules::placement::place;
+use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
-use crate::rules::{examples, parse_cited};
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
@@ -39,6 +38,10 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
         };
         let mut change =
             Change::of(finding.export.as_deref()?, vec![Difference::new(kind, category, &finding.message)])?;
+        if matches!(finding.rule, Rule::CommandUnknown | Rule::FlagUnknown | Rule::ExtraMissing | Rule::VariableUnknown)
+        {
+            (change.rule, change.severity) = (Rule::WordRemoved, Rule::WordRemoved.severity());
+        }
         let signature = finding.signatures.take().map(|signatures| signatures.declared);
         change.new = finding.source.as_ref().map(|source| Place {
             file: source.file.clone(),
@@ -61,12 +64,12 @@ impl<'t> Drift<'t> {
     /// Evaluates the examples at both commits. Gives their uses at the pin, and those that only fail later.
     pub(super) fn compare_examples(survey: &Survey<'t>) -> (Vec<CheckRef<'t>>, Vec<(Change, Finding)>) {
         let pinned = survey.context;
-        let before = examples::check(pinned, &survey.placements, &parse_cited(pinned));
+        let before = examine_uses(pinned);
         if before.checks.is_empty() {
             return Default::default();
         }
         let later = Context::new(pinned.skill, survey.later, pinned.options);
-        let after = examples::check(&later, &place(&later), &parse_cited(&later));
+        let after = examine_uses(&later);
         let broken = broken_uses(pinned.skill, &before, after.findings);
         (before.checks, broken)
     }
@@ -75,7 +78,7 @@ impl<'t> Drift<'t> {
     pub(super) fn note_broken(&mut self, skill: &'t Skill, broken: Vec<(Change, Finding)>) {
         let (mut by_line, mut by_name) = (FxHashMap::default(), FxHashMap::default());
         for (index, (change, _)) in self.changes.iter().enumerate().rev() {
-            if change.severity >= Severity::High && change.entry_index.is_some() {
+            if change.severity >= Severity::High && (change.entry_index.is_some() || change.rule == Rule::WordRemoved) {
                 by_line.extend(
                     change.mentions.iter().map(|line| ((line.location.file.clone(), line.location.line), index)),
                 );
@@ -107,7 +110,7 @@ impl<'t> Drift<'t> {
 }
 
 fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
-    skill.pages.iter().find(|page| page.document.path == skill.layout.project.join(&location.file))
+    skill.pages_and_files().find(|page| page.document.path == skill.layout.project.join(&location.file))
 }
 
 fn line_at(skill: &Skill, location: Location) -> SkillLine {

@@ -17,7 +17,9 @@ pub(super) fn title(skill: &SkillReport) -> String {
 
 /// The message, behind the export if it does not name it.
 pub(super) fn headline(finding: &Finding) -> String {
-    let export = finding.export.as_ref().filter(|export| !mentions(&finding.message, export));
+    let export = finding.export.as_ref().filter(|export| {
+        !export.split([' ', '[', ']']).all(|word| word.is_empty() || mentions(&finding.message, word))
+    });
     export.map_or_else(|| finding.message.clone(), |export| format!("{export}: {}", finding.message))
 }
 

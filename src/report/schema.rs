@@ -9,11 +9,12 @@ use crate::audit::Report;
 use crate::config::file::Config;
 use crate::config::lock::Stored;
 use crate::grade::verdict::ReviewRecord;
+use crate::rules::check::Claims;
 
 /// Types of the report, with the fields that are always written now and that a stored report of version 1 may lack.
 const ADDED_FIELDS: [(&str, &[&str]); 3] = [
     ("SkillReport", &["packages", "nothing_to_verify"]),
-    ("Claims", &["examples"]),
+    ("Claims", Claims::NAMES.split_at(3).1),
     ("Change", &["broken_examples", "since"]),
 ];
 

@@ -8,19 +8,61 @@ use crate::base::text::{Document, Span};
 use crate::skill::Skill;
 use crate::source::{Source, SourceFile};
 
-/// What a claim is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ClaimKind {
+macro_rules! claim_kinds {
+    ($(#[doc = $what:literal] $kind:ident $name:literal in $tally:ident,)*) => {
+        /// What a claim is about.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+        #[non_exhaustive]
+        pub enum ClaimKind {
+            $(#[doc = $what] #[serde(rename = $name)] $kind,)*
+        }
+
+        impl ClaimKind {
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name,)* }
+            }
+        }
+
+        /// A skill's claims, counted.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+        #[non_exhaustive]
+        pub(crate) struct Claims {
+            $(#[doc = $what] pub $tally: Tally,)*
+        }
+
+        impl Claims {
+            /// The name of each tally in reports.
+            pub(crate) const NAMES: &[&str] = &[$(stringify!($tally),)*];
+
+            fn tallies(self) -> impl Iterator<Item = Tally> {
+                [$(self.$tally,)*].into_iter()
+            }
+
+            fn tally_of(&mut self, kind: ClaimKind) -> &mut Tally {
+                match kind { $(ClaimKind::$kind => &mut self.$tally,)* }
+            }
+        }
+    };
+}
+
+// A new kind goes last.
+claim_kinds! {
     /// An entry's file and line.
-    Line,
+    Line "line" in lines,
     /// A callable's parameters, return type and async-ness.
-    Signature,
+    Signature "signature" in signatures,
     /// An inline citation.
-    Citation,
-    /// An import, an attribute or a call in a code example.
-    Example,
+    Citation "citation" in citations,
+    /// An import, an attribute or a call in an example, a code span or a bundled file.
+    Example "example" in examples,
+    /// A member or value that a page lists for a type, or an export that a table lists.
+    Declaration "declaration" in declarations,
+    /// The program, a command, a flag or a value of a command line.
+    Command "command" in commands,
+    /// An extra in an install line.
+    Extra "extra" in extras,
+    /// An environment variable with a library's prefix.
+    Variable "variable" in variables,
 }
 
 /// How a claim ends. The worse compares greater.
@@ -120,30 +162,11 @@ impl Tally {
     }
 }
 
-/// A skill's claims, counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub(crate) struct Claims {
-    /// Each map entry, once.
-    pub lines: Tally,
-    /// Each signature that is written for a callable.
-    pub signatures: Tally,
-    /// Each inline citation.
-    pub citations: Tally,
-    /// Each use of a library at hand in a code example.
-    pub examples: Tally,
-}
-
 impl Claims {
-    pub(crate) fn count(checks: &[CheckRef<'_>]) -> Self {
+    pub(crate) fn count<'c, 'a: 'c>(checks: impl Iterator<Item = &'c CheckRef<'a>>) -> Self {
         let mut claims = Self::default();
         for check in checks {
-            let tally = match check.kind {
-                ClaimKind::Line => &mut claims.lines,
-                ClaimKind::Signature => &mut claims.signatures,
-                ClaimKind::Citation => &mut claims.citations,
-                ClaimKind::Example => &mut claims.examples,
-            };
+            let tally = claims.tally_of(check.kind);
             match check.verdict {
                 Verdict::Verified => tally.verified += 1,
                 Verdict::Refuted => tally.refuted += 1,
@@ -155,13 +178,7 @@ impl Claims {
 
     /// Each kind that the skill has claims of, under its name in reports.
     pub(crate) fn by_kind(self) -> impl Iterator<Item = (&'static str, Tally)> {
-        let kinds = [
-            ("lines", self.lines),
-            ("signatures", self.signatures),
-            ("citations", self.citations),
-            ("examples", self.examples),
-        ];
-        kinds.into_iter().filter(|(_, tally)| tally.total() > 0)
+        Self::NAMES.iter().copied().zip(self.tallies()).filter(|(_, tally)| tally.total() > 0)
     }
 
     pub(crate) fn together(&self) -> Tally {
@@ -174,11 +191,12 @@ impl Claims {
     }
 
     /// Whether anything was verified against source. Where there is a map, a file that merely exists is not enough.
+    /// Nor is an extra or a variable, which shows nothing of how a library is used.
     pub(crate) fn any_verified(&self) -> bool {
         if self.lines.total() > 0 {
             self.lines.verified > 0
         } else {
-            self.citations.verified + self.signatures.verified + self.examples.verified > 0
+            self.together().verified > self.extras.verified + self.variables.verified
         }
     }
 }

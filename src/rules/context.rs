@@ -92,7 +92,9 @@ pub(crate) struct Context<'a> {
     pub(crate) libraries: Vec<&'a str>,
     /// What the sources mean, taken together.
     pub(crate) model: Model<'a>,
-    /// The same with installed packages, if there are any. A map and its citations go by the sources alone.
+    /// The packages that may serve its examples besides.
+    pub(crate) supply: Option<&'a Supply>,
+    /// The model with installed packages, if there are any. A map and its citations go by the sources alone.
     with_installed: Option<Model<'a>>,
     files_by_name: OnceLock<FilesByName<'a>>,
 }
@@ -106,12 +108,22 @@ impl<'a> Context<'a> {
         if let [only] = sources {
             paths.respelled.clone_from(&only.respelled);
         }
-        Self { skill, sources, options, paths, libraries, model, with_installed: None, files_by_name: OnceLock::new() }
+        Self {
+            skill,
+            sources,
+            options,
+            paths,
+            libraries,
+            model,
+            supply: None,
+            with_installed: None,
+            files_by_name: OnceLock::new(),
+        }
     }
 
     pub(crate) fn with(self, supply: &'a Supply) -> Self {
         let model = || Model::new(Environment::of(self.sources).with(supply));
-        Self { with_installed: (!supply.is_empty()).then(model), ..self }
+        Self { supply: Some(supply), with_installed: (!supply.is_empty()).then(model), ..self }
     }
 
     pub(crate) fn model_for_examples(&self) -> &Model<'a> {

@@ -1,5 +1,6 @@
 //! What a rule reports: a finding, with the edits that would mend it.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -357,4 +358,10 @@ impl Finding {
         }
         self
     }
+}
+
+/// Gravest first, then by rule and place.
+pub(crate) fn sort(findings: &mut [Finding]) {
+    findings
+        .sort_by(|a, b| (Reverse(a.severity), a.rule, &a.location).cmp(&(Reverse(b.severity), b.rule, &b.location)));
 }

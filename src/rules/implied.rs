@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::check::{ClaimKind, Verdict};
+use super::check::{CheckRef, ClaimKind, Verdict};
 use super::context::{CitedFile, Context};
 use super::examine;
 use super::ties::Ties;
@@ -30,8 +30,13 @@ pub(crate) fn imply_map(skill: &mut Skill, sources: &[Source], options: &SourceO
 
 fn entries<'a>(context: &'a Context<'a>) -> Vec<Entry> {
     let (examination, mut meant) = (examine(context), cited(context));
-    for check in
-        examination.checks.iter().filter(|check| check.kind != ClaimKind::Citation && check.verdict != Verdict::Refuted)
+    let is_on_page =
+        |check: &CheckRef<'a>| context.skill.bundle.files.iter().all(|it| it.page.document.path != check.place.0.path);
+    for check in examination
+        .found
+        .checks
+        .iter()
+        .filter(|check| is_on_page(check) && check.kind != ClaimKind::Citation && check.verdict != Verdict::Refuted)
     {
         let Some((source, file, line)) = check.source else { continue };
         let symbol = declared_on(file, line).find(|symbol| mentions(check.subject, symbol.name()));

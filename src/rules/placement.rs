@@ -1,5 +1,7 @@
 //! Where each map entry stands: on a line that defines its name, somewhere else, or beyond proof.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -8,8 +10,8 @@ use super::context::{CitedFile, Context};
 use crate::base::limits;
 use crate::semantic::{Bindings, Model, Name, Sightings, Symbol, looks_like_binding, search};
 use crate::skill::Entry;
-use crate::source::{Source, SourceFile, Tree, Unread};
-use crate::syntax::{Definition, Target};
+use crate::source::{Progress, Source, SourceFile, Tree, Unread};
+use crate::syntax::{self, Definition, Language, Target};
 
 /// The candidates that a finding lists.
 pub(super) const CANDIDATES: usize = 8;
@@ -221,7 +223,7 @@ fn may_rename<'a>(model: &'a Model<'a>, symbol: Symbol<'a>, file: &SourceFile) -
     file.outline().is_ok_and(|outline| outline.named(name).next().is_some()) && model.follow([symbol]).doubt().is_some()
 }
 
-pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {
+pub(crate) fn place<'a>(context: &'a Context<'a>, entries: &'a [Entry]) -> Vec<Placement<'a>> {
     let mut internal_names: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for (internal, public) in context.skill.map.iter().flat_map(|map| &map.renames) {
         internal_names.entry(public).or_default().push(internal);
@@ -243,7 +245,7 @@ pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {
         placement.locate(&context.model, &others);
         placement
     };
-    let mut placements: Vec<_> = context.skill.entries().par_iter().map(place_one).collect();
+    let mut placements: Vec<_> = entries.par_iter().map(place_one).collect();
 
     for (source, tree) in context.trees() {
         let is_here = |placement: &Placement<'_>| matches!(placement.target, CitedFile::File(own, _) | CitedFile::Unread(own, _) if std::ptr::eq(own, source));
@@ -260,4 +262,24 @@ pub(crate) fn place<'a>(context: &'a Context<'a>) -> Vec<Placement<'a>> {
         });
     }
     placements
+}
+
+/// Reads and parses the cited files in parallel, the largest first so that no thread is left alone with one.
+pub(crate) fn parse_cited<'a>(context: &Context<'a>) -> Vec<(&'a Source, &'a SourceFile)> {
+    let open = |path: &String| {
+        if let CitedFile::File(source, file) = context.open(path, None) { Some((source, file)) } else { None }
+    };
+    let cited = context.paths.cited(context.skill);
+    if let Some(language) = cited.iter().find_map(|path| Language::of(path)) {
+        syntax::prepare(language);
+    }
+    let files: Vec<_> = cited.par_iter().filter_map(open).collect();
+    let mut by_size: Vec<_> = files.iter().map(|(_, file)| *file).collect();
+    by_size.sort_by_key(|file| Reverse(file.text().as_str().len()));
+    by_size.into_iter().par_bridge().for_each(|file| {
+        // A file without an outline is dealt with claim by claim.
+        let _ = file.outline();
+        context.options.report(Progress::Parsed { total: files.len() });
+    });
+    files
 }

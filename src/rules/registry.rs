@@ -433,11 +433,11 @@ rules! {
         cure: "Import the name from where the package has it, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
     }
     MemberMissing "member-missing": Critical, FabricatedSignature if "code examples" {
-        fires: "An example uses a member that the module, class, enum or instance does not have.",
+        fires: "An example, a code span, a declaration or a table has a member that the module, class, enum or instance lacks.",
         cure: "Use the name that the package has, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
     }
     ValueInvalid "value-invalid": Critical, FabricatedSignature if "code examples" {
-        fires: "An example passes a string that is none of the literals or enum values that its place takes.",
+        fires: "An example, a command line, a declaration or a table has a string that is none of the literals or enum values that its place takes.",
         cure: "Pass one of the values that the message lists, or write a placeholder such as `<mode>`.",
     }
     DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
@@ -451,7 +451,7 @@ rules! {
 
     [Drift]
     WordRemoved "word-removed": High, StaleDocumentation {
-        fires: "`drift`: the skill names an environment variable or a command-line flag that the source spelled at the pin, and now spells nowhere.",
+        fires: "`drift`: the skill has a command, a flag, an extra or an environment variable that the source had at the pin, and no longer has.",
         cure: "Find what has taken its place, and correct the lines that name it.",
     }
 
@@ -467,6 +467,28 @@ rules! {
     ExportFieldMissing "export-field-missing": Info, Metadata {
         fires: "`metadata.json` lacks a field without which SKF's Export Skill refuses the package.",
         cure: "Give `metadata.json` a `name`, `version`, `skill_type`, `source_authority`, `generation_date`, `confidence_tier` and `exports`.",
+    }
+
+    [Verify]
+    CommandUnknown "command-unknown": Critical, FabricatedSignature if "command lines" {
+        fires: "A command line has a command that the program's parser does not declare.",
+        cure: "Use a command that the program has; its `--help` lists them.",
+    }
+    FlagUnknown "flag-unknown": Critical, FabricatedSignature if "command lines" {
+        fires: "A command line has a flag that its command does not declare, or that a program whose parser cannot be read spells nowhere.",
+        cure: "Use a flag that this command has; its `--help` lists them.",
+    }
+    ScriptMissing "script-missing": High, BrokenReference if "command lines" {
+        fires: "A command line runs a script of the skill, and the skill has no such file.",
+        cure: "Ship the script with the skill, or correct its path.",
+    }
+    ExtraMissing "extra-missing": Medium, BrokenReference if "install commands" {
+        fires: "An install line asks for an extra that the release lacks. pip only warns, and installs nothing for it.",
+        cure: "Name an extra that the release has, or the packages themselves.",
+    }
+    VariableUnknown "variable-unknown": Medium, StaleDocumentation if "environment variables" {
+        fires: "An environment variable has the prefix of a library's own, and neither the library nor the skill's code spells it.",
+        cure: "Use the name that the library reads, or show the code that reads this one.",
     }
 }
 

@@ -14,6 +14,7 @@ mod model;
 mod name;
 mod names;
 mod object;
+pub(crate) mod programs;
 mod reason;
 mod search;
 mod site;

@@ -19,7 +19,7 @@ use super::symbol::Symbol;
 use super::ty::{ClassType, Overload, Scope, ScopeData, Type, TypeKind};
 use crate::base::interner::Interner;
 use crate::base::memo::{Memo, address};
-use crate::source::{Environment, SourceFile, Tree, path};
+use crate::source::{Contents, Environment, Sought, SourceFile, Tree, path};
 use crate::syntax::ast::{Expr, Operator};
 use crate::syntax::signature::TypeParameter;
 use crate::syntax::{Language, Star};
@@ -144,6 +144,11 @@ impl<'t> Model<'t> {
 
     pub(super) fn language_of(&self, symbol: Symbol<'_>) -> &'static dyn Semantics {
         self.language(symbol.language())
+    }
+
+    /// The first package at hand that is `sought`, or why the one that is meant could not be had.
+    pub(crate) fn contents(&self, sought: Sought<'_>) -> Option<Result<Contents<'t>, String>> {
+        self.environment.contents(sought)
     }
 
     pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {

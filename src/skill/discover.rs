@@ -8,7 +8,7 @@ use super::layout::{Layout, child, children, is_package, name_of};
 use super::map::Constituent;
 use super::project::{Project, is_home, is_inside};
 use super::versions::{active_package, group_of};
-use super::walk::{DANGLES, is_markdown, markdown_below, packages_below, repository_around};
+use super::walk::{DANGLES, is_instructions, is_markdown, markdown_below, packages_below, repository_around};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::real_path::RealPath;
 use crate::source::path;
@@ -35,7 +35,9 @@ pub(crate) struct Discovery {
     pub(crate) skills: Vec<Result<Layout, (String, Error)>>,
     /// Folders that were passed over, and why.
     pub(crate) passed_over: Vec<(String, &'static str)>,
-    seen: FxHashSet<PathBuf>,
+    seen: FxHashSet<(PathBuf, Option<PathBuf>)>,
+    /// The files of instructions that the last search for skills came upon.
+    instructions: Vec<Layout>,
     scope: SkillKinds,
     /// Where the user is, as a canonical path.
     folder: PathBuf,
@@ -49,7 +51,9 @@ pub(crate) fn discover(folder: &Path, selectors: &[String], scope: SkillKinds) -
     let project = folder.ancestors().find(|ancestor| Project::is_at(ancestor));
     if selectors.is_empty() {
         let top = project.filter(|_| !is_package(&folder)).unwrap_or(&folder);
-        let added = found.add_skills(top, &found.search_top(project)).and_then(|count| found.require(count, top));
+        let skills = found.add_skills(top, &found.search_top(project));
+        let count = found.add_instructions(|_| true);
+        let added = skills.and_then(|skills| found.require(skills + count, top));
         added.unwrap_or_else(|error| found.skills.push(Err((name_of(top).to_owned(), error))));
     }
     for selector in selectors {
@@ -61,9 +65,15 @@ pub(crate) fn discover(folder: &Path, selectors: &[String], scope: SkillKinds) -
 
 impl Discovery {
     fn add(&mut self, layout: Layout) {
-        if self.seen.insert(layout.place().to_owned()) {
+        if self.seen.insert((layout.place().to_owned(), layout.only.clone())) {
             self.skills.push(Ok(layout));
         }
+    }
+
+    /// Gives their number.
+    fn add_instructions(&mut self, is_meant: impl Fn(&Path) -> bool) -> usize {
+        let meant = std::mem::take(&mut self.instructions).into_iter().filter(|file| is_meant(&file.page));
+        meant.map(|file| self.add(file)).count()
     }
 
     fn pass_over_link(&mut self, link: &Path, top: &Path) {
@@ -137,9 +147,13 @@ impl Discovery {
             return Layout::of(&package, None).map(|layout| self.add(layout));
         }
         if real.is_dir() && self.add_skills(&real, &real)? > 0 {
+            let instructions = FxHashSet::from_iter(self.instructions.iter().map(|file| file.page.clone()));
+            self.add_instructions(|_| true);
             let is_for_skills = is_package(&real) || Project::is_at(&real) || real.join(".git").exists();
             let is_beside = self.scope != SkillKinds::Forged && !is_for_skills && active_package(&real).is_none();
-            if is_beside && markdown_below(&real).is_ok_and(|found| !found.pages.is_empty()) {
+            if is_beside
+                && markdown_below(&real).is_ok_and(|found| !found.pages.iter().all(|it| instructions.contains(it)))
+            {
                 let shown = path::relative_to(&self.folder, &real);
                 self.passed_over.push((format!("the other Markdown in {shown}"), BESIDE_SKILLS));
             }
@@ -148,8 +162,14 @@ impl Discovery {
         let own = Some(self.folder.as_path()).filter(|folder| real.starts_with(folder) && !is_home(folder));
         let alone = if real.is_dir() { Some(real.as_path()) } else { real.parent() };
         let root = repository_around(&real).filter(|top| !is_home(top)).or(own).or(alone).unwrap_or(&real);
-        let documents = Layout::of_documents(&real, Project::at(root)?)?.filter(|_| self.scope != SkillKinds::Forged);
-        self.require(usize::from(documents.is_some()), given)?;
+        let documents = match skill_with_page(&real) {
+            Some(package) => Some(page_of(package, &real, Project::at(root)?)?),
+            None => Layout::of_documents(&real, Project::at(root)?)?,
+        };
+        let documents = documents.filter(|_| self.scope != SkillKinds::Forged);
+        // A folder of pages takes in all others.
+        let hidden = self.add_instructions(|file| !is_page_of(&real, file));
+        self.require(usize::from(documents.is_some()) + hidden, given)?;
         documents.into_iter().for_each(|layout| self.add(layout));
         Ok(())
     }
@@ -255,6 +275,11 @@ impl Discovery {
                     self.passed_over.push((shown, "it cannot be read; check its permissions"));
                 }
                 Ok(link) if !is_inside(&link, top) => self.pass_over_link(&link, top),
+                Ok(file) if is_instructions(&file) => {
+                    let real = file.real_path().map_err(|cause| Error::reading(&file, &cause))?;
+                    let layout = Layout::of_documents(&real, home.clone())?;
+                    self.instructions.extend(layout.filter(|_| skill_with_page(&real).is_none()));
+                }
                 // The search finds the skills behind it under their own names.
                 Ok(link) if !is_package(&link) => {}
                 Ok(package) => match found_in(&home, &package) {
@@ -270,6 +295,24 @@ impl Discovery {
         }
         Ok(count)
     }
+}
+
+/// The folder of the skill that `file` is a page of.
+fn skill_with_page(file: &Path) -> Option<&Path> {
+    let package = file.ancestors().skip(1).find(|above| is_package(above))?;
+    (file.is_file() && is_page_of(package, file) && !is_home(package)).then_some(package)
+}
+
+/// The skill in `package`, to be audited for one page. `home` is the project that the page was found in.
+fn page_of(package: &Path, page: &Path, home: Project) -> Result<Layout> {
+    let layout = Layout { only: Some(page.to_owned()), ..Layout::of(package, None)? };
+    let keeps_its_own = layout.is_forged || !package.starts_with(&home.root);
+    Ok(if keeps_its_own { layout } else { Layout { project: home.root.clone(), home, ..layout } })
+}
+
+/// Whether a search of `folder` for Markdown finds `file`.
+fn is_page_of(folder: &Path, file: &Path) -> bool {
+    is_markdown(file) && !path::relative_to(folder, file).split('/').any(|name| name.starts_with('.'))
 }
 
 /// The packages below `top`, once each. Git often ignores the folders that skills are installed into as a whole, so

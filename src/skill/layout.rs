@@ -7,7 +7,7 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 use super::project::{Project, is_inside};
-use super::walk::{Markdown, Unfollowed, has_extension, is_markdown, markdown_below};
+use super::walk::{Markdown, Unfollowed, has_extension, is_instructions, is_markdown, markdown_below};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
@@ -35,6 +35,8 @@ pub(crate) struct Layout {
     pub(crate) project: PathBuf,
     pub(crate) package: PathBuf,
     pub(crate) page: PathBuf,
+    /// The one page of the skill that was named.
+    pub(crate) only: Option<PathBuf>,
     pub(crate) metadata: Option<PathBuf>,
     pub(crate) map: Option<PathBuf>,
     pub(crate) brief: Option<PathBuf>,
@@ -149,6 +151,7 @@ impl Layout {
             page: confined(page, &package)?,
             project: home.root.clone(),
             aliases: Vec::new(),
+            only: None,
             name,
             version,
             package,
@@ -166,7 +169,7 @@ impl Layout {
             pages.sort_by_key(|page| page.components().count());
             (Form::Folder, real, pages.into_iter().next())
         } else {
-            let is_text = is_markdown(real) || has_extension(real, &["txt", "mdc"]);
+            let is_text = is_markdown(real) || has_extension(real, &["txt"]) || is_instructions(real);
             (Form::File, real.parent().unwrap_or(real), is_text.then(|| real.to_owned()))
         };
         let name = Some(path::relative_to(&home.root, real)).filter(|name| !name.is_empty());
@@ -177,6 +180,7 @@ impl Layout {
             project: home.root.clone(),
             package: package.to_owned(),
             page,
+            only: None,
             metadata: None,
             map: None,
             brief: None,
@@ -192,6 +196,24 @@ impl Layout {
     /// The file or folder that stands for it.
     pub(crate) fn place(&self) -> &Path {
         if self.form == Form::File { &self.page } else { &self.package }
+    }
+
+    pub(crate) fn is_instructions(&self) -> bool {
+        self.form == Form::File && is_instructions(&self.page)
+    }
+
+    /// What stands beside its folder, if that is inside its project.
+    pub(crate) fn folders_beside(&self) -> Vec<PathBuf> {
+        self.package.parent().filter(|parent| parent.starts_with(&self.project)).map(children).unwrap_or_default()
+    }
+
+    /// The folder that nothing of it may lead out of.
+    pub(super) fn confines(&self) -> &Path {
+        if self.form == Form::Package { &self.package } else { &self.project }
+    }
+
+    pub(super) fn name_inside(&self, file: &Path) -> String {
+        path::relative_to(self.confines(), file)
     }
 
     /// `SKILL.md` and the Markdown under `references/`.

@@ -1,9 +1,10 @@
 //! What is claimed: a skill's layout, metadata, map and citations. Every value keeps its place in its file.
 
 pub(crate) mod brief;
+pub(crate) mod bundle;
 pub(crate) mod citation;
 mod discover;
-pub(crate) mod examples;
+mod includes;
 pub(crate) mod inventory;
 mod layout;
 pub(crate) mod map;
@@ -11,7 +12,9 @@ pub(crate) mod markdown;
 pub(crate) mod metadata;
 pub(crate) mod project;
 pub(crate) mod requirements;
+pub(crate) mod runners;
 pub(crate) mod sentence;
+pub(crate) mod snippet;
 pub(crate) mod stance;
 pub(crate) mod subject;
 mod versions;
@@ -30,6 +33,7 @@ pub(crate) use metadata::Metadata;
 pub(crate) use subject::subject_name;
 pub(crate) use walk::Unfollowed;
 
+use self::bundle::Bundle;
 use self::layout::Pages;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::json::{Json, Object};
@@ -114,14 +118,16 @@ impl Origin {
 }
 
 /// One skill, read whole.
-#[derive(Debug)]
 pub(crate) struct Skill {
     pub(crate) layout: Layout,
     pub(crate) metadata: Option<Metadata>,
     pub(crate) map: Option<Map>,
     /// `SKILL.md`, then the Markdown under `references/`, and in a plain skill all the rest.
     pub(crate) pages: Vec<Page>,
+    pub(crate) bundle: Bundle,
     pub(crate) citations: Vec<Citation>,
+    /// The names that its tables of exports cite, and that its map lacks.
+    pub(crate) cited_exports: Vec<Entry>,
     /// Links in the package that lead out of it. They are never opened.
     pub(crate) escapes: Vec<PathBuf>,
     /// The other links behind which pages may lie that were not read.
@@ -200,14 +206,29 @@ impl Skill {
         let is_ours =
             layout.is_forged || layout.map.is_some() || pages.as_ref().is_ok_and(|(_, cited)| !cited.is_empty());
         let (metadata, map, (pages, citations)) = (if is_ours { metadata? } else { None }, map?, pages?);
-        let mut skill = Self { layout: layout.clone(), metadata, map, pages, citations, escapes, unfollowed };
+        let (layout, bundle, cited_exports) = (layout.clone(), Bundle::default(), Vec::new());
+        let mut skill = Self { layout, metadata, map, pages, bundle, citations, cited_exports, escapes, unfollowed };
         if skill.is_plain() {
-            let loose = layout.loose_pages(&files)?;
+            let loose = skill.layout.loose_pages(&files)?;
             skill.pages.extend(pages_of(&loose.pages)?);
             skill.unfollowed = loose.unfollowed;
             skill.unfollowed.retain(|link| !skill.escapes.contains(&link.path));
         }
+        let named = skill.layout.only.iter().filter(|named| !skill.pages.iter().any(|it| it.document.path == **named));
+        skill.pages.extend(pages_of(&Vec::from_iter(named.cloned()))?);
+        skill.bundle = Bundle::read(&skill.layout, &skill.pages, read);
+        skill.cited_exports = inventory::cited_exports(&skill);
         Ok(skill)
+    }
+
+    /// Its pages, and then its files of code.
+    pub(crate) fn pages_and_files(&self) -> impl Iterator<Item = &Page> {
+        self.pages.iter().chain(self.bundle.files.iter().map(|file| &file.page))
+    }
+
+    /// Whether the claims in this file are asked for. The others only tell what they mean.
+    pub(crate) fn is_audited(&self, file: &Path) -> bool {
+        self.layout.only.as_ref().is_none_or(|only| only == file)
     }
 
     pub(crate) fn entries(&self) -> &[Entry] {
@@ -235,7 +256,7 @@ impl Skill {
 
     /// Every file that was read, in the order in which a fix replaces them.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
-        let pages = self.pages.iter().map(|page| &page.document);
+        let pages = self.pages_and_files().map(|page| &page.document);
         pages
             .chain(self.metadata.as_ref().map(|metadata| &metadata.document))
             .chain(self.map.as_ref().map(|map| &map.document))

@@ -17,7 +17,17 @@ pub(super) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 }
 
 pub(super) fn is_markdown(file: &Path) -> bool {
-    has_extension(file, &["md", "mdx", "markdown"])
+    has_extension(file, &["md", "mdx", "mdc", "markdown"])
+}
+
+/// Whether agents read this file as a project's instructions.
+pub(super) fn is_instructions(file: &Path) -> bool {
+    let lies_in = |folder: &str| file.ancestors().skip(1).any(|above| above.ends_with(folder));
+    match name_of(file).to_lowercase().as_str() {
+        "agents.md" | "claude.md" | "gemini.md" | ".cursorrules" => !file.is_dir(),
+        "copilot-instructions.md" => lies_in(".github"),
+        _ => is_markdown(file) && lies_in(".cursor/rules"),
+    }
 }
 
 /// Whether a folder of this name holds other people's packages.
@@ -112,7 +122,7 @@ fn may_lead_to_skills(link: &Path) -> bool {
 }
 
 /// The folders with a `SKILL.md` at any depth below `top` that git does not ignore, the links that may lead to more,
-/// and what cannot be read.
+/// the files of instructions, and what cannot be read.
 pub(super) fn packages_below(top: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     let is_tracked = repository_around(top).is_some();
     let mut walk = WalkBuilder::new(top);
@@ -124,6 +134,7 @@ pub(super) fn packages_below(top: &Path) -> impl Iterator<Item = Result<PathBuf>
         Ok(entry) if entry.file_name().eq_ignore_ascii_case("SKILL.md") => {
             entry.path().parent().map(|package| Ok(package.to_owned()))
         }
+        Ok(entry) if is_instructions(entry.path()) => Some(Ok(entry.into_path())),
         Ok(entry) => (entry.path_is_symlink() && may_lead_to_skills(entry.path())).then(|| Ok(entry.into_path())),
         // A pattern that git would pass over too.
         Err(cause) if !cause.is_io() => None,

@@ -1,12 +1,12 @@
 //! The packages that are at hand: from a package's name to its folder in a tree.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guard::Source;
 use super::manifest::{Ecosystem, Manifest, Requirement};
-use super::packages::{Installed, Provider, Supply};
+use super::packages::{Contents, Installed, Provider, Sought, Supply};
 use super::path;
 use super::tree::{SourceFile, Tree};
 use crate::base::memo::{Memo, address};
@@ -68,13 +68,14 @@ pub(crate) struct Environment<'t> {
     packages: Memo<Place, Option<Arc<Package<'t>>>>,
     members: Memo<Place, Arc<[Arc<Package<'t>>]>>,
     dependencies: Memo<Place, Arc<[Dependency<'t>]>>,
+    contents: OnceLock<Vec<Contents<'t>>>,
 }
 
 impl<'t> Environment<'t> {
     pub(crate) fn new(roots: Vec<(&'t Tree, &'t str)>) -> Self {
         let trees = roots.iter().map(|&(tree, _)| (address(tree), tree)).collect();
-        let (packages, members, dependencies) = Default::default();
-        Self { roots, supply: None, trees, packages, members, dependencies }
+        let (packages, members, dependencies, contents) = Default::default();
+        Self { roots, supply: None, trees, packages, members, dependencies, contents }
     }
 
     /// With other packages besides the sources.
@@ -95,6 +96,28 @@ impl<'t> Environment<'t> {
     pub(crate) fn providers(&self, ecosystem: Ecosystem, import: &str) -> impl Iterator<Item = Provider<'t>> {
         let supplied = self.supply.into_iter().flat_map(move |supply| supply.for_reader(ecosystem, import));
         supplied.chain(self.supply.is_none().then_some(Provider::Source))
+    }
+
+    /// The first package at hand that is `sought`, or why the one that is meant could not be had.
+    pub(crate) fn contents(&self, sought: Sought<'_>) -> Option<Result<Contents<'t>, String>> {
+        let supplied = self.supply.into_iter().flat_map(|supply| supply.for_sought(sought));
+        let named: Vec<_> = self.supply.into_iter().flat_map(Supply::meant).collect();
+        supplied.chain(self.supply.is_none().then_some(Provider::Source)).find_map(|provider| match provider {
+            Provider::Source => self.own_contents().iter().find(|own| sought.is_met_by(own)).cloned().map(Ok),
+            Provider::Installed(place) => place.contents(sought, &named).map(Ok),
+            Provider::Unavailable(failed) => Some(Err(failed.to_string())),
+        })
+    }
+
+    /// Those of the packages in the skill's sources.
+    pub(crate) fn own_contents(&self) -> &[Contents<'t>] {
+        let of_ecosystem = |ecosystem| {
+            let packages = self.own_packages(ecosystem).into_iter();
+            packages.filter_map(move |package| Contents::of_folder(ecosystem, package.tree, &package.folder))
+        };
+        self.contents.get_or_init(|| {
+            [Ecosystem::Pypi, Ecosystem::Npm, Ecosystem::Cargo].into_iter().flat_map(of_ecosystem).collect()
+        })
     }
 
     /// Where to look for what `importer` imports from a package outside its own tree.

@@ -29,7 +29,9 @@ pub(crate) use locate::{Anchor, FolderServes, Request};
 pub(crate) use manifest::{Ecosystem, is_workspace, packages_in_toml};
 pub use options::{Checkout, Locking, Progress, SourceOptions};
 pub use packages::PackageSpec;
-pub(crate) use packages::{Failure, Installed, Named, Nature, Pin, Pins, Provider, Role, Store, Supply, Wishes};
+pub(crate) use packages::{
+    Contents, Failure, Installed, Named, Nature, Pin, Pins, Provider, Role, Sought, Store, Supply, Wishes,
+};
 pub(crate) use revision::CommitRange;
 pub(crate) use revision::ComparedSource;
 pub use revision::Revision;

@@ -54,6 +54,17 @@ impl Language {
         code.trim_start().starts_with(">>> ").then_some(Self::Python)
     }
 
+    /// The language in which some line of `code` imports something.
+    pub(crate) fn by_imports(code: &str) -> Option<Self> {
+        let forms = [
+            (Self::Go, regex!(r#"(?m)^import (\($|"[\w./-]+/[\w.-]+"$)"#)),
+            (Self::Tsx, regex!(r#"(?m)^(import\b.*|\}) from ['"]|^(const|let|var) .* = require\(['"]"#)),
+            (Self::Python, regex!(r"(?m)^(from [\w.]+ import [\w(*]|import [\w.]+($| as |,| +#))")),
+            (Self::Rust, regex!(r"(?m)^use \w+::")),
+        ];
+        forms.into_iter().find(|(_, import)| import.is_match(code)).map(|(language, _)| language)
+    }
+
     /// Whether `path` is code that has no outline, and so could define any name that it spells.
     pub(crate) fn is_other_code(path: &str) -> bool {
         let code = regex!(

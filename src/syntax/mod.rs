@@ -20,6 +20,7 @@ mod outline;
 mod python;
 mod reader;
 pub(crate) mod rust;
+pub(crate) mod shell;
 pub(crate) mod signature;
 mod skeleton;
 #[cfg(test)]

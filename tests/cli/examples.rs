@@ -7,7 +7,7 @@ use crate::forge::{Forge, entry, fired, tally};
 /// Ends each line of a page that is false.
 const FALSE: &str = " <- false";
 
-/// The lines of `SKILL.md` that have a Critical finding.
+/// The lines that have a Critical finding.
 pub(crate) fn accused_lines(report: &Value) -> Vec<u64> {
     let grave = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "Critical");
     let places =

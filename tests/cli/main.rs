@@ -7,12 +7,15 @@ mod sandbox;
 
 mod baseline;
 mod breaks;
+mod bundle;
 mod checkouts;
 mod citations;
+mod commands;
 mod compare;
 mod compiled;
 mod config;
 mod conventions;
+mod declarations;
 mod docs;
 #[cfg(unix)] // Its stand-ins for pip and npm are shell scripts.
 mod downloads;
@@ -30,6 +33,7 @@ mod guard;
 mod history;
 #[cfg(unix)]
 mod installed;
+mod instructions;
 mod labels;
 mod layers;
 mod layouts;
@@ -55,8 +59,10 @@ mod resolution;
 mod rules;
 mod rust;
 mod score;
+mod settings;
 mod signatures;
 mod slips;
+mod spans;
 mod stance;
 mod test_coverage;
 mod test_denominator;

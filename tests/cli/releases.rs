@@ -137,7 +137,8 @@ fn neighbours_bound_each_other_and_are_not_downloaded() {
         let report = registries.verify(&page(&format!("pip install {install}")), &["--fetch"]);
         assert_eq!(read(&report), [format!("kiln {version}")], "{install}");
     }
-    assert_eq!(registries.asked(), ["pypi:kiln==1.0.0", "pypi:kiln==2.0.0"]);
+    // `rack` is read only for its extra.
+    assert_eq!(registries.asked(), ["pypi:kiln==1.0.0", "pypi:kiln==2.0.0", "pypi:rack==1.0"]);
 }
 
 #[test]

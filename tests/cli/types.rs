@@ -531,3 +531,14 @@ const c = fire({ vent: { fan: 1, ice: 1 } }) <- false
 const d = fire({ soak: 1 }) <- false\n```";
     assert_marked(&files, page);
 }
+
+#[test]
+fn an_interface_and_an_accessor_that_another_package_registers_refute_nothing() {
+    let kiln = "import abc\nclass Meter(abc.ABC):\n    @abc.abstractmethod\n    def read(self): ...\n\
+        def meter() -> Meter: ...\nclass Frame:\n    def head(self): ...\n";
+    let glaze = "import kiln\n@kiln.api.register_namespace('shine')\nclass Shine: ...\n";
+    let page =
+        "```python\nimport kiln, glaze\nkiln.meter().flush(), kiln.Frame().shine\nkiln.Frame().dull <- false\n```";
+    let files = [("kiln/__init__.py", kiln), ("glaze/__init__.py", glaze)];
+    assert_marked(&files, page);
+}

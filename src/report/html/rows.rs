@@ -6,7 +6,7 @@ use crate::audit::SkillReport;
 use crate::base::regex;
 use crate::report::escape::html as text;
 use crate::report::{facts, review};
-use crate::rules::check::{Check, ClaimKind};
+use crate::rules::check::Check;
 use crate::rules::finding::{Excerpt, Finding, Location, SourceLine};
 use crate::source::path;
 
@@ -38,12 +38,7 @@ pub(super) fn finding(root: &Path, skill: &SkillReport, finding: &Finding) -> St
 }
 
 pub(super) fn claim(root: &Path, skill: &SkillReport, check: &Check) -> String {
-    let kind = match check.kind {
-        ClaimKind::Line => "line",
-        ClaimKind::Signature => "signature",
-        ClaimKind::Citation => "citation",
-        ClaimKind::Example => "example",
-    };
+    let kind = check.kind.name();
     format!(
         "<article class=\"{verdict} {kind}\"><p><b>{verdict}</b> {kind} <code>{}</code> {}</p>{}{}</article>\n",
         text(&check.subject),

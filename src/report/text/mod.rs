@@ -144,7 +144,7 @@ impl Text {
 
 /// A labelled line of a summary. An empty label continues the line above.
 fn row(label: &str, text: impl Display) -> String {
-    format!("  {:<12}{text}\n", if label.is_empty() { "|" } else { label })
+    format!("  {:<11} {text}\n", if label.is_empty() { "|" } else { label })
 }
 
 /// The same label over several lines.

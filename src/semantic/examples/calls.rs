@@ -18,7 +18,7 @@ use crate::semantic::model::{Inference, Solver};
 use crate::semantic::reason::Reason;
 use crate::semantic::ty::{ClassType, Type, TypeKind};
 use crate::syntax::ast::{Call, CallForm, Expr, ExprKind};
-use crate::syntax::example::Listing;
+use crate::syntax::example::{Framing, Listing};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Need {
@@ -159,7 +159,12 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_chosen = |overload: &&Callable<'t>| chosen.iter().any(|(own, _)| std::ptr::eq(*own, *overload));
         let (before, mut bound) = (self.uses.len(), Vec::new());
         for overload in chosen.iter().map(|(own, _)| *own).chain(overloads.iter().filter(|it| !is_chosen(it))) {
-            let binding = self.solver().bind(overload, site.arguments);
+            let mut binding = self.solver().bind(overload, site.arguments);
+            if self.example.framing == Framing::Span {
+                // Only the words in a span are meant as they stand.
+                binding.mismatches.retain(|mismatch| mismatch.kind.word().is_some());
+                binding.doubts.retain(|(_, reason)| !matches!(reason, Reason::Elided(_)));
+            }
             if binding.mismatches.is_empty() && binding.doubts.is_empty() {
                 self.record_call(&site.at, &site.trail, Some(overloads[0].symbol), Ending::Holds);
                 bound.clear();

@@ -4,14 +4,15 @@ use compact_str::CompactString;
 
 use super::evaluation::Evaluation;
 use super::values::Evaluated;
-use super::variables::{Local, bound_in};
+use super::variables::{Bound, Local, bound_in};
 use crate::base::text::is_among;
 use crate::semantic::answer::Answer;
 use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
 use crate::semantic::ty::{Subclass, TypeKind};
 use crate::syntax::ast::{
-    Class, Expr, ExprKind, Function, MemberKey, MemberValue, Node, Operator, ParameterKind, StmtKind, TypeForm,
+    Class, Expr, ExprKind, Function, MemberKey, MemberValue, Node, Operator, Parameter, ParameterKind, StmtKind,
+    TypeForm,
 };
 
 /// The standard types that only hold or qualify another.
@@ -115,7 +116,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             .filter(|_| self.dialect().is_structural())
             .into_iter()
             .for_each(|own| self.variables.set(own, Local::UNKNOWN));
-        function.parameters.iter().zip(values).for_each(|(own, value)| self.assign(&own.pattern, value));
+        // A plain parameter is unknown already, and says nothing of the page's variable of that name.
+        let tells = |(own, value): &(&Parameter, Evaluated<'t>)| value.trail.is_some() || own.pattern.name().is_none();
+        function.parameters.iter().zip(values).filter(tells).for_each(|(own, value)| self.assign(&own.pattern, value));
         self.block(body);
         self.variables.leave();
     }
@@ -130,6 +133,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.all_declared(arguments);
         }
         let subclass = bases.first().and_then(|base| self.subclass(class, base, bases.len()));
+        // A later fence may show more of the same class.
+        class.name.iter().for_each(|name| self.variables.note(name, Bound::Differently));
         class.name.iter().for_each(|name| self.variables.set(name, subclass.clone().map_or(Local::UNKNOWN, Local::of)));
         let base = bases
             .first()

@@ -23,6 +23,17 @@ use crate::syntax::example::Example;
 /// Why some code, which uses these names, is not meant to work with the library of this name and version.
 type Stance<'i> = &'i dyn Fn(&str, &[&str], (&str, Option<&str>)) -> Option<String>;
 
+/// Where some code stands on its page, and what the page says of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'i> {
+    pub(crate) stance: Stance<'i>,
+    /// Its line, and the first that is behind its section.
+    pub(crate) line: u32,
+    pub(crate) section_end: u32,
+    /// Its headings, and the words beside it.
+    pub(crate) words: &'i dyn Fn() -> String,
+}
+
 const GUARDED: &str = "the example allows for it to fail";
 
 /// `'e` is the life of the examples' trees.
@@ -30,7 +41,7 @@ pub(crate) struct Evaluation<'i, 'e, 't> {
     pub(super) libraries: &'i Libraries<'t>,
     pub(super) surroundings: &'i Surroundings<'e>,
     pub(super) example: &'e Example<'e>,
-    pub(super) stance: Stance<'i>,
+    pub(super) setting: Setting<'i>,
     pub(super) variables: Variables<'i, 'e, 't>,
     /// The type of all that is the reader's own.
     own: Type<'t>,
@@ -51,19 +62,18 @@ pub(crate) struct Evaluation<'i, 'e, 't> {
 }
 
 impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
-    /// The uses in `example`, and the packages that it imports and that are not at hand.
-    pub(crate) fn run(
+    pub(crate) fn new(
         (libraries, surroundings): (&'i Libraries<'t>, &'i Surroundings<'e>),
         example: &'e Example<'e>,
         imports: &'i mut Imports<'e, 't>,
-        stance: Stance<'i>,
-    ) -> (Vec<Use<'t>>, Vec<String>) {
+        setting: Setting<'i>,
+    ) -> Self {
         let (language, body) = (example.language, &example.ast.body);
-        let mut this = Self {
+        Self {
             libraries,
             surroundings,
             example,
-            stance,
+            setting,
             variables: Variables::new(imports, body, dialect(language)),
             own: libraries.model.solver(language).unknown(Reason::Reader),
             base: None,
@@ -75,15 +85,30 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             handlings: Handlings::of(body),
             uses: Vec::new(),
             not_at_hand: Vec::new(),
-        };
-        this.block(body);
+        }
+    }
+
+    /// The uses in a fence, and the packages that it imports and that are not at hand.
+    pub(crate) fn run(mut self) -> (Vec<Use<'t>>, Vec<String>) {
+        let (libraries, surroundings, language) = (self.libraries, self.surroundings, self.example.language);
+        self.block(&self.example.ast.body);
+        self.weigh_premises();
         // Where all code stands in functions, a later fence may go on with one of their variables.
-        this.variables.finish(|name| {
+        self.variables.finish(self.setting.section_end, |name| {
             dialect(language).is_global(name)
                 || dialect(language).is_fully_typed() && surroundings.assigned.contains(name)
                 || surroundings.is_ambiguous(libraries, language, name)
         });
-        (this.uses, this.not_at_hand)
+        (self.uses, self.not_at_hand)
+    }
+
+    /// Runs code of another fence for its value alone.
+    pub(super) fn unrecorded<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = (std::mem::take(&mut self.uses), std::mem::take(&mut self.judged));
+        let stance = std::mem::replace(&mut self.setting.stance, &|_, _, _| None);
+        let result = run(self);
+        ((self.uses, self.judged), self.setting.stance) = (kept, stance);
+        result
     }
 
     pub(super) fn model(&self) -> &'t Model<'t> {
@@ -140,7 +165,7 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
     /// The same, as far as the skill's words say so.
     pub(super) fn marked(&self, span: &Span, names: &[&str], trail: &Trail<'t>) -> Option<String> {
         let library = (trail.release.name.as_str(), trail.release.version.as_deref());
-        (self.stance)(self.example.slice(span), names, library).or_else(|| trail.excuse.clone())
+        (self.setting.stance)(self.example.slice(span), names, library).or_else(|| trail.excuse.clone())
     }
 
     /// Notes the use of a name, unless it has been noted.
@@ -178,6 +203,7 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             (ending, None) => ending,
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
-        self.uses.push(Use { at: at.clone(), export, is_call, awaiting: None, release, declaration, ending });
+        let premises = trail.premises.clone();
+        self.uses.push(Use { at: at.clone(), export, is_call, awaiting: None, release, declaration, ending, premises });
     }
 }

@@ -12,6 +12,7 @@ use crate::semantic::ty::{Record, Spelling, Type, TypeKind};
 use crate::syntax::ast::{
     Collection, Comprehension, Entry, Expr, ExprKind, Ident, Import, ImportBinding, Loader, Node, Operator,
 };
+use crate::syntax::example::Framing;
 
 impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// What `convert` makes of a library's value. Anything else stays the reader's own.
@@ -169,8 +170,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         } else {
             self.unimported_package(owner).unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
         };
+        let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))
-            .then(|| self.member(&value, (name, &name.span), access))
+            .then(|| member(self, &value, (name, &name.span), access))
     }
 
     fn operation(&mut self, operator: Operator, parts: &'e [Expr]) -> Option<Evaluated<'t>> {

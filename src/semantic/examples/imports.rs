@@ -53,7 +53,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 Some(Trail::module(name, Answer::Unknown(reason), &Release::new(name, None, None)))
             }
             Imported::NotAtHand(package) => {
-                let is_excused = (self.stance)(self.example.slice(&name.span), &[name], (&package, None)).is_some();
+                let is_excused =
+                    (self.setting.stance)(self.example.slice(&name.span), &[name], (&package, None)).is_some();
                 self.not_at_hand.extend((!is_excused).then_some(package));
                 None
             }
@@ -130,7 +131,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         None
     }
 
-    fn bind(&mut self, import: &'e Import, imported: Option<Evaluated<'t>>) {
+    pub(super) fn bind(&mut self, import: &'e Import, imported: Option<Evaluated<'t>>) {
         let mut path = Vec::from_iter([&import.module].into_iter().chain(&import.names).map(|name| &**name)).join(" ");
         let renamed = |value: Evaluated<'t>, name: &str| {
             value.with(|trail| (trail.label, trail.module_length) = (name.to_owned(), name.len()))

@@ -11,7 +11,7 @@ use crate::semantic::languages::dialect::dialect;
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
-use crate::source::{Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
+use crate::source::{Contents, Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
 use crate::syntax::Language;
 
 /// A package, as it was read.
@@ -26,6 +26,10 @@ pub(crate) struct Release {
 impl Release {
     pub(in crate::semantic) fn new(name: &str, version: Option<String>, place: Option<&Installed>) -> Arc<Self> {
         Arc::new(Self { name: name.to_owned(), version, installed: place.map(|place| (place.ecosystem, place.nature)) })
+    }
+
+    pub(crate) fn of(package: &Contents<'_>) -> Arc<Self> {
+        Self::new(&package.name, package.version.clone(), package.place)
     }
 
     pub(crate) fn is_installed(&self) -> bool {
@@ -64,7 +68,7 @@ pub(crate) struct Libraries<'t> {
     /// The names that the skill's library goes by.
     pub(in crate::semantic) names: &'t [&'t str],
     /// The names of the files and folders that the skill bundles, which its examples may import.
-    pub(in crate::semantic) bundled: Vec<String>,
+    bundled: Vec<String>,
     exports: MappedExports<'t>,
     pub(super) imports: Memo<(Language, String), Imported<'t>>,
 }
@@ -88,7 +92,11 @@ impl<'t> Libraries<'t> {
             let is_in_language = found.declarations().all(|symbol| symbol.language().family() == language.family());
             is_in_language && !is_global && (is_class(found) || !self.model.signatures(found).is_empty())
         })?;
-        Some((Release::new(self.names.last().copied().unwrap_or_default(), None, None), found.clone()))
+        Some((self.own_release(), found.clone()))
+    }
+
+    pub(super) fn own_release(&self) -> Arc<Release> {
+        Release::new(self.names.last().copied().unwrap_or_default(), None, None)
     }
 
     /// What the first place that has `import` gives. `look` is given `None` for the skill's own source.
@@ -115,6 +123,11 @@ impl<'t> Libraries<'t> {
             _ => None,
         };
         Some(failed.map_or(found, |failure| unavailable(failure.to_string())))
+    }
+
+    /// Whether an import of `name` may lead to a file of the skill.
+    pub(crate) fn is_bundled(&self, name: &str) -> bool {
+        self.bundled.iter().any(|own| own == name)
     }
 
     pub(crate) fn supply(&self) -> Option<&'t Supply> {

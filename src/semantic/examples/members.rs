@@ -94,7 +94,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if is_missing { self.own() } else { trail.to(ty) }
     }
 
-    fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {
+    pub(super) fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {
         let solver = self.solver();
         let named: Option<Answer<'t>> = match owner.0 {
             TypeKind::Module(module) => Some(module.clone().into()),

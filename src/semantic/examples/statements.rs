@@ -109,7 +109,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let given = match (&variable.value, &declared) {
             (Some(value), Some(declared)) => self.expecting(value, declared),
             (Some(value), None) => {
-                let is_used = |target: &Expr| target.name().is_some_and(|name| self.looked_into.contains(name));
+                let is_used = |target: &Expr| {
+                    target.name().is_some_and(|name| self.looked_into.contains(name) || self.variables.is_awaited(name))
+                };
                 let is_needed = variable.targets.iter().flat_map(Expr::targets).any(is_used);
                 self.reading(if is_needed { Inference::Bodies } else { Inference::Declarations }, |this| {
                     this.value(value)
@@ -128,6 +130,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     pub(super) fn assign(&mut self, target: &'e Expr, value: Evaluated<'t>) {
         match &target.kind {
             ExprKind::Name(name) => {
+                self.note_binding(name, &value);
                 let excuse = value.trail.as_ref().and_then(|trail| self.marked(&target.span, &[], trail));
                 // The reader may change a literal of their own in any way.
                 let local = match (&value.trail, excuse) {

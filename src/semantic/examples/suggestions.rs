@@ -60,7 +60,7 @@ fn declared_elsewhere<'t>(model: &'t Model<'t>, module: Type<'t>, name: &str) ->
     files.next().filter(|file| !std::ptr::eq(*file, own) && files.next().is_none())
 }
 
-fn public_members<'t>(solver: &Solver<'t>, owner: Type<'t>) -> Vec<&'t str> {
+pub(super) fn public_members<'t>(solver: &Solver<'t>, owner: Type<'t>) -> Vec<&'t str> {
     let names_of = |one: Type<'t>| -> Vec<&'t str> {
         match (one.0, one.0.class_type()) {
             (TypeKind::Module(Module::File(file)), _) => {

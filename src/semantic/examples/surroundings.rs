@@ -14,7 +14,7 @@ use crate::semantic::model::Model;
 use crate::semantic::symbol::SymbolId;
 use crate::semantic::value::Module;
 use crate::syntax::Language;
-use crate::syntax::ast::{ImportBinding, walk};
+use crate::syntax::ast::{Import, ImportBinding, walk};
 use crate::syntax::example::Example;
 
 #[derive(Default)]
@@ -26,15 +26,27 @@ pub(crate) struct Surroundings<'a> {
     pub(super) modules: BTreeSet<&'a str>,
     /// For each name, the modules that examples take it from, and what it is called there.
     origins: FxHashMap<&'a str, BTreeSet<(&'a str, Vec<&'a str>)>>,
+    /// For each name, one of each import that binds it.
+    pub(super) imports: FxHashMap<&'a str, Vec<(Language, &'a Import)>>,
+    /// The modules that are imported, each with its language.
+    pub(super) modules_by_language: BTreeSet<(Language, &'a str)>,
+    /// One for each family.
+    pub(super) languages: BTreeSet<Language>,
+    /// The names that some example calls as a method.
+    pub(super) methods: FxHashSet<&'a str>,
 }
 
 impl<'a> Surroundings<'a> {
     pub(crate) fn add(&mut self, example: &'a Example<'_>) {
+        let language = example.language.family();
+        self.languages.insert(language);
         walk(&example.ast.body, &mut |node| {
+            self.methods.extend(node.expr().and_then(|expr| Some(expr.call()?.callee.attribute()?.1)));
             self.supplied.extend(idioms::supplied_by(node, example));
             self.assigned.extend(node.bound_names().into_iter().chain(local_names(node)));
             for import in imports_of(node) {
                 self.modules.extend((self.modules.len() < limits::MODULES).then_some(&*import.module));
+                self.add_import(language, import);
                 if let ImportBinding::As(name) = &import.binding {
                     let origins = self.origins.entry(name).or_default();
                     origins.extend(
@@ -47,6 +59,16 @@ impl<'a> Surroundings<'a> {
         });
     }
 
+    fn add_import(&mut self, language: Language, import: &'a Import) {
+        self.modules_by_language.extend(self.modules.contains(&*import.module).then_some((language, &*import.module)));
+        let Some(name) = import.bound_name() else { return };
+        let path = |import: &'a Import| [&import.module].into_iter().chain(&import.names).map(|name| &**name);
+        let known = self.imports.entry(name).or_default();
+        if known.len() < limits::CHAIN && !known.iter().any(|it| it.0 == language && path(it.1).eq(path(import))) {
+            known.push((language, import));
+        }
+    }
+
     pub(super) fn has_rival_imports(&self, name: &str) -> bool {
         self.origins.get(name).is_some_and(|origins| origins.len() > 1)
     }
@@ -55,8 +77,8 @@ impl<'a> Surroundings<'a> {
     pub(super) fn is_ambiguous(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
         let Some(origins) = self.origins.get(name).filter(|origins| origins.len() > 1) else { return false };
         let meaning = |(module, names): &(&str, Vec<&str>)| match libraries.import(language, module) {
-            Imported::Library(_, module) => Meaning::of(libraries.model, module, names, name),
-            Imported::NotAtHand(_) | Imported::Unavailable(_) | Imported::NoLibrary => Some(Meaning::Unknown),
+            Imported::Library(_, module) => Target::of(libraries.model, module, names, name),
+            Imported::NotAtHand(_) | Imported::Unavailable(_) | Imported::NoLibrary => Some(Target::Unknown),
         };
         let meanings = origins.iter().filter_map(meaning);
         meanings.collect::<FxHashSet<_>>().len() > 1
@@ -79,14 +101,14 @@ impl<'a> Surroundings<'a> {
 
 /// What an import gives, so that two imports can be compared.
 #[derive(PartialEq, Eq, Hash)]
-enum Meaning {
+enum Target {
     Declaration(SymbolId),
     /// By the address of its file.
     Module(usize),
     Unknown,
 }
 
-impl Meaning {
+impl Target {
     /// Of `names` in `module`, imported as `local`. `None` if there is no such thing.
     fn of<'t>(model: &'t Model<'t>, module: Answer<'t>, names: &[&str], local: &str) -> Option<Self> {
         let mut found = names.iter().fold(module, |owner, name| model.member(&owner, name));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::awaiting::Awaiting;
 use super::libraries::Release;
 use super::suggestions::Sought;
+use super::values::Premises;
 use crate::base::text::Span;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
@@ -22,6 +23,7 @@ pub(crate) struct Use<'t> {
     /// What it was checked against.
     pub(crate) declaration: Option<Symbol<'t>>,
     pub(crate) ending: Ending<'t>,
+    pub(super) premises: Premises,
 }
 
 pub(crate) enum Ending<'t> {
@@ -54,8 +56,7 @@ impl From<Reason> for Ending<'_> {
 }
 
 impl Use<'_> {
-    /// What stands at its place in the code of its fence.
-    pub(crate) fn word<'c>(&self, code: &'c str) -> &'c str {
-        &code[code.floor_char_boundary(self.at.start)..code.floor_char_boundary(self.at.end.max(self.at.start))]
+    pub(crate) fn fails(&self) -> bool {
+        matches!(self.ending, Ending::Fails(_))
     }
 }

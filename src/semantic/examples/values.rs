@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::libraries::Release;
 use crate::semantic::answer::Answer;
 use crate::semantic::ty::Type;
@@ -29,12 +31,37 @@ pub(super) struct Trail<'t> {
     pub(super) owner: Option<Type<'t>>,
     /// It is a member of something built in, which no library answers for.
     pub(super) is_foreign: bool,
+    pub(super) premises: Premises,
+}
+
+/// A guess at what a name stands for, where its own fence does not say.
+#[derive(Clone, PartialEq)]
+pub(super) struct Premise {
+    pub(super) name: CompactString,
+    /// The line of the page from which it needs more support.
+    pub(super) holds_until: u32,
+}
+
+/// Those that a value rests on.
+#[derive(Clone, Default)]
+pub(super) struct Premises(Option<Arc<[Premise]>>);
+
+impl Premises {
+    pub(super) fn all(&self) -> &[Premise] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn add(&mut self, name: &str, holds_until: u32) {
+        let others = self.all().iter().filter(|premise| premise.name != name).cloned();
+        self.0 = Some(others.chain([Premise { name: name.into(), holds_until }]).collect());
+    }
 }
 
 impl<'t> Trail<'t> {
     pub(super) fn named(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
         let (label, release) = (name.to_owned(), Arc::clone(release));
-        Self { label, module_length: 0, release, excuse: None, declarations, owner: None, is_foreign: false }
+        let premises = Premises::default();
+        Self { label, module_length: 0, release, excuse: None, declarations, owner: None, is_foreign: false, premises }
     }
 
     pub(super) fn module(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
@@ -43,7 +70,11 @@ impl<'t> Trail<'t> {
 
     /// Of something that is reached through it.
     pub(super) fn leading_to(&self, name: &str, declarations: Answer<'t>) -> Self {
-        Self { excuse: self.excuse.clone(), ..Self::named(name, declarations, &self.release) }
+        Self {
+            excuse: self.excuse.clone(),
+            premises: self.premises.clone(),
+            ..Self::named(name, declarations, &self.release)
+        }
     }
 
     /// Its name in the library, without the module that was imported.
@@ -81,6 +112,11 @@ impl<'t> Evaluated<'t> {
             trail
         });
         Self { trail: changed, ..self }
+    }
+
+    /// How many it rests on.
+    pub(super) fn premises(&self) -> usize {
+        self.trail.as_ref().map_or(0, |trail| trail.premises.all().len())
     }
 
     pub(super) fn excuse(&self) -> Option<&String> {

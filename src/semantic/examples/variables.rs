@@ -1,13 +1,15 @@
-//! What the names in an example stand for. Imports carry to later fences, and variables do not.
+//! What the names in an example stand for. Imports carry to later fences and pages, and variables to later fences.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::{Evaluated, Trail};
+use crate::base::limits;
 use crate::base::memo::address;
 use crate::base::text::is_among;
 use crate::semantic::languages::dialect::Dialect;
+use crate::semantic::ty::Type;
 use crate::syntax::ast::{Expr, ExprKind, Import, Node, Stmt, StmtKind, Store, walk};
 
 #[derive(Clone)]
@@ -28,7 +30,7 @@ impl<'t> Local<'t> {
     }
 }
 
-/// What the fences so far have imported in one language.
+/// What the fences of a page so far have imported and assigned, in one language.
 #[derive(Default)]
 pub(crate) struct Imports<'a, 't> {
     names: FxHashMap<&'a str, Local<'t>>,
@@ -38,18 +40,49 @@ pub(crate) struct Imports<'a, 't> {
     inherited: Option<Arc<Self>>,
     /// The names that have stood for different things, and so mean nothing on another page.
     reused: Vec<&'a str>,
+    /// The names that some fence of the page uses without binding them, each with all that the page binds it to.
+    awaited: FxHashMap<&'a str, Bound<'t>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Bound<'t> {
+    /// Not yet, or to a library's value whose type is lost.
+    Nothing,
+    /// The alternatives of a type, without their type arguments.
+    To(Vec<Type<'t>>),
+    Differently,
 }
 
 impl<'a, 't> Imports<'a, 't> {
     /// Its names, as another page may take them up.
     pub(crate) fn shared(mut self) -> Arc<Self> {
         self.names.extend(self.reused.drain(..).map(|name| (name, Local::UNKNOWN)));
+        self.names.values_mut().filter(|local| local.import.is_none()).for_each(|local| *local = Local::UNKNOWN);
         self.stars.clear();
         Arc::new(self)
     }
 
     pub(crate) fn after(first_page: Arc<Self>) -> Self {
         Self { inherited: Some(first_page), ..Self::default() }
+    }
+
+    /// Announces a fence that comes later on the page.
+    pub(crate) fn expect(&mut self, fence: &'a [Stmt]) {
+        let bound = FxHashSet::from_iter(bound_in(fence, Node::bound_names));
+        let mut wanted = looked_into(fence);
+        // `pot = pot.glaze()` goes on with the variable too.
+        wanted.retain(|name| !bound.contains(name) || is_read_first(fence, name));
+        self.awaited.extend(wanted.into_iter().map(|name| (name, Bound::Nothing)));
+    }
+
+    pub(super) fn is_bound_differently(&self, name: &str) -> bool {
+        self.awaited.get(name) == Some(&Bound::Differently)
+    }
+
+    fn note(&mut self, name: &str, bound: Bound<'t>) {
+        if let Some(known) = self.awaited.get_mut(name).filter(|known| bound != Bound::Nothing && **known != bound) {
+            *known = if *known == Bound::Nothing { bound } else { Bound::Differently };
+        }
     }
 
     fn get(&self, name: &str) -> Option<&Local<'t>> {
@@ -113,6 +146,13 @@ pub(super) fn bound_in<'a>(body: &'a [Stmt], names: impl Fn(Node<'a>) -> Vec<&'a
         !node.is_scope()
     });
     all
+}
+
+/// Whether the first statement that has `name` does more than bind it.
+fn is_read_first(fence: &[Stmt], name: &str) -> bool {
+    let binds = |statement: &Stmt| bound_in(std::slice::from_ref(statement), Node::bound_names).contains(&name);
+    let end = fence.iter().take(limits::CHAIN).position(binds);
+    end.is_some_and(|end| looked_into(&fence[..=end]).contains(name))
 }
 
 /// The variables that are read other than as a whole argument.
@@ -203,6 +243,15 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
         }
     }
 
+    /// Whether a later fence may go on with this variable.
+    pub(super) fn is_awaited(&self, name: &str) -> bool {
+        self.carried.awaited.contains_key(name)
+    }
+
+    pub(super) fn note(&mut self, name: &str, bound: Bound<'t>) {
+        self.carried.note(name, bound);
+    }
+
     pub(super) fn eclipse(&mut self) {
         self.is_eclipsed = true;
     }
@@ -229,11 +278,18 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
         self.scopes.pop();
     }
 
-    /// Hands the fence's imports on. A variable or definition of the same name hides one from here on, and so does
+    /// Hands the fence's imports and variables on. Any other definition hides a name from here on, and so does
     /// whatever else a later fence `may_mean` by it.
-    pub(super) fn finish(mut self, may_mean: impl Fn(&str) -> bool) {
+    pub(super) fn finish(mut self, section_end: u32, may_mean: impl Fn(&str) -> bool) {
         for (name, variable) in self.scopes.swap_remove(0).names {
-            let variable = if variable.import.is_some() && !may_mean(name) { variable } else { Local::UNKNOWN };
+            let variable = match variable.value {
+                _ if may_mean(name) => Local::UNKNOWN,
+                _ if variable.import.is_some() => variable,
+                Some(value) if self.carried.awaited.contains_key(name) && value.premises() < limits::PREMISES => {
+                    Local { value: Some(value.with(|trail| trail.premises.add(name, section_end))), ..variable }
+                }
+                _ => Local::UNKNOWN,
+            };
             if self.carried.get(name).is_some_and(|earlier| earlier.import != variable.import) {
                 self.carried.reused.push(name);
             }

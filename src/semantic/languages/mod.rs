@@ -10,15 +10,16 @@ use super::changes::versions::Changes;
 use super::examples::libraries::Readers;
 use super::model::{Model, Semantics};
 use super::name::Citations;
+use super::programs::parser::Programs;
 use super::surface::exports::Exports;
 use super::symbol::Symbol;
 use crate::source::Environment;
 use crate::syntax::Language;
 
 /// All that is asked of a language.
-pub(crate) trait Home: Semantics + Changes + Exports + Readers + Citations {}
+pub(crate) trait Home: Semantics + Changes + Exports + Readers + Citations + Programs {}
 
-impl<T: Semantics + Changes + Exports + Readers + Citations> Home for T {}
+impl<T: Semantics + Changes + Exports + Readers + Citations + Programs> Home for T {}
 
 pub(crate) fn semantics(language: Language) -> &'static dyn Home {
     match language {

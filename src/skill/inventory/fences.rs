@@ -4,7 +4,7 @@ use super::head::Head;
 use super::{Author, Called, Reader};
 use crate::base::regex;
 use crate::semantic::claims::Form;
-use crate::skill::stance::{FenceStance, Mark};
+use crate::skill::stance::{FenceStance, Mark, addresses_the_reader};
 use crate::syntax::Language;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
 
@@ -14,7 +14,7 @@ const REACH: usize = 2048;
 const IMPL_HEAD: usize = 128;
 
 /// The code of one fence, as tokens.
-struct Snippet<'a> {
+struct Tokens<'a> {
     language: Language,
     code: &'a str,
     tokens: Vec<Token<'a>>,
@@ -22,7 +22,7 @@ struct Snippet<'a> {
     is_cited: bool,
 }
 
-impl<'a> Snippet<'a> {
+impl<'a> Tokens<'a> {
     fn new(language: Language, code: &'a str) -> Self {
         let is_cited = regex!(r"^\s*(#|//|/\*).*(\[(AST|SRC):|\.[a-z]+:L?[0-9])").is_match(code);
         Self { language, code, tokens: tokenize(language, code), is_cited }
@@ -129,36 +129,36 @@ impl<'a> Snippet<'a> {
 
 impl<'a> Reader<'_, 'a> {
     pub(super) fn code(&mut self, language: Language, code: &'a str, stance: &FenceStance<'_>) {
-        let snippet = Snippet::new(language, code);
-        self.scope.enter(&snippet.tokens);
+        let fence = Tokens::new(language, code);
+        self.scope.enter(&fence.tokens);
         let (mut class, mut decorated, mut declared_until) = (None, false, 0);
-        let author = self.author_of(&snippet);
-        let mark_at = |index: usize, name: &str| stance.excuse(snippet.word(index), &[name], ("", None));
-        for index in 0..snippet.tokens.len() {
-            if snippet.starts_statement(index) && snippet.tokens[index].start >= declared_until {
-                class = class.filter(|_| snippet.is_indented(index));
-                class = self.declared_type(&snippet, index).or(snippet.implemented_type(index)).or(class);
-                if let Some(head) = snippet.function(index, class.is_some()).filter(|_| !decorated) {
-                    declared_until = snippet.tokens[index].start + head.text.len();
-                    let class = class.filter(|_| snippet.is_indented(index));
-                    self.add_declaration(&head, class, snippet.is_cited, (author, mark_at(index, head.name)));
+        let author = self.author_of(&fence);
+        let mark_at = |index: usize, name: &str| stance.excuse(fence.word(index), &[name], ("", None));
+        for index in 0..fence.tokens.len() {
+            if fence.starts_statement(index) && fence.tokens[index].start >= declared_until {
+                class = class.filter(|_| fence.is_indented(index));
+                class = self.declared_type(&fence, index).or(fence.implemented_type(index)).or(class);
+                if let Some(head) = fence.function(index, class.is_some()).filter(|_| !decorated) {
+                    declared_until = fence.tokens[index].start + head.text.len();
+                    let class = class.filter(|_| fence.is_indented(index));
+                    self.add_declaration(&head, class, fence.is_cited, (author, mark_at(index, head.name)));
                 }
                 // A decorated function is the user's own.
-                decorated = snippet.word(index) == "@"
-                    && !matches!(snippet.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
+                decorated = fence.word(index) == "@"
+                    && !matches!(fence.word(index + 1), "overload" | "staticmethod" | "classmethod" | "deprecated");
             }
-            if snippet.tokens[index].start >= declared_until && mark_at(index, "").is_none() {
-                self.call(&snippet, index);
+            if fence.tokens[index].start >= declared_until && mark_at(index, "").is_none() {
+                self.call(&fence, index);
             }
         }
     }
 
     /// Whose the functions in a fence are, where no heading or citation names them.
-    fn author_of(&self, snippet: &Snippet<'a>) -> Author {
+    fn author_of(&self, fence: &Tokens<'a>) -> Author {
         let title = self.sections.last().map_or("", |section| section.title);
-        let mut comments = regex!(r"(?m)(?:^|\s)(?:#|//) .*").find_iter(snippet.code);
+        let mut comments = regex!(r"(?m)(?:^|\s)(?:#|//) .*").find_iter(fence.code);
         let is_reference = |title: &str| regex!(r"(?i-u)\b(api|reference|signatures?|exports?)\b").is_match(title);
-        if snippet.runs_something()
+        if fence.runs_something()
             || addresses_the_reader(self.introduction)
             || addresses_the_reader(title)
             || comments.any(|comment| addresses_the_reader(comment.as_str()))
@@ -172,13 +172,13 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Notes a type or constant that is declared at the margin, and gives the name of a class.
-    fn declared_type(&mut self, snippet: &Snippet<'a>, first: usize) -> Option<&'a str> {
-        let is_modifier = |index: &usize| matches!(snippet.word(*index), "export" | "declare" | "abstract" | "pub");
-        let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !snippet.is_indented(first))?;
-        let is_type = matches!(snippet.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
-        let name = snippet.tokens.get(keyword + 1).filter(|token| token.kind == TokenKind::Word)?.text;
-        if is_type || snippet.word(keyword) == "const" && keyword > first {
-            self.add_name(name, snippet.is_cited && (keyword > first || snippet.language.has_indented_blocks()));
+    fn declared_type(&mut self, fence: &Tokens<'a>, first: usize) -> Option<&'a str> {
+        let is_modifier = |index: &usize| matches!(fence.word(*index), "export" | "declare" | "abstract" | "pub");
+        let keyword = (first..first + 4).find(|index| !is_modifier(index)).filter(|_| !fence.is_indented(first))?;
+        let is_type = matches!(fence.word(keyword), "class" | "interface" | "type" | "enum" | "struct" | "trait");
+        let name = fence.tokens.get(keyword + 1).filter(|token| token.kind == TokenKind::Word)?.text;
+        if is_type || fence.word(keyword) == "const" && keyword > first {
+            self.add_name(name, fence.is_cited && (keyword > first || fence.language.has_indented_blocks()));
         }
         is_type.then_some(name)
     }
@@ -205,34 +205,28 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The call whose name starts at `first`.
-    fn call(&mut self, snippet: &Snippet<'a>, first: usize) -> Option<()> {
-        let is_word = |index: usize| snippet.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
+    fn call(&mut self, fence: &Tokens<'a>, first: usize) -> Option<()> {
+        let is_word = |index: usize| fence.tokens.get(index).is_some_and(|token| token.kind == TokenKind::Word);
         if !is_word(first)
-            || matches!(snippet.word(first.wrapping_sub(1)), "." | "::")
-            || self.scope.is_own(snippet.word(first))
+            || matches!(fence.word(first.wrapping_sub(1)), "." | "::")
+            || self.scope.is_own(fence.word(first))
         {
             return None;
         }
-        let last = (first..)
-            .step_by(2)
-            .find(|&index| !matches!(snippet.word(index + 1), "." | "::") || !is_word(index + 2))?;
-        let close = snippet.closing(last + 1).filter(|_| snippet.word(last + 1) == "(")?;
+        let last =
+            (first..).step_by(2).find(|&index| !matches!(fence.word(index + 1), "." | "::") || !is_word(index + 2))?;
+        let close = fence.closing(last + 1).filter(|_| fence.word(last + 1) == "(")?;
         // `name(a) {` is a method of the user's own.
-        if matches!(snippet.word(close + 1), "{" | ":") && snippet.language.has_bare_methods() {
+        if matches!(fence.word(close + 1), "{" | ":") && fence.language.has_bare_methods() {
             return None;
         }
-        let (name, module) = (snippet.text(first, last), self.scope.module_of(snippet.word(first)));
+        let (name, module) = (fence.text(first, last), self.scope.module_of(fence.word(first)));
         self.inventory.called.push(Called { name, module });
         Some(())
     }
 }
 
-/// Whether the text hints that the reader is to write the code beside it.
-fn addresses_the_reader(text: &str) -> bool {
-    regex!(r"(?i-u)\b(your?|yourself|custom|implement(ing)?|override|define|suppose|user-defined)\b").is_match(text)
-}
-
-/// Whether it says so outright.
+/// Whether the text says outright that the reader is to write the code beside it.
 fn asks_for_own_code(text: &str) -> bool {
     regex!(r"(?i-u)\b(your own|you (write|define|implement))\b").is_match(text)
 }

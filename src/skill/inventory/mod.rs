@@ -1,5 +1,6 @@
 //! What the Markdown documents: names, written signatures, and the names that its examples call.
 
+mod cited;
 mod fences;
 mod head;
 mod page_names;
@@ -10,6 +11,7 @@ mod table;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(super) use self::cited::cited_exports;
 use self::page_names::PageNames;
 use self::table::Table;
 use super::markdown::{Block, Fence, Line, Section};
@@ -125,7 +127,7 @@ impl<'a> Inventory<'a> {
                 && let Some(language) = if fence.tag().is_empty() { language } else { Language::named(fence.tag()) }
             {
                 reader.in_fence = Some(fence);
-                reader.code(language, fence.code(), &stance.of_fence(fence, language));
+                reader.code(language, fence.code(), &stance.of_fence(fence, Some(language)));
                 reader.in_fence = None;
             }
             match line.block {

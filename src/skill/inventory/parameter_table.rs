@@ -7,7 +7,7 @@ use super::{Reader, WrittenSignature};
 use crate::base::regex;
 use crate::base::text::is_identifier;
 use crate::semantic::claims::Form;
-use crate::skill::markdown::{Block, Line, cells, code_spans, only_code};
+use crate::skill::markdown::{Line, cells, code_spans, only_code};
 use crate::skill::subject_name;
 
 /// The rows of one table that are read.
@@ -19,8 +19,7 @@ impl<'a> Reader<'_, 'a> {
         let Some(function) = self.lists_parameters().then(|| self.function_of_table()).flatten() else { return };
         let column = |titles: &[&str]| self.columns.iter().position(|title| titles.contains(&title.as_str()));
         let (type_column, default_column) = (column(&["type"]), column(&["default", "default value"]));
-        let rows = self.page.lines_from(header.number + 1).take_while(|line| line.block == Block::Row).take(ROWS);
-        let rows = rows.map(|row| cells(row.content));
+        let rows = self.page.rows_under(header).take(ROWS).map(|row| cells(row.content));
         let rows: Vec<_> = rows.filter_map(|cells| Some((parameter_name(cells.first()?)?, cells))).collect();
         let table: Arc<[&str]> = rows.iter().map(|(name, _)| *name).collect();
         for (name, cells) in rows {

@@ -6,7 +6,6 @@ use super::head::{Head, unescaped};
 use super::table::{KEY_PARAMETERS, Listed, Table};
 use super::{Author, Reader, WrittenSignature};
 use crate::base::regex;
-use crate::base::text::collapse;
 use crate::semantic::claims::Form;
 use crate::skill::markdown::{Line, cells, code_spans, only_code};
 use crate::skill::{subject, subject_name};
@@ -44,11 +43,7 @@ impl<'a> Reader<'_, 'a> {
 
     pub(super) fn header(&mut self, line: &'a str) {
         self.header_row = line;
-        self.columns = cells(line)
-            .into_iter()
-            .take(64)
-            .map(|cell| collapse(cell.trim_matches(['*', '`'])).to_lowercase())
-            .collect();
+        self.columns = Table::headers(line);
         self.table = Table::under(&self.columns);
     }
 

@@ -1,6 +1,8 @@
 //! What a table's header says of its rows.
 
 use crate::base::regex;
+use crate::base::text::collapse;
+use crate::skill::markdown::cells;
 use crate::skill::stance;
 
 /// The headers of a column of exports.
@@ -32,7 +34,11 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// `headers` are in lower case.
+    /// Those of a header row, in lower case.
+    pub(super) fn headers(row: &str) -> Vec<String> {
+        cells(row).into_iter().take(64).map(|cell| collapse(cell.trim_matches(['*', '`'])).to_lowercase()).collect()
+    }
+
     pub(super) fn under(headers: &[String]) -> Self {
         let singular =
             |title: &str| title.trim().replace("ies", "y").replace("sses", "ss").trim_end_matches('s').to_owned();

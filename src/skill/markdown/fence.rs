@@ -56,6 +56,16 @@ impl Fence {
         Self { opening, info: info.trim().to_owned(), ending, code, starts, holds_own_marker }
     }
 
+    /// All of a file of code.
+    pub(super) fn whole(file: &Text, tag: &str) -> Self {
+        let (mut code, mut starts) = (String::new(), Vec::new());
+        for (_, line) in file.lines() {
+            starts.push(LineStart { in_code: code.len(), in_page: file.span_of(line).start });
+            code.extend([line, "\n"]);
+        }
+        Self { opening: 0, info: tag.to_owned(), ending: Ending::Page, code, starts, holds_own_marker: false }
+    }
+
     /// The language that it names: `ts` in `ts title="a.ts"`, Quarto's `{ts}`, Pandoc's `{#id .ts}` and MyST's
     /// `{code-block} ts`. Empty if it names none.
     pub(crate) fn tag(&self) -> &str {

@@ -33,6 +33,8 @@ pub(crate) struct Page {
     fences: Vec<Fence>,
     /// The lines of each section, in the order of their headings.
     sections: Vec<Range<u32>>,
+    /// For each of those, the one around it.
+    outer_sections: Vec<Option<usize>>,
     /// The `[MANUAL:]` blocks, in order and apart.
     manual: Vec<Span>,
 }
@@ -57,7 +59,15 @@ impl Page {
         tables::mark_rows(text, &mut of_lines);
         let sections = sections::mark_headings(text, &headings, &mut of_lines);
         let manual = manual::blocks(text.as_str());
-        Self { document, name, blocks: of_lines, fences, sections, manual }
+        let outer_sections = sections::nesting(&sections);
+        Self { document, name, blocks: of_lines, fences, sections, outer_sections, manual }
+    }
+
+    /// A file of code, as a page that is one fence with this tag.
+    pub(crate) fn of_code(document: Document, name: String, tag: &str) -> Self {
+        let blocks = vec![Block::Code; document.text.line_count() as usize];
+        let fences = vec![Fence::whole(&document.text, tag)];
+        Self { document, name, blocks, fences, sections: Vec::new(), outer_sections: Vec::new(), manual: Vec::new() }
     }
 
     pub(crate) fn text(&self) -> &Text {
@@ -88,11 +98,38 @@ impl Page {
     }
 
     pub(crate) fn sections(&self) -> impl Iterator<Item = Section<'_>> {
-        self.sections.iter().filter_map(|lines| {
-            let span = self.text().line_span(lines.start).start..self.text().line_span(lines.end).start;
-            let title = self.line(lines.start)?.content;
-            Some(Section { title, lines: lines.clone(), text: self.text().slice(&span) })
-        })
+        (0..self.sections.len()).filter_map(|index| self.section(index))
+    }
+
+    fn section(&self, index: usize) -> Option<Section<'_>> {
+        let lines = self.sections.get(index)?;
+        let span = self.text().line_span(lines.start).start..self.text().line_span(lines.end).start;
+        Some(Section { title: self.line(lines.start)?.content, lines: lines.clone(), text: self.text().slice(&span) })
+    }
+
+    /// The sections that a line is in, the innermost first.
+    pub(crate) fn sections_around(&self, line: u32) -> impl Iterator<Item = Section<'_>> {
+        let last_begun = self.sections.partition_point(|lines| lines.start <= line).checked_sub(1);
+        std::iter::successors(last_begun, |&inner| self.outer_sections[inner]).filter_map(|index| self.section(index))
+    }
+
+    /// The first line behind the section of `line`. What the page's title heads ends at the next heading.
+    pub(crate) fn section_end(&self, line: u32) -> u32 {
+        let next = self.sections.get(self.sections.partition_point(|lines| lines.start <= line));
+        let own = self.sections_around(line).next().filter(|section| !section.text.starts_with("# "));
+        own.map(|section| section.lines.end).or(next.map(|lines| lines.start)).unwrap_or(u32::MAX)
+    }
+
+    /// The line of prose that leads into the fence or table on `line`; empty if there is none.
+    pub(crate) fn introduction(&self, line: u32) -> &str {
+        let mut above = (line.saturating_sub(3)..line).rev().filter_map(|number| self.line(number));
+        let last = above.find(|line| !line.content.is_empty());
+        last.filter(|line| line.block == Block::Prose).map_or("", |line| line.content)
+    }
+
+    /// The rows of the table under `header`.
+    pub(crate) fn rows_under(&self, header: &Line<'_>) -> impl Iterator<Item = Line<'_>> {
+        self.lines_from(header.number + 1).take_while(|line| line.block == Block::Row)
     }
 
     /// All that a renderer shows as a heading: the sections' titles, and the sentences that have `---` under them.

@@ -79,3 +79,14 @@ fn underlined_rank(heading: &Heading, title: &Line<'_>, underline: &str) -> Opti
         (stands_alone && !mentions_a_call).then_some(Rank::Doubtful)
     }
 }
+
+/// For each section, the index of the one around it.
+pub(super) fn nesting(sections: &[Range<u32>]) -> Vec<Option<usize>> {
+    let (mut open, mut outer) = (Vec::<usize>::new(), Vec::new());
+    for (index, lines) in sections.iter().enumerate() {
+        open.retain(|&around| lines.start < sections[around].end);
+        outer.push(open.last().copied());
+        open.push(index);
+    }
+    outer
+}

@@ -46,8 +46,8 @@ const fn client(programs: &'static str, ecosystem: Ecosystem, verbs: &'static st
 static CLIENTS: [Client; 8] = [
     Client {
         flags: ("UIqvn", PIP_FLAGS),
-        own_index: ("if", "workspace torch-backend"),
-        ..client("pip uv", Ecosystem::Pypi, "install add")
+        own_index: ("if", "workspace torch-backend from"),
+        ..client("pip uv pipx", Ecosystem::Pypi, "install add")
     },
     Client { flags: ("Dqvn", "editable lock"), ..client("poetry rye", Ecosystem::Pypi, "add") },
     Client { flags: ("dquv", "save-exact save-compatible"), ..client("pdm", Ecosystem::Pypi, "add") },
@@ -60,9 +60,9 @@ static CLIENTS: [Client; 8] = [
     },
     Client { flags: ("DEOPTWdfgsy", NPM_FLAGS), ..client("yarn bun", Ecosystem::Npm, "install add i") },
     Client {
-        flags: ("nqv", "build default-features optional public"),
+        flags: ("nqv", "all-features bins build default-features optional public"),
         own_index: ("", "git path"),
-        ..client("cargo", Ecosystem::Cargo, "add")
+        ..client("cargo", Ecosystem::Cargo, "add install")
     },
 ];
 

@@ -42,7 +42,8 @@ fn of_words(words: &[String]) -> Option<Command> {
     let is_preamble = |word: &&str| {
         regex!(r"^(sudo|env|-[A-Z]|[A-Za-z_]+=.*|python[0-9.]*|py|-3[0-9.]*|-m)$").is_match(program(word))
     };
-    let ends_command = |word: &&str| regex!(r"^(or|and|-|[0-9]?>.*|<|\(.*|//.*)$").is_match(word) || !word.is_ascii();
+    let ends_command =
+        |word: &&str| regex!(r"^(or|and|-|[0-9]?>.*|<|\$?\(.*|//.*)$").is_match(word) || !word.is_ascii();
     let mut words = words.iter().map(String::as_str).skip_while(is_preamble).take_while(|word| !ends_command(word));
     let mut reader = Reader::new(Client::named(program(words.next()?))?);
     while let Some(word) = words.next() {
@@ -51,7 +52,7 @@ fn of_words(words: &[String]) -> Option<Command> {
             None if reader.is_installing => reader.argument(word),
             None if reader.client.installs_with(word) => reader.is_installing = true,
             None if word == "workspace" => _ = words.next(),
-            None if matches!(word, "pip" | "global") => {}
+            None if matches!(word, "pip" | "global" | "tool") => {}
             // It may be the address of that index.
             None if reader.origin == Origin::Elsewhere => {}
             None => return None,
@@ -185,11 +186,12 @@ mod tests {
             ("RUN pip install kiln it's fast", "pypi:kiln"),
             ("print('run pip install kiln to go on')", ""),
             ("npm run add kiln", ""),
+            ("poetry add $(pipenv requirements)", ""),
             ("pip install kiln & python app.py", "pypi:kiln"),
             ("npm i kiln;npm run build&&npm i 'clay@1 || 2'|tee log", "npm:kiln npm:clay@1 || 2"),
             ("pip install kiln < answers 2>&1", "pypi:kiln"),
             ("cargo add kiln@1 --rename old", ""),
-            ("cargo install kiln", ""),
+            ("cargo install --locked kiln; pipx install clay; uv tool install -U pot", "crate:kiln pypi:clay pypi:pot"),
         ];
         for (line, expected) in cases {
             assert_eq!(named(line), expected, "{line}");

@@ -4,6 +4,7 @@ mod clients;
 mod commands;
 mod front_matter;
 mod indexes;
+mod manifests;
 mod namings;
 mod prose;
 
@@ -13,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::commands::Origin;
 use self::indexes::OwnIndex;
+pub(super) use self::manifests::in_file;
 use self::namings::{Form, Naming};
 use super::{Page, Skill};
 use crate::base::text::Span;
@@ -55,13 +57,15 @@ impl Skill {
         let mut namings: Vec<_> = front_matter::listed(self, &fields).into_iter().map(declared).collect();
         // An index that the first page sets holds on the others.
         let mut of_first = FxHashSet::default();
-        namings.extend(namings::in_page(first, &mut of_first));
+        namings.extend(namings::in_page(first, &self.layout.name, &mut of_first));
         let mut indexes = of_first.clone();
         for page in others {
             let mut of_page = of_first.clone();
-            namings.extend(namings::in_page(page, &mut of_page));
+            namings.extend(namings::in_page(page, &self.layout.name, &mut of_page));
             indexes.extend(of_page);
         }
+        let is_public = |naming: &Naming<'_>| !OwnIndex::serving(&naming.spec).iter().any(|it| indexes.contains(it));
+        namings.extend(self.bundle.files.iter().flat_map(namings::in_bundled).filter(is_public));
         namings.retain(|naming| !is_placeholder(&naming.spec.name));
         let installs = installs(&namings, &indexes);
         let private = private_packages(&namings);
@@ -156,7 +160,7 @@ fn choose<'n, 'a>(namings: &[&'n Naming<'a>]) -> (PackageSpec, &'n Naming<'a>) {
     let mut deciding: Vec<_> =
         namings.iter().copied().filter(decides).filter(|naming| !(has_current && naming.may_be_old)).collect();
     if deciding.iter().any(|naming| naming.form == Form::Command) {
-        deciding.retain(|naming| naming.form != Form::Manifest);
+        deciding.retain(|naming| !matches!(naming.form, Form::Manifest | Form::Runner));
     }
     let plain = deciding.iter().copied().find(|naming| !naming.spec.has_version());
     // Beside a plain install, an upper bound or a tag such as `beta` is for a special case.

@@ -7,12 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::commands::{self, Origin};
 use super::indexes::OwnIndex;
+use super::manifests;
 use crate::base::regex;
-use crate::base::text::Span;
+use crate::base::text::{Span, mentions};
 use crate::skill::Page;
+use crate::skill::bundle::Bundled;
 use crate::skill::markdown::{Block, Fence, code_spans};
+use crate::skill::runners::{self, Invocation, Target};
 use crate::skill::stance::{self, Stance};
-use crate::source::{Ecosystem, PackageSpec, packages_in_toml};
+use crate::source::{Ecosystem, PackageSpec};
+use crate::syntax::shell::Script;
 
 /// The sections on failures that are heeded on one page.
 const REMEDIES: usize = 64;
@@ -34,6 +38,8 @@ pub(super) struct Naming<'a> {
 pub(super) enum Form {
     FrontMatter,
     Command,
+    /// A command that downloads it only to run its program.
+    Runner,
     /// A piece of a project's file, which shows one way to write it.
     Manifest,
 }
@@ -50,7 +56,7 @@ struct Piece<'a> {
 }
 
 /// `indexes` are those that hold from the page's top, and get those that it sets.
-pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> Vec<Naming<'a>> {
+pub(super) fn in_page<'a>(page: &'a Page, skill_name: &str, indexes: &mut FxHashSet<OwnIndex>) -> Vec<Naming<'a>> {
     let (mut found, stance) = (Vec::new(), LazyCell::new(|| Stance::of(page)));
     let remedies = LazyCell::new(|| remedies(page));
     let is_remedy = |piece: &Piece<'_>| remedies.iter().any(|lines| lines.contains(&piece.block));
@@ -59,6 +65,22 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
     indexes.extend(pieces.iter().filter_map(|piece| piece.lasting_index().filter(|_| !is_remedy(piece))));
     for piece in pieces {
         indexes.extend(piece.lasting_index());
+        for spec in run_by(piece.code, skill_name).into_iter().filter(|_| piece.is_to_run()) {
+            let is_served = OwnIndex::serving(&spec)
+                .iter()
+                .any(|index| Some(index) == piece.own_index.as_ref() || indexes.contains(index));
+            let origin = if is_served { Origin::Elsewhere } else { Origin::DefaultRegistry };
+            let spec = if stance.disowns(piece.block) { spec.latest() } else { spec };
+            found.push(Naming {
+                spec,
+                page,
+                block: piece.block,
+                form: Form::Runner,
+                origin,
+                may_be_old: false,
+                in_command: None,
+            });
+        }
         for command in commands::in_line(piece.code) {
             let is_disowned =
                 stance.disowns(piece.block) || piece.remarks.iter().any(|remark| stance::is_crossed_out(remark));
@@ -87,7 +109,7 @@ pub(super) fn in_page<'a>(page: &'a Page, indexes: &mut FxHashSet<OwnIndex>) -> 
         }
     }
     for fence in page.fences() {
-        for spec in in_manifest(fence) {
+        for spec in manifests::in_code(fence.tag(), fence.code()) {
             let is_served = OwnIndex::serving(&spec).iter().any(|index| indexes.contains(index));
             let origin = if is_served { Origin::Elsewhere } else { Origin::DefaultRegistry };
             let spec = if stance.disowns(fence.opening) { spec.latest() } else { spec };
@@ -171,17 +193,34 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// The dependencies in a piece of a `package.json`, a `Cargo.toml` or a `pyproject.toml`.
-fn in_manifest(fence: &Fence) -> Vec<PackageSpec> {
-    match fence.tag().to_lowercase().as_str() {
-        "toml" => packages_in_toml(fence.code()),
-        "json" | "jsonc" => {
-            let tables = regex!(r#""(?:d|devD)ependencies"\s*:\s*\{([^{}]*)\}"#).captures_iter(fence.code());
-            let pairs = tables
-                .filter_map(|table| table.get(1))
-                .flat_map(|table| regex!(r#""([^"]+)"\s*:\s*"([^"]*)""#).captures_iter(table.as_str()));
-            pairs.filter_map(|pair| PackageSpec::new(Ecosystem::Npm, &pair[1], Some(&pair[2]))).collect()
-        }
-        _ => Vec::new(),
+/// The packages that `uvx`, `npx` and their like would download to run a program.
+fn run_by(code: &str, skill_name: &str) -> Vec<PackageSpec> {
+    if !code.contains(' ') || !regex!(r"(?-u)\b(uvx|npx|bunx|dlx|pipx run|tool run)\b").is_match(code) {
+        return Vec::new();
     }
+    let commands = Script::parse(code).commands;
+    let invocations = commands.iter().flat_map(|words| runners::invocations(words));
+    let downloaded = |invocation: Invocation<'_>| match invocation.target {
+        Target::Package { spec, is_downloaded, .. } if is_downloaded || mentions(skill_name, &spec.name) => Some(spec),
+        _ => None,
+    };
+    invocations.filter_map(downloaded).collect()
+}
+
+/// What a bundled file or its manifests ask for. A `package.json` lists many tools that no file imports.
+pub(super) fn in_bundled(file: &Bundled) -> impl Iterator<Item = Naming<'_>> {
+    let (page, origin) = (&file.page, Origin::DefaultRegistry);
+    let used = file
+        .requirements
+        .iter()
+        .filter(|spec| spec.ecosystem != Ecosystem::Npm || page.text().as_str().contains(&spec.name));
+    used.cloned().map(move |spec| Naming {
+        spec,
+        page,
+        block: 1,
+        form: Form::Manifest,
+        origin,
+        may_be_old: false,
+        in_command: None,
+    })
 }

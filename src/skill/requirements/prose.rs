@@ -41,7 +41,7 @@ pub(super) fn pairs(text: &str) -> Vec<(String, String)> {
         r"(?x-u) (?<word> [\w@][\w@/.-]*? ) (?: \ +version\ + | \ + | @ | \b )
           (?<version> (?:[=~]=|[<>]=?|\^) \ ? v? [0-9][0-9.]* (?: ,\ ?<[0-9][0-9.]* )? | \b v? [0-9]+ (?:\.(?:[0-9]+|x))* \+? )
           (?: (?<open> \ (?:or|and)\ (?:later|newer|above|higher|up) )
-            | (?<other> [\w%] | \ (?i:server|daemon|engine|desktop|cluster|instance|database) | \ ?(?:-|/|,|&|and|or|to|through)\ ?v?[0-9] ) )?"
+            | (?<other> [\w%] | -(?i:era|style) | \ (?i:server|daemon|engine|desktop|cluster|instance|database) | \ ?(?:-|/|,|&|and|or|to|through)\ ?v?[0-9] ) )?"
     );
     let sets_floors = regex!(r"(?i-u)\b(min|minimum|at least)\b").is_match(text);
     let text = text.replace(['`', '*'], "").replace('≥', ">=").replace('–', "-");
@@ -67,6 +67,7 @@ mod tests {
         let cases = [
             ("Covers **Kiln** 1.x.", "kiln 1.x"),
             ("`kiln>=1.2, <2` and @pots/clay@4", "kiln >=1.2, <2; @pots/clay 4"),
+            ("From kiln 2-era idioms to kiln 3", "kiln 3"),
             ("kiln v3 or later", "kiln v3+"),
             ("Minimum: kiln 7.0, and a Redis 4.0 server", "kiln 7.0+"),
             ("kiln 1.x and 2.x, clay 3D, hono 404, glaze 10x faster, slip 5%", ""),

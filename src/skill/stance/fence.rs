@@ -48,7 +48,7 @@ impl CodeLine<'_> {
 }
 
 impl<'a> FenceStance<'a> {
-    pub(super) fn new(fence: &'a Fence, language: Language, setting: &Setting) -> Self {
+    pub(super) fn new(fence: &'a Fence, language: Option<Language>, setting: &Setting) -> Self {
         let (code, mut end) = (fence.code(), 0);
         let line = |line: &'a str| {
             let (code, comment) = split_comment(line.trim_end(), language);
@@ -181,10 +181,10 @@ fn read_comment(comment: &str, place: Place) -> Remark {
     }
 }
 
-/// The code of a line, and its comment.
-fn split_comment(line: &str, language: Language) -> (&str, &str) {
-    let opener =
-        if language.has_indented_blocks() { regex!(r"(^|\s)#") } else { regex!(r"(^|[\s;{])/[/*]|^\s*\*( |$)") };
+/// The code of a line, and its comment. Without a language, comments are a shell's.
+fn split_comment(line: &str, language: Option<Language>) -> (&str, &str) {
+    let has_hash_comments = language.is_none_or(Language::has_indented_blocks);
+    let opener = if has_hash_comments { regex!(r"(^|\s)#") } else { regex!(r"(^|[\s;{])/[/*]|^\s*\*( |$)") };
     opener
         .find(line)
         .map_or((line, ""), |opener| (&line[..opener.start()], line[opener.end()..].trim_end_matches("*/")))

@@ -29,6 +29,8 @@ pub(super) enum Kind {
     History,
     /// Advice names it as what not to write.
     Named,
+    /// Its sentence may deny it, or set it against other code.
+    Hedged,
     /// The author asks that it be passed over.
     Ignored,
     For(Versions),
@@ -113,7 +115,7 @@ impl Mark {
         match &self.kind {
             Kind::Right => false,
             Kind::For(versions) => versions.may_exclude(version),
-            Kind::Wrong | Kind::Old | Kind::History | Kind::Named | Kind::Ignored => true,
+            Kind::Wrong | Kind::Old | Kind::History | Kind::Named | Kind::Hedged | Kind::Ignored => true,
         }
     }
 
@@ -131,6 +133,7 @@ impl fmt::Display for Mark {
             Kind::Old => "it is marked as old",
             Kind::History => "its section may show old or wrong code",
             Kind::Named => "the skill advises against it",
+            Kind::Hedged => "its sentence may not mean it to work",
             Kind::Ignored => "it is marked to be ignored",
             Kind::For(_) => "it is marked as for another version",
         };

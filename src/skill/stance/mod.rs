@@ -4,6 +4,7 @@
 //! names. A **topic** shares a word with one, and holds for nothing. The words are in `phrases.toml`.
 
 mod fence;
+mod hedge;
 mod mark;
 mod page;
 mod phrases;
@@ -13,11 +14,13 @@ mod tokens;
 use std::sync::Arc;
 
 pub(crate) use self::fence::FenceStance;
+pub(crate) use self::hedge::hedge;
 use self::mark::Kind;
 pub(crate) use self::mark::Mark;
 use self::remark::{Form, Place, Remark};
 pub(crate) use self::remark::{hints_at_old_version, leads_to_date};
 use super::markdown::{Block, Fence, Line, Page, cells};
+use crate::base::regex;
 use crate::base::text::mentions;
 use crate::syntax::Language;
 
@@ -66,7 +69,7 @@ impl Stance {
         &self.settings[begun.saturating_sub(1)].1
     }
 
-    pub(crate) fn of_fence<'a>(&self, fence: &'a Fence, language: Language) -> FenceStance<'a> {
+    pub(crate) fn of_fence<'a>(&self, fence: &'a Fence, language: Option<Language>) -> FenceStance<'a> {
         FenceStance::new(fence, language, self.setting(fence.opening))
     }
 
@@ -77,11 +80,15 @@ impl Stance {
 
     /// Why `inline` need not fit the library, at least in some version.
     pub(crate) fn excuse(&self, inline: &Inline<'_>) -> Option<Mark> {
+        if page::is_ignore_comment(inline.line.text) {
+            return Some(Mark::new(Kind::Ignored, inline.line.content));
+        }
         let setting = self.setting(inline.line.number);
         let mut remarks = remarks_beside(inline);
         remarks.retain(|remark| !inline.is_declaration || remark.form == Form::Label);
         let is_verdict = |mark: &&Mark| !mark.is_aside();
-        let nearest = remarks.iter().filter_map(|remark| remark.mark.as_ref()).find(is_verdict).cloned();
+        let ignored = setting.mark().filter(|mark| mark.kind == Kind::Ignored);
+        let nearest = ignored.or_else(|| remarks.iter().filter_map(|it| it.mark.as_ref()).find(is_verdict).cloned());
         let names = remarks.iter().flat_map(|remark| &remark.names).chain(setting.names());
         let mut named = names.filter(|(name, _)| mentions(inline.code, name)).map(|(_, mark)| mark);
         let mut by_name = || named.next().filter(|_| !inline.is_declaration);
@@ -127,4 +134,9 @@ pub(crate) fn disowns_column(header: &str) -> bool {
 /// Whether a line has `❌` or its like anywhere.
 pub(crate) fn is_crossed_out(line: &str) -> bool {
     line.contains(|symbol| phrases::VOCABULARY.symbols.cross.contains(symbol))
+}
+
+/// Whether the text hints that the reader is to write the code beside it.
+pub(crate) fn addresses_the_reader(text: &str) -> bool {
+    regex!(r"(?i-u)\b(your?|yourself|custom|implement(ing)?|override|define|suppose|user-defined)\b").is_match(text)
 }

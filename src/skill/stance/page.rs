@@ -100,6 +100,7 @@ impl Reader {
             Block::Prose => self.prose(line),
             Block::HeaderRow => {
                 self.begin_listing(line.number);
+                self.heed_ignore_comment(line.number);
                 self.paragraphs.clear();
             }
             Block::Code if line.content.contains("install ") => {
@@ -120,12 +121,19 @@ impl Reader {
             self.is_in_listing = false;
             self.begin(line.number, Arc::default());
         }
-        self.directive.take_if(|mark| mark.kind == Kind::Ignored);
+        self.heed_ignore_comment(line.number);
         match self.paragraphs.last_mut().filter(|_| self.is_in_paragraph) {
             Some(paragraph) => paragraph.extend(["\n", line.content]),
             None => self.paragraphs.push(line.content.to_owned()),
         }
         self.is_in_paragraph = true;
+    }
+
+    /// One that no fence follows holds for the paragraph, list or table on `line`.
+    fn heed_ignore_comment(&mut self, line: u32) {
+        if let Some(mark) = self.directive.take_if(|mark| mark.kind == Kind::Ignored) {
+            self.begin(line, Arc::new(Remark { mark: Some(mark), ..Remark::default() }));
+        }
     }
 
     /// What opens a section by saying that its subject is old speaks for all of it.
@@ -174,8 +182,10 @@ impl Reader {
     }
 }
 
-fn is_ignore_comment(line: &str) -> bool {
-    line.contains("<!--") && regex!(r"(?i-u)<!-- *skf-audit: *ignore\b").is_match(line)
+/// As Markdown writes a comment, or as MDX does.
+pub(super) fn is_ignore_comment(line: &str) -> bool {
+    (line.contains("<!--") || line.contains("/*"))
+        && regex!(r"(?i-u)(<!--|\{ */\*) *skf-audit: *ignore\b").is_match(line)
 }
 
 /// Whether a paragraph only announces what follows: it ends with a colon, is all emphasis, or is a word or two.

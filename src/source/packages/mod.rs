@@ -2,6 +2,7 @@
 
 mod cache;
 mod clients;
+mod contents;
 mod downloads;
 mod installed;
 mod listing;
@@ -15,6 +16,7 @@ mod supply;
 mod wishes;
 
 pub(crate) use clients::Failure;
+pub(crate) use contents::{Contents, Sought};
 pub(crate) use installed::{Installed, Nature};
 pub(crate) use pins::{Pin, Pins, Role};
 pub use spec::PackageSpec;

@@ -196,6 +196,12 @@ impl PackageSpec {
         self.ecosystem == ecosystem && is_same()
     }
 
+    /// As far as the two names tell.
+    pub(crate) fn may_have_program(&self, program: &str) -> bool {
+        let (name, program) = (letters(&self.name), letters(program.trim_end_matches("cli")));
+        program.len() > 1 && (name.contains(&program) || name.len() > 2 && program.contains(&name))
+    }
+
     pub(super) fn resembles(&self, ecosystem: Ecosystem, import: &str) -> bool {
         self.ecosystem == ecosystem && resembles(ecosystem, &self.name, import)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::contents::Sought;
 use super::downloads::{Downloads, Unavailable};
 use super::installed::Installed;
 use super::pins::Role;
@@ -61,6 +62,27 @@ impl Supply {
             .chain(fitting.filter_map(|spec| wishes.installed_fit(spec)).map(Provider::Installed))
             .chain(downloads(&self.downloadable))
             .chain(among(wishes.own.as_slice()))
+    }
+
+    /// The same for a package or a program. Of what the user has not asked for, only the likely is downloaded.
+    pub(in crate::source) fn for_sought<'t>(&'t self, sought: Sought<'_>) -> impl Iterator<Item = Provider<'t>> {
+        let wishes = self.wishes();
+        let among = |places: &'t [Places]| places.iter().flat_map(|places| places.iter()).map(Provider::Installed);
+        let is_likely = move |spec: &&PackageSpec| sought.may_be(spec);
+        let download =
+            |spec| self.named(spec).map_or_else(Provider::Unavailable, |it| Provider::Installed(&it.installed));
+        let fitting = wishes.named_specs().filter(is_likely).filter_map(|spec| wishes.installed_fit(spec));
+        (wishes.asked_by_user().chain(wishes.suggested.iter().filter(is_likely)).map(download))
+            .chain([Provider::Source])
+            .chain(among(&wishes.environments))
+            .chain(fitting.map(Provider::Installed))
+            .chain(self.downloadable.iter().filter(is_likely).map(download))
+            .chain(among(wishes.own.as_slice()))
+    }
+
+    /// All that the user asks for, and the skill names.
+    pub(crate) fn meant(&self) -> impl Iterator<Item = &PackageSpec> {
+        self.wishes().asked_by_user().chain(self.wishes().named_specs())
     }
 
     /// A distribution or a crate may be named unlike what it holds, and a distribution may be a shell for others.

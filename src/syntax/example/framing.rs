@@ -10,6 +10,8 @@ pub(crate) enum Framing {
     Diff,
     /// The code is in `<script>` elements.
     Markup,
+    /// It stands in a sentence or a table, where arguments are left out at will.
+    Span,
 }
 
 impl Framing {
@@ -43,6 +45,7 @@ impl Framing {
                     in_tag &= !line.trim_end().ends_with('>');
                     if was_in_script && in_script { 0 } else { line.len() }
                 }
+                Self::Span => 0,
                 Self::Plain if is_session => {
                     let prompt = regex!(r"^ *(>>>|\.\.\.:?|In \[[0-9 ]*\]:)( |$)").find(line);
                     prompt.map_or(line.len(), |prompt| prompt.end())

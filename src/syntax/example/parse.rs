@@ -20,6 +20,7 @@ pub(crate) enum Listing {
 /// Every span in it is one of `code`.
 pub(crate) struct Example<'a> {
     pub(crate) language: Language,
+    pub(crate) framing: Framing,
     pub(crate) code: &'a str,
     pub(crate) ast: Ast,
     comments: Vec<Span>,
@@ -40,7 +41,19 @@ impl<'a> Example<'a> {
         }
         let (mut ast, comments) = parsed;
         ast.errors.sort_by_key(|error| error.start);
-        Some(Self { language, code, ast, comments, has_placeholder })
+        Some(Self { language, framing, code, ast, comments, has_placeholder })
+    }
+
+    /// For words that are no code, such as the cells of a table.
+    pub(crate) fn of_words(language: Language, code: &'a str) -> Self {
+        Self {
+            language,
+            framing: Framing::Span,
+            code,
+            ast: Ast::default(),
+            comments: Vec::new(),
+            has_placeholder: false,
+        }
     }
 
     pub(crate) fn slice(&self, span: &Span) -> &'a str {
@@ -61,7 +74,7 @@ impl<'a> Example<'a> {
     }
 
     fn is_broken(&self) -> bool {
-        self.has_placeholder || !self.ast.errors.is_empty()
+        self.has_placeholder || self.framing == Framing::Span || !self.ast.errors.is_empty()
     }
 
     /// Of the list in `whole`, whose items have these spans.
@@ -82,6 +95,10 @@ impl<'a> Example<'a> {
         let stands_alone = |comment: &Span| start == whole.start || self.slice(&(start..comment.start)).contains('\n');
         let is_elided = self.comments_in(start..whole.end).any(|it| stands_alone(it) || elides(self.slice(it)));
         if is_elided { Listing::Partial } else { Listing::Whole }
+    }
+
+    pub(crate) fn comments(&self) -> impl Iterator<Item = &'a str> {
+        self.comments.iter().map(|comment| self.slice(comment))
     }
 
     fn comments_in(&self, gap: Span) -> impl Iterator<Item = &Span> {

@@ -13,6 +13,7 @@ use crate::semantic::class::ClassBody;
 use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
 use crate::semantic::name::Citations;
+use crate::semantic::programs::parser::Programs;
 use crate::semantic::reason::Reason;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
 use crate::semantic::symbol::Symbol;
@@ -104,3 +105,5 @@ impl Citations for Go {
         regex!(r"^(const|var|type) *\(").is_match(line)
     }
 }
+
+impl Programs for Go {}

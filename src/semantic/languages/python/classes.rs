@@ -67,7 +67,9 @@ pub(super) fn describes_instances(mro: &Mro<'_>) -> bool {
     let says_something = |member: &Symbol<'_>| !matches!(member.name(), "__class_getitem__" | "__slots__");
     let is_structural =
         |body: &ClassBody<'_>| body.bases.iter().any(|base| matches!(base, Base::Known(name, _) if name == "Protocol"));
-    mro.bodies().any(|body| body.members.iter().any(says_something))
+    // A class that only demands methods is an interface, whose instances often come from another package.
+    let is_demand = |member: &Symbol<'_>| member.decorators().any(|decorator| decorator.ends_with("abstractmethod"));
+    mro.bodies().any(|body| body.members.iter().any(|member| says_something(member) && !is_demand(member)))
         && !mro.bodies().next().is_some_and(is_structural)
         && !mro.extends_known("TypedDict")
         && mro.bodies().all(|body| body.named("__get__").is_empty())

@@ -19,6 +19,7 @@ mod modules;
 mod namespace;
 mod openness;
 mod patches;
+mod programs;
 mod readers;
 mod resolution;
 mod surface;
@@ -33,6 +34,7 @@ use crate::semantic::class::{ClassBody, Mro};
 use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Effort, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::Citations;
+use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
 use crate::semantic::reason::Reason;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
 use crate::semantic::symbol::Symbol;
@@ -334,3 +336,9 @@ impl Exports for Python {
 }
 
 impl Citations for Python {}
+
+impl Programs for Python {
+    fn parser<'t>(&self, model: &'t Model<'t>, start: Start<'_, 't>) -> Option<(Parser, CommandId)> {
+        programs::parser(model, start)
+    }
+}

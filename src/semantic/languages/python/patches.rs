@@ -41,6 +41,8 @@ struct Patches {
     objects: Files,
     /// The quoted names of each file that hands `setattr` a class and a computed name.
     quoted: Files,
+    /// The names that a decorator is given, as in `@pd.api.extensions.register_dataframe_accessor("geo")`.
+    registered: Files,
 }
 
 /// Those of the top-level package that `file` is in.
@@ -95,7 +97,12 @@ pub(super) fn may_extend(
     };
     let is_assigned = |block: &Block<'_>| assigns(block, name, |object| object.last_name() == Some(owner));
     let by_name = || confirmed(tree, patches.attributes.get(name), name, &is_assigned);
-    confirmed(tree, patches.quoted.get(name), name, &is_quoted).or_else(by_name).map(Reason::Spelled)
+    let by_decorator =
+        || confirmed(tree, patches.registered.get(name), name, &|it| it.context.file.text().spells(package));
+    confirmed(tree, patches.quoted.get(name), name, &is_quoted)
+        .or_else(by_name)
+        .or_else(by_decorator)
+        .map(Reason::Spelled)
 }
 
 /// What a patch may be meant for, by its last name.
@@ -197,6 +204,7 @@ impl Patches {
             (&mut self.attributes, &later.attributes),
             (&mut self.objects, &later.objects),
             (&mut self.quoted, &later.quoted),
+            (&mut self.registered, &later.registered),
         ] {
             more.iter().for_each(|(name, paths)| own.entry(name.clone()).or_default().extend_from_slice(paths));
         }
@@ -251,6 +259,9 @@ impl Patches {
                 }
                 _ => note(&mut self.objects, found[1].rsplit('.').next().unwrap_or_default()),
             }
+        }
+        for found in regex!(r#"register_[a-z_]+\(\s*["']([A-Za-z0-9_]+)"#).captures_iter(source) {
+            note(&mut self.registered, &found[1]);
         }
         for found in regex!(r#"__dict__(?:\[|\.setdefault\()["']([A-Za-z0-9_]+)"#).captures_iter(source) {
             note(&mut self.attributes, &found[1]);

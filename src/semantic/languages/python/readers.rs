@@ -59,7 +59,7 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
 }
 
 fn is_library(libraries: &Libraries<'_>, top: &str) -> bool {
-    let is_taken = is_among(STANDARD, top) || is_among(USUAL, top) || libraries.bundled.iter().any(|name| name == top);
+    let is_taken = is_among(STANDARD, top) || is_among(USUAL, top) || libraries.is_bundled(top);
     !top.is_empty() && (!is_taken || libraries.is_named(Ecosystem::Pypi, top))
 }
 

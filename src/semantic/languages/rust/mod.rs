@@ -1,5 +1,6 @@
 //! Rust: paths through modules and crates, and the members that `impl` blocks anywhere in a crate give a type.
 
+mod clap;
 mod evolution;
 mod members;
 mod modules;
@@ -19,6 +20,7 @@ use crate::semantic::class::ClassBody;
 use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
 use crate::semantic::name::{Citations, Name};
+use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
 use crate::semantic::reason::Reason;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
 use crate::semantic::symbol::Symbol;
@@ -190,5 +192,12 @@ impl Citations for Rust {
         let is_overshadowed = || outline.member("", name.last).all(|namesake| namesake.target.is_some());
         definition.owner_kind == Some(Kind::Namespace) && definition.exported && name.fits_module(file)
             || name.qualifier.last().map_or_else(is_overshadowed, |owner| implements(owner))
+    }
+}
+
+impl Programs for Rust {
+    fn parser<'t>(&self, model: &'t Model<'t>, start: Start<'_, 't>) -> Option<(Parser, CommandId)> {
+        let Start::Entry(package, entry) = start else { return None };
+        clap::parser(model, package, entry)
     }
 }

@@ -2,12 +2,14 @@
 
 mod augmentations;
 mod classes;
+mod commander;
 mod evolution;
 mod files;
 mod functions;
 mod manifest;
 mod modules;
 mod object_type;
+mod oclif;
 mod readers;
 mod specifier;
 mod surface;
@@ -25,6 +27,7 @@ use crate::semantic::class::{ClassBody, Mro};
 use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::Citations;
+use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
 use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
@@ -269,5 +272,26 @@ impl Exports for TypeScript {
 impl Citations for TypeScript {
     fn may_wrap_exports(&self, file: &SourceFile) -> bool {
         file.language == Some(Language::JavaScript)
+    }
+}
+
+impl Programs for TypeScript {
+    fn parser<'t>(&self, model: &'t Model<'t>, start: Start<'_, 't>) -> Option<(Parser, CommandId)> {
+        let (package, entry) = match start {
+            Start::Entry(package, entry) => (package, entry),
+            Start::Module(package, file) => return commander::parser(model, Some(package), file),
+            Start::Script(file) => return commander::parser(model, None, file),
+        };
+        oclif::parser(package).or_else(|| {
+            let built = package.tree.file_in(&package.folder, entry).filter(|file| file.language.is_some());
+            let source =
+                || manifest::Manifest::read(model, package.tree, &package.folder)?.source_among(&[entry.to_owned()]);
+            let start = built.or_else(source)?;
+            // A bundle that holds its own copy of the library is not followed.
+            let imports_it =
+                regex!(r#"(from |require\()["'](commander|@commander-js/)"#).is_match(start.text().as_str());
+            let has_it = imports_it || package.dependencies.iter().any(|name| name == "commander");
+            has_it.then(|| commander::parser(model, Some(package), start))?
+        })
     }
 }

@@ -75,8 +75,26 @@ fn resolve_as_spelled(spec: &PackageSpec, scratch: &Scratch) -> Result<Crate, Fa
     let metadata: Metadata = serde_json::from_str(&finished.stdout).map_err(|_| cause(spec, &finished))?;
     // A crate may depend on another version of itself.
     let mut namesakes: Vec<_> = metadata.packages.into_iter().filter(|found| found.name == spec.name).collect();
+    if namesakes.is_empty() {
+        run(scratch, &dependency, &["vendor", "--versioned-dirs", "--respect-source-config", "vendor"])?;
+        namesakes = vendored(&spec.name, &scratch.path().join("vendor"))?;
+    }
     namesakes.sort_by_key(|found| (spec.admits(&found.version), semver::Version::parse(&found.version).ok()));
-    namesakes.pop().ok_or(Failure::UnknownPackage)
+    namesakes.pop().ok_or_else(|| finished.unexplained(CARGO))
+}
+
+/// `cargo metadata` leaves out a crate that has only programs, and `cargo vendor` does not.
+fn vendored(name: &str, folder: &Path) -> io::Result<Vec<Crate>> {
+    let as_crate = |entry: fs::DirEntry| {
+        let version =
+            semver::Version::parse(entry.file_name().to_str()?.strip_prefix(name)?.strip_prefix('-')?).ok()?;
+        Some(Crate {
+            name: name.to_owned(),
+            version: version.to_string(),
+            manifest_path: entry.path().join("Cargo.toml"),
+        })
+    };
+    Ok(fs::read_dir(folder)?.flatten().filter_map(as_crate).collect())
 }
 
 fn cause(spec: &PackageSpec, finished: &Finished) -> Failure {

@@ -88,12 +88,12 @@ fn work_trees(site: &Tree, file: &str) -> Vec<(String, Serves)> {
 }
 
 /// The folders of metadata in a site.
-fn distributions(site: &Tree) -> impl Iterator<Item = &str> {
+pub(in crate::source::packages) fn distributions(site: &Tree) -> impl Iterator<Item = &str> {
     site.entries("").filter(|entry| entry.ends_with(".dist-info") || entry.ends_with(".egg-info"))
 }
 
 /// What a folder of metadata says, in its file or else in its name.
-fn described(site: &Tree, folder: &str) -> Option<Distribution> {
+pub(in crate::source::packages) fn described(site: &Tree, folder: &str) -> Option<Distribution> {
     let mut in_name = folder.rsplit_once('.')?.0.split('-');
     let metadata = ["METADATA", "PKG-INFO"].iter().find_map(|name| site.file_in(folder, name));
     let field = |key: &str| {
@@ -102,6 +102,23 @@ fn described(site: &Tree, folder: &str) -> Option<Distribution> {
     };
     let name = normalised(field("Name").or(in_name.next())?);
     Some(Distribution { name, version: field("Version").or(in_name.next()).map(str::to_owned) })
+}
+
+/// The name and the entry of each program that a folder of metadata declares.
+pub(in crate::source::packages) fn scripts(site: &Tree, folder: &str) -> Vec<(String, String)> {
+    let text = site.file_in(folder, "entry_points.txt").map_or("", |file| file.text().as_str());
+    let section = text.lines().map(str::trim).skip_while(|line| *line != "[console_scripts]").skip(1);
+    let pairs = section.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
+    let record = site.file_in(folder, "RECORD").map_or("", |file| file.text().as_str());
+    // A program that is shipped as a file has its path for an entry. Installers also list the declared ones so.
+    let files = regex!(r"(?m)^(?:\.\./)+(?:bin|Scripts)/([^/,]+)").captures_iter(record);
+    let files =
+        files.filter_map(|found| Some((found.get(1)?.as_str().trim_end_matches(".exe"), found.get(0)?.as_str())));
+    let mut all: Vec<_> =
+        pairs.chain(files).map(|(name, entry)| (name.trim().to_owned(), entry.trim().to_owned())).collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.dedup_by(|a, b| a.0 == b.0);
+    all
 }
 
 pub(super) fn version_of(site: &Tree, name: &str) -> Option<String> {

@@ -6,14 +6,17 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::check::{CheckRef, Checked, Verdict};
-use super::context::{CitedFile, Context, NO_SOURCE};
-use super::coverage::Survey;
-use super::finding::Finding;
-use super::placement::Placement;
-use super::registry::Rule;
-use super::signatures::{Written, declared};
+use super::case::Case;
+use super::examined::Examined;
+use super::kind::Kind;
 use crate::base::text::mentions;
+use crate::rules::check::{CheckRef, Checked, Verdict};
+use crate::rules::context::{CitedFile, Context, NO_SOURCE};
+use crate::rules::coverage::Survey;
+use crate::rules::finding::Finding;
+use crate::rules::placement::Placement;
+use crate::rules::registry::Rule;
+use crate::rules::signatures::{Written, declared};
 use crate::semantic::Callable;
 use crate::semantic::claims::{Claim, Form, compare, contradiction};
 use crate::semantic::{Answer, Bindings, Name};
@@ -29,25 +32,8 @@ const FORMS: usize = 16;
 
 type Found<'a> = (&'a Source, Answer<'a>);
 
-#[derive(Default)]
-pub(crate) struct Documentation<'a> {
-    /// One for each signature that claims something.
-    pub(crate) checks: Vec<CheckRef<'a>>,
-    pub(crate) findings: Vec<Finding>,
-    /// Each name whose signature was compared, and whether that gave a mismatch.
-    pub(crate) compared: Vec<(&'a str, bool)>,
-}
-
-impl<'a> Documentation<'a> {
-    fn add(&mut self, checked: Checked<'a>) {
-        if checked.check.verdict != Verdict::Unverifiable {
-            let is_mismatch = checked.findings.iter().any(|finding| finding.rule == Rule::SignatureMismatch);
-            self.compared.push((checked.check.subject, is_mismatch));
-        }
-        self.checks.push(checked.check);
-        self.findings.extend(checked.findings);
-    }
-}
+/// Those that the pages declare, and the calls that head their items and rows.
+pub(super) struct Signatures;
 
 struct Names<'p, 'a> {
     context: &'a Context<'a>,
@@ -62,43 +48,54 @@ fn truth_of(checked: &Option<Checked<'_>>) -> Option<Verdict> {
     checked.as_ref().map(|checked| checked.check.verdict)
 }
 
-/// The signatures that the pages declare, and the calls that their sentences and tables quote.
-pub(super) fn declarations<'a>(
-    context: &'a Context<'a>,
-    placements: &[Placement<'a>],
-    inventory: &Inventory<'a>,
-) -> Documentation<'a> {
-    let mut result = Documentation::default();
-    let version = LazyCell::new(|| context.version());
-    let (mut declared, mut marked): (Vec<_>, _) = (inventory.signatures.iter().collect(), Vec::new());
-    for (signature, mark) in &inventory.marked {
-        match mark.excuse(&context.libraries, version.as_deref()) {
-            Some(mark) => marked.push((signature, mark)),
-            None => declared.push(signature),
+impl Kind for Signatures {
+    /// With the mark that may excuse it.
+    type Claim<'c, 'a: 'c> = (&'c WrittenSignature<'a>, Option<&'c Mark>);
+
+    fn read<'c, 'a>(case: &'c Case<'c, 'a>) -> Vec<Self::Claim<'c, 'a>> {
+        let inventory = case.reading.inventory();
+        let marked = inventory.marked.iter().map(|(signature, mark)| (signature, Some(mark)));
+        inventory.signatures.iter().map(|signature| (signature, None)).chain(marked).collect()
+    }
+
+    fn judge<'c, 'a>(case: &'c Case<'c, 'a>, claims: Vec<Self::Claim<'c, 'a>>) -> Examined<'a> {
+        let (context, placements) = (case.context, &case.reading.placements);
+        let (names, version) = (Names::new(context, placements, None), LazyCell::new(|| context.version()));
+        let (mut declared, mut examined) = (Vec::new(), Examined::default());
+        for (signature, mark) in claims {
+            match mark.and_then(|mark| mark.excuse(&context.libraries, version.as_deref())) {
+                Some(mark) => examined.checks.extend(names.check_marked(signature, mark)),
+                None => declared.push(signature),
+            }
         }
+        let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature)).collect();
+        // The public surface is dear to work out, so it is asked only about what the map and the citations leave open.
+        let is_settled = |checked: &Option<Checked<'_>>| {
+            checked.as_ref().is_some_and(|it| it.check.source.is_some() && it.check.verdict != Verdict::Refuted)
+        };
+        if let Some(survey) = (!checked.iter().all(is_settled)).then(|| survey(case)).flatten() {
+            let names = Names::new(context, placements, Some(&survey));
+            let open = checked.par_iter_mut().zip(declared).filter(|(checked, _)| !is_settled(checked));
+            open.for_each(|(checked, signature)| *checked = names.check(signature));
+        }
+        for Checked { check, findings } in checked.into_iter().flatten() {
+            let is_mismatch = findings.iter().any(|finding| finding.rule == Rule::SignatureMismatch);
+            examined
+                .compared
+                .extend((check.verdict != Verdict::Unverifiable).then(|| (check.subject.to_owned(), is_mismatch)));
+            examined.checks.push(check);
+            examined.findings.extend(findings);
+        }
+        examined
     }
-    if declared.is_empty() && marked.is_empty() {
-        return result;
-    }
-    let names = Names::new(context, placements, None);
-    result.checks.extend(marked.into_iter().filter_map(|(signature, mark)| names.check_marked(signature, mark)));
-    let mut checked: Vec<_> = declared.par_iter().map(|signature| names.check(signature)).collect();
-    // The public surface is dear to work out, so it is asked only about what the map and the citations leave open.
-    let is_settled = |checked: &Option<Checked<'_>>| {
-        checked
-            .as_ref()
-            .is_some_and(|checked| checked.check.source.is_some() && checked.check.verdict != Verdict::Refuted)
-    };
-    if context.trees().next().is_some() && !checked.iter().all(is_settled) {
-        // A brief that cannot be read is for `test` to report.
-        let brief = Brief::load(&context.skill.layout).ok().flatten();
-        let survey = Survey::new(context, brief.as_ref(), inventory);
-        let names = Names::new(context, placements, Some(&survey));
-        let open = checked.par_iter_mut().zip(declared).filter(|(checked, _)| !is_settled(checked));
-        open.for_each(|(checked, signature)| *checked = names.check(signature));
-    }
-    checked.into_iter().flatten().for_each(|checked| result.add(checked));
-    result
+}
+
+/// `None` without a source.
+pub(super) fn survey<'c, 'a>(case: &Case<'c, 'a>) -> Option<Survey<'c, 'a>> {
+    let _ = case.context.trees().next()?;
+    // A brief that cannot be read is for `test` to report.
+    let brief = Brief::load(&case.skill.layout).ok().flatten();
+    Some(Survey::new(case.context, brief.as_ref(), case.reading.inventory()))
 }
 
 /// What only `test` checks: the pages against each other.

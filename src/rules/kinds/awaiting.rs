@@ -1,0 +1,32 @@
+//! Whether examples await what they must, and nothing else.
+
+use std::collections::BTreeMap;
+
+use super::case::Case;
+use super::uses::Used;
+use crate::rules::finding::Finding;
+use crate::rules::registry::Rule;
+use crate::semantic::examples::{Awaiting, Handling};
+
+/// One for each function of the skill's own library: a sync one that an example awaits, or an async one that none does.
+pub(super) fn findings<'u, 'a: 'u>(case: &Case<'_, 'a>, sites: impl Iterator<Item = Used<'u, 'a>>) -> Vec<Finding> {
+    let mut calls = BTreeMap::<_, Vec<_>>::new();
+    for site in sites {
+        if let Some((awaiting, symbol)) = site.used.awaiting.zip(site.used.declaration) {
+            calls.entry((&symbol.file.path, symbol.definition.line)).or_default().push((awaiting, site));
+        }
+    }
+    let finding = |calls: Vec<(Awaiting, Used<'u, 'a>)>| {
+        let first_that_is = |handling| calls.iter().find(|(awaiting, _)| awaiting.handling == handling);
+        let (rule, (_, site), fault) = if !calls.first()?.0.is_async {
+            (Rule::NeedlessAwait, first_that_is(Handling::Awaited)?, "is not async, but this example awaits it")
+        } else if first_that_is(Handling::Awaited).or(first_that_is(Handling::HandedOn)).is_none() {
+            (Rule::MissingAwait, calls.first()?, "is async, but no example awaits it")
+        } else {
+            return None;
+        };
+        let finding = site.finding(case, rule, format!("{} {fault}", site.used.export));
+        Some(case.context.trees().take(1).fold(finding, |finding, (source, _)| finding.resting_on(source)))
+    };
+    calls.into_values().filter_map(finding).collect()
+}

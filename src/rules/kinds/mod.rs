@@ -1,0 +1,73 @@
+//! The kinds of claim that `verify` checks. Each is one reader and one judge, in a file or folder of its own.
+
+mod awaiting;
+mod case;
+mod commands;
+mod declarations;
+pub(crate) mod documented;
+mod examined;
+mod examples;
+mod exports;
+mod extras;
+mod kind;
+mod packages;
+mod provenance;
+mod spans;
+mod uses;
+mod variables;
+
+use rayon::prelude::*;
+
+use self::case::{Case, Reading};
+pub(crate) use self::examined::{Examined, Reach};
+use self::kind::{Subject, run};
+use super::context::Context;
+use super::finding::sort;
+use super::placement::Placement;
+use crate::skill::inventory::Inventory;
+
+type Run = for<'c, 'a> fn(&'c Case<'c, 'a>) -> Examined<'a>;
+
+/// The registry. Claims are listed in this order.
+const KINDS: [(Subject, Run); 10] = [
+    (Subject::Pin, run::<provenance::Provenance>),
+    (Subject::Pin, run::<documented::Signatures>),
+    (Subject::Pin, run::<exports::CitedExports>),
+    (Subject::Use, run::<examples::Examples>),
+    (Subject::Use, run::<spans::Spans>),
+    (Subject::Use, run::<declarations::Declarations>),
+    (Subject::Use, run::<commands::Commands>),
+    (Subject::Use, run::<extras::Extras>),
+    (Subject::Use, run::<variables::Variables>),
+    (Subject::Registry, run::<packages::Packages>),
+];
+
+/// All that the rules of `verify` make of one skill.
+pub(crate) struct Examination<'a> {
+    /// One for each map entry.
+    pub(crate) placements: Vec<Placement<'a>>,
+    /// What the pages document.
+    pub(crate) inventory: Inventory<'a>,
+    /// Its findings are sorted.
+    pub(crate) found: Examined<'a>,
+}
+
+pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
+    let reading = Reading::of(context);
+    let found = examine_where(&reading, |_| true);
+    let (placements, inventory) = reading.finish();
+    Examination { placements, inventory, found }
+}
+
+/// Only the claims on how a library is used, which any of its releases can be asked about.
+pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
+    examine_where(&Reading::of(context), |subject| subject == Subject::Use)
+}
+
+fn examine_where<'a>(reading: &Reading<'a>, is_wanted: fn(Subject) -> bool) -> Examined<'a> {
+    let case = Case::new(reading);
+    let wanted = KINDS.par_iter().with_max_len(1).filter(|(subject, _)| is_wanted(*subject));
+    let mut all = wanted.map(|(_, run)| run(&case)).reduce(Examined::default, Examined::merge);
+    sort(&mut all.findings);
+    all
+}
