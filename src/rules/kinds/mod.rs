@@ -66,8 +66,13 @@ pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
 
 fn examine_where<'a>(reading: &Reading<'a>, is_wanted: fn(Subject) -> bool) -> Examined<'a> {
     let case = Case::new(reading);
-    let wanted = KINDS.par_iter().with_max_len(1).filter(|(subject, _)| is_wanted(*subject));
-    let mut all = wanted.map(|(_, run)| run(&case)).reduce(Examined::default, Examined::merge);
+    let examine_all = |is_due: &(dyn Fn(Subject) -> bool + Sync)| {
+        let due = KINDS.par_iter().with_max_len(1).filter(|(subject, _)| is_wanted(*subject) && is_due(*subject));
+        due.map(|(_, run)| run(&case)).reduce(Examined::default, Examined::merge)
+    };
+    // A download lists its package anyway, so the registry is then asked only about the rest.
+    let in_libraries = examine_all(&|subject| subject != Subject::Registry);
+    let mut all = in_libraries.merge(examine_all(&|subject| subject == Subject::Registry));
     sort(&mut all.findings);
     all
 }
