@@ -5,7 +5,8 @@
 (type_alias_statement) @type
 (decorated_definition) @decorated
 
-(expression_statement) @statement
+(expression_statement (assignment left: (_) @name) @assignment)
+; The next link of `a = b = 1`.
 (assignment left: (_) @name) @assignment
 
 (import_statement) @import

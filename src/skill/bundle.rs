@@ -102,7 +102,9 @@ impl Bundle {
     /// The skill's own files in its canonical folder.
     fn list(&mut self, package: &Path) -> BTreeSet<PathBuf> {
         let is_repository = package.join(".git").exists();
-        let is_hidden = |entry: &DirEntry| name_of(entry.path()).starts_with('.') || is_package(entry.path());
+        let is_hidden = |entry: &DirEntry| {
+            name_of(entry.path()).starts_with('.') || !entry.file_type().is_file() && is_package(entry.path())
+        };
         let mut walk = WalkDir::new(package).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry));
         let mut files = BTreeSet::new();
         while let Some(entry) = walk.next() {

@@ -45,7 +45,9 @@ impl Kind for Examples {
         evaluated.retain(|_| pages.first().is_some_and(|audited| std::ptr::eq(*audited, first)));
         let shared: Vec<_> = imports.into_iter().map(|(language, imports)| (language, imports.shared())).collect();
         let of_files = surroundings_of_files(case);
-        evaluated.par_extend(pages.par_iter().filter(|code| !std::ptr::eq(**code, first)).flat_map_iter(|code| {
+        // One page may take a hundred times as long as the next, so no thread keeps a run of them to itself.
+        let others = pages.par_iter().with_max_len(1).filter(|code| !std::ptr::eq(**code, first));
+        evaluated.par_extend(others.flat_map_iter(|code| {
             let inherited = shared.iter().map(|(language, imports)| (*language, Imports::after(Arc::clone(imports))));
             match code.bundled {
                 None => evaluate(case, code, &case.surroundings, &mut inherited.collect()),

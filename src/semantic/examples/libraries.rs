@@ -1,17 +1,17 @@
 //! Where an example's imports lead: to the skill's own source, to an installed package, or out of sight.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::memo::Memo;
+use crate::base::memo::{Memo, address};
 use crate::semantic::answer::Answer;
 use crate::semantic::languages::dialect::dialect;
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
-use crate::source::{Contents, Ecosystem, Installed, Nature, Provider, SourceFile, Supply};
+use crate::source::{Contents, Ecosystem, Installed, Nature, Provider, SourceFile, Supply, Tree, path};
 use crate::syntax::Language;
 
 /// A package, as it was read.
@@ -65,6 +65,7 @@ pub(crate) struct Libraries<'t> {
     pub(in crate::semantic) model: &'t Model<'t>,
     /// The files that the skill cites, which show where its library lies in a repository.
     pub(in crate::semantic) cited: Vec<&'t SourceFile>,
+    cited_paths: OnceLock<FxHashMap<&'t str, Vec<(&'t Tree, &'t str)>>>,
     /// The names that the skill's library goes by.
     pub(in crate::semantic) names: &'t [&'t str],
     /// The names of the files and folders that the skill bundles, which its examples may import.
@@ -81,7 +82,24 @@ impl<'t> Libraries<'t> {
         bundled: Vec<String>,
         exports: MappedExports<'t>,
     ) -> Self {
-        Self { model, cited, names, bundled, exports, imports: Memo::default() }
+        Self { model, cited, cited_paths: OnceLock::new(), names, bundled, exports, imports: Memo::default() }
+    }
+
+    /// The cited files, and the folders on the way to them, whose last name is `name`.
+    pub(in crate::semantic) fn cited_paths_named(&self, name: &str) -> &[(&'t Tree, &'t str)] {
+        let index = self.cited_paths.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            let mut seen = FxHashSet::default();
+            for &file in &self.cited {
+                let tree = self.model.tree_of(file);
+                let paths = path::ancestors(&file.path).chain([file.path.as_str()]);
+                for own in paths.filter(|own| seen.insert((address(tree), *own))) {
+                    index.entry(path::file_name(own)).or_default().push((tree, own));
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The function or class of the skill's own library that an example means by a name which it never binds.

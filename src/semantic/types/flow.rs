@@ -32,6 +32,7 @@ pub(in crate::semantic) struct Reached<'t> {
     /// The block that it stands in. If it runs, it has run before all that follows it there.
     block: Span,
     is_in_loop: bool,
+    expressions: Vec<&'t Expr>,
     binds: Vec<(&'t str, Bound<'t>)>,
 }
 
@@ -70,7 +71,9 @@ impl<'t> Flow<'t> {
             if facts.raises(statement, self) {
                 return false;
             }
-            self.statements.push(Reached { statement, block: block.clone(), is_in_loop, binds: bound_by(statement) });
+            let expressions = own_expressions(statement);
+            let binds = bound_by(statement, &expressions);
+            self.statements.push(Reached { statement, block: block.clone(), is_in_loop, expressions, binds });
             self.add_parts(statement, facts, is_in_loop)
         })
     }
@@ -130,7 +133,7 @@ impl<'t> Flow<'t> {
 
     /// Every expression in it, outside the functions and classes in it.
     pub(in crate::semantic) fn expressions(&self) -> impl Iterator<Item = &'t Expr> {
-        self.statements.iter().flat_map(|reached| own_expressions(reached.statement))
+        self.statements.iter().flat_map(|reached| reached.expressions.iter().copied())
     }
 
     /// Every statement that binds `variable`.
@@ -175,7 +178,7 @@ pub(in crate::semantic) fn own_expressions(statement: &Stmt) -> Vec<&Expr> {
     found
 }
 
-fn bound_by(statement: &Stmt) -> Vec<(&str, Bound<'_>)> {
+fn bound_by<'t>(statement: &'t Stmt, expressions: &[&'t Expr]) -> Vec<(&'t str, Bound<'t>)> {
     let mut all: Vec<_> = match &statement.kind {
         StmtKind::Variable(it)
             if let Some(value) = it.value.as_ref().filter(|_| !matches!(it.store, Store::Update(_))) =>
@@ -192,7 +195,7 @@ fn bound_by(statement: &Stmt) -> Vec<(&str, Bound<'_>)> {
         _ => Vec::new(),
     };
     all.extend(Node::Stmt(statement).bound_names().into_iter().map(|name| (name, Bound::By(statement))));
-    for expr in own_expressions(statement) {
+    for expr in expressions {
         if let ExprKind::Assign(parts) = &expr.kind {
             all.extend(parts[0].name().map(|name| (name, Bound::Value(&parts[1]))));
         }

@@ -27,20 +27,16 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
 
 fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let node = found.node;
-    let within = |walk: &Walk<'_, '_>| Enclosing { statement: Some(walk.span(node)), ..scope.clone() };
     match found.role {
         "function" => function(walk, found, scope),
         "class" => class(walk, found, scope),
         "type" => type_alias(walk, node, scope),
         "assignment" => assignment(walk, found, scope),
         "import" => import(walk, node, scope),
-        "statement" => walk.enter(node, within(walk)),
         "decorated" => {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
-            walk.enter(
-                node,
-                Enclosing { decorators: decorators.map(|decorator| walk.span(decorator)).collect(), ..within(walk) },
-            );
+            let decorators = decorators.map(|decorator| walk.span(decorator)).collect();
+            walk.enter(node, Enclosing { decorators, statement: Some(walk.span(node)), ..scope.clone() });
         }
         "if" => {
             let condition = walk.field(node, "condition").map_or("", |span| walk.text.slice(&span));
@@ -141,7 +137,8 @@ fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
 fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     bind(walk, found, scope);
     if found.node.child_by_field_name("right").is_some_and(|right| right.kind() == "assignment") {
-        walk.enter(found.node, scope.clone());
+        let statement = scope.statement.clone().unwrap_or_else(|| walk.span(found.node));
+        walk.enter(found.node, Enclosing { statement: Some(statement), ..scope.clone() });
     }
 }
 

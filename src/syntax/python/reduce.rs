@@ -65,7 +65,7 @@ impl Reducer<'_> {
 
     fn close_function(&mut self) {
         if let Some((_, body)) = self.function.take() {
-            self.skeleton.replace(body..self.end, "0");
+            self.skeleton.replace(body..self.end, "pass");
         }
     }
 
@@ -114,18 +114,23 @@ impl Reducer<'_> {
         let is_alias = line[0].text == "type" && line.get(1).is_some_and(|name| name.kind == TokenKind::Word);
         match targets.filter(is_assignment).last() {
             // The grammar reads `type(x).y = 1` as an alias, and it binds no name.
-            Some(_) if line[0].text == "type" && line[1].text == "(" => self.blank(line, "0"),
+            Some(_) if line[0].text == "type" && line[1].text == "(" => self.blank(line, "pass"),
             Some(equals) => {
                 if is_alias && line[2].text == "[" {
                     self.with_type_parameters(&line[..=equals]);
                 } else {
-                    self.keep(&line[..=equals]);
+                    self.targets(&line[..equals]);
                 }
                 self.blank(&line[equals + 1..], "_");
             }
-            None if line.get(1).is_some_and(|token| token.text == ":") => self.keep(line),
-            None => self.blank(line, "0"),
+            None if is_annotated(line) => self.targets(line),
+            None => self.blank(line, "pass"),
         }
+    }
+
+    /// What is assigned to. A variable's type is read later, from the original.
+    fn targets(&mut self, targets: &[Token<'_>]) {
+        if is_annotated(targets) { self.blank(&targets[2..], "_") } else { self.keep(targets) }
     }
 
     /// A `def` up to its colon. What its brackets and its return type hold is read later, from the original.
@@ -163,6 +168,10 @@ impl Reducer<'_> {
             self.skeleton.replace(first.start..last.end(), stand_in);
         }
     }
+}
+
+fn is_annotated(statement: &[Token<'_>]) -> bool {
+    statement.get(1).is_some_and(|token| token.text == ":")
 }
 
 /// The indexes of the tokens outside all brackets.

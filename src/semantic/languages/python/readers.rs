@@ -74,14 +74,10 @@ fn is_spelling_of(distribution: &str, module: &str) -> bool {
 
 /// Where the skill's own source may have the package `top`: on the way to a cited file, or under a manifest's name.
 fn own_places<'t>(libraries: &Libraries<'t>, top: &str) -> Vec<(&'t Tree, String)> {
-    let (environment, mut places) = (&libraries.model.environment, Vec::new());
-    for file in &libraries.cited {
-        let tree = environment.tree_of(file);
-        let is_top =
-            |stem: &&str| path::file_name(stem) == top && modules::package_at(tree, path::parent(stem)).is_none();
-        let stems = path::ancestors(&file.path).chain(file.path.strip_suffix(".py")).filter(is_top);
-        places.extend(stems.map(|stem| (tree, stem.to_owned())));
-    }
+    let environment = &libraries.model.environment;
+    let cited = libraries.cited_paths_named(top).iter().chain(libraries.cited_paths_named(&format!("{top}.py")));
+    let tops = cited.filter(|(tree, cited)| modules::package_at(tree, path::parent(cited)).is_none());
+    let mut places: Vec<_> = tops.map(|&(tree, cited)| (tree, cited.trim_end_matches(".py").to_owned())).collect();
     let packages = environment.own_packages(Ecosystem::Pypi);
     let namesakes = packages.iter().filter(|package| package.name().is_some_and(|name| is_spelling_of(name, top)));
     // Without citations, nothing shows which of the source's packages the skill is about.
