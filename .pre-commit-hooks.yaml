@@ -4,9 +4,10 @@
   description: Check each skill's examples, signatures and citations against its library.
   language: rust
   entry: skf-audit verify
-  args: [--pinned]
+  # A skill with a pin is read there. Any other is read at the releases in the lock, or else at those that it names.
+  args: [--pinned, --fetch-packages]
   pass_filenames: false
-  files: &audited (?i)(^|/)([^/]+\.(mdx?|markdown)|llms\.txt|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json|lock))$
+  files: &audited (?i)(^|/)([^/]+\.(md[cx]?|markdown)|\.cursorrules|llms\.txt|(references|scripts|assets)/.+|metadata\.json|provenance-map\.json|skill-brief\.yaml|skf-audit[^/]*\.(toml|json|lock))$
 
 - id: skf-audit-test
   name: skf-audit test

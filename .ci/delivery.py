@@ -81,6 +81,9 @@ class Hooks(Delivery):
         hooks = [{"id": f"skf-audit-{command}"} for command in ("verify", "test")]
         repository = {"repo": str(self.repository), "rev": commit(self.repository), "hooks": hooks}
         (self.project / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [repository]}))
+        # The hook downloads what a skill names, unless the release that is installed fits.
+        page = self.project / ".agents/skills/pottery/SKILL.md"
+        page.write_text(page.read_text().replace("==1.0.0", "==2.0.0"))
         commit(self.project)
         environment = {**os.environ, **QUICK_BUILD, "PRE_COMMIT_HOME": str(self.scratch / "pre-commit")}
 
@@ -89,7 +92,6 @@ class Hooks(Delivery):
 
         self.assert_ends(hook("verify"), 1, FINDING)
         self.assert_ends(hook("test"), 1, "skf-audit verify")
-        page = self.project / ".agents/skills/pottery/SKILL.md"
         page.write_text(page.read_text().replace("heat=", "cone="))
         self.assert_ends(hook("verify"), 0, "Passed")
 

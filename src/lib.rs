@@ -35,6 +35,6 @@ pub use base::text::Position;
 pub use config::baseline::Baseline;
 pub use config::policy::Configuration;
 pub use rules::check::{Check, ClaimKind, Verdict};
-pub use rules::finding::{Finding, Location};
+pub use rules::finding::{Deferral, Finding, Location};
 pub use rules::registry::Rule;
 pub use source::{Checkout, Locking, PackageSpec, Progress, Revision, SourceOptions};

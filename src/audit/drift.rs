@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::mend::{Fix, Mender, apply};
 use super::relock::Relock;
 use super::results::{DriftReport, Exclusion, FixReport, Report, SkillReport};
-use super::session::{Selection, Session};
+use super::selection::Selection;
+use super::session::Session;
 use super::upgrade::Upgrade;
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
@@ -76,7 +77,11 @@ fn drift_one(
     if skill.is_plain() {
         let (store, to, all_checks) = (&session.store, &options.to, options.all_checks);
         let entry = LockEntry::of(layout, &session.folder);
-        let pins = if session.options.fetch { session.locks.pins(&entry)? } else { Pins::default() };
+        let pins = if session.options.fetch && layout.origin.is_none() {
+            session.locks.pins(&entry)?
+        } else {
+            Pins::default()
+        };
         let later = Upgrade { store, options: session.options, to, all_checks }.compare(&skill, &pins, report)?;
         report.judge(fail_on);
         if mender.is_some() && pins.0.is_empty() {

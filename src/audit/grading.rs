@@ -57,9 +57,9 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
         confidence: input.confidence,
         tooling_status: input.tooling_status.clone(),
         drift: drift(report),
-        is_blocked: report.gravest().is_some_and(gate::blocks),
+        is_blocked: report.all_findings().any(|finding| gate::blocks(finding.severity)),
         is_verified: evidence.is_verified,
-        is_exportable: !report.findings.iter().any(export_gate::refuses),
+        is_exportable: !report.all_findings().any(export_gate::refuses),
         score: (!is_blocked).then(|| score(&input)).transpose()?,
         coverage: section(report, Stage::Coverage, coverage_lines(evidence)),
         coherence: section(report, Stage::Coherence, coherence_lines(evidence, report)),
@@ -148,7 +148,7 @@ fn stage(finding: &Finding) -> Stage {
 }
 
 fn section(report: &SkillReport, wanted: Stage, lines: Vec<String>) -> Section {
-    let findings = report.findings.iter().filter(|finding| stage(finding) == wanted);
+    let findings = report.all_findings().filter(|finding| stage(finding) == wanted);
     Section { gaps: findings.filter_map(record::gap).collect(), lines }
 }
 

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::results::Exclusion;
-use super::session::{Selection, Session};
+use super::selection::Selection;
+use super::session::Session;
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
 use crate::base::real_path::RealPath;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::results::{Exclusion, SkillReport};
-use super::session::{Selection, Session};
+use super::selection::Selection;
+use super::session::Session;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::Turn;
 use crate::base::outcome::Outcome;
@@ -122,6 +123,7 @@ fn lock_one(
     audit: &mut SkillReport,
     updates: &mut Updates,
 ) -> Result<Option<LockedSkill>> {
+    layout.require_own("locked")?;
     let skill = Skill::load_any(layout)?;
     if skill.has_pin() {
         return Ok(None);

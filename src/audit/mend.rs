@@ -1,5 +1,6 @@
 //! `--fix`: applies every edit, audits the result in memory until nothing is left to mend, and writes once.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -10,13 +11,13 @@ use crate::base::real_path::RealPath;
 use crate::base::text::{Document, read_bytes, sha256_hex};
 use crate::fix::{Draft, Writer};
 use crate::grade::run;
-use crate::rules::finding::Edit;
+use crate::rules::finding::{Edit, Finding};
 use crate::skill::map::sha256_in;
 use crate::skill::{Layout, Map, Skill};
 use crate::source::path;
 
-/// One edit can uncover another, as a moved citation does its prefix. Two rounds are the most seen.
-const ROUNDS: usize = 8;
+/// One edit can uncover another, as a mended link of a chain of calls does the next.
+const ROUNDS: usize = 16;
 
 /// Whether edits are written or only shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +40,15 @@ impl Mender {
     /// Locks the skill and finishes what a killed run left. The skill is to be loaded after this.
     pub(super) fn start(fix: Fix, layout: &Layout) -> Result<Self> {
         let writer = (fix == Fix::Write)
-            .then(|| yield_to_skf(layout).and_then(|()| Writer::lock(&layout.package)))
+            .then(|| {
+                layout
+                    .require_own("mended")
+                    .and_then(|()| yield_to_skf(layout))
+                    .and_then(|()| Writer::lock(&layout.package))
+            })
             .transpose()?;
-        let recovered = writer.as_ref().map(|writer| writer.recover(layout.files()?.iter().map(PathBuf::as_path)));
+        let recovered =
+            writer.as_ref().map(|writer| writer.recover(editable_files(layout)?.iter().map(PathBuf::as_path)));
         Ok(Self { recovered: recovered.transpose()?.unwrap_or_default(), writer })
     }
 
@@ -56,7 +63,7 @@ impl Mender {
         let (mut draft, mut mended, mut after, mut latest) = (Draft::default(), Vec::new(), report.clone(), None);
         for _ in 0..ROUNDS {
             let known = mended.len();
-            mended.extend(after.findings.iter().filter(|finding| !finding.edits.is_empty()).cloned());
+            mended.extend(compatible(&after.findings).cloned());
             if mended.len() == known {
                 break;
             }
@@ -90,6 +97,28 @@ impl Mender {
         files.dedup();
         Ok(FixReport { written: self.writer.is_some(), files, mended: Vec::new(), patch, outdated_stacks })
     }
+}
+
+/// Every file that a fix may change. Only the skill knows its scripts and its pages in other folders.
+fn editable_files(layout: &Layout) -> Result<BTreeSet<PathBuf>> {
+    let skill = Skill::load_any(layout).ok();
+    Ok(skill.iter().flat_map(Skill::documents).map(|document| document.path.clone()).chain(layout.files()?).collect())
+}
+
+/// The findings whose edits can all be made at once. Any other is found again in the next round.
+fn compatible(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
+    let mut taken: BTreeMap<(&Path, usize), &Edit> = BTreeMap::new();
+    findings.iter().filter(move |finding| {
+        let clashes = |edit: &Edit| {
+            let last = taken.range(..(edit.path.as_path(), edit.span.end)).next_back().map(|(_, last)| last);
+            last.is_some_and(|last| last.path == edit.path && last.span.end > edit.span.start && !last.is_same(edit))
+        };
+        let is_free = !finding.edits.is_empty() && !finding.edits.iter().any(clashes);
+        taken.extend(
+            finding.edits.iter().filter(|_| is_free).map(|edit| ((edit.path.as_path(), edit.span.start), edit)),
+        );
+        is_free
+    })
 }
 
 /// Update Skill would write over a fix, and Test Skill would judge two states of one skill.

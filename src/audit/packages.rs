@@ -48,7 +48,8 @@ impl Supplier<'_> {
             return Ok(wishes);
         }
         (wishes.fetch, wishes.locking) = (self.options.fetch, self.options.locking);
-        if wishes.fetch || !wishes.configured.is_empty() {
+        // The lock beside a stranger's skill is the stranger's.
+        if (wishes.fetch || !wishes.configured.is_empty()) && skill.layout.origin.is_none() {
             let entry = LockEntry::of(&skill.layout, self.folder);
             (wishes.pins, wishes.has_lock) = (self.locks.pins(&entry)?, entry.file.exists());
         }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::results::{Exclusion, InstalledPackage, SkillReport};
+use super::results::{EXCLUDED, Exclusion, InstalledPackage, SkillReport};
 use crate::base::limits;
 use crate::base::text::counted;
 use crate::rules::kinds::Reach;
 use crate::semantic::examples::Release;
 use crate::skill::Skill;
-use crate::source::{Failure, Nature, PackageSpec, Pin, Role, Supply, Wishes};
+use crate::source::{Failure, PackageSpec, Pin, Role, Supply, Wishes};
 
 /// The examples that are named where many do not parse.
 const PLACES: usize = 3;
@@ -16,13 +16,13 @@ const PLACES: usize = 3;
 const NAMES: usize = 100;
 
 impl InstalledPackage {
-    fn of(release: &Release, wishes: &Wishes) -> Self {
+    pub(super) fn of(release: &Release, wishes: &Wishes) -> Self {
         let meant = release.installed.and_then(|(ecosystem, _)| wishes.meant(ecosystem, &release.name));
         let other = meant.filter(|meant| release.version.as_deref().is_some_and(|version| !meant.admits(version)));
         Self {
             name: release.name.clone(),
             version: release.version.clone(),
-            downloaded: release.installed.is_some_and(|(_, nature)| nature == Nature::Download),
+            downloaded: release.is_downloaded(),
             skill_names: other.as_ref().and_then(PackageSpec::range).map(str::to_owned),
         }
     }
@@ -33,6 +33,8 @@ impl SkillReport {
         for link in &skill.unfollowed {
             self.exclude(Exclusion::new(skill.shown(&link.path), link.reason));
         }
+        let excluded = skill.documents().filter(|file| skill.layout.only.is_none() && !skill.is_audited(&file.path));
+        self.exclude_all("", &excluded.map(|file| skill.shown(&file.path)).collect(), EXCLUDED);
         self.has_unread_pages = !skill.unfollowed.is_empty() || skill.bundle.has_unreadable();
         let wishes = supply.wishes();
         self.note_releases(reach, supply);

@@ -34,7 +34,7 @@ pub(super) fn gap(finding: &Finding) -> Option<Gap> {
         .source
         .iter()
         .map(|source| format!("{}:{}", source.file, source.line))
-        .chain(finding.candidates.iter().cloned());
+        .chain(finding.candidates.iter().filter(|_| finding.fault.is_none()).cloned());
     // It mends a structural gap from the remediation's words alone.
     let edits = finding.edits.iter().filter(|edit| category == Category::Structural && !edit.old.is_empty());
     let cure = edits.fold(finding.rule.cure().to_owned(), |text, edit| {

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
+use crate::base::severity::Severity;
 use crate::config::policy::Policy;
 use crate::config::waiver::WaiverUse;
 use crate::drift::{Change, DriftScore, Obstacle};
@@ -19,6 +20,8 @@ use crate::rules::coverage::Coverage;
 use crate::rules::finding::{Finding, Location};
 use crate::skill::Layout;
 use crate::source::{Anchor, CommitRange, Reading, path};
+
+pub(super) const EXCLUDED: &str = "skf-audit.toml excludes it";
 
 /// Something that was left out of the audit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -48,6 +51,16 @@ pub(crate) struct InstalledPackage {
     pub downloaded: bool,
     /// The version or range that the skill names, if the one that was read is another.
     pub skill_names: Option<String>,
+}
+
+/// The newest release of a package that fits all of a skill.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub(crate) struct FittingRelease {
+    /// Its name in its registry.
+    pub package: String,
+    /// Null if none that was read fits.
+    pub version: Option<String>,
 }
 
 /// The audit of one or more skills.
@@ -97,6 +110,18 @@ pub struct SkillReport {
     pub(crate) claims: Claims,
     /// Gravest first. After a fix, those that are left.
     pub findings: Vec<Finding>,
+    /// Those of the rules that the configuration ignores. Only SKF's records get them.
+    #[serde(skip)]
+    pub(super) ignored: Vec<Finding>,
+    /// The mildest severity that fails it.
+    #[serde(skip)]
+    pub(crate) fail_on: Severity,
+    /// After `--history`: for each package that refutes something, the newest release that refutes nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fitting_releases: Vec<FittingRelease>,
+    /// The address or archive that it was read from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) origin: Option<String>,
     /// The unverifiable claims with their reasons, or every claim if that was asked for.
     pub checks: Vec<Check>,
     /// What was left out.
@@ -177,6 +202,10 @@ impl SkillReport {
             nothing_to_verify: false,
             claims: Claims::default(),
             findings: Vec::new(),
+            ignored: Vec::new(),
+            fail_on: Severity::Low,
+            fitting_releases: Vec::new(),
+            origin: None,
             checks: Vec::new(),
             excluded: Vec::new(),
             conventions: Vec::new(),
@@ -210,6 +239,7 @@ impl SkillReport {
             version: layout.version.clone(),
             path: Some(page.clone().unwrap_or_else(|| path::relative_to(&layout.project, layout.place()))),
             project: layout.project.clone(),
+            origin: layout.origin.clone(),
             layout: Some(layout.clone()),
             ..Self::named(page.unwrap_or_else(|| layout.name.clone()))
         }

@@ -7,12 +7,15 @@ use crate::base::error::{Error, Result};
 use crate::base::files::Turn;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
-use crate::config::baseline::{Counts, Known};
+use crate::base::text::counted;
+use crate::config::baseline::{Known, Records};
 use crate::config::waiver::{Waiver, WaiverStatus, WaiverUse};
 use crate::grade::recommendation::{DECIDED_PERCENT, Recommendation, Reservation};
-use crate::rules::finding::{Excuse, Finding};
+use crate::rules::finding::{Deferral, Excuse, Finding};
 use crate::rules::registry::{Rule, Workflow};
 use crate::source::Guard;
+
+const IGNORED: &str = "skf-audit.toml ignores that rule";
 
 impl SkillReport {
     /// Sets the result from the findings that neither a waiver nor the baseline excuses.
@@ -36,9 +39,32 @@ impl SkillReport {
 
     /// Marks the excused findings, and tells whether any other reaches `severity`.
     pub(super) fn fails_at(&mut self, severity: Severity) -> bool {
+        self.fail_on = severity;
+        self.set_ignored_aside();
         let key = self.baseline_key().to_owned();
         self.policy.excuse(&self.name, &key, self.path.as_deref().unwrap_or_default(), &mut self.findings);
-        self.findings.iter().any(|finding| finding.severity >= severity && finding.excuse.is_none())
+        self.findings.iter().any(|finding| self.is_failed_by(finding))
+    }
+
+    pub(crate) fn is_failed_by(&self, finding: &Finding) -> bool {
+        finding.severity >= self.fail_on && finding.excuse.is_none()
+    }
+
+    fn set_ignored_aside(&mut self) {
+        let policy = &self.policy;
+        self.ignored = self.findings.extract_if(.., |it| policy.ignores(it.rule, it.severity)).collect();
+        self.drift.iter_mut().for_each(|drift| drift.changes.retain(|it| !policy.ignores(it.rule, it.severity)));
+        // A skill is audited again after a fix.
+        self.excluded.retain(|exclusion| exclusion.reason != IGNORED);
+        for group in self.ignored.chunk_by(|one, other| one.rule == other.rule) {
+            let what = format!("{} of {}", counted(group.len(), "finding"), group[0].rule);
+            self.excluded.push(Exclusion::new(what, IGNORED));
+        }
+    }
+
+    /// With those that are ignored, since no setting changes what SKF is told.
+    pub(super) fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.ignored)
     }
 
     /// Plain skills in several folders of a project may have one name.
@@ -94,17 +120,32 @@ impl SkillReport {
         }
     }
 
-    /// A waived finding stays out, or it would outlive its waiver.
-    fn baseline(&self) -> Counts {
-        let is_waived = |finding: &Finding| matches!(finding.excuse, Some(Excuse::Waived { .. }));
-        let mut counts = Counts::new();
-        for finding in
-            self.findings.iter().filter(|finding| finding.severity < Severity::Critical && !is_waived(finding))
-        {
-            *counts.entry(finding.identity(self.path.as_deref().unwrap_or_default())).or_default() += 1;
-        }
-        counts
+    /// The findings that the baseline excuses. A waived one stays out, or it would outlive its waiver.
+    fn baselined(&self) -> impl Iterator<Item = (&Finding, Option<&Deferral>)> {
+        self.findings.iter().filter_map(|finding| match &finding.excuse {
+            Some(Excuse::Baselined { deferral }) => Some((finding, deferral.as_ref())),
+            _ => None,
+        })
     }
+
+    fn records(&self) -> Records {
+        let mut records = Records::default();
+        for (finding, deferral) in self.baselined() {
+            let identities = finding.identities(self.path.as_deref().unwrap_or_default());
+            identities.for_each(|identity| records.add(identity, deferral));
+        }
+        records
+    }
+}
+
+/// What went into a baseline.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct BaselineReport {
+    /// The findings that it holds of this run.
+    pub recorded: usize,
+    /// The Critical findings that stay out for want of a [`Deferral`].
+    pub left_out: usize,
 }
 
 impl Report {
@@ -121,6 +162,11 @@ impl Report {
             skills,
             excluded,
         }
+    }
+
+    /// Whether `skill` keeps the run from passing.
+    pub(crate) fn is_held_up_by(&self, skill: &SkillReport) -> bool {
+        !skill.result.passes() && (!skill.stands_aside() || self.result == Outcome::Inconclusive)
     }
 
     /// The skills that may lack findings which another run of the same command gives. Where other skills were
@@ -143,24 +189,27 @@ impl Report {
         Self::new(skills, self.excluded.clone())
     }
 
-    /// Records the findings in `file`, so that a later run fails only on new ones, and gives their number.
+    /// Records the findings of a run with [`Baseline::Rewritten`](crate::Baseline::Rewritten) in `file`, so that a
+    /// later run fails only on new ones.
     ///
-    /// Critical and waived findings stay out. What the file holds on other skills is kept, and so is what it holds on
-    /// findings that this run could not see: those of another command's rules, or of a skill that verified nothing.
-    pub fn write_baseline(&self, file: &Path) -> Result<usize> {
-        let turn = Turn::at(file)?;
-        let (mut known, mut total) = (Known::read_or_empty(file)?, 0);
+    /// What the file holds on other skills is kept, and so is what it holds on findings that this run could not see:
+    /// those of another command's rules, or of a skill that verified nothing.
+    pub fn write_baseline(&self, file: &Path) -> Result<BaselineReport> {
+        let mut written = BaselineReport::default();
         let ran = || self.skills.iter().filter(|skill| skill.error.is_none());
+        if ran().next().is_none() {
+            return Ok(written);
+        }
+        let turn = Turn::at(file)?;
+        let mut known = Known::read_or_empty(file)?;
         ran().for_each(|skill| known.forget(skill.baseline_key(), |rule| skill.was_checked_for(rule)));
         for skill in ran() {
-            let counts = skill.baseline();
-            total += counts.values().sum::<usize>();
-            known.add(skill.baseline_key(), counts);
+            written.recorded += skill.baselined().count();
+            written.left_out += skill.findings.iter().filter(|finding| finding.excuse.is_none()).count();
+            known.add(skill.baseline_key(), skill.records());
         }
-        if ran().next().is_some() {
-            known.write(file, turn)?;
-        }
-        Ok(total)
+        known.write(file, turn)?;
+        Ok(written)
     }
 }
 
@@ -170,7 +219,8 @@ fn waivers(skills: &[SkillReport]) -> Vec<WaiverUse> {
     let usage = |waiver: &Waiver| {
         let meant: Vec<_> = skills.iter().filter(|skill| waiver.is_for(&skill.name)).collect();
         let described = |skill: &&SkillReport| {
-            skill.findings.iter().filter(|finding| waiver.describes(&skill.name, finding)).count()
+            let is_described = |it: &&Finding| it.occurrences().any(|place| waiver.describes(it, &place));
+            skill.all_findings().filter(is_described).count()
         };
         let findings = meant.iter().map(described).sum();
         let saw_all = policy.is_whole_project || waiver.skill.is_some() && !meant.is_empty();

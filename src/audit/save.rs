@@ -67,7 +67,8 @@ impl Report {
 /// Whether a file holds nothing, or what an earlier run wrote in any format.
 fn is_report(text: &str) -> bool {
     let opening = regex!(concat!(
-        r"\A(?:(?:critical|high|medium|low|info)\[[a-z-]+\]|Skill .*: [a-z]+|::[a-z]+ (?:file|title)=|## skf-audit:",
+        r"\A(?:(?:critical|high|medium|low|info)\[[a-z-]+\]|Skills? .*: [a-z]+|.*:[0-9]+:[0-9]+: [a-z]+\[[a-z-]+\] ",
+        r"|::[a-z]+ (?:file|title)=|## skf-audit:",
         r"|<!DOCTYPE html>(?:\n.*){1,8}<title>skf-audit:|(?:diff --git|---) a/.*\.(?:md|json)\s",
         r#"|\{\s*"schema_version": [0-9]+,\s*"tool"|\{\s*"\$schema": ".*sarif|\{"task_id":)"#
     ));

@@ -8,69 +8,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::packages::{Locks, Supplier};
 use super::portfolio::Portfolio;
 use super::results::{Exclusion, Report, SkillReport};
+use super::selection::{Found, Selection};
 use super::stacks::Stacks;
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
-use crate::config::baseline::Baseline;
 use crate::config::file::Config;
-use crate::config::policy::{Configuration, Policy};
+use crate::config::policy::Policy;
 use crate::rules::context::Paths;
 use crate::rules::conventions::Convention;
-use crate::skill::{Layout, Skill, SkillKinds, discover};
+use crate::skill::{Layout, Skill, SkillKinds};
 use crate::source::{
-    Anchor, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, Wishes, path,
+    Anchor, Delivery, FolderServes, Forest, Installed, Request, Source, SourceOptions, Store, Supply, Wishes, path,
 };
-
-/// Which skills are meant, and under which settings.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Selection {
-    /// The folder that names and relative paths start from.
-    pub folder: PathBuf,
-    /// Each is a name, `name@version`, a package folder or its `SKILL.md`, a project, or a Markdown file or a folder
-    /// of them. None means the project around [`Self::folder`].
-    pub skills: Vec<String>,
-    /// Take a project's other skills as well as SKF's, and not only where it has none of those. Only
-    /// [`verify`](crate::verify), [`drift`](crate::drift) and [`list`](crate::list) take such skills at all.
-    pub all: bool,
-    /// A provenance map to use instead of the skill's own.
-    pub map: Option<PathBuf>,
-    /// Which `skf-audit.toml` gives sources, aliases, thresholds and waivers.
-    pub configuration: Configuration,
-    /// The findings that are old, and fail no run.
-    pub baseline: Option<Baseline>,
-}
-
-impl Selection {
-    /// These skills, from the current folder.
-    pub fn new(skills: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            folder: ".".into(),
-            skills: skills.into_iter().map(Into::into).collect(),
-            all: false,
-            map: None,
-            configuration: Configuration::default(),
-            baseline: None,
-        }
-    }
-
-    /// For a workflow that takes any skill.
-    pub(super) fn scope(&self) -> SkillKinds {
-        if self.all { SkillKinds::All } else { SkillKinds::ForgedOrOthers }
-    }
-
-    fn policy(&self) -> Result<Policy> {
-        let mut policy = Policy::load(&self.folder, &self.configuration, self.baseline.as_ref())?;
-        policy.is_whole_project = self.skills.is_empty();
-        Ok(policy)
-    }
-}
-
-impl Default for Selection {
-    fn default() -> Self {
-        Self::new(Vec::<String>::new())
-    }
-}
 
 /// One run over some skills. Skills that share a source share its parses.
 pub(super) struct Session<'o> {
@@ -80,9 +29,9 @@ pub(super) struct Session<'o> {
     /// Where the user is, as a canonical path.
     pub(super) folder: PathBuf,
     pub(super) locks: Locks,
-    /// A skill that could not be found keeps its place, under its name.
-    pub(super) skills: Vec<Result<Layout, (String, Error)>>,
+    pub(super) skills: Vec<Found>,
     pub(super) excluded: Vec<Exclusion>,
+    deliveries: Vec<Delivery>,
     policy: Result<Arc<Policy>>,
     /// The configuration in each audited skill and project, if that is not the user's own.
     foreign: FxHashMap<PathBuf, Result<Option<Config>>>,
@@ -104,27 +53,12 @@ pub(super) struct Opened {
 
 impl<'o> Session<'o> {
     pub(super) fn new(selection: &Selection, scope: SkillKinds, options: &'o SourceOptions) -> Self {
-        let mut found = discover(&selection.folder, &selection.skills, scope);
-        if let Some(map) = selection.map.as_ref().map(|map| selection.folder.join(map)) {
-            let map =
-                match found.skills.len() {
-                    1 => map.real_path().map_err(|cause| Error::reading(&map, &cause)),
-                    _ => Err(Error::invalid("a map belongs to one skill, but several are named", "name one skill")
-                        .in_file(&map)),
-                };
-            for skill in &mut found.skills {
-                match (&mut *skill, &map) {
-                    (Ok(layout), Ok(map)) => layout.map = Some(map.clone()),
-                    (Ok(layout), Err(error)) => *skill = Err((layout.name.clone(), error.clone())),
-                    (Err(_), _) => {}
-                }
-            }
-        }
-        let excluded = found.passed_over.into_iter().map(|(what, reason)| Exclusion::new(what, reason)).collect();
         let policy = selection.policy().map(Arc::new);
+        let excludes = policy.as_ref().map(|policy| policy.config.excludes()).unwrap_or_default();
+        let found = selection.select(scope, &excludes, options);
         let layouts = || found.skills.iter().flatten();
         let mut foreign = FxHashMap::default();
-        for folder in layouts().flat_map(|layout| [&layout.package, &layout.project]) {
+        for folder in layouts().filter(|it| it.origin.is_none()).flat_map(|layout| [&layout.package, &layout.project]) {
             let read = || policy.as_ref().map_or(Ok(None), |policy| policy.found_in(folder));
             foreign.entry(folder.clone()).or_insert_with(read);
         }
@@ -139,7 +73,8 @@ impl<'o> Session<'o> {
             locks: Locks::default(),
             folder,
             skills: found.skills,
-            excluded,
+            excluded: found.excluded,
+            deliveries: found.deliveries,
             policy,
             foreign,
             portfolios,
@@ -173,7 +108,10 @@ impl<'o> Session<'o> {
     fn configure(&self, layout: &Layout, report: &mut SkillReport) -> Result<Layout> {
         let (own, foreign) = (&self.policy.as_ref().map_err(Error::clone)?.config, self.foreign_config(layout)?);
         if let Some(config) = foreign.filter(|config| config.can_excuse()) {
-            let what = format!("the waivers and thresholds in {}", path::relative_to(&layout.project, &config.path));
+            let what = format!(
+                "the waivers, thresholds and exclusions in {}",
+                path::relative_to(&layout.project, &config.path)
+            );
             let reason = "that file is the author's, and not yours; name it with --config to trust it";
             report.excluded.push(Exclusion::new(what, reason));
         }
@@ -189,6 +127,7 @@ impl<'o> Session<'o> {
     /// The run's options, with the sources that a configuration gives.
     fn source_options(&self, layout: &Layout, policy: &Policy) -> Result<SourceOptions> {
         let mut options = self.options.clone();
+        options.fetch &= !options.packages_only;
         options.configured = policy.config.source_folders();
         options.suggested =
             self.foreign_config(layout)?.into_iter().flat_map(|config| config.sources.clone()).collect();
@@ -202,14 +141,14 @@ impl<'o> Session<'o> {
 
     pub(super) fn one(
         &self,
-        skill: &Result<Layout, (String, Error)>,
+        skill: &Found,
         audit: impl FnOnce(&Layout, &mut SkillReport) -> Result<()>,
     ) -> SkillReport {
         let mut report = skill.as_ref().map_or_else(|(name, _)| SkillReport::named(name.clone()), SkillReport::of);
         report.policy = self.policy.clone().unwrap_or_default();
         let layout = skill.as_ref().map_err(|(_, error)| error.clone());
         let result = layout.and_then(|layout| audit(&self.configure(layout, &mut report)?, &mut report));
-        result.unwrap_or_else(|error| report.halt(error));
+        result.unwrap_or_else(|error| report.halt(self.deliveries.iter().fold(error, |error, it| it.explain(error))));
         report.recommend();
         report
     }

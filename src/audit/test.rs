@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::external;
 use super::grading::{self, Evidence};
 use super::results::{Exclusion, Report, SkillReport};
-use super::session::{Opened, Selection, Session};
+use super::selection::Selection;
+use super::session::{Opened, Session};
 use super::test_options::TestOptions;
 use super::verify::{VerifyOptions, verify_one};
 use crate::base::error::{Error, Result};
-use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::rules::check::Claims;
 use crate::rules::context::Context;
@@ -22,7 +22,7 @@ use crate::skill::{Layout, Skill, SkillKinds};
 
 /// Gives each skill the verdict of SKF's Test Skill, with no model.
 ///
-/// It never fails as a whole: a skill that cannot be tested is [`Outcome::Halted`], with its error.
+/// It never fails as a whole: a skill that cannot be tested is [`Outcome::Halted`](crate::Outcome::Halted), with its error.
 pub fn test(selection: &Selection, options: &TestOptions) -> Report {
     let session = Session::new(selection, SkillKinds::Forged, &options.source);
     let mut constituents = Vec::new();
@@ -33,8 +33,7 @@ pub fn test(selection: &Selection, options: &TestOptions) -> Report {
         let parts = verify_constituents(&session, selection, &opened.constituents, options);
         let mut evidence = examine_all(&opened, options, report)?;
         if !parts.is_empty() {
-            evidence.is_verified = !report.lacks_a_constituent
-                && parts.iter().all(|part| matches!(part.result, Outcome::Pass | Outcome::PassWithDrift));
+            evidence.is_verified = !report.lacks_a_constituent && parts.iter().all(|part| part.result.passes());
         }
         constituents.extend(parts);
         grading::grade(&opened.skill, &evidence, options, report)

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::results::{Report, SkillReport};
-use super::session::{Selection, Session};
+use super::selection::Selection;
+use super::session::Session;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::severity::Severity;
 use crate::base::text::{near_names, sha256_hex};

@@ -1,7 +1,6 @@
 //! A skill's audit as a judge's verdict.
 
 use super::results::{DriftReport, SkillReport};
-use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::grade::verdict::{ReviewRecord, UnitScore};
 use crate::rules::check::Tally;
@@ -23,7 +22,7 @@ impl SkillReport {
             }
             (None, None) => (accuracy(self.claims.together()), self.claim_criteria().collect()),
         };
-        let passed = matches!(self.result, Outcome::Pass | Outcome::PassWithDrift);
+        let passed = self.result.passes();
         ReviewRecord::new(
             self.name.clone(),
             score.filter(|_| self.has_evidence()).unwrap_or_default(),

@@ -2,10 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::history;
 use super::mend::{Fix, Mender};
 use super::record::{self, Ledger};
 use super::results::{Exclusion, Report, SkillReport};
-use super::session::{Selection, Session};
+use super::selection::Selection;
+use super::session::Session;
 use crate::base::error::Result;
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
@@ -28,6 +30,8 @@ pub struct VerifyOptions {
     pub fail_on: Option<Severity>,
     /// Mend what has one answer.
     pub fix: Option<Fix>,
+    /// Download earlier releases, to learn when each refuted use last held.
+    pub history: bool,
     /// Append the findings to a gap ledger.
     pub ledger: Option<Ledger>,
     /// List every claim in the report, and not only the unverifiable ones.
@@ -102,13 +106,19 @@ pub(super) fn verify_one(
     if let Some(mender) = mender {
         mender.mend(&opened.skill, &selection.folder, report, audit)?;
     }
+    if options.history {
+        let mended = report.fix.as_ref().filter(|fix| fix.written).map(|_| Skill::load_any(layout)).transpose()?;
+        history::trace(session, &opened, mended.as_ref().unwrap_or(&opened.skill), report);
+    }
     match &options.ledger {
         Some(Ledger::OfSkill) if opened.skill.is_plain() => {
             report
                 .excluded
                 .push(Exclusion::new("the gap ledger", "only SKF's skills have one; name a file with --ledger"));
         }
-        Some(ledger) => report.ledger = Some(record::append(ledger, layout, &report.findings)?),
+        Some(ledger) => {
+            report.ledger = Some(record::append(ledger, layout, &Vec::from_iter(report.all_findings().cloned()))?)
+        }
         None => {}
     }
     Ok(opened.constituents)
@@ -137,9 +147,7 @@ impl SkillReport {
         self.checks = listed.map(|check| check.to_check(skill)).collect();
         (self.claims, self.findings) = (Claims::count(audited()), findings);
         self.findings.extend(conventions::findings(skill, &self.conventions));
-        if let Some(page) = &skill.layout.only {
-            self.findings.retain(|finding| finding.location.file == skill.shown(page));
-        }
+        self.findings.retain(|finding| skill.is_audited(&skill.layout.project.join(&finding.location.file)));
         sort(&mut self.findings);
     }
 }

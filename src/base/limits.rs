@@ -41,16 +41,22 @@ pub(crate) const PROBES: usize = 300;
 pub(crate) const PROBES_FOR_ADDITIONS: usize = 60;
 /// The variables of earlier fences that one value may be made from.
 pub(crate) const PREMISES: usize = 16;
-/// The findings in one skill's examples for which near names are looked for.
+/// The faults on one page for which candidates and a fix are looked for, and the code that is evaluated to try those.
 pub(crate) const SUGGESTIONS: usize = 200;
+pub(crate) const TRIAL_BYTES: usize = 2 << 20;
+/// The modules of one package that are asked for a name which is imported from the wrong one.
+pub(crate) const HOMES: usize = 500;
 /// The releases that one skill can have downloaded, with their dependencies.
 pub(crate) const DOWNLOADS: usize = 50;
 /// The packages that are resolved together, and the releases that are tried for them.
 pub(crate) const NEIGHBOURS: usize = 16;
 pub(crate) const CANDIDATES: usize = 48;
 pub(crate) const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
-/// What is unpacked of one tarball.
+/// What is unpacked of one archive or commit.
 pub(crate) const ARCHIVE_BYTES: u64 = 2 << 30;
+pub(crate) const ARCHIVE_FILES: usize = 200_000;
+/// The earlier lines of releases of a crate that are listed. cargo is asked once for each.
+pub(crate) const RELEASE_LINES: usize = 64;
 /// The expressions that are evaluated to read one program's parser, and the items of a list or bytes of a text there.
 pub(crate) const PROGRAM_STEPS: usize = 500_000;
 pub(crate) const PROGRAM_ITEMS: usize = 4096;

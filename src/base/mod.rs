@@ -3,6 +3,7 @@
 pub(crate) mod category;
 pub(crate) mod confidence;
 pub(crate) mod error;
+pub(crate) mod excludes;
 pub(crate) mod files;
 pub(crate) mod interner;
 pub(crate) mod json;

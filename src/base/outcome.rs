@@ -20,6 +20,10 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub(crate) fn passes(self) -> bool {
+        matches!(self, Self::Pass | Self::PassWithDrift)
+    }
+
     /// The exit status, the same as the `exit_code` of SKF's Test Skill.
     pub fn exit_code(self) -> u8 {
         match self {

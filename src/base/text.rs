@@ -224,6 +224,15 @@ pub(crate) fn folded(word: &str) -> String {
     word.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase()).collect()
 }
 
+/// Whether two words differ only in their case style. A mark at either end, as in `coef_`, makes another name.
+pub(crate) fn is_restyled(one: &str, other: &str) -> bool {
+    let marks = |word: &str| {
+        let is_mark = |c: &char| matches!(c, '-' | '_');
+        (word.chars().take_while(is_mark).count(), word.chars().rev().take_while(is_mark).count())
+    };
+    one != other && marks(one) == marks(other) && folded(one) == folded(other)
+}
+
 pub(crate) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
@@ -282,14 +291,19 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// The names most like `wanted`, best first.
 pub(crate) fn near_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let wanted = wanted.to_lowercase();
+    ranked_names(wanted, names).into_iter().take(5).collect()
+}
+
+/// All the names that are like `wanted`, best first.
+pub(crate) fn ranked_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let wanted = folded(wanted);
     let mut scored: Vec<_> = (names.into_iter())
-        .map(|name| (strsim::jaro_winkler(&wanted, &name.to_lowercase()), name))
-        .filter(|(likeness, name)| *likeness > 0.8 || name.to_lowercase().contains(&wanted))
+        .map(|name| (strsim::jaro_winkler(&wanted, &folded(name)), name))
+        .filter(|(likeness, name)| *likeness > 0.8 || folded(name).contains(&wanted))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     scored.dedup();
-    scored.into_iter().take(5).map(|(_, name)| name).collect()
+    scored.into_iter().map(|(_, name)| name).collect()
 }
 
 #[cfg(test)]

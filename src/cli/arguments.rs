@@ -24,11 +24,11 @@ impl Skills {
 /// The same for a command that also takes skills that SKF did not write.
 #[derive(clap::Args)]
 pub(crate) struct AnySkills {
-    /// A name, name@version, a skill's folder, a project, or a Markdown file or folder [default: the project's skills]
-    #[arg(value_name = "SKILL")]
+    /// A skill's name or folder, a project, Markdown, a git address, or a .zip or .skill file [default: the project's skills]
+    #[arg(value_name = "SKILL", help_heading = None)]
     skills: Vec<String>,
     /// Take every skill of a project, even where it has some that SKF wrote
-    #[arg(long)]
+    #[arg(long, help_heading = FORGE)]
     all: bool,
 }
 
@@ -40,42 +40,45 @@ impl AnySkills {
     }
 }
 
+/// The heading of the flags that mean nothing for an ordinary skill.
+pub(super) const FORGE: &str = "Only for skills that Skill Forge (SKF) compiled";
+
 #[derive(clap::Args)]
-#[command(next_help_heading = "Source")]
+#[command(next_help_heading = "Libraries")]
 pub(crate) struct Source {
-    /// The library's clone or folder; REPO=DIR, repeatable, for one repository or skill of several
-    #[arg(long, value_name = "[REPO=]DIR")]
-    source: Vec<String>,
-    /// Read the pinned commit from the repository, whatever is checked out
-    #[arg(long)]
-    pinned: bool,
-    /// Read the commit that is checked out even if it is not the pin; a pass then exits with 4
-    #[arg(long, conflicts_with = "pinned")]
-    allow_workspace_drift: bool,
-    /// Take a plain folder for the pinned version, so that --fix and the ledger may use it
-    #[arg(long)]
-    assume_pinned: bool,
-    /// Fetch into the cache the pinned commit, or without a pin the packages that the skill names
+    /// Download the packages that a skill names, or the commit that it pins
     #[arg(long)]
     fetch: bool,
-    /// Like --fetch, from this address or local path instead
-    #[arg(long, value_name = "URL")]
-    fetch_from: Option<String>,
     /// Like --fetch, but halt where skf-audit.lock lacks a release, and do not read your own environment
     #[arg(long)]
     locked: bool,
-    /// Read the cited path or prefix FROM as TO; repeatable
-    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
-    alias: Vec<(String, String)>,
-    /// Use this provenance map instead of the skill's own
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    /// The library's clone or folder; REPO=DIR, repeatable, for one repository or skill of several
+    #[arg(long, value_name = "[REPO=]DIR")]
+    source: Vec<String>,
+    /// Take a plain folder for the version that the skill is about, so that --fix and the ledger may use it
+    #[arg(long)]
+    assume_pinned: bool,
     /// Use and trust this configuration [default: the skf-audit.toml of the current folder or project]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Gate")]
     config: Option<PathBuf>,
     /// Read no skf-audit.toml
-    #[arg(long, conflicts_with = "config")]
+    #[arg(long, conflicts_with = "config", help_heading = "Gate")]
     no_config: bool,
+    /// Read the pinned commit from the repository, whatever is checked out
+    #[arg(long, help_heading = FORGE)]
+    pinned: bool,
+    /// Read the commit that is checked out even if it is not the pin; a pass then exits with 4
+    #[arg(long, conflicts_with = "pinned", help_heading = FORGE)]
+    allow_workspace_drift: bool,
+    /// Like --fetch, from this address or local path instead
+    #[arg(long, value_name = "URL", help_heading = FORGE)]
+    fetch_from: Option<String>,
+    /// Read the cited path or prefix FROM as TO; repeatable
+    #[arg(long, value_name = "FROM=TO", value_parser = pair, help_heading = FORGE)]
+    alias: Vec<(String, String)>,
+    /// Use this provenance map instead of the skill's own
+    #[arg(long, value_name = "FILE", help_heading = FORGE)]
+    map: Option<PathBuf>,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -127,12 +130,12 @@ impl Source {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Examples")]
+#[command(next_help_heading = "Libraries")]
 pub(crate) struct Examples {
     /// Download this release and check against it first, as in pypi:polars==1.41.2, npm:zod@4 or crate:serde; repeatable
     #[arg(long = "package", value_name = "RELEASE")]
     packages: Vec<PackageSpec>,
-    /// Also check against this virtual environment, site-packages, or folder with node_modules or Cargo.lock; repeatable
+    /// Also check against this virtual or conda environment, or npm, Yarn, Cargo or Go project; repeatable
     #[arg(long = "environment", value_name = "DIR")]
     environments: Vec<PathBuf>,
 }

@@ -36,7 +36,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     options.skills_repository =
         args.skills.or_else(|| std::env::var_os("OMS").filter(|value| !value.is_empty()).map(PathBuf::from));
     options.fix = if args.diff { Some(Fix::Preview) } else { args.fix.then_some(Fix::Write) };
-    let (found, text) = (docs(&args.project, &options), output::text(false));
+    let (found, text) = (docs(&args.project, &options), output::text());
     found.error.iter().for_each(|error| terminal::log_text(&text.error(error)));
     match (args.format, &found.patch) {
         (PlainFormat::Json, _) => terminal::print_exactly(&report::json(&found))?,

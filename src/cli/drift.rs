@@ -4,7 +4,6 @@ use skf_audit::{DriftOptions, Fix, Revision, Severity, drift};
 
 use super::arguments::{AnySkills, Source};
 use super::output::Output;
-use super::progress::Meter;
 use super::terminal::Failure;
 
 #[derive(clap::Args)]
@@ -16,8 +15,6 @@ use super::terminal::Failure;
     mut_arg("fetch", |flag| flag.help("Fetch the pin and the later commit into the cache, or without a pin both releases")),
 )]
 pub(crate) struct Args {
-    #[command(flatten)]
-    skills: AnySkills,
     /// The commit, tag, branch or version to compare with, or `latest` for the newest release [default: HEAD]
     #[arg(long, value_name = "REV")]
     to: Option<Revision>,
@@ -31,12 +28,14 @@ pub(crate) struct Args {
     #[arg(long, group = "edits", conflicts_with = "write_baseline")]
     diff: bool,
     /// The mildest severity that fails: critical, high, medium, low or info [default: high]
-    #[arg(long, value_name = "SEVERITY")]
+    #[arg(long, value_name = "SEVERITY", help_heading = "Gate")]
     fail_on: Option<Severity>,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    output: Output,
+    skills: AnySkills,
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Failure> {
@@ -48,7 +47,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     options.accept = args.accept;
     options.fail_on = args.fail_on;
     options.repin = if args.diff { Some(Fix::Preview) } else { args.repin.then_some(Fix::Write) };
-    let meter = Meter::attach(&mut options.source);
+    let meter = args.output.meter(&mut options.source);
     let report = drift(&selection, &options);
     drop(meter);
     args.source.warn(&report, &options.source);

@@ -15,7 +15,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
-    let (listing, text) = (list(&args.skills.selection()), super::output::text(false));
+    let (listing, text) = (list(&args.skills.selection()), super::output::text());
     for error in listing.skills.iter().filter_map(|skill| skill.error.as_ref()) {
         terminal::log_text(&text.error(error));
     }

@@ -31,7 +31,7 @@ pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
     args.examples.apply(&mut options.source);
     options.upgrade = args.upgrade;
     let meter = Meter::attach(&mut options.source);
-    let (report, text) = (lock(&selection, &options), super::output::text(false));
+    let (report, text) = (lock(&selection, &options), super::output::text());
     drop(meter);
     let mut errors: Vec<_> = report.errors.iter().map(|error| text.error(error)).collect();
     errors.dedup();

@@ -11,6 +11,7 @@ mod output;
 mod progress;
 mod rules;
 mod score;
+mod show;
 mod terminal;
 mod test;
 mod trace;
@@ -19,9 +20,13 @@ mod verify;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const EXIT_STATUS: &str = "Exit status: 0 pass, 1 could not run, 2 fail, 3 inconclusive, 4 pass on another commit.";
+
+/// The first command under each heading of the help.
+const GROUPS: [(&str, &str); 3] =
+    [("verify", "Commands for any skill"), ("test", arguments::FORGE), ("schema", "Setup")];
 
 /// Proves or refutes what an agent skill says about its library.
 #[derive(Parser)]
@@ -33,26 +38,28 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check any skill's examples, signatures and citations against its library
+    /// Check any skill's examples, signatures and citations against its library, and mend them
     Verify(verify::Args),
-    /// Follow one export, or a random sample, from the pin to its source line
-    Trace(trace::Args),
-    /// Verify a skill, measure its coverage and structure, and give Test Skill's verdict with no model
-    Test(test::Args),
-    /// Show what changed upstream since the pin, and which lines of a skill it touches
-    Drift(drift::Args),
+    /// Print what a library really has under a name: signatures, members, documentation and its import
+    Show(show::Args),
     /// Write down the releases that skills without a pin are checked against, so that their results hold still
     Lock(lock::Args),
-    /// Check the versions in a project's docs against its pinned.yaml, and that against the skills
-    Docs(docs::Args),
-    /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
-    Score(score::Args),
-    /// Grade recorded runs with and without a skill: does it make an agent better?
-    Compare(compare::Args),
+    /// Show what changed upstream since the pin or the lock, and which lines of a skill it touches
+    Drift(drift::Args),
     /// List the skills of a project
     List(list::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
+    /// Grade recorded runs with and without a skill: does it make an agent better?
+    Compare(compare::Args),
+    /// Verify a skill, measure its coverage and structure, and give Test Skill's verdict with no model
+    Test(test::Args),
+    /// Follow one export, or a random sample, from the pin to its source line
+    Trace(trace::Args),
+    /// Compute the completeness score as SKF's scorer does, after the hard gate if a ledger is given
+    Score(score::Args),
+    /// Check the versions in a project's docs against its pinned.yaml, and that against the skills
+    Docs(docs::Args),
     /// Print the JSON Schema of the report, the verdict, the configuration or the lock
     Schema {
         /// Which schema
@@ -71,8 +78,24 @@ enum Command {
     },
 }
 
+/// clap lists all commands under one heading, so the list is written here.
+fn with_grouped_commands(command: clap::Command) -> clap::Command {
+    let (header, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
+    let mut list = String::new();
+    for subcommand in command.get_subcommands() {
+        let (name, about) = (subcommand.get_name(), subcommand.get_about().unwrap_or_default());
+        let heading = GROUPS.iter().find(|(first, _)| *first == name);
+        list.extend(heading.map(|(_, heading)| format!("\n{header}{heading}:{header:#}\n")));
+        list += &format!("  {literal}{name:<12}{literal:#} {about}\n");
+    }
+    let options = format!("{header}Options:{header:#}\n{{options}}");
+    command
+        .help_template(format!("{{about-with-newline}}\n{{usage-heading}} {{usage}}\n{list}\n{options}{{after-help}}"))
+}
+
 pub(crate) fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let parsed = with_grouped_commands(Cli::command()).try_get_matches();
+    let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(usage) => {
             // clap would exit with 2, which here means a failed audit.
@@ -82,6 +105,7 @@ pub(crate) fn run() -> ExitCode {
     };
     let status = match cli.command {
         Command::Verify(args) => verify::run(args),
+        Command::Show(args) => show::run(args),
         Command::Trace(args) => trace::run(args),
         Command::Test(args) => test::run(&args),
         Command::Docs(args) => docs::run(args),

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::ValueEnum;
-use skf_audit::report::{self, text::Text};
-use skf_audit::{Baseline, Report, Selection, Verdict};
+use skf_audit::report;
+use skf_audit::report::text::{Text, Verbosity};
+use skf_audit::{Baseline, Deferral, Report, Selection, SourceOptions, Verdict};
 
+use super::progress::Meter;
 use super::terminal::{self, Failure};
 
 const BASELINE: &str = "skf-audit-baseline.json";
@@ -17,6 +19,8 @@ enum Format {
     /// For a terminal
     #[default]
     Text,
+    /// A line for each finding
+    Concise,
     /// One object with everything
     Json,
     /// SARIF 2.1.0, for code scanning and editors
@@ -57,33 +61,41 @@ impl FromStr for Extra {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Output")]
+#[command(next_help_heading = "Gate")]
 pub(crate) struct Output {
+    /// Fail only on findings that this baseline does not hold [default file: skf-audit-baseline.json]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE)]
+    baseline: Option<PathBuf>,
+    /// Record today's findings as a baseline; Critical ones only with --reason and --expires
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE, conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+    /// Why the Critical findings may stay in the baseline
+    #[arg(long, value_name = "TEXT", requires_all = ["write_baseline", "expires"])]
+    reason: Option<String>,
+    /// The last day on which they may, as YYYY-MM-DD
+    #[arg(long, value_name = "DATE", requires = "reason")]
+    expires: Option<String>,
     /// The report's format
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
     format: Format,
     /// Write the report to this file, and its summary to standard error
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// Write the report in another format too, such as sarif=audit.sarif; may be repeated
-    #[arg(long, value_name = "FORMAT=FILE")]
+    #[arg(long, value_name = "FORMAT=FILE", help_heading = "Output")]
     also: Vec<Extra>,
     /// Show every finding in full, and every unverifiable claim; in JSON, every claim
-    #[arg(long, short)]
+    #[arg(long, short, help_heading = "Output")]
     verbose: bool,
-    /// Fail only on findings that this baseline does not hold [default file: skf-audit-baseline.json]
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE, help_heading = "Baseline")]
-    baseline: Option<PathBuf>,
-    /// Record the findings as a baseline; a Critical one stays out, and still fails
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = BASELINE, help_heading = "Baseline")]
-    #[arg(conflicts_with = "baseline")]
-    write_baseline: Option<PathBuf>,
+    /// Print only what fails
+    #[arg(long, short, conflicts_with = "verbose", help_heading = "Output")]
+    quiet: bool,
 }
 
 /// The text renderer for this run. Colours are stripped again where the stream is no terminal.
-pub(crate) fn text(verbose: bool) -> Text {
+pub(crate) fn text() -> Text {
     let mut text = Text::default();
-    (text.color, text.verbose) = (true, verbose);
+    text.color = true;
     text.width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
     text.folder = std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default();
     let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
@@ -93,9 +105,24 @@ pub(crate) fn text(verbose: bool) -> Text {
 
 impl Output {
     pub(crate) fn apply(&self, selection: &mut Selection) -> Result<(), Failure> {
-        let everything = self.write_baseline.as_ref().map(|_| Baseline::Everything);
-        selection.baseline = self.baseline.clone().map(Baseline::File).or(everything);
+        let deferral = self.reason.as_ref().zip(self.expires.as_ref()).map(|(reason, day)| Deferral::new(reason, day));
+        let deferral = deferral.transpose()?;
+        let rewritten = self.write_baseline.clone().map(|file| Baseline::Rewritten(file, deferral));
+        selection.baseline = self.baseline.clone().map(Baseline::File).or(rewritten);
         self.file_named_twice().map_or(Ok(()), |file| Err(Failure::NamedTwice(file.to_owned())))
+    }
+
+    /// Shows the progress of a run, unless that is to be quiet.
+    pub(crate) fn meter(&self, options: &mut SourceOptions) -> Option<Meter> {
+        (!self.quiet).then(|| Meter::attach(options))
+    }
+
+    fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
     }
 
     fn file_named_twice(&self) -> Option<&Path> {
@@ -119,11 +146,13 @@ impl Output {
     pub(crate) fn write(&self, report: &Report) -> Result<u8, Failure> {
         let halted = self.record_baseline(report).err().map(|error| report.halted_by(&error));
         let report = halted.as_ref().unwrap_or(report);
-        let mut text = text(self.verbose);
+        let mut text = text();
+        text.verbosity = self.verbosity();
         terminal::log_text(&text.errors(report));
         // A patch stands alone, so that it can be piped to `git apply`.
         let patch = patch(report).filter(|_| self.format == Format::Text);
         let summaries = (self.output.is_some() || patch.is_some()).then(|| text.summaries(report));
+        let last_line = (self.format == Format::Concise).then(|| text.last_line(report));
         text.color = self.output.is_none();
         let content = patch.unwrap_or_else(|| self.render(self.format, report, &text));
         match &self.output {
@@ -131,7 +160,7 @@ impl Output {
             None if self.format == Format::Text && summaries.is_none() => terminal::print(&content)?,
             None => terminal::print_exactly(&content)?,
         }
-        terminal::log_text(&summaries.unwrap_or_default());
+        terminal::log_text(&summaries.or(last_line).unwrap_or_default());
         text.color = false;
         let mut status = report.result.exit_code();
         for extra in &self.also {
@@ -144,8 +173,14 @@ impl Output {
 
     fn record_baseline(&self, report: &Report) -> skf_audit::Result<()> {
         if let Some(file) = &self.write_baseline {
-            let count = report.write_baseline(file)?;
-            terminal::log(&format!("Findings recorded in {}: {count}", file.display()));
+            let written = report.write_baseline(file)?;
+            if !self.quiet && report.skills.iter().any(|skill| skill.error.is_none()) {
+                terminal::log(&format!("Findings recorded in {}: {}", file.display(), written.recorded));
+            }
+            if written.left_out > 0 {
+                let cure = "to take them in, add --reason TEXT --expires YYYY-MM-DD";
+                terminal::log(&format!("Critical findings left out: {}; {cure}", written.left_out));
+            }
         }
         Ok(())
     }
@@ -155,6 +190,7 @@ impl Output {
         let root = || text.folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&text.folder);
         match format {
             Format::Text => text.report(report),
+            Format::Concise => text.concise(report),
             Format::Json if self.lists_every_claim() && !self.verbose => report::json(&without_settled_claims(report)),
             Format::Json => report::json(report),
             Format::Sarif => report::sarif(report, root()),

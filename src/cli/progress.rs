@@ -33,6 +33,9 @@ impl Meter {
                 }
                 Progress::Downloading(release) => bar.suspend(|| terminal::log(&format!("download: {release}"))),
                 Progress::Resolving(package) => bar.suspend(|| terminal::log(&format!("resolve: {package}"))),
+                Progress::Bisecting { release, read, earlier } => bar.suspend(|| {
+                    terminal::log(&format!("history: {release} ({read} read of {earlier} earlier releases)"))
+                }),
                 Progress::Parsed { total } if is_terminal => {
                     bar.update(|state| {
                         state.set_pos(state.pos() % total as u64 + 1);

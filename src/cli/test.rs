@@ -5,7 +5,6 @@ use skf_audit::{TestOptions, test};
 
 use super::arguments::{Examples, Skills, Source};
 use super::output::Output;
-use super::progress::Meter;
 use super::terminal::{self, Failure};
 
 #[derive(clap::Args)]
@@ -55,7 +54,7 @@ pub(crate) fn run(args: &Args) -> Result<u8, Failure> {
     (options.skill_check, options.external_score, options.record) =
         (args.skill_check, args.external_score, args.record);
     options.all_checks = args.output.lists_every_claim();
-    let meter = Meter::attach(&mut options.source);
+    let meter = args.output.meter(&mut options.source);
     let report = test(&selection, &options);
     drop(meter);
     args.source.warn(&report, &options.source);

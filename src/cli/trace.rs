@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<u8, Failure> {
     let trace = trace(&selection, &options);
     drop(meter);
     args.source.warn(&trace.report, &options.source);
-    let text = super::output::text(false);
+    let text = super::output::text();
     terminal::log_text(&text.errors(&trace.report));
     match args.format {
         PlainFormat::Text => terminal::print(&text.trace(&trace))?,

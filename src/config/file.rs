@@ -11,8 +11,10 @@ use serde::{Deserialize, Deserializer};
 
 use super::waiver::Waiver;
 use crate::base::error::Result;
+use crate::base::excludes::Excludes;
 use crate::base::severity::Severity;
 use crate::base::text::Document;
+use crate::rules::registry::Rule;
 use crate::source::PackageSpec;
 
 pub(crate) const FILE_NAME: &str = "skf-audit.toml";
@@ -21,6 +23,12 @@ pub(crate) const FILE_NAME: &str = "skf-audit.toml";
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    /// The skills, pages and files that are not audited, as patterns of `.gitignore`, from this file's folder.
+    #[serde(deserialize_with = "patterns")]
+    exclude: Vec<String>,
+    /// The rules whose findings are left out. None may be Critical.
+    #[serde(deserialize_with = "ignorable")]
+    pub(crate) ignore: Vec<Rule>,
     /// The folder of each library, from this file's folder, by skill name, repository name or repository URL.
     pub(crate) sources: BTreeMap<String, String>,
     /// Cited paths or path prefixes, and what they stand for in the source.
@@ -43,8 +51,8 @@ pub(crate) struct Examples {
     #[serde(deserialize_with = "packages")]
     #[schemars(with = "Vec<String>")]
     pub(crate) packages: Vec<PackageSpec>,
-    /// Virtual environments, `site-packages` folders, or folders with `node_modules` or a `Cargo.lock`, from this
-    /// file's folder.
+    /// Virtual or conda environments, `site-packages` folders, or the folders of npm, Yarn, Cargo or Go projects, from
+    /// this file's folder.
     environments: Vec<String>,
 }
 
@@ -81,6 +89,11 @@ impl Config {
         self.examples.environments.iter().map(|folder| self.place(folder))
     }
 
+    pub(crate) fn excludes(&self) -> Excludes {
+        // Each pattern was tried when it was read.
+        Excludes::new(&self.path.with_file_name(""), &self.exclude).unwrap_or_default()
+    }
+
     fn place(&self, folder: &str) -> PathBuf {
         let in_home = folder.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         in_home.unwrap_or_else(|| self.path.with_file_name("").join(folder.trim()))
@@ -88,7 +101,8 @@ impl Config {
 
     /// Whether it holds anything that could turn a failure into a pass.
     pub(crate) fn can_excuse(&self) -> bool {
-        !self.waivers.is_empty() || self.thresholds != Thresholds::default()
+        let leaves_out = !self.exclude.is_empty() || !self.ignore.is_empty();
+        leaves_out || !self.waivers.is_empty() || self.thresholds != Thresholds::default()
     }
 }
 
@@ -99,6 +113,22 @@ pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deseri
 
 fn packages<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PackageSpec>, D::Error> {
     Vec::<String>::deserialize(deserializer)?.iter().map(|text| text.parse().map_err(D::Error::custom)).collect()
+}
+
+fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let patterns = Vec::deserialize(deserializer)?;
+    Excludes::new(Path::new(""), &patterns).map_err(D::Error::custom)?;
+    Ok(patterns)
+}
+
+fn ignorable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Rule>, D::Error> {
+    let rule = |id: &String| match id.parse::<Rule>().map_err(D::Error::custom)? {
+        rule if rule.plain_severity().unwrap_or(rule.severity()) == Severity::Critical => {
+            Err(D::Error::custom(format!("`{rule}` is Critical, and only a waiver or a baseline can excuse that")))
+        }
+        rule => Ok(rule),
+    };
+    Vec::<String>::deserialize(deserializer)?.iter().map(rule).collect()
 }
 
 fn severity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Severity>, D::Error> {

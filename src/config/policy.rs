@@ -7,15 +7,15 @@
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use jiff::tz::Offset;
 
-use super::baseline::{Baseline, Known};
+use super::baseline::{Baseline, Known, Standing, today};
 use super::file::{Config, FILE_NAME, Thresholds};
 use super::waiver::Waiver;
 use crate::base::error::{Error, Result};
 use crate::base::real_path::RealPath;
 use crate::base::severity::Severity;
-use crate::rules::finding::{Excuse, Finding, Identity};
+use crate::rules::finding::{Excuse, Finding, Occurrence};
+use crate::rules::registry::Rule;
 use crate::skill::project::{Project, is_inside, skill_around};
 
 /// Which `skf-audit.toml` a run reads.
@@ -39,15 +39,9 @@ pub(crate) struct Policy {
     /// No skill was named, so a waiver for one that is absent is of no use.
     pub(crate) is_whole_project: bool,
     reads_projects: bool,
-    baselined: Baselined,
-}
-
-#[derive(Debug, Default)]
-enum Baselined {
-    #[default]
-    Nothing,
-    Listed(Known),
-    Everything,
+    baseline: Option<Baseline>,
+    /// What its file holds.
+    known: Known,
 }
 
 impl Policy {
@@ -59,13 +53,14 @@ impl Policy {
         };
         Ok(Self {
             config: file.as_deref().map(Config::read).transpose()?.unwrap_or_default(),
-            today: Offset::UTC.to_datetime(jiff::Timestamp::now()).date(),
+            today: today(),
             is_whole_project: false,
             reads_projects: *choice == Configuration::Nearest,
-            baselined: match baseline {
-                None => Baselined::Nothing,
-                Some(Baseline::File(file)) => Baselined::Listed(Known::read(&folder.join(file))?),
-                Some(Baseline::Everything) => Baselined::Everything,
+            baseline: baseline.cloned(),
+            known: match baseline {
+                None => Known::default(),
+                Some(Baseline::File(file)) => Known::read(&folder.join(file))?,
+                Some(Baseline::Rewritten(file, _)) => Known::read_or_empty(&folder.join(file))?,
             },
         })
     }
@@ -85,26 +80,32 @@ impl Policy {
     pub(crate) fn excuse(&self, skill: &str, baseline_key: &str, package: &str, findings: &mut [Finding]) {
         let in_force = |waiver: &&Waiver| waiver.holds_on(self.today) && waiver.is_for(skill);
         let waivers: Vec<_> = self.config.waivers.iter().filter(in_force).collect();
-        let mut unclaimed =
-            if let Baselined::Listed(known) = &self.baselined { known.of(baseline_key) } else { Default::default() };
-        let mut is_old = |finding: &Finding| match self.baselined {
-            _ if finding.severity == Severity::Critical => false,
-            Baselined::Nothing => false,
-            Baselined::Everything => true,
-            Baselined::Listed(_) => {
-                let identity = finding.identity(package);
-                let mut claim = |identity: &Identity| {
-                    unclaimed.get_mut(identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
-                };
-                claim(&identity) || claim(&Identity { change: None, ..identity })
-            }
-        };
+        let mut records = self.known.of(baseline_key);
         for finding in findings {
-            finding.excuse = match waivers.iter().find(|waiver| waiver.describes(skill, finding)) {
-                Some(waiver) => Some(Excuse::Waived { reason: waiver.reason.clone(), expires: waiver.expires() }),
-                None => is_old(finding).then_some(Excuse::Baselined),
+            let waiver_of = |place: Occurrence| waivers.iter().find(|waiver| waiver.describes(finding, &place));
+            let of_places: Option<Vec<_>> = finding.occurrences().map(waiver_of).collect();
+            if let Some(waiver) = of_places.into_iter().flatten().min_by_key(|waiver| waiver.expires) {
+                finding.excuse = Some(Excuse::Waived { reason: waiver.reason.clone(), expires: waiver.expires() });
+                continue;
+            }
+            let standing = match &self.baseline {
+                Some(Baseline::Rewritten(..)) if finding.severity < Severity::Critical => Standing::Old(None),
+                Some(Baseline::Rewritten(_, deferral @ Some(_))) => Standing::Old(deferral.clone()),
+                _ => records.claim(finding, package, self.today),
+            };
+            (finding.excuse, finding.not_excused) = match standing {
+                Standing::Old(deferral) => (Some(Excuse::Baselined { deferral }), None),
+                Standing::Expired(last_day) => (None, Some(format!("its last day there was {last_day}"))),
+                Standing::Grown(held) => {
+                    (None, Some(format!("it holds only {held} of the {} places", finding.later.len() + 1)))
+                }
+                Standing::New => (None, None),
             };
         }
+    }
+
+    pub(crate) fn ignores(&self, rule: Rule, severity: Severity) -> bool {
+        severity < Severity::Critical && self.config.ignore.contains(&rule)
     }
 }
 

@@ -3,10 +3,11 @@
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::file::parsed;
-use crate::rules::finding::Finding;
+use crate::base::text::collapse;
+use crate::rules::finding::{Finding, Location, Occurrence};
 use crate::rules::registry::Rule;
 use crate::source::path;
 
@@ -22,6 +23,8 @@ pub(crate) struct Waiver {
     pub skill: Option<String>,
     /// The export's name.
     pub export: Option<String>,
+    /// The words that are at fault, as the finding's `fault` has them: a keyword, a name, a value or a line.
+    pub fault: Option<String>,
     /// The skill's file that holds the claim, or the last segments of its path.
     pub file: Option<String>,
     /// Why the finding may stay.
@@ -29,7 +32,7 @@ pub(crate) struct Waiver {
     #[schemars(length(min = 1))]
     pub reason: String,
     /// The last day on which it holds, in UTC.
-    #[serde(deserialize_with = "day", serialize_with = "day_as_text")]
+    #[serde(deserialize_with = "day")]
     #[schemars(with = "String", extend("format" = "date"))]
     pub(crate) expires: Date,
 }
@@ -72,12 +75,18 @@ impl Waiver {
         self.skill.as_ref().is_none_or(|name| name.trim().eq_ignore_ascii_case(skill))
     }
 
-    pub(crate) fn describes(&self, skill: &str, finding: &Finding) -> bool {
-        let is_file =
-            |file: &String| path::normalize(file).is_some_and(|file| path::ends_with(&finding.location.file, &file));
+    /// Whether it is about this place of a finding, in a skill that it [is for](Self::is_for).
+    pub(crate) fn describes(&self, finding: &Finding, place: &Occurrence) -> bool {
+        let is_file = |file: &String| {
+            let is_it = |own: &Location| path::normalize(file).is_some_and(|file| path::ends_with(&own.file, &file));
+            is_it(&finding.location) || is_it(&place.location)
+        };
+        let agrees = |own: &Option<String>, other: &Option<String>| {
+            own.as_deref().is_none_or(|own| other.as_deref() == Some(&collapse(own.trim())))
+        };
         self.rule == finding.rule
-            && self.is_for(skill)
-            && self.export.as_ref().is_none_or(|name| finding.export.as_deref() == Some(name.trim()))
+            && agrees(&self.export, &place.export)
+            && agrees(&self.fault, &place.fault)
             && self.file.as_ref().is_none_or(is_file)
     }
 }
@@ -95,10 +104,6 @@ fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Date, D::Error> {
         _ => String::new(),
     };
     written.trim().parse().map_err(|_| D::Error::custom("`expires` is not a day written as YYYY-MM-DD"))
-}
-
-fn day_as_text<S: Serializer>(day: &Date, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(day)
 }
 
 #[cfg(test)]

@@ -53,6 +53,8 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
             change.broken_examples.clone_from(&change.mentions);
         }
         (finding.rule, finding.severity) = (change.rule, change.severity);
+        // They would suit the later release, and break the skill at its own.
+        finding.edits.clear();
         Some((change, finding))
     };
     let mut broken: Vec<_> = later.into_iter().filter_map(as_change).collect();

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::audit::{InstalledPackage, ReleaseRange, Report, SkillReport};
 use crate::base::severity::Severity;
-use crate::base::text::mentions;
-use crate::rules::finding::Finding;
+use crate::base::text::{counted, mentions};
+use crate::rules::finding::{Finding, History};
 use crate::source::{Guard, ReadFrom, Reading, path};
 
 pub(super) const TOOL: &str = env!("CARGO_PKG_NAME");
@@ -93,4 +93,11 @@ pub(super) fn exclusions(report: &Report) -> impl Iterator<Item = String> {
         skill.excluded.iter().map(move |exclusion| format!("{}: {}: {}", skill.name, exclusion.what, exclusion.reason))
     });
     of_skills.chain(report.excluded.iter().map(|exclusion| format!("{}: {}", exclusion.what, exclusion.reason)))
+}
+
+pub(super) fn history(History { last_true, first_false, releases_read }: &History) -> String {
+    match last_true {
+        Some(last_true) => format!("it holds in {last_true}, and is false since {first_false}"),
+        None => format!("it holds in none of the {} read", counted(*releases_read, "release")),
+    }
 }

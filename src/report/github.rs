@@ -49,7 +49,7 @@ fn annotation(root: &Path, skill: &SkillReport, finding: &Finding) -> String {
     let (line, column) = (finding.location.line.to_string(), finding.location.column.to_string());
     let title = format!("{} ({})", finding.rule, finding.severity);
     let excuse = finding.excuse.as_ref().map(|excuse| format!(" ({})", review::excuse(excuse))).unwrap_or_default();
-    let message = format!("{}{excuse}. {}", facts::headline(finding), finding.rule.cure());
+    let message = format!("{}{excuse}. {}", facts::headline(finding), finding.advice());
     command(level, &[("file", &file), ("line", &line), ("col", &column), ("title", &title)], &message)
 }
 

@@ -49,12 +49,12 @@ fn skill_row(skill: &SkillReport) -> String {
         text(&facts::title(skill)),
         skill.result.name(),
         aside(review::figure(skill).map(|figure| text(&figure))),
-        skill.recommendation,
+        text(&review::recommendation(skill)),
         claims.verified,
         claims.refuted,
         claims.unverifiable,
         facts::severities(skill),
-        aside(review::excused(skill)),
+        aside(review::excused(&skill.findings)),
         text(&facts::read(skill)),
     )
 }

@@ -6,22 +6,35 @@ use crate::config::waiver::{WaiverStatus, WaiverUse};
 use crate::grade::recommendation::Recommendation;
 use crate::rules::conventions::{Adoption, Convention};
 use crate::rules::coverage::Coverage;
-use crate::rules::finding::Excuse;
+use crate::rules::finding::{Deferral, Excuse, Finding};
 
 pub(super) fn excuse(excuse: &Excuse) -> String {
     match excuse {
         Excuse::Waived { reason, expires } => format!("waived until {expires}: {reason}"),
-        Excuse::Baselined => "in the baseline".into(),
+        Excuse::Baselined { deferral: None } => "in the baseline".into(),
+        Excuse::Baselined { deferral: Some(Deferral { reason, expires }) } => {
+            format!("in the baseline until {expires}: {reason}")
+        }
         Excuse::Accepted => "accepted".into(),
     }
 }
 
-/// How many of the skill's findings fail no run, if any.
-pub(super) fn excused(skill: &SkillReport) -> Option<String> {
-    let excuses = || skill.findings.iter().flat_map(|finding| &finding.excuse);
-    let [old, accepted] =
-        [Excuse::Baselined, Excuse::Accepted].map(|kind| excuses().filter(|&own| *own == kind).count());
-    let counts = [(excuses().count() - old - accepted, "waived"), (old, "in the baseline"), (accepted, "accepted")];
+/// How many of these findings fail no run, if any. The Critical ones of a baseline are always counted.
+pub(super) fn excused<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Option<String> {
+    let (mut waived, mut old, mut accepted, mut last_days) = (0, 0, 0, Vec::new());
+    for excuse in findings.into_iter().flat_map(|finding| &finding.excuse) {
+        match excuse {
+            Excuse::Waived { .. } => waived += 1,
+            Excuse::Baselined { deferral } => {
+                old += 1;
+                last_days.extend(deferral.as_ref().map(|deferral| deferral.expires));
+            }
+            Excuse::Accepted => accepted += 1,
+        }
+    }
+    let critical = last_days.iter().min().map(|day| format!(" ({} Critical, until {day})", last_days.len()));
+    let in_baseline = format!("in the baseline{}", critical.unwrap_or_default());
+    let counts = [(waived, "waived"), (old, &in_baseline), (accepted, "accepted")];
     let counts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{count} {how}")).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
@@ -67,7 +80,7 @@ pub(super) fn conventions(skill: &SkillReport, always: bool) -> Vec<String> {
 /// A line for each waiver that has expired or is unused.
 pub(super) fn idle_waivers(report: &Report) -> impl Iterator<Item = String> {
     report.waivers.iter().filter_map(|WaiverUse { waiver, status, findings }| {
-        let scope = [&waiver.skill, &waiver.export, &waiver.file].into_iter().flatten();
+        let scope = [&waiver.skill, &waiver.export, &waiver.fault, &waiver.file].into_iter().flatten();
         let name = scope.fold(waiver.rule.to_string(), |name, part| format!("{name}, {part}"));
         match status {
             WaiverStatus::Applied => None,

@@ -188,8 +188,8 @@ impl Results<'_> {
     fn all(&self) -> impl Iterator<Item = Value> {
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         let result = move |finding: &Finding| {
-            let identity =
-                Identity { change: None, ..finding.identity(self.skill.path.as_deref().unwrap_or_default()) };
+            let first = finding.identities(self.skill.path.as_deref().unwrap_or_default()).next()?;
+            let identity = Identity { change: None, fault: None, ..first };
             let digest = sha256_hex(json!([self.skill.name, identity]).to_string().as_bytes());
             let nth = seen.entry(identity).and_modify(|count| *count += 1).or_insert(1);
             // GitHub ignores `suppressions`, and would open an alert for it.

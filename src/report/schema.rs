@@ -12,8 +12,10 @@ use crate::grade::verdict::ReviewRecord;
 use crate::rules::check::Claims;
 
 /// Types of the report, with the fields that are always written now and that a stored report of version 1 may lack.
-const ADDED_FIELDS: [(&str, &[&str]); 3] = [
-    ("SkillReport", &["packages", "nothing_to_verify"]),
+const ADDED_FIELDS: [(&str, &[&str]); 5] = [
+    ("Waiver", &["fault"]),
+    ("Finding", &["fault", "help"]),
+    ("SkillReport", &["packages", "nothing_to_verify", "fitting_releases"]),
     ("Claims", Claims::NAMES.split_at(3).1),
     ("Change", &["broken_examples", "since"]),
 ];

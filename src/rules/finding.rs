@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use crate::base::regex;
 use crate::base::severity::Severity;
 use crate::base::text::{Document, Span, Text};
 use crate::skill::{Entry, Skill};
-use crate::source::{Guard, Source, SourceFile, path};
+use crate::source::{Guard, PackageSpec, Source, SourceFile, path};
 
 /// The bytes of a long line that an excerpt keeps on either side of its subject.
 const MARGIN: usize = 100;
@@ -93,6 +94,10 @@ impl Edit {
         let (location, old) = (Location::of(skill, document, span.start), document.text.slice(&span).to_owned());
         Self { location, old, new: new.into(), path: document.path.clone(), span }
     }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        (&self.path, &self.span, &self.new) == (&other.path, &other.span, &other.new)
+    }
 }
 
 /// The line that makes a claim, or the part of a long line around it.
@@ -173,9 +178,33 @@ pub(crate) enum Excuse {
         expires: String,
     },
     /// The baseline holds it.
-    Baselined,
+    Baselined {
+        /// Why a Critical finding may stay, and until when.
+        #[serde(flatten)]
+        deferral: Option<Deferral>,
+    },
     /// `drift --repin --accept` has taken it as reviewed.
     Accepted,
+}
+
+/// Why Critical findings may stay in a baseline, and until when.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Deferral {
+    /// Why they may stay.
+    pub(crate) reason: String,
+    /// The last day on which that holds, in UTC.
+    #[schemars(with = "String", extend("format" = "date"))]
+    pub(crate) expires: Date,
+}
+
+/// One place at which a finding's fault stands.
+#[derive(Clone, Debug)]
+pub(crate) struct Occurrence {
+    pub(crate) location: Location,
+    pub(crate) export: Option<String>,
+    pub(crate) fault: Option<String>,
+    /// Where the callee is named, if the fault is in a call.
+    pub(crate) callee: Option<Location>,
 }
 
 /// What stays the same about a finding when lines move, its wording changes or the skill gets a new version.
@@ -188,6 +217,21 @@ pub(crate) struct Identity {
     /// What changed upstream. A record without it stands for any change of its subject.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) change: Option<String>,
+    /// The skill's own words. A record without them stands for any fault of its subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) fault: Option<String>,
+}
+
+/// When a refuted use held, as far as the releases that were read tell.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub(crate) struct History {
+    /// The newest release in which it holds; null if none that was read has it.
+    pub last_true: Option<String>,
+    /// The oldest release after that one which refutes it.
+    pub first_false: String,
+    /// How many releases this rests on, with the one that was audited.
+    pub releases_read: usize,
 }
 
 /// The `title` and `source` of a finding's record in a gap ledger.
@@ -211,6 +255,10 @@ pub struct Finding {
     pub entry_index: Option<usize>,
     /// What is wrong.
     pub message: String,
+    /// The skill's own words that are at fault, by which a waiver or a baseline tells it from others on the export.
+    pub fault: Option<String>,
+    /// What to do about this very fault, where more can be said than its rule's cure.
+    pub help: Option<String>,
     /// Where the claim is made.
     pub location: Location,
     /// The lines of the cited file that do define the name.
@@ -219,10 +267,21 @@ pub struct Finding {
     pub(crate) source: Option<SourceLine>,
     /// The two signatures that were compared.
     pub(crate) signatures: Option<Signatures>,
-    /// Other places that may be meant, as `file` or `file:line`.
+    /// What may be meant, the likeliest first: names that fit in an example, or else places, as `file` or `file:line`.
     pub candidates: Vec<String>,
     /// The citations, or the places in examples, that repeat the same mistake.
     pub repeats: Vec<Location>,
+    /// The repeats in examples, each of which a baseline must hold.
+    #[serde(skip)]
+    pub(crate) later: Vec<Occurrence>,
+    #[serde(skip)]
+    pub(crate) callee: Option<Location>,
+    /// The release that refutes it, if a registry has that.
+    #[serde(skip)]
+    pub(crate) release: Option<PackageSpec>,
+    /// What `--history` found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) history: Option<History>,
     /// What `--fix` would change.
     pub(crate) edits: Vec<Edit>,
     /// Why `--fix` leaves all or part of it, though its rule has a fix.
@@ -231,6 +290,9 @@ pub struct Finding {
     pub(crate) no_fix: Option<NoFix>,
     /// Why it does not fail the run.
     pub(crate) excuse: Option<Excuse>,
+    /// Why the baseline, which knows it, does not excuse it.
+    #[serde(skip)]
+    pub(crate) not_excused: Option<String>,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
     #[serde(skip)]
@@ -265,6 +327,13 @@ impl Finding {
             export: None,
             entry_index: None,
             message: message.into(),
+            fault: None,
+            help: None,
+            later: Vec::new(),
+            callee: None,
+            release: None,
+            history: None,
+            not_excused: None,
             location,
             definition_lines: Vec::new(),
             source: None,
@@ -282,21 +351,48 @@ impl Finding {
         }
     }
 
-    /// `package` is the skill's folder, from the project's top.
-    pub(crate) fn identity(&self, package: &str) -> Identity {
-        let file = &self.location.file;
-        let title = self
-            .gap
-            .title
-            .strip_prefix(self.rule.id())
-            .map_or(&*self.gap.title, |rest| rest.trim_start_matches([':', ' ']));
-        let without_lines = || regex!(r"(?-u)(?:[:#]L?|\bL)[0-9]+(?:-L?[0-9]+)?").replace_all(title, "").into_owned();
-        Identity {
+    /// Its own place first.
+    pub(crate) fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
+        let Self { location, export, fault, callee, .. } = self;
+        let (location, export, fault, callee) = (location.clone(), export.clone(), fault.clone(), callee.clone());
+        std::iter::once(Occurrence { location, export, fault, callee }).chain(self.later.iter().cloned())
+    }
+
+    /// One for each occurrence. `package` is the skill's folder, from the project's top.
+    pub(crate) fn identities(&self, package: &str) -> impl Iterator<Item = Identity> {
+        self.occurrences().map(move |Occurrence { location, export, fault, .. }| Identity {
             rule: self.rule.id().to_owned(),
-            file: path::below(package, file).unwrap_or_else(|| path::file_name(file)).to_owned(),
-            subject: self.export.clone().unwrap_or_else(without_lines),
+            file: path::below(package, &location.file).unwrap_or_else(|| path::file_name(&location.file)).to_owned(),
+            subject: export.unwrap_or_else(|| self.title_without_lines()),
             change: self.change.clone(),
-        }
+            fault,
+        })
+    }
+
+    fn title_without_lines(&self) -> String {
+        let title = self.gap.title.strip_prefix(self.rule.id());
+        let title = title.map_or(&*self.gap.title, |rest| rest.trim_start_matches([':', ' ']));
+        regex!(r"(?-u)(?:[:#]L?|\bL)[0-9]+(?:-L?[0-9]+)?").replace_all(title, "").into_owned()
+    }
+
+    /// Takes in another fault of the same cause.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.later.extend(other.occurrences());
+        self.repeats.extend([other.location].into_iter().chain(other.repeats));
+        // The names of one import share its edit.
+        let is_new = |edit: &Edit| self.edits.last().is_none_or(|last| !last.is_same(edit));
+        let new_edits: Vec<_> = other.edits.into_iter().filter(is_new).collect();
+        self.edits.extend(new_edits);
+        other.no_fix.into_iter().for_each(|why| self.withhold_fix(why));
+    }
+
+    pub(crate) fn has_candidates_of(&self, other: &Self) -> bool {
+        other.candidates.iter().all(|candidate| self.candidates.contains(candidate))
+    }
+
+    /// What to do about it.
+    pub(crate) fn advice(&self) -> &str {
+        self.help.as_deref().unwrap_or(self.rule.cure())
     }
 
     /// Fills the rule's ledger title with `subject`, rather than with the text that the finding points at.

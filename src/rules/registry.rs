@@ -115,6 +115,7 @@ rules! {
     SignatureMismatch "signature-mismatch": Critical, SignatureMismatch {
         fires: "A signature has a parameter that does not exist or is out of order, leaves out or makes optional a required one, or contradicts a type, the return type or async-ness.",
         cure: "Copy the signature from the source, and correct the examples that use it.",
+        fix: "In an example, writes a keyword or key in the case style that the callee has.",
         title: "Signature mismatch: {}",
     }
     PathEscape "path-escape": High, ReferenceEscape {
@@ -431,18 +432,22 @@ rules! {
     ImportMissing "import-missing": Critical, FabricatedSignature if "code examples" {
         fires: "An example imports a module, a sub-path or a name that the package does not have.",
         cure: "Import the name from where the package has it, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
+        fix: "Imports the name from its one public home, or writes it in the case style that the module has.",
     }
     MemberMissing "member-missing": Critical, FabricatedSignature if "code examples" {
         fires: "An example, a code span, a declaration or a table has a member that the module, class, enum or instance lacks.",
         cure: "Use the name that the package has, or write `<!-- skf-audit: ignore -->` above an example that is wrong on purpose.",
+        fix: "Writes the name in the case style that its owner has.",
     }
     ValueInvalid "value-invalid": Critical, FabricatedSignature if "code examples" {
         fires: "An example, a command line, a declaration or a table has a string that is none of the literals or enum values that its place takes.",
         cure: "Pass one of the values that the message lists, or write a placeholder such as `<mode>`.",
+        fix: "Writes the word in the case style that its place takes.",
     }
     DeprecatedUse "deprecated-use": Info, Observation if "code examples" {
         fires: "An example uses something that works, and is marked as deprecated.",
         cure: "Use what replaces it.",
+        fix: "Writes the one replacement that the deprecation names, if that takes the same call.",
     }
     PackageMissing "package-missing": High, BrokenReference if "install commands, and `--fetch`" {
         fires: "The registry says that a package or version in an install command does not exist, and it is not at hand.",
@@ -473,10 +478,12 @@ rules! {
     CommandUnknown "command-unknown": Critical, FabricatedSignature if "command lines" {
         fires: "A command line has a command that the program's parser does not declare.",
         cure: "Use a command that the program has; its `--help` lists them.",
+        fix: "Writes the word in the case style that its place takes.",
     }
     FlagUnknown "flag-unknown": Critical, FabricatedSignature if "command lines" {
         fires: "A command line has a flag that its command does not declare, or that a program whose parser cannot be read spells nowhere.",
         cure: "Use a flag that this command has; its `--help` lists them.",
+        fix: "Writes the word in the case style that its place takes.",
     }
     ScriptMissing "script-missing": High, BrokenReference if "command lines" {
         fires: "A command line runs a script of the skill, and the skill has no such file.",

@@ -7,8 +7,8 @@ use super::placement::Placement;
 use super::registry::Rule;
 use crate::base::limits;
 use crate::base::regex;
-use crate::base::text::has_lost_bytes;
 use crate::base::text::{Document, Span};
+use crate::base::text::{collapse, has_lost_bytes};
 use crate::semantic::Callable;
 use crate::semantic::claims::{Claim, Difference, Form, compare};
 use crate::semantic::{Answer, Model, Symbol};
@@ -83,8 +83,9 @@ impl<'a> Written<'_, 'a> {
                 finding.showing(source, file, line).recorded_at(format!("{}:{line}", source.cited_path(&file.path)));
             let finding = finding.cut_around(comparison.culprit.as_deref(), &self.place.0.text, &self.place.1);
             let written = self.quote.clone().unwrap_or_else(|| self.claim.display(self.name));
+            let fault = Some(collapse(&written));
             let signatures = Some(Signatures { written, declared: callable.display(self.name) });
-            Some(Finding { entry_index: self.entry, signatures, ..finding })
+            Some(Finding { entry_index: self.entry, signatures, fault, ..finding })
         };
         // One defect is one finding: a mismatch is mended by copying the whole signature.
         let findings = rules

@@ -8,7 +8,7 @@ use crate::base::text::Span;
 use crate::source::SourceFile;
 use crate::syntax::ast::{self, Declaration, Expr, ExprKind, Literal};
 use crate::syntax::signature::Annotation;
-use crate::syntax::{Definition, Kind, Language};
+use crate::syntax::{Definition, Kind, Language, documentation};
 
 /// A definition in its file.
 #[derive(Clone, Copy)]
@@ -132,6 +132,15 @@ impl<'t> Symbol<'t> {
     /// Whether it is deprecated, or lies in something that is.
     pub(crate) fn is_within_deprecated(&self) -> bool {
         std::iter::successors(Some(*self), Self::owner).any(|around| around.definition.is_deprecated)
+    }
+
+    pub(crate) fn documentation(&self) -> Vec<&'t str> {
+        documentation::documentation(self.language(), self.file.text(), self.definition)
+    }
+
+    /// The one name that its deprecation gives for its replacement, with what stands before that.
+    pub(in crate::semantic) fn replacement(&self) -> Option<String> {
+        documentation::replacement(self.language(), self.file.text(), self.definition)
     }
 
     /// The type that its `impl` block is for, as that is written.

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::project::{Project, is_inside};
 use super::walk::{Markdown, Unfollowed, has_extension, is_instructions, is_markdown, markdown_below};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::excludes::Excludes;
 use crate::base::real_path::RealPath;
 use crate::base::text::Document;
 use crate::source::path;
@@ -37,6 +38,10 @@ pub(crate) struct Layout {
     pub(crate) page: PathBuf,
     /// The one page of the skill that was named.
     pub(crate) only: Option<PathBuf>,
+    /// The address or archive that it was unpacked from, for this run only.
+    pub(crate) origin: Option<String>,
+    /// The pages and files that a configuration leaves out.
+    pub(crate) excludes: Excludes,
     pub(crate) metadata: Option<PathBuf>,
     pub(crate) map: Option<PathBuf>,
     pub(crate) brief: Option<PathBuf>,
@@ -152,6 +157,8 @@ impl Layout {
             project: home.root.clone(),
             aliases: Vec::new(),
             only: None,
+            origin: None,
+            excludes: Excludes::default(),
             name,
             version,
             package,
@@ -173,14 +180,26 @@ impl Layout {
             (Form::File, real.parent().unwrap_or(real), is_text.then(|| real.to_owned()))
         };
         let name = Some(path::relative_to(&home.root, real)).filter(|name| !name.is_empty());
-        Ok(page.map(|page| Self {
+        let name = name.unwrap_or_else(|| name_of(real).to_owned());
+        Ok(page.map(|page| Self::of_pages(form, name, (package, page), home)))
+    }
+
+    /// That of a skill without any file, in the canonical `folder`.
+    pub(crate) fn blank(folder: &Path) -> Result<Self> {
+        Ok(Self::of_pages(Form::File, String::new(), (folder, folder.to_owned()), Project::at(folder)?))
+    }
+
+    fn of_pages(form: Form, name: String, (package, page): (&Path, PathBuf), home: Project) -> Self {
+        Self {
             form,
-            name: name.unwrap_or_else(|| name_of(real).to_owned()),
+            name,
             version: None,
             project: home.root.clone(),
             package: package.to_owned(),
             page,
             only: None,
+            origin: None,
+            excludes: Excludes::default(),
             metadata: None,
             map: None,
             brief: None,
@@ -190,7 +209,7 @@ impl Layout {
             is_forged: false,
             is_doubtful: false,
             home,
-        }))
+        }
     }
 
     /// The file or folder that stands for it.
@@ -292,8 +311,20 @@ impl Layout {
         self.home.forge.join(&self.name)
     }
 
+    /// Refuses to change a copy that is gone after the run.
+    pub(crate) fn require_own(&self, how: &str) -> Result<()> {
+        let refusal = |origin| {
+            Error::invalid(
+                format!("{origin} is only read, and cannot be {how}"),
+                "clone or unpack it, and name that folder",
+            )
+        };
+        self.origin.as_ref().map(refusal).map_or(Ok(()), Err)
+    }
+
     /// Refuses to write records through a link that leads out of the project.
     pub(crate) fn writable_version_folder(&self) -> Result<&Path> {
+        self.require_own("given records")?;
         let existing = self.version_folder.ancestors().find(|folder| folder.symlink_metadata().is_ok());
         if existing.is_some_and(|folder| is_inside(folder, &self.project)) {
             return Ok(&self.version_folder);

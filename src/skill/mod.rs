@@ -37,7 +37,7 @@ use self::bundle::Bundle;
 use self::layout::Pages;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::json::{Json, Object};
-use crate::base::text::{Document, Span};
+use crate::base::text::{Document, Span, Text};
 use crate::base::{limits, regex};
 use crate::source::{Anchor, path};
 
@@ -221,6 +221,14 @@ impl Skill {
         Ok(skill)
     }
 
+    /// One that says nothing, for a question about the libraries around it.
+    pub(crate) fn blank(layout: Layout) -> Self {
+        let pages =
+            vec![Page::new(Document { path: layout.page.clone(), text: Text::new(String::new()) }, String::new())];
+        let (metadata, map, bundle, citations, cited_exports, escapes, unfollowed) = Default::default();
+        Self { layout, metadata, map, pages, bundle, citations, cited_exports, escapes, unfollowed }
+    }
+
     /// Its pages, and then its files of code.
     pub(crate) fn pages_and_files(&self) -> impl Iterator<Item = &Page> {
         self.pages.iter().chain(self.bundle.files.iter().map(|file| &file.page))
@@ -228,7 +236,7 @@ impl Skill {
 
     /// Whether the claims in this file are asked for. The others only tell what they mean.
     pub(crate) fn is_audited(&self, file: &Path) -> bool {
-        self.layout.only.as_ref().is_none_or(|only| only == file)
+        self.layout.only.as_ref().map_or_else(|| !self.layout.excludes.takes(file), |only| only == file)
     }
 
     pub(crate) fn entries(&self) -> &[Entry] {

@@ -133,6 +133,11 @@ impl<'a> Snippet<'a> {
         self.fence().map_or_else(|| self.page.text().span_of(part), |fence| fence.span_of(part))
     }
 
+    /// The place in the page of a span of the code.
+    pub(crate) fn in_page(&self, span: &Span) -> Span {
+        self.span_of(self.slice(span))
+    }
+
     /// Its headings, and the line that leads into it or holds it, with the header of its table.
     pub(crate) fn words_around(&self) -> Vec<&'a str> {
         let nearest = match &self.place {

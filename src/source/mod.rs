@@ -1,13 +1,17 @@
 //! Where the truth is: find the repository, guard it, and read a tree. Nothing here changes a source.
 
 mod ancestry;
+mod archive;
 mod built;
+mod delivery;
+mod disk;
 mod environment;
 mod fetch;
 mod git;
 mod guard;
 mod locate;
 mod manifest;
+mod mounts;
 mod options;
 mod packages;
 pub(crate) mod path;
@@ -17,10 +21,12 @@ mod repository;
 mod revision;
 mod roots;
 mod tree;
+mod unread;
 mod version;
 
 pub(crate) use ancestry::Since;
 pub(crate) use ancestry::{Ancestry, CommitId};
+pub(crate) use delivery::Delivery;
 pub(crate) use environment::Environment;
 pub(crate) use fetch::cache_root;
 pub(crate) use guard::Source;
@@ -36,5 +42,6 @@ pub(crate) use revision::CommitRange;
 pub(crate) use revision::ComparedSource;
 pub use revision::Revision;
 
-pub(crate) use tree::{Forest, Listing, SourceFile, Tree, Unread};
+pub(crate) use tree::{Forest, Listing, SourceFile, Tree};
+pub(crate) use unread::Unread;
 pub(crate) use version::{Range, Version};

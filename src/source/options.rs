@@ -45,6 +45,15 @@ pub enum Progress<'a> {
     Downloading(&'a PackageSpec),
     /// It is asked only whether a package exists, or what that requires.
     Resolving(&'a PackageSpec),
+    /// A skill is checked against an earlier release.
+    Bisecting {
+        /// That release.
+        release: &'a PackageSpec,
+        /// How many earlier ones have been read for the skill, with this one.
+        read: usize,
+        /// How many there are.
+        earlier: usize,
+    },
 }
 
 type Listener = dyn Fn(Progress<'_>) + Send + Sync;
@@ -66,10 +75,12 @@ pub struct SourceOptions {
     /// Fetch into the cache the pinned commit, or without a pin the packages that the skill names. Only this and
     /// [`Self::packages`] use the network.
     pub fetch: bool,
+    /// Have [`Self::fetch`] get no commit, so that a skill with a pin needs its clone.
+    pub packages_only: bool,
     /// Fetch from this URL or local path rather than from the skill's `source_repo`.
     pub fetch_from: Option<String>,
-    /// Where the packages that examples import are installed: virtual environments, `site-packages` folders, or
-    /// folders with `node_modules` or a `Cargo.lock`. The skill's own source comes before them.
+    /// Where the packages that examples import are installed: virtual or conda environments, `site-packages` folders,
+    /// or the folders of npm, Yarn, Cargo or Go projects. The skill's own source comes before them.
     pub environments: Vec<PathBuf>,
     /// Releases to download and to check examples against, before anything else.
     pub packages: Vec<PackageSpec>,

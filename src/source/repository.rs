@@ -8,7 +8,7 @@ use gix::objs::tree::EntryKind;
 
 use super::git;
 use super::remote::Remote;
-use super::tree::Unread;
+use super::unread::Unread;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 

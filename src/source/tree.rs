@@ -1,4 +1,4 @@
-//! A commit or a plain folder as one read-only tree. Folders are listed, and files read and parsed, at most once.
+//! A commit, a plain folder or some mounted archives as one read-only tree. Folders are listed, and files read and parsed, at most once.
 
 use std::any::{Any, TypeId};
 use std::fs;
@@ -8,41 +8,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
 
-use super::path;
+use super::mounts::Mounts;
 use super::repository::Repository;
+use super::unread::Unread;
+use super::{disk, path};
 use crate::base::limits;
 use crate::base::memo::{Memo, address};
 use crate::base::text::{Span, Text};
 use crate::syntax::{self, Language, Outline, Trees};
-
-/// Why a path gives no text or no outline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-pub(crate) enum Unread {
-    #[error("no such file")]
-    Missing,
-    #[error("it is behind a link that leads outside the source")]
-    Escapes,
-    #[error("it is a folder")]
-    Folder,
-    #[error("this clone lacks the object")]
-    Absent,
-    #[error("it lies in a submodule")]
-    Submodule,
-    #[error("it is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)]
-    TooLarge,
-    #[error("it is corrupt, unreadable or no regular file")]
-    Unreadable,
-    #[error("its chain of links is longer than the limit of {}", limits::CHAIN)]
-    LinkLoop,
-    #[error("it is binary")]
-    Binary,
-    #[error("its language has no outline")]
-    Unsupported,
-    #[error("it takes longer to parse than the limit of {} s", limits::PARSE_TIME.as_secs())]
-    TooSlow,
-}
 
 struct Content {
     text: Text,
@@ -132,6 +106,14 @@ impl Forest {
         })
     }
 
+    /// `name` tells it from other such trees.
+    pub(super) fn mounted(&self, name: PathBuf, mounts: impl FnOnce() -> Mounts) -> Arc<Tree> {
+        self.plant((name, None), || Tree {
+            root: Node::new(String::new(), EntryKind::Tree, None),
+            store: Store::Mounted(mounts()),
+        })
+    }
+
     fn plant(&self, key: TreeKey, tree: impl FnOnce() -> Tree) -> Arc<Tree> {
         let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(trees.entry(key).or_insert_with(|| Arc::new(tree())))
@@ -141,6 +123,7 @@ impl Forest {
 enum Store {
     Commit(Arc<Repository>, Arc<Blobs>),
     Folder(PathBuf),
+    Mounted(Mounts),
 }
 
 struct Node {
@@ -163,8 +146,11 @@ pub(crate) struct Tree {
 }
 
 /// The files below a folder, and whether that is all of them.
+#[derive(Default)]
 pub(crate) struct Listing<'a> {
     pub(crate) paths: Vec<&'a str>,
+    /// The links among them, which are not followed.
+    pub(crate) links: Vec<&'a str>,
     pub(crate) complete: bool,
 }
 
@@ -176,7 +162,8 @@ impl Tree {
                     let entries = repository.entries(folder.id?)?;
                     entries.into_iter().map(|(name, kind, id)| (name, kind, Some(id))).collect()
                 }
-                Store::Folder(top) => list_folder(&top.join(&folder.path))?,
+                Store::Folder(top) => unnumbered(disk::entries(&top.join(&folder.path))?),
+                Store::Mounted(mounts) => unnumbered(mounts.entries(&folder.path)?),
             };
             let separator = if folder.path.is_empty() { "" } else { "/" };
             let node = |(name, kind, id)| Node::new(format!("{}{separator}{name}", folder.path), kind, id);
@@ -196,9 +183,11 @@ impl Tree {
                 let from = node.path.len() + usize::from(!node.path.is_empty());
                 let end = path[from..].find('/').map_or(path.len(), |slash| from + slash);
                 let children = match node.kind {
-                    EntryKind::Tree => {
-                        self.children(node).ok_or(self.folder().map_or(Unread::Absent, |_| Unread::Unreadable))?
-                    }
+                    EntryKind::Tree => self.children(node).ok_or(if matches!(self.store, Store::Commit(..)) {
+                        Unread::Absent
+                    } else {
+                        Unread::Unreadable
+                    })?,
                     EntryKind::Commit => return Err(Unread::Submodule),
                     _ => return Err(Unread::Missing),
                 };
@@ -227,6 +216,7 @@ impl Tree {
     fn link_target(&self, link: &Node) -> Result<String, Unread> {
         let target = match &self.store {
             Store::Commit(..) => String::from_utf8_lossy(&self.read(link)?).into_owned(),
+            Store::Mounted(mounts) => return mounts.target(&link.path).ok_or(Unread::Escapes),
             Store::Folder(top) => {
                 let target = fs::read_link(top.join(&link.path)).map_err(|_| Unread::Unreadable)?;
                 if target.starts_with(top) {
@@ -243,14 +233,8 @@ impl Tree {
             (_, EntryKind::Tree) => Err(Unread::Folder),
             (_, EntryKind::Commit) => Err(Unread::Submodule),
             (Store::Commit(repository, _), _) => repository.blob(node.id.ok_or(Unread::Absent)?),
-            (Store::Folder(top), _) => {
-                let path = top.join(&node.path);
-                match fs::symlink_metadata(&path) {
-                    Ok(metadata) if metadata.len() > limits::SOURCE_BYTES => Err(Unread::TooLarge),
-                    Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Unread::Unreadable),
-                    _ => Err(Unread::Unreadable),
-                }
-            }
+            (Store::Folder(top), _) => disk::read(&top.join(&node.path)),
+            (Store::Mounted(mounts), _) => mounts.read(&node.path),
         }
     }
 
@@ -300,6 +284,11 @@ impl Tree {
         self.find(path).is_ok()
     }
 
+    /// The same place, with the links on the way followed.
+    pub(super) fn real_path(&self, path: &str) -> Option<&str> {
+        Some(&self.find(path).ok()?.path)
+    }
+
     pub(crate) fn has_folder(&self, path: &str) -> bool {
         self.find(path).is_ok_and(|node| node.kind == EntryKind::Tree)
     }
@@ -317,11 +306,11 @@ impl Tree {
 
     /// The part of [`Self::listing`] in `folder`, which may itself hold someone else's package.
     pub(crate) fn listing_below(&self, folder: &str) -> Listing<'_> {
-        self.find(folder).map_or(Listing { paths: Vec::new(), complete: false }, |top| self.list(top, |_| true))
+        self.find(folder).map_or(Listing::default(), |top| self.list(top, |_| true))
     }
 
     fn list<'a>(&'a self, top: &'a Node, is_wanted: impl Fn(&Node) -> bool) -> Listing<'a> {
-        let mut listing = Listing { paths: Vec::new(), complete: true };
+        let mut listing = Listing { complete: true, ..Listing::default() };
         let (mut pending, mut seen) = (vec![top], 0);
         while let Some(node) = pending.pop() {
             seen += 1;
@@ -334,7 +323,7 @@ impl Tree {
                     None => listing.complete = false,
                 },
                 EntryKind::Commit => listing.complete = false,
-                EntryKind::Link => {}
+                EntryKind::Link => listing.links.push(&node.path),
                 _ => listing.paths.push(&node.path),
             }
         }
@@ -365,20 +354,11 @@ impl Tree {
     pub(super) fn folder(&self) -> Option<&Path> {
         match &self.store {
             Store::Folder(top) => Some(top),
-            Store::Commit(..) => None,
+            Store::Commit(..) | Store::Mounted(_) => None,
         }
     }
 }
 
-fn list_folder(folder: &Path) -> Option<Vec<(String, EntryKind, Option<ObjectId>)>> {
-    let entries: Vec<_> = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().collect::<Result<_, _>>().ok()?;
-    let entry = |entry: walkdir::DirEntry| {
-        let kind = match entry.file_type() {
-            kind if kind.is_symlink() => EntryKind::Link,
-            kind if kind.is_dir() => EntryKind::Tree,
-            _ => EntryKind::Blob,
-        };
-        (entry.file_name().to_string_lossy().into_owned(), kind, None)
-    };
-    Some(entries.into_iter().filter(|entry| entry.file_name() != ".git").map(entry).collect())
+fn unnumbered(entries: Vec<(String, EntryKind)>) -> Vec<(String, EntryKind, Option<ObjectId>)> {
+    entries.into_iter().map(|(name, kind)| (name, kind, None)).collect()
 }

@@ -46,7 +46,7 @@ pub(super) fn block_before<'a>(text: &'a Text, definition: &Definition) -> Optio
 }
 
 /// The comment before `definition` on its own line, and those on the lines just above it.
-fn leading_comments<'a>(text: &'a Text, definition: &Definition) -> impl Iterator<Item = &'a str> + use<'a> {
+pub(super) fn leading_comments<'a>(text: &'a Text, definition: &Definition) -> impl Iterator<Item = &'a str> + use<'a> {
     let first = text.line_of(definition.span.start);
     let beside = block_before(text, definition).filter(|comment| text.line_of(text.span_of(comment).start) == first);
     // A comment with code after it is that code's.

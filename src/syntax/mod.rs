@@ -10,6 +10,7 @@ mod code;
 mod comments;
 mod concrete;
 mod cutter;
+pub(crate) mod documentation;
 pub(crate) mod example;
 pub(crate) mod fingerprint;
 pub(crate) mod go;

@@ -6,6 +6,7 @@ use crate::examples::accused_lines;
 use crate::forge::{Forge, entry, tally};
 use crate::plain::skill;
 use crate::sandbox::Sandbox;
+use crate::vetting::pack;
 
 fn install_wheel(sandbox: &Sandbox, site: &str) {
     let code =
@@ -243,4 +244,74 @@ fn a_bundled_script_hides_a_package_of_its_name() {
     install_wheel(&sandbox, "site");
     sandbox.write("pots/scripts/kiln.py", "def bake(): ...\n");
     assert_eq!(accused_lines(&verify(&sandbox, "```python\nfrom kiln import bake\n```\n", "site")), [0; 0]);
+}
+
+#[test]
+fn the_active_conda_environment_comes_after_the_projects_own() {
+    let sandbox = Sandbox::new();
+    install_wheel(&sandbox, "home/conda/lib/python3.12/site-packages");
+    skill(&sandbox, "skills/pots", "```python\nimport kiln\nkiln.bake()\n```\n");
+    sandbox.write("home/conda/conda-meta/history", "");
+    let status =
+        || sandbox.command(&["verify"]).env("CONDA_PREFIX", sandbox.path("home/conda")).output().unwrap().status;
+    assert_eq!(status().code(), Some(2));
+    install_wheel(&sandbox, ".venv/Lib/site-packages");
+    sandbox.write(".venv/Lib/site-packages/kiln/__init__.py", "def bake(): ...\n");
+    assert_eq!(status().code(), Some(0));
+}
+
+#[test]
+fn go_modules_are_vendored_cached_or_replaced() {
+    let go_mod = "module example.com/app\n\nrequire (\n\texample.com/Pots/kiln/v2 v2.1.0 // indirect\n)\n";
+    let page = "```go\nimport \"example.com/Pots/kiln/v2/racks\"\nracks.Load()\nracks.Tip()\n```\n";
+    for (replace, top) in [
+        ("", "home/go/pkg/mod/example.com/!pots/kiln/v2@v2.1.0"),
+        ("", "vendor/example.com/Pots/kiln/v2"),
+        ("replace example.com/Pots/kiln/v2 => ./fork\n", "fork"),
+        (
+            "replace example.com/Pots/kiln/v2 v2.1.0 => example.com/fork v1.0.0\n",
+            "home/go/pkg/mod/example.com/fork@v1.0.0",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("go.mod", format!("\u{feff}{go_mod}{replace}").replace('\n', "\r\n"));
+        sandbox.write(&format!("{top}/racks/racks.go"), "package racks\nfunc Load() {}\n");
+        assert_eq!(accused_lines(&verify(&sandbox, page, ".")), [4], "{top}");
+    }
+}
+
+#[test]
+fn a_package_that_go_did_not_vendor_is_not_called_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("go.mod", "module example.com/app\nrequire example.com/kiln v1.0.0\n");
+    sandbox.write("vendor/example.com/kiln/kiln.go", "package kiln\nfunc Fire() {}\n");
+    let report = verify(&sandbox, "```go\nimport \"example.com/kiln/racks\"\nracks.Load()\n```\n", ".");
+    assert!(report["result"] == "inconclusive" && accused_lines(&report).is_empty(), "{report:#}");
+}
+
+#[test]
+fn plug_n_play_is_read_from_its_map_and_its_archives() {
+    let package = |location: &str, needs: Value| json!({ "packageLocation": location, "packageDependencies": needs });
+    let data = json!({ "packageRegistryData": [
+        [null, [[null, package("./", json!([["kiln", "virtual:1#npm:1.0.0"]]))]]],
+        ["kiln", [["virtual:1#npm:1.0.0", package(
+            "./.yarn/__virtual__/kiln-virtual-1/0/cache/kiln.zip/node_modules/kiln/",
+            json!([["clay", "npm:2.0.0"], ["glaze", null]]),
+        )]]],
+        ["clay", [["npm:2.0.0", package("./.yarn/unplugged/clay/node_modules/clay/", json!([]))]]],
+    ]});
+    let script =
+        format!("const RAW_RUNTIME_STATE =\n'{}';\nprocess.exit(1);\n", format!("{data:#}").replace('\n', "\\\n"));
+    for (file, map) in [(".pnp.cjs", script), (".pnp.data.json", data.to_string())] {
+        let sandbox = Sandbox::new();
+        sandbox.write("package.json", "{}").write(file, map);
+        let manifest = r#"{"name": "kiln", "version": "1.0.0", "types": "i.d.ts"}"#;
+        let entries =
+            [("node_modules/kiln/package.json", manifest), ("node_modules/kiln/i.d.ts", "export * from 'clay';")];
+        pack(&sandbox, ".yarn/cache/kiln.zip", &entries);
+        sandbox.write(".yarn/unplugged/clay/node_modules/clay/package.json", r#"{"name": "clay"}"#);
+        sandbox.write(".yarn/unplugged/clay/node_modules/clay/index.d.ts", "export function dig(): void;\n");
+        let report = verify(&sandbox, "```ts\nimport { dig } from 'kiln';\nimport { mine } from 'kiln';\n```\n", ".");
+        assert_eq!((accused_lines(&report), tally(&report, "examples")), (vec![3], [3, 1, 0]), "{file}");
+    }
 }

@@ -464,7 +464,7 @@ fn a_typed_dictionary_takes_the_keys_of_its_subclasses() {
 fn a_name_from_the_wrong_module_is_traced_to_its_own() {
     let forge = Forge::new(&[("kiln/__init__.py", ""), ("kiln/racks.py", "class Rack: ...\n")]);
     let report = forge.skill(&[], "```python\nfrom kiln import Rack\n```\n").report("verify", &[]);
-    assert_eq!(report["findings"][0]["message"], "`kiln` exports no `Rack` in kiln; kiln/racks.py declares one");
+    assert_eq!(report["findings"][0]["message"], "`kiln` exports no `Rack` in kiln; `kiln.racks` has `Rack`");
 }
 
 #[test]

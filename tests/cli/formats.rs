@@ -42,7 +42,12 @@ fn output_takes_what_standard_output_would() {
         assert_eq!((run.status, run.stdout.as_str()), (2, ""));
         assert!(run.stderr.contains("Skill kiln 1.0.0: fail"));
         let saved = forge.read("out/report");
-        assert!(!saved.contains('\u{1b}') && saved.contains(if format == "verdict" { "false" } else { "Block" }));
+        let verdict = match format {
+            "verdict" => "false",
+            "text" => "fail: kiln",
+            _ => "Block",
+        };
+        assert!(!saved.contains('\u{1b}') && saved.contains(verdict), "{saved}");
     }
     assert_eq!(forge.audit("verify", &["--output", "out"]).status, 1);
 }
@@ -75,7 +80,9 @@ fn one_run_writes_each_format_as_a_run_of_its_own_would() {
 #[test]
 fn another_format_needs_a_name_and_a_file_that_is_free() {
     let (forge, page) = (project(), format!("markdown={PAGE}"));
-    for (extra, problem) in [("sarif", "sarif=audit.sarif"), ("pdf=a", "text, json"), (&page, "may not replace it")] {
+    for (extra, problem) in
+        [("sarif", "sarif=audit.sarif"), ("pdf=a", "text, concise, json"), (&page, "may not replace it")]
+    {
         let run = forge.audit("verify", &["--also", extra]);
         assert!(run.status == 1 && run.stderr.contains(problem), "{}", run.transcript());
     }

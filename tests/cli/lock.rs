@@ -154,3 +154,19 @@ fn one_lock_serves_from_any_folder_and_none_inside_a_skill_counts() {
     }
     assert_eq!(statuses(&registries, ["verify --output skf-audit.lock"]), [1]);
 }
+
+#[test]
+fn the_default_hook_reads_what_the_lock_holds() {
+    let hooks = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/.pre-commit-hooks.yaml")).unwrap();
+    let args = hooks.lines().find_map(|line| line.trim().strip_prefix("args: [")?.strip_suffix(']')).unwrap();
+    let hook: Vec<_> = ["verify"].into_iter().chain(args.split(", ")).collect();
+    let registries = Registries::new();
+    registries.wheel("kiln", "3.0", "", &[("kiln/__init__.py", FIRE)]);
+    skill(&registries, "skills/pots", &format!("`pip install kiln`\n\n{USES_FIRE}"));
+    assert_eq!([registries.audit(&hook).status, registries.audit(&["lock"]).status], [0, 0]);
+    registries.wheel("kiln", "4.0", "", &[("kiln/__init__.py", BURN)]);
+    registries.shell("rm -r home/.cache || rm -r home/Library");
+    assert_eq!(registries.audit(&hook).status, 0);
+    registries.shell("rm skf-audit.lock; rm -r home/.cache || rm -r home/Library");
+    assert_eq!(registries.audit(&hook).status, 2);
+}

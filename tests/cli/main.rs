@@ -5,7 +5,10 @@
 mod forge;
 mod sandbox;
 
+mod adoption;
 mod baseline;
+#[cfg(unix)]
+mod bisection;
 mod breaks;
 mod bundle;
 mod checkouts;
@@ -44,6 +47,7 @@ mod lines;
 mod lock;
 mod manual;
 mod markdown;
+mod mending;
 mod model;
 mod neighbours;
 mod output;
@@ -60,6 +64,7 @@ mod rules;
 mod rust;
 mod score;
 mod settings;
+mod show;
 mod signatures;
 mod slips;
 mod spans;
@@ -76,4 +81,5 @@ mod types;
 mod unread;
 mod upgrades;
 mod usage;
+mod vetting;
 mod writers;

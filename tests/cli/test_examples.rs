@@ -20,7 +20,7 @@ fn check(cases: &[(&str, &[&str])]) {
 fn a_name_that_is_not_the_librarys_is_not_judged() {
     check(&[
         ("<<from json import load\nawait load(f, cls=X)>>", &[]),
-        ("<<from kiln.aio import (\n    fire,\n)\nawait fire(1, loop=it)>>", &[]),
+        ("<<from aiokiln import (\n    fire,\n)\nawait fire(1, loop=it)>>", &[]),
         ("<<kiln = Kiln()>><<kiln.fire(cone='6')>>", &[]),
         ("<<async def run(load):\n    await load()>>", &[]),
         ("<<for fire in jobs:\n    fire(1, 2, 3)>>", &[]),

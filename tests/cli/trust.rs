@@ -21,7 +21,11 @@ fn a_configuration_in_a_skill_is_its_authors_wherever_the_run_starts() {
     for folder in ["", "skills/pots", "skills/pots/references"] {
         let run = run(folder, &[]);
         assert_eq!((run.status, run.stderr.as_str()), (2, ""), "{folder}");
-        assert!(run.stdout.contains("the waivers and thresholds in skills/pots/skf-audit.toml"), "{}", run.stdout);
+        assert!(
+            run.stdout.contains("the waivers, thresholds and exclusions in skills/pots/skf-audit.toml"),
+            "{}",
+            run.stdout
+        );
     }
     forge.write("skills/pots/skf-audit.toml", WAIVER);
     assert_eq!(run("skills/pots", &["--config", "skf-audit.toml"]).status, 0);

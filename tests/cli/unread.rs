@@ -187,15 +187,16 @@ fn a_skill_that_is_largely_unchecked_is_not_plainly_approved() {
     let review = |body: &str| {
         skill(&sandbox, "skills/pots", body);
         let summary = sandbox.run(&["verify"]).stdout;
-        summary.lines().find_map(|line| line.strip_prefix("  review")).unwrap().trim().to_owned()
+        let caveat = summary.lines().find_map(|line| line.strip_prefix("  caveat")).unwrap_or_default();
+        format!("{}: {}", verify(&sandbox, body)["recommendation"].as_str().unwrap(), caveat.trim())
     };
     let marked = |calls: usize| format!("{TRUE}{TRUE}```python\n# Wrong\n{}```\n", "kiln.melt()\n".repeat(calls));
-    assert_eq!(review(&marked(1)), "Approve");
-    assert_eq!(review(&marked(2)), "Approve with Comments (only 75% of its claims are decided)");
+    assert_eq!(review(&marked(1)), "Approve: ");
+    assert_eq!(review(&marked(2)), "Approve with Comments: only 75% of its claims are decided");
     let installs = format!("`pip install kiln clay`\n\n{TRUE}");
-    assert_eq!(review(&installs), "Approve");
+    assert_eq!(review(&installs), "Approve: ");
     let uses_clay = format!("{installs}```python\nimport clay\n```\n");
-    assert_eq!(review(&uses_clay), "Approve with Comments (what it installs was not read: `clay`)");
+    assert_eq!(review(&uses_clay), "Approve with Comments: what it installs was not read: `clay`");
 }
 
 #[test]

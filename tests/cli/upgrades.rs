@@ -167,7 +167,7 @@ fn a_refused_repin_is_neither_clean_nor_approved() {
         .commit(&[("notes.txt", "a\nIt is cold.\n")]);
     let run = forge.audit("drift", &["--repin"]);
     assert!(
-        run.status == 2 && !run.stdout.contains("CLEAN") && run.stdout.contains("Request Changes"),
+        run.status == 2 && !run.stdout.contains("CLEAN") && run.stdout.ends_with("fail: kiln\n"),
         "{}",
         run.transcript()
     );

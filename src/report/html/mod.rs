@@ -111,7 +111,7 @@ fn list(heading: &str, items: impl Iterator<Item = String>) -> String {
 
 fn section(root: &Path, index: usize, skill: &SkillReport) -> String {
     let outcome = [Some(format!("Result: {}", skill.result.name())), review::figure(skill)];
-    let findings = [Some(format!("findings: {}", facts::severities(skill))), review::excused(skill)];
+    let findings = [Some(format!("findings: {}", facts::severities(skill))), review::excused(&skill.findings)];
     let summary: Vec<_> = outcome.into_iter().chain(findings).flatten().collect();
     let of_one_rule = |findings: &[Finding]| {
         let is_open = findings.len() <= OPEN_UP_TO || findings[0].severity >= Severity::High;

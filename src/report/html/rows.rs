@@ -27,7 +27,7 @@ pub(super) fn finding(root: &Path, skill: &SkillReport, finding: &Finding) -> St
         ),
     };
     let repeats: String = finding.repeats.chunk_by(|a, b| a.file == b.file).map(also_at).collect();
-    let advice = finding.excuse.as_ref().map_or_else(|| finding.rule.cure().to_owned(), review::excuse);
+    let advice = finding.excuse.as_ref().map_or_else(|| finding.advice().to_owned(), review::excuse);
     format!(
         "<article class=\"{class}\"><p><b>{}</b> <code>{}</code> {}</p>{ours}{theirs}<p class=\"muted\">{}{repeats}</p></article>\n",
         finding.severity,

@@ -41,19 +41,23 @@ fn range(range: &CommitRange) -> String {
 
 impl Text {
     pub(super) fn changes(&self, skill: &SkillReport, drift: &DriftReport) -> String {
-        let excused = skill
-            .findings
-            .iter()
-            .filter_map(|finding| Some(((finding.rule, finding.export.as_deref()?), finding.excuse.as_ref()?)));
-        let (mut out, excuses) = (String::new(), excused.collect::<FxHashMap<_, _>>());
-        for group in drift.changes.chunk_by(|a, b| a.rule == b.rule) {
+        let findings = skill.findings.iter().filter_map(|it| Some(((it.rule, it.export.as_deref()?), it)));
+        // Of several changes of one export, one that is shown speaks for all.
+        let (hidden, shown): (Vec<_>, Vec<_>) =
+            findings.partition(|(_, finding)| !self.shows(skill, finding) && finding.excuse != Some(Excuse::Accepted));
+        let (hidden, shown) = (FxHashMap::from_iter(hidden), FxHashMap::from_iter(shown));
+        let is_shown = |change: &&Change| {
+            let key = (change.rule, change.export.as_str());
+            shown.contains_key(&key) || !hidden.contains_key(&key)
+        };
+        let mut out = String::new();
+        for group in Vec::from_iter(drift.changes.iter().filter(is_shown)).chunk_by(|a, b| a.rule == b.rule) {
             let makes_no_sentence_false = group[0].rule == Rule::LocationChanged || group[0].kind == ChangeType::Added;
             if makes_no_sentence_false {
                 out += &self.in_brief(group);
             } else {
-                out.extend(group.iter().map(|change| {
-                    self.change(skill, change, excuses.get(&(change.rule, change.export.as_str())).copied())
-                }));
+                let excuse = |change: &Change| shown.get(&(change.rule, change.export.as_str()))?.excuse.clone();
+                out.extend(group.iter().map(|change| self.change(skill, change, excuse(change).as_ref())));
             }
         }
         out
@@ -67,7 +71,7 @@ impl Text {
     fn change(&self, skill: &SkillReport, change: &Change, excuse: Option<&Excuse>) -> String {
         let declared = |label, place: &Option<Place>| {
             let signature = |place: &Place| {
-                let shown = place.signature.as_deref().filter(|text| self.verbose || text.len() <= LONG);
+                let shown = place.signature.as_deref().filter(|text| self.is_verbose() || text.len() <= LONG);
                 shown.map(|text| format!("  {}", printable(text)))
             };
             rows(label, place.iter().map(|place| spot(place) + &signature(place).unwrap_or_default()))
@@ -99,10 +103,10 @@ impl Text {
 
     /// The first few with their text, and the others by their numbers, a row for each file.
     fn mentions(&self, skill: &SkillReport, lines: &[&SkillLine], quoted: usize) -> Vec<String> {
-        let (first, others) = lines.split_at(if self.verbose { lines.len() } else { quoted.min(lines.len()) });
+        let (first, others) = lines.split_at(if self.is_verbose() { lines.len() } else { quoted.min(lines.len()) });
         let of_file = |same: &[&SkillLine]| {
             let numbers: Vec<_> = same.iter().map(|line| line.location.line.to_string()).collect();
-            let file = self.path(&skill.project.join(&same[0].location.file));
+            let file = self.file(skill, &same[0].location.file);
             format!("{file}:{}", some_of(&numbers, 2 * LISTED))
         };
         let by_file: Vec<_> =
@@ -111,18 +115,18 @@ impl Text {
             .concat()
     }
 
-    fn in_brief(&self, group: &[Change]) -> String {
-        let line = |change: &Change| {
+    fn in_brief(&self, group: &[&Change]) -> String {
+        let line = |change: &&Change| {
             let from = change.old.as_ref().and_then(|old| old.line).map(|line| format!(", was line {line}"));
             let to = change.new.as_ref().map(spot).unwrap_or_default();
             format!("{}  {to}{}", printable(&change.export), from.unwrap_or_default())
         };
-        let head = format!("{}: {}\n", self.label(&group[0]), counted(group.len(), "export"));
+        let head = format!("{}: {}\n", self.label(group[0]), counted(group.len(), "export"));
         head + &rows("now", self.abridged(group.iter().map(line), LISTED)) + "\n"
     }
 
     fn abridged(&self, lines: impl ExactSizeIterator<Item = String>, most: usize) -> Vec<String> {
-        let hidden = if self.verbose { 0 } else { lines.len().saturating_sub(most) };
+        let hidden = if self.is_verbose() { 0 } else { lines.len().saturating_sub(most) };
         let more = (hidden > 0).then(|| format!("and {hidden} more (--verbose shows all)"));
         let shown = lines.len() - hidden;
         lines.take(shown).chain(more).collect()

@@ -26,19 +26,20 @@ impl Text {
         let renderer = if self.color { Renderer::styled() } else { Renderer::plain() };
         let renderer = renderer.term_width(self.columns());
         let mut out = String::new();
-        for group in skill.findings.chunk_by(|a, b| (a.rule, a.severity) == (b.rule, b.severity)) {
-            if group[0].severity == Severity::Info && !self.verbose {
+        let shown: Vec<_> = skill.findings.iter().filter(|finding| self.shows(skill, finding)).collect();
+        for group in shown.chunk_by(|a, b| (a.rule, a.severity) == (b.rule, b.severity)) {
+            if group[0].severity == Severity::Info && !self.is_verbose() {
                 let more = if group.len() > 1 {
                     format!("\n  = also: {}", self.others(skill, &group[1..]))
                 } else {
                     String::new()
                 };
                 let label = self.paint(AnsiColor::BrightBlue, format!("info[{}]", group[0].rule));
-                out += &format!("{label}: {}{more}\n\n", headline(&group[0]));
+                out += &format!("{label}: {}{more}\n\n", headline(group[0]));
                 continue;
             }
             let in_full = match group[0].severity {
-                _ if self.verbose => group.len(),
+                _ if self.is_verbose() => group.len(),
                 Severity::Critical | Severity::High => IN_FULL.0.min(group.len()),
                 Severity::Medium | Severity::Low if group.len() <= IN_FULL.1 => group.len(),
                 _ => 1,
@@ -49,11 +50,12 @@ impl Text {
                 if is_last && group.len() > in_full {
                     block = block.element(Level::NOTE.with_name("also").message(self.others(skill, &group[in_full..])));
                 }
-                if is_last && finding.severity > Severity::Info {
-                    block = block.element(Level::HELP.message(finding.rule.cure()));
+                if finding.help.is_some() || is_last && finding.severity > Severity::Info {
+                    block = block.element(Level::HELP.message(printable(finding.advice()).into_owned()));
                 }
                 // The renderer counts the column in what it is given, which of a long line is only a part.
-                let header = |column| format!("{}:{}:{column}", self.file(skill, finding), finding.location.line);
+                let header =
+                    |column| format!("{}:{}:{column}", self.file(skill, &finding.location.file), finding.location.line);
                 out += &renderer.render(&[block]).replacen(&header(drawn_column), &header(column(finding)), 1);
                 out += "\n\n";
             }
@@ -72,12 +74,8 @@ impl Text {
 
     /// A generated type can take up pages.
     fn abridge(&self, signature: &str) -> String {
-        let end = if self.verbose { signature.len() } else { signature.floor_char_boundary(LONG_SIGNATURE) };
+        let end = if self.is_verbose() { signature.len() } else { signature.floor_char_boundary(LONG_SIGNATURE) };
         format!("{}{}", &signature[..end], if end < signature.len() { " …" } else { "" })
-    }
-
-    fn file(&self, skill: &SkillReport, finding: &Finding) -> String {
-        self.path(&skill.project.join(&finding.location.file))
     }
 
     /// With the column at which its snippet has the mark.
@@ -98,7 +96,7 @@ impl Text {
         let padding = (column(finding) - 1).saturating_sub(lead).min(self.columns());
         let mark = AnnotationKind::Primary.span(padding + before.len()..padding + before.len() + self.fitting(&marked));
         let snippet = Snippet::source(format!("{}{before}{marked}{after}", ".".repeat(padding)));
-        let snippet = snippet.path(self.file(skill, finding)).line_start(finding.location.line as usize);
+        let snippet = snippet.path(self.file(skill, &finding.location.file)).line_start(finding.location.line as usize);
         block = block.element(snippet.annotation(mark));
         if let Some(source) = &finding.source {
             let code = printable(&source.text).into_owned();
@@ -118,23 +116,27 @@ impl Text {
             block = block.element(note(" skill", &written)).element(note("source", &declared));
         }
         let repeats: Vec<_> = finding.repeats.iter().map(|location| self.place(skill, location)).collect();
-        for (name, items) in [("candidates", &finding.candidates), ("repeated at", &repeats)] {
+        // The message of an example has named them.
+        let candidates = if finding.fault.is_some() { &[] } else { &finding.candidates[..] };
+        for (name, items) in [("candidates", candidates), ("repeated at", &repeats)] {
             block = block.elements((!items.is_empty()).then(|| note(name, &some_of(items, 3))));
         }
         block = block.elements(finding.excuse.iter().map(|excuse| note("excused", &review::excuse(excuse))));
+        block = block.elements(finding.not_excused.iter().map(|why| note("baseline", why)));
+        block = block.elements(finding.history.iter().map(|history| note("history", &facts::history(history))));
         (block.elements(finding.not_fixed.iter().map(|why| note("no fix", why))), padding + lead + 1)
     }
 
     /// The rest of a group: names where they all say the same, else a line each.
-    fn others(&self, skill: &SkillReport, rest: &[Finding]) -> String {
-        let name = |finding: &Finding| finding.export.clone().unwrap_or_else(|| self.place(skill, &finding.location));
+    fn others(&self, skill: &SkillReport, rest: &[&Finding]) -> String {
+        let name = |finding: &&Finding| finding.export.clone().unwrap_or_else(|| self.place(skill, &finding.location));
         if rest[0].severity == Severity::Info || rest.iter().all(|finding| finding.message == rest[0].message) {
             let mut seen = rustc_hash::FxHashSet::default();
             let names: Vec<_> = rest.iter().map(name).filter(|name| seen.insert(name.clone())).take(LISTED).collect();
             let more = if rest.len() > names.len() { ", ... (--verbose shows all)" } else { "" };
             return format!("{} more: {}{more}", rest.len(), some_of(&names, LISTED));
         }
-        let line = |finding: &Finding| format!("\n- {}: {}", self.place(skill, &finding.location), headline(finding));
+        let line = |finding: &&Finding| format!("\n- {}: {}", self.place(skill, &finding.location), headline(finding));
         let more = if rest.len() > LISTED { "\n- ... (--verbose shows all)" } else { "" };
         format!("{} more{}{more}", rest.len(), rest.iter().take(LISTED).map(line).collect::<String>())
     }

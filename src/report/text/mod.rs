@@ -1,11 +1,15 @@
 //! Text for people. A stranger's text never opens a line, where a CI runner could take it for a command.
 
+mod concise;
 mod docs;
 mod drift;
 mod findings;
 mod listing;
 mod lock;
+mod passing;
+mod result;
 mod score;
+mod show;
 mod summary;
 mod trace;
 
@@ -14,13 +18,27 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 
-use super::{printable, review};
-use crate::audit::{Listing, Report, SkillReport, Trace};
+use super::{facts, printable, review};
+use crate::audit::{Exclusion, Listing, Report, SkillReport, Trace};
 use crate::base::error::Error;
 use crate::base::outcome::Outcome;
-use crate::base::text::counted;
-use crate::rules::finding::Location;
+use crate::rules::finding::{Finding, Location};
 use crate::source::path;
+
+/// The names that one line lists.
+const NAMES: usize = 6;
+
+/// How much is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verbosity {
+    /// Only what fails the run.
+    Quiet,
+    /// What is excused is only counted, and the skills that pass share one summary.
+    #[default]
+    Normal,
+    /// Every finding in full, every skill's summary, and every unverifiable claim.
+    Verbose,
+}
 
 /// Renders results for a terminal.
 #[derive(Clone, Debug, Default)]
@@ -28,8 +46,8 @@ use crate::source::path;
 pub struct Text {
     /// Use ANSI colours.
     pub color: bool,
-    /// Show every finding in full, and every unverifiable claim.
-    pub verbose: bool,
+    /// How much is shown.
+    pub verbosity: Verbosity,
     /// The columns to which a long line of a snippet is cut; `None` takes 140.
     pub width: Option<usize>,
     /// Paths below this canonical folder are shown from it.
@@ -39,43 +57,62 @@ pub struct Text {
 }
 
 impl Text {
-    /// The findings and summary of each skill. The errors of halted skills are in [`Self::errors`].
+    /// The findings and summary of each skill, and last the result. The errors of halted skills are in
+    /// [`Self::errors`].
     pub fn report(&self, report: &Report) -> String {
+        self.skills(report, |skill| {
+            skill.drift.as_ref().map_or_else(|| self.findings(skill), |drift| self.changes(skill, drift))
+        })
+    }
+
+    /// The same without the findings.
+    pub fn summaries(&self, report: &Report) -> String {
+        self.skills(report, |_| String::new())
+    }
+
+    fn skills(&self, report: &Report, findings: impl Fn(&SkillReport) -> String) -> String {
         let mut out = String::new();
-        for skill in &report.skills {
-            out += &skill.drift.as_ref().map_or_else(|| self.findings(skill), |drift| self.changes(skill, drift));
-            out += &self.summary(skill);
+        if self.verbosity == Verbosity::Quiet {
+            for skill in report.skills.iter().filter(|skill| report.is_held_up_by(skill)) {
+                let shown = findings(skill);
+                out += &if shown.is_empty() { self.summary(skill) } else { shown };
+            }
+        } else {
+            let is_passing = |skill: &&SkillReport| !self.is_verbose() && passing::has_no_news(report, skill);
+            let (passing, others): (Vec<_>, Vec<_>) = report.skills.iter().partition(is_passing);
+            out.extend(others.into_iter().map(|skill| findings(skill) + &self.summary(skill)));
+            out += &(self.passing(&passing) + &self.passed_over(report));
+            out.extend(review::idle_waivers(report).map(|line| format!("{}\n", printable(&line))));
         }
-        out.extend(
-            report
-                .excluded
-                .iter()
-                .map(|exclusion| format!("Passed over {}: {}\n", printable(&exclusion.what), exclusion.reason)),
-        );
-        out.extend(review::idle_waivers(report).map(|line| format!("{}\n", printable(&line))));
-        if report.skills.len() > 1 {
-            let results =
-                [Outcome::Halted, Outcome::Fail, Outcome::Inconclusive, Outcome::PassWithDrift, Outcome::Pass];
-            let counts =
-                results.map(|result| (result, report.skills.iter().filter(|skill| skill.result == result).count()));
-            let counts = counts
-                .iter()
-                .filter(|(_, count)| *count > 0)
-                .map(|(result, count)| format!("{count} {}", self.outcome(*result)));
-            out += &format!(
-                "{}: {}; {}\n",
-                counted(report.skills.len(), "skill"),
-                counts.collect::<Vec<_>>().join(", "),
-                report.recommendation
-            );
-        }
+        out += &self.result(report);
         out.truncate(out.trim_end().len() + usize::from(!out.is_empty()));
         out
     }
 
-    /// The summaries alone.
-    pub fn summaries(&self, report: &Report) -> String {
-        report.skills.iter().map(|skill| self.summary(skill)).collect::<String>().trim_end().to_owned() + "\n"
+    fn passed_over(&self, report: &Report) -> String {
+        let line = |group: &[Exclusion]| {
+            let names = Vec::from_iter(group.iter().map(|exclusion| &exclusion.what));
+            format!("Passed over {}: {}\n", some_of(&names, NAMES), printable(&group[0].reason))
+        };
+        report.excluded.chunk_by(|one, other| one.reason == other.reason && !self.is_verbose()).map(line).collect()
+    }
+
+    fn is_verbose(&self) -> bool {
+        self.verbosity == Verbosity::Verbose
+    }
+
+    /// Whether a finding is printed, and not only counted.
+    fn shows(&self, skill: &SkillReport, finding: &Finding) -> bool {
+        match self.verbosity {
+            Verbosity::Quiet => skill.is_failed_by(finding),
+            Verbosity::Normal => finding.excuse.is_none(),
+            Verbosity::Verbose => true,
+        }
+    }
+
+    /// One of a skill's files. Those of a skill that was unpacked for the run are shown from its own top.
+    fn file(&self, skill: &SkillReport, file: &str) -> String {
+        if skill.origin.is_some() { printable(file).into_owned() } else { self.path(&skill.project.join(file)) }
     }
 
     /// What halted each skill that did not run, and the cure.
@@ -138,7 +175,7 @@ impl Text {
     }
 
     fn place(&self, skill: &SkillReport, location: &Location) -> String {
-        format!("{}:{}:{}", self.path(&skill.project.join(&location.file)), location.line, location.column)
+        format!("{}:{}:{}", self.file(skill, &location.file), location.line, location.column)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{Text, row, rows, some_of};
-use crate::audit::{FixReport, LedgerReport, SkillReport};
+use crate::audit::{FittingRelease, FixReport, LedgerReport, SkillReport};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::base::text::counted;
@@ -30,19 +30,26 @@ impl Text {
         }
         out.extend(skill.drift.iter().map(|drift| self.drift_score(drift)));
         out += &row("findings", facts::severities(skill));
-        out += &rows("excused", review::excused(skill));
-        out += &rows("review", (!skill.stands_aside()).then(|| printable(&review::recommendation(skill)).into_owned()));
+        out += &rows("excused", review::excused(&skill.findings));
+        let caveat = skill.reservation().filter(|_| !skill.stands_aside());
+        out += &rows("caveat", caveat.map(|caveat| printable(&caveat.to_string()).into_owned()));
         for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind() {
             out += &row(label, format!("{verified} verified, {refuted} refuted, {unverifiable} unverifiable"));
         }
         out += &rows("unproved", self.unverifiable(skill));
         out += &self.grading(skill);
+        out += &rows("from", skill.origin.as_deref().map(printable));
         out += &rows("read", skill.sources.iter().map(|source| self.reading(source)));
         for (label, downloaded) in [("installed", false), ("downloaded", true)] {
             let releases: Vec<_> =
                 skill.packages.iter().filter(|package| package.downloaded == downloaded).map(facts::release).collect();
             out += &rows(label, (!releases.is_empty()).then(|| printable(&releases.join(", ")).into_owned()));
         }
+        let fitting = |FittingRelease { package, version }: &FittingRelease| match version {
+            Some(version) => format!("{package} {version} is the newest release that fits all of the skill"),
+            None => format!("no release of {package} that was read fits all of the skill"),
+        };
+        out += &rows("history", skill.fitting_releases.iter().map(|it| printable(&fitting(it)).into_owned()));
         out += &rows(
             "left out",
             skill
@@ -50,7 +57,7 @@ impl Text {
                 .iter()
                 .map(|exclusion| printable(&format!("{}: {}", exclusion.what, exclusion.reason)).into_owned()),
         );
-        out += &rows("convention", review::conventions(skill, self.verbose));
+        out += &rows("convention", review::conventions(skill, self.is_verbose()));
         if let Some(drift) = &skill.drift {
             return out + &self.drift_outlook(skill, drift) + "\n";
         }
@@ -62,7 +69,7 @@ impl Text {
     fn unverifiable(&self, skill: &SkillReport) -> Vec<String> {
         let checks = skill.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable);
         let checks = checks.map(|check| (check, check.reason.as_deref().unwrap_or_default()));
-        if self.verbose {
+        if self.is_verbose() {
             return checks
                 .map(|(check, why)| {
                     format!("{} {}: {}", self.place(skill, &check.location), printable(&check.subject), printable(why))
@@ -115,7 +122,7 @@ impl Text {
                 (finding, format!(": {}", finding.not_fixed.as_deref().unwrap_or("it has no single answer")))
             })
             .collect();
-        let files = fix.files.iter().map(|file| self.path(&skill.project.join(file)));
+        let files = fix.files.iter().map(|file| self.file(skill, file));
         let stacks = fix
             .outdated_stacks
             .iter()
@@ -144,11 +151,11 @@ impl Text {
 
     /// The command that was run, without `flags`. It never writes a baseline, which would accept what it finds.
     pub(super) fn command_without(&self, flags: &[&str]) -> String {
-        const WRITE: &str = "--write-baseline";
+        const OF_WRITING: [&str; 3] = ["--write-baseline", "--reason", "--expires"];
         let before = std::iter::once("").chain(self.command.iter().map(String::as_str));
         let is_kept = |(word, before): &(&String, &str)| {
-            let is_its_file = *before == WRITE && !word.starts_with('-');
-            !flags.contains(&word.as_str()) && !word.starts_with(WRITE) && !is_its_file
+            let is_its_value = OF_WRITING.contains(before) && !word.starts_with('-');
+            !flags.contains(&word.as_str()) && !OF_WRITING.iter().any(|flag| word.starts_with(flag)) && !is_its_value
         };
         let kept: Vec<_> = self.command.iter().zip(before).filter(is_kept).map(|(word, _)| quoted(word)).collect();
         printable(&kept.join(" ")).into_owned()
@@ -157,7 +164,8 @@ impl Text {
     fn next(&self, skill: &SkillReport) -> Option<String> {
         let command = self.command_without(&["--diff", "--fix", "--record"]);
         let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
-        let fixable = skill.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
+        let has_fix = |finding: &&Finding| !finding.edits.is_empty() && skill.origin.is_none();
+        let fixable = skill.findings.iter().filter(has_fix).count();
         let needs_trust = |finding: &Finding| finding.no_fix == Some(NoFix::UnprovenFolder);
         let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
         match unread {
@@ -179,7 +187,7 @@ impl Text {
                 "skf-audit verify {} --fix  # with the same source; mends {fixable}",
                 quoted(&self.path(&skill.project.join(skill.path.as_deref()?)))
             )),
-            _ => match skill.findings.first().filter(|finding| finding.severity > Severity::Info) {
+            _ => match skill.findings.iter().find(|it| it.severity > Severity::Info && it.excuse.is_none()) {
                 Some(gravest) => {
                     Some(format!("skf-audit rules {}  # what is left needs an edit by hand", gravest.rule))
                 }

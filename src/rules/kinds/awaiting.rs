@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::case::Case;
-use super::uses::Used;
+use super::used::Used;
 use crate::rules::finding::Finding;
 use crate::rules::registry::Rule;
 use crate::semantic::examples::{Awaiting, Handling};

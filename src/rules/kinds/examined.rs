@@ -6,12 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
-use crate::base::limits;
-use crate::base::text::Span;
+use super::mending::Remedy;
+use crate::base::text::{Span, collapse};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Location};
 use crate::rules::registry::Rule;
 use crate::semantic::examples::Release;
+use crate::semantic::programs::Hint;
 use crate::skill::Page;
 use crate::source::{Failure, PackageSpec};
 
@@ -24,8 +25,17 @@ pub(crate) struct Examined<'a> {
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
     pub(crate) reach: Reach,
-    /// For each fault, its place among the findings.
-    first_of: FxHashMap<(Rule, String), usize>,
+    /// For each cause, the place of its finding.
+    first_of: FxHashMap<(Rule, Cause), usize>,
+}
+
+/// What the faults that are one finding have in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Cause {
+    /// What is said of each.
+    Message(String),
+    /// The module that some names are imported from, and the one that has them all.
+    WrongModule(String, String),
 }
 
 /// What the claims were checked against, and what was not looked at.
@@ -66,7 +76,7 @@ pub(super) enum Ruling {
     Holds,
     Unverifiable(String),
     /// With what is wrong, and what may be meant.
-    Fails(Rule, String, Option<String>),
+    Fails(Rule, String, Hint),
 }
 
 impl Ruling {
@@ -82,7 +92,14 @@ impl<'a> Examined<'a> {
 
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.checks.extend(other.checks);
-        self.findings.extend(other.findings);
+        let mut causes: FxHashMap<_, _> =
+            other.first_of.into_iter().map(|((_, cause), index)| (index, cause)).collect();
+        for (index, finding) in other.findings.into_iter().enumerate() {
+            match causes.remove(&index) {
+                Some(cause) => self.add_finding(finding, cause),
+                None => self.findings.push(finding),
+            }
+        }
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
         let (reach, other) = (&mut self.reach, other.reach);
@@ -109,18 +126,16 @@ impl<'a> Examined<'a> {
         self.checks.push(check);
     }
 
-    /// The same fault in another place is a repeat of its first finding. `hint` may be dear, and ends the message.
-    pub(super) fn add_finding(&mut self, mut finding: Finding, hint: impl FnOnce() -> Option<String>) {
-        let index = *self.first_of.entry((finding.rule, finding.message.clone())).or_insert(self.findings.len());
-        match self.findings.get_mut(index) {
-            Some(first) => first.repeats.push(finding.location),
-            None => {
-                finding
-                    .message
-                    .extend((index < limits::SUGGESTIONS).then(hint).flatten().map(|hint| format!("; {hint}")));
-                self.findings.push(finding);
-            }
+    /// A fault with the same cause as an earlier one is a repeat of that finding.
+    pub(super) fn add_finding(&mut self, finding: Finding, cause: Cause) {
+        let is_moved = matches!(cause, Cause::WrongModule(..));
+        let index = *self.first_of.entry((finding.rule, cause)).or_insert(self.findings.len());
+        let Some(first) = self.findings.get_mut(index) else { return self.findings.push(finding) };
+        if let Some(name) = finding.export.as_ref().filter(|_| is_moved && !first.has_candidates_of(&finding)) {
+            first.message += &format!(", `{name}`");
+            first.candidates.extend_from_slice(&finding.candidates);
         }
+        first.absorb(finding);
     }
 
     pub(super) fn add_word(&mut self, case: &Case<'_, 'a>, word: Word<'_, 'a>, ruling: Ruling) {
@@ -130,9 +145,12 @@ impl<'a> Examined<'a> {
             Ruling::Unverifiable(reason) => (Verdict::Unverifiable, Some(reason)),
             Ruling::Fails(rule, explanation, hint) => {
                 let message = release.map_or(explanation.clone(), |release| format!("{explanation} in {release}"));
-                let finding = Finding::new(rule, case.skill, &page.document, &span, message).about(name);
+                let mut finding = Finding::new(rule, case.skill, &page.document, &span, &message).about(name);
+                finding.fault = Some(collapse(page.text().slice(&span)));
                 let source = case.context.trees().next().filter(|_| release.is_some_and(|it| !it.is_installed()));
-                self.add_finding(source.into_iter().fold(finding, |it, (source, _)| it.resting_on(source)), || hint);
+                let finding = source.into_iter().fold(finding, |it, (source, _)| it.resting_on(source));
+                let remedy = Remedy::of_word(page.text().slice(&span), &span, hint);
+                self.add_finding(remedy.applied_to(finding, case, page, release), Cause::Message(message));
                 (Verdict::Refuted, None)
             }
         };

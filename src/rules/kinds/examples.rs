@@ -9,10 +9,12 @@ use super::awaiting;
 use super::case::{Case, PageCode, Parse};
 use super::examined::{Examined, Reach};
 use super::kind::Kind;
-use super::uses::Used;
+use super::mending::{Mender, Remedy};
+use super::used::Used;
+use crate::base::limits;
 use crate::rules::check::ClaimKind;
 use crate::rules::finding::Location;
-use crate::semantic::examples::{Evaluation, Imports, Surroundings, Use};
+use crate::semantic::examples::{Evaluation, Imports, Setting, Surroundings, Use};
 use crate::skill::snippet::{Content, Snippet};
 use crate::syntax::Language;
 use crate::syntax::example::Example;
@@ -26,6 +28,8 @@ struct Evaluated<'c, 'a> {
     fence: &'c Snippet<'a>,
     language: Language,
     uses: Vec<Use<'a>>,
+    /// For the uses that are at fault, by their indexes.
+    remedies: FxHashMap<usize, Remedy>,
     not_at_hand: Vec<String>,
 }
 
@@ -55,14 +59,15 @@ impl Kind for Examples {
             }
         }));
 
-        let sites = || {
-            evaluated
-                .iter()
-                .flat_map(|it| it.uses.iter().map(|used| Used { snippet: it.fence, language: it.language, used }))
-        };
-        examined.awaiting = awaiting::findings(case, sites());
-        sites().for_each(|site| examined.add_use(case, ClaimKind::Example, &site));
-        for Evaluated { fence, uses, not_at_hand, .. } in evaluated {
+        let sites = evaluated
+            .iter()
+            .flat_map(|it| it.uses.iter().map(|used| Used { snippet: it.fence, language: it.language, used }));
+        examined.awaiting = awaiting::findings(case, sites);
+        for Evaluated { fence, language, uses, mut remedies, not_at_hand } in evaluated {
+            for (index, used) in uses.iter().enumerate() {
+                let site = Used { snippet: fence, language, used };
+                examined.add_use(case, ClaimKind::Example, &site, remedies.remove(&index).unwrap_or_default());
+            }
             if matches!(fence.content, Content::Untagged(_)) && uses.is_empty() {
                 *examined.reach.unread.entry(String::new()).or_default() += 1;
             } else {
@@ -107,15 +112,49 @@ fn evaluate<'c: 'e, 'e, 'a>(
     for (_, later) in code.examples().skip(1) {
         imports.entry(later.language.family()).or_default().expect(&later.ast.body);
     }
-    let run = |(fence, example): (&'c Snippet<'a>, &'c Example<'a>)| {
-        let imports = imports.entry(example.language.family()).or_default();
-        let shared = (&case.libraries, surroundings);
-        let (uses, not_at_hand) = case.in_setting(fence, |it| Evaluation::new(shared, example, imports, it).run());
-        Evaluated { fence, language: example.language, uses, not_at_hand }
-    };
-    let mut evaluated: Vec<_> = code.examples().map(run).collect();
+    let at_start = imports.clone();
+    let mut evaluated: Vec<_> = code.examples().map(|it| run(case, surroundings, it, imports)).collect();
     for fence in &mut evaluated {
         fence.uses.iter_mut().for_each(|used| imports[&fence.language.family()].review(used));
     }
+    add_remedies(case, code, (surroundings, at_start), &mut evaluated);
     evaluated
+}
+
+fn run<'c: 'e, 'e, 'a>(
+    case: &Case<'c, 'a>,
+    surroundings: &Surroundings<'e>,
+    (fence, example): (&'c Snippet<'a>, &'c Example<'a>),
+    imports: &mut ImportsByLanguage<'e, 'a>,
+) -> Evaluated<'c, 'a> {
+    let (shared, imports) = ((&case.libraries, surroundings), imports.entry(example.language.family()).or_default());
+    let (uses, not_at_hand) = case.in_setting(fence, |it| Evaluation::new(shared, example, imports, it).run());
+    Evaluated { fence, language: example.language, uses, remedies: FxHashMap::default(), not_at_hand }
+}
+
+/// Goes through the page once more, since a candidate is tried with the names that its fence starts with.
+fn add_remedies<'c: 'e, 'e, 'a>(
+    case: &Case<'c, 'a>,
+    code: &'c PageCode<'a>,
+    (surroundings, mut imports): (&Surroundings<'e>, ImportsByLanguage<'e, 'a>),
+    evaluated: &mut [Evaluated<'c, 'a>],
+) {
+    let faulty = evaluated.iter().enumerate().filter(|(_, fence)| fence.uses.iter().any(Use::is_at_fault));
+    let Some((last, _)) = faulty.take(limits::SUGGESTIONS).last() else { return };
+    let mut mender = Mender::new(case, code);
+    for ((snippet, example), fence) in code.examples().zip(&mut evaluated[..=last]) {
+        let language = example.language;
+        let retry = |code: &str| {
+            let changed = Example::parse(language, example.framing, code)?;
+            let mut before = imports.get(&language.family()).cloned().unwrap_or_default();
+            let evaluate = |setting: Setting<'_>| {
+                Evaluation::new((&case.libraries, surroundings), &changed, &mut before, setting.unmarked()).run().0
+            };
+            (changed.ast.errors.len() <= example.ast.errors.len()).then(|| case.in_setting(snippet, evaluate))
+        };
+        for (index, used) in fence.uses.iter().enumerate().filter(|(_, used)| used.is_at_fault()) {
+            fence.remedies.insert(index, mender.remedy(&Used { snippet, language, used }, Some(&retry)));
+        }
+        run(case, surroundings, (snippet, example), &mut imports);
+    }
 }

@@ -1,7 +1,7 @@
 //! The exports that a table lists with a citation, and that the map lacks.
 
 use super::case::Case;
-use super::examined::Examined;
+use super::examined::{Cause, Examined};
 use super::kind::Kind;
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::Finding;
@@ -35,7 +35,8 @@ impl Kind for CitedExports {
             if reason.is_none() {
                 let message = format!("{name} is not in {file}, nor anywhere else in the source");
                 let finding = Finding::new(Rule::ExportFabricated, case.skill, document, &entry.name_span, message);
-                examined.add_finding(finding.about(name).resting_on(source), || None);
+                let cause = Cause::Message(finding.message.clone());
+                examined.add_finding(finding.about(name).resting_on(source), cause);
             }
             let verdict = if reason.is_some() { Verdict::Unverifiable } else { Verdict::Refuted };
             let (kind, place) = (ClaimKind::Declaration, (document, entry.name_span.clone()));

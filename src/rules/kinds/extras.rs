@@ -8,6 +8,7 @@ use crate::base::text::{Span, folded, listed};
 use crate::rules::check::ClaimKind;
 use crate::rules::registry::Rule;
 use crate::semantic::examples::Release;
+use crate::semantic::programs::Hint;
 use crate::skill::requirements::Install;
 use crate::source::{Contents, Sought};
 
@@ -67,7 +68,11 @@ fn ruling(package: &Contents<'_>, extra: &str) -> Ruling {
             let more = if all.len() > SHOWN { " and others" } else { "" };
             let hint =
                 if all.is_empty() { "it has none".to_owned() } else { format!("it has {}{more}", listed(&shown)) };
-            Ruling::Fails(Rule::ExtraMissing, format!("there is no extra `{extra}`"), Some(hint))
+            Ruling::Fails(
+                Rule::ExtraMissing,
+                format!("there is no extra `{extra}`"),
+                Hint { note: Some(hint), ..Hint::near(extra, all.iter()) },
+            )
         }
     }
 }

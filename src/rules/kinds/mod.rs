@@ -10,9 +10,11 @@ mod examples;
 mod exports;
 mod extras;
 mod kind;
+mod mending;
 mod packages;
 mod provenance;
 mod spans;
+mod used;
 mod uses;
 mod variables;
 

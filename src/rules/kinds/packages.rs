@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
-use super::examined::Examined;
+use super::examined::{Cause, Examined};
 use super::kind::Kind;
 use crate::base::limits;
 use crate::rules::finding::Finding;
@@ -49,7 +49,8 @@ impl Kind for Packages {
         for Install { spec, page, span } in installs {
             let Some(message) = missing.get(&spec.to_string()) else { continue };
             let finding = Finding::new(Rule::PackageMissing, case.skill, &page.document, span, message);
-            examined.add_finding(finding.about(&spec.name), || None);
+            let finding = Finding { fault: Some(spec.to_string()), ..finding.about(&spec.name) };
+            examined.add_finding(finding, Cause::Message(message.clone()));
         }
         examined
     }

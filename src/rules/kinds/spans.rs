@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 use super::case::{Case, PageCode, Parse};
 use super::examined::Examined;
 use super::kind::Kind;
-use super::uses::Used;
+use super::mending::Mender;
+use super::used::Used;
 use crate::base::memo::address;
 use crate::base::regex;
 use crate::base::text::{is_among, mentions};
 use crate::rules::check::ClaimKind;
-use crate::semantic::examples::{Ending, Evaluation, Imports, Meaning, Use};
+use crate::semantic::examples::{Ending, Evaluation, Imports, Meaning, Setting, Use};
 use crate::skill::snippet::Snippet;
 use crate::syntax::Language;
 use crate::syntax::example::{Example, Framing};
@@ -56,9 +57,7 @@ impl Kind for Spans {
             );
             let expression =
                 statement.captures(span.code).and_then(|found| found.get(1)).map_or(span.code, |it| it.as_str());
-            let head = regex!(r"^(?:await |new |@)?[A-Za-z_$][A-Za-z0-9_$]*(?:(?:\.|::)[A-Za-z_][A-Za-z0-9_]*)*")
-                .find(expression)?
-                .as_str();
+            let head = head_of(expression)?;
             let path = head.rsplit([' ', '@']).next()?;
             let (root, last) = (path.split(['.', ':']).next()?, path.rsplit(['.', ':']).next()?);
             let (is_call, is_bare) = (expression[head.len()..].starts_with('('), root.len() == path.len());
@@ -89,9 +88,15 @@ impl Kind for Spans {
     fn judge<'c, 'a>(case: &'c Case<'c, 'a>, claims: Vec<Claim<'c, 'a>>) -> Examined<'a> {
         let evaluated: Vec<_> = claims.par_iter().filter_map(|claim| Some((claim, claim.evaluate(case)?))).collect();
         let mut examined = Examined::default();
-        for (claim, (language, uses)) in &evaluated {
-            for used in uses.iter().filter(|used| !claim.is_signature || used.fails() && !used.is_call) {
-                examined.add_use(case, ClaimKind::Example, &Used { snippet: claim.span, language: *language, used });
+        for of_page in evaluated.chunk_by(|one, other| std::ptr::eq(one.0.code, other.0.code)) {
+            let mut mender = Mender::new(case, of_page[0].0.code);
+            for (claim, (meaning, uses)) in of_page {
+                let retry =
+                    |code: &str| case.in_setting(claim.span, |it| claim.uses_by(case, meaning, code, it.unmarked()));
+                for used in uses.iter().filter(|used| !claim.is_signature || used.fails() && !used.is_call) {
+                    let site = Used { snippet: claim.span, language: meaning.language, used };
+                    examined.add_use(case, ClaimKind::Example, &site, mender.remedy(&site, Some(&retry)));
+                }
             }
         }
         examined
@@ -100,7 +105,7 @@ impl Kind for Spans {
 
 impl<'c, 'a> Claim<'c, 'a> {
     /// By the meaning of its first name that fits best. It is false only if it is so by all.
-    fn evaluate(&self, case: &'c Case<'c, 'a>) -> Option<(Language, Vec<Use<'a>>)> {
+    fn evaluate(&self, case: &'c Case<'c, 'a>) -> Option<(Meaning<'c, 'a>, Vec<Use<'a>>)> {
         let mut meanings = case.surroundings.imported_meanings(self.root);
         if meanings.is_empty() {
             meanings.extend(case.mapped(self.root).and_then(|it| Meaning::declared(&case.libraries, self.root, it)));
@@ -110,31 +115,44 @@ impl<'c, 'a> Claim<'c, 'a> {
             // A value or a module of the same name is likelier.
             meanings.retain(|meaning| !meaning.is_only_a_type());
         }
-        let outcomes: Vec<_> =
-            meanings.iter().map(|meaning| Some((meaning.language, self.uses_by(case, meaning)?))).collect();
+        let outcome = |meaning| {
+            let uses = case.in_setting(self.span, |setting| self.uses_by(case, &meaning, self.span.code, setting))?;
+            Some((meaning, uses))
+        };
+        let outcomes: Vec<_> = meanings.into_iter().map(outcome).collect();
         let has_unknown = outcomes.iter().any(Option::is_none);
-        let rank = |(_, uses): &(Language, Vec<Use<'a>>)| (uses.iter().any(Use::fails), uses.is_empty());
-        let (language, mut uses) = outcomes.into_iter().flatten().min_by_key(rank)?;
+        let rank = |(_, uses): &(Meaning<'c, 'a>, Vec<Use<'a>>)| (uses.iter().any(Use::fails), uses.is_empty());
+        let (meaning, mut uses) = outcomes.into_iter().flatten().min_by_key(rank)?;
         for used in uses.iter_mut().filter(|used| used.fails()) {
             let unknown =
                 || has_unknown.then(|| format!("`{}` is also imported from a package that is not at hand", self.root));
-            if let Some(doubt) = unknown().or_else(|| self.doubt_of_language(language, self.span.slice(&used.at))) {
+            if let Some(doubt) =
+                unknown().or_else(|| self.doubt_of_language(meaning.language, self.span.slice(&used.at)))
+            {
                 used.ending = Ending::Unverifiable(doubt);
             }
         }
-        Some((language, uses))
+        Some((meaning, uses))
     }
 
-    fn uses_by(&self, case: &'c Case<'c, 'a>, meaning: &Meaning<'c, 'a>) -> Option<Vec<Use<'a>>> {
+    /// The uses of `code`, which is that of the span, or that with other words in its expression.
+    fn uses_by(
+        &self,
+        case: &Case<'c, 'a>,
+        meaning: &Meaning<'c, 'a>,
+        code: &str,
+        setting: Setting<'_>,
+    ) -> Option<Vec<Use<'a>>> {
+        let start = self.expression.as_ptr().addr() - self.span.code.as_ptr().addr();
+        let expression = code.get(start..code.len() + start + self.expression.len() - self.span.code.len())?;
         // Where the arguments are a signature's, or words, there is still the name.
         let parse = |code| Example::parse(meaning.language, Framing::Span, code).filter(|it| it.ast.is_whole());
-        let (example, shared) =
-            (parse(self.expression).or_else(|| parse(self.head))?, (&case.libraries, &case.surroundings));
-        let mut uses = case.in_setting(self.span, |it| {
-            Evaluation::new(shared, &example, &mut Imports::default(), it).run_span(meaning, self.is_call)
-        })?;
-        let start = self.expression.as_ptr().addr() - self.span.code.as_ptr().addr();
-        uses.iter_mut().for_each(|used| used.at = used.at.start + start..used.at.end + start);
+        let example = parse(expression).or_else(|| parse(head_of(expression)?))?;
+        let (shared, mut imports) = ((&case.libraries, &case.surroundings), Imports::default());
+        let mut uses = Evaluation::new(shared, &example, &mut imports, setting).run_span(meaning, self.is_call)?;
+        for place in uses.iter_mut().flat_map(|used| [&mut used.at].into_iter().chain(&mut used.callee)) {
+            *place = place.start + start..place.end + start;
+        }
         Some(uses)
     }
 
@@ -150,4 +168,10 @@ impl<'c, 'a> Claim<'c, 'a> {
         let may_be_other = others.any(|code| !has_own || mentions(code, self.root) || mentions(code, word));
         may_be_other.then(|| "the page has code in another language, which it may be about".to_owned())
     }
+}
+
+/// All of an expression up to its first bracket.
+fn head_of(expression: &str) -> Option<&str> {
+    let head = regex!(r"^(?:await |new |@)?[A-Za-z_$][A-Za-z0-9_$]*(?:(?:\.|::)[A-Za-z_][A-Za-z0-9_]*)*");
+    Some(head.find(expression)?.as_str())
 }

@@ -1,36 +1,18 @@
 //! The check and the finding that one use of a library gives.
 
 use super::case::Case;
-use super::examined::Examined;
+use super::examined::{Cause, Examined};
+use super::mending::Remedy;
+use super::used::Used;
 use crate::base::text::collapse;
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Signatures, SourceLine};
 use crate::rules::registry::Rule;
-use crate::semantic::examples::{Ending, FaultKind, Suggestion, Use};
-use crate::skill::snippet::Snippet;
+use crate::semantic::examples::{Ending, Fault, FaultKind, Sought, Use};
 use crate::source::{Source, SourceFile};
-use crate::syntax::Language;
-
-/// A use, and the code that has it.
-pub(super) struct Used<'u, 'a> {
-    pub(super) snippet: &'u Snippet<'a>,
-    pub(super) language: Language,
-    pub(super) used: &'u Use<'a>,
-}
-
-impl<'a> Used<'_, 'a> {
-    pub(super) fn word(&self) -> &'a str {
-        self.snippet.slice(&self.used.at)
-    }
-
-    pub(super) fn finding(&self, case: &Case<'_, 'a>, rule: Rule, message: String) -> Finding {
-        let span = self.snippet.span_of(self.word());
-        Finding::new(rule, case.skill, &self.snippet.page.document, &span, message).about(&self.used.export)
-    }
-}
 
 impl<'a> Examined<'a> {
-    pub(super) fn add_use(&mut self, case: &Case<'_, 'a>, kind: ClaimKind, site: &Used<'_, 'a>) {
+    pub(super) fn add_use(&mut self, case: &Case<'_, 'a>, kind: ClaimKind, site: &Used<'_, 'a>, remedy: Remedy) {
         let Used { snippet, used, .. } = site;
         let (verdict, reason) = match &used.ending {
             Ending::Holds | Ending::Deprecated => (Verdict::Verified, None),
@@ -53,7 +35,10 @@ impl<'a> Examined<'a> {
         };
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
-            self.add_finding(Finding { entry_index, ..finding }, || hint(case, site));
+            let cause = cause(site, &finding);
+            let finding =
+                remedy.applied_to(Finding { entry_index, ..finding }, case, snippet.page, Some(&used.release));
+            self.add_finding(finding, cause);
         }
     }
 }
@@ -63,13 +48,15 @@ fn source_of<'a>(case: &Case<'_, 'a>, file: &SourceFile) -> Option<&'a Source> {
     case.context.trees().find(|(_, tree)| std::ptr::eq(*tree, case.model.tree_of(file))).map(|(source, _)| source)
 }
 
-/// What a finding's message says of what may be meant.
-fn hint<'a>(case: &Case<'_, 'a>, site: &Used<'_, 'a>) -> Option<String> {
-    let Ending::Fails(fault) = &site.used.ending else { return None };
-    Some(match fault.sought.as_ref()?.suggest(case.model, site.language, site.word())? {
-        Suggestion::DeclaredIn(file) => format!("{} declares one", file.path),
-        Suggestion::Near(names) => format!("did you mean `{}`?", names.join("`, `")),
-    })
+fn cause(site: &Used<'_, '_>, finding: &Finding) -> Cause {
+    match &site.used.ending {
+        Ending::Fails(Fault { sought: Some(Sought::Member(_)), elsewhere: Some(elsewhere), .. })
+            if let Some((path, home)) = elsewhere.statement.path.as_ref().zip(elsewhere.home.as_ref()) =>
+        {
+            Cause::WrongModule(site.snippet.slice(path).to_owned(), home.clone())
+        }
+        _ => Cause::Message(finding.message.clone()),
+    }
 }
 
 fn finding<'a>(case: &Case<'_, 'a>, site: &Used<'_, 'a>) -> Option<Finding> {
@@ -88,7 +75,10 @@ fn finding<'a>(case: &Case<'_, 'a>, site: &Used<'_, 'a>) -> Option<Finding> {
             };
             let finding = site.finding(case, rule, format!("{} in {release}", fault.explanation));
             let written = collapse(&finding.excerpt.text);
-            Finding { signatures: declared.map(|declared| Signatures { written, declared }), ..finding }
+            // What is missing or too much has no word of its own.
+            let is_of_line = rule == Rule::SignatureMismatch && fault.sought.is_none();
+            let fault = if is_of_line { Some(written.clone()) } else { finding.fault.clone() };
+            Finding { signatures: declared.map(|declared| Signatures { written, declared }), fault, ..finding }
         }
     };
     let own_source = || case.context.trees().next().filter(|_| !release.is_installed());

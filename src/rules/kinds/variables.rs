@@ -12,6 +12,7 @@ use crate::base::text::mentions;
 use crate::rules::check::ClaimKind;
 use crate::rules::registry::Rule;
 use crate::semantic::examples::Release;
+use crate::semantic::programs::Hint;
 use crate::semantic::programs::Spelling;
 use crate::skill::snippet::Snippet;
 use crate::source::{Contents, Ecosystem, Sought};
@@ -188,7 +189,7 @@ impl<'a> Library<'a> {
         } else if is_client || self.package.has_parts_elsewhere() {
             "a server or another package of its family may read it"
         } else {
-            return Ruling::Fails(Rule::VariableUnknown, format!("nothing reads `{name}`"), None);
+            return Ruling::Fails(Rule::VariableUnknown, format!("nothing reads `{name}`"), Hint::default());
         };
         Ruling::Unverifiable(format!("`{package}` does not spell it, but {doubt}"))
     }

@@ -173,6 +173,7 @@ impl<'a, 't> Check<'_, 'a, 't> {
             return;
         }
         let whole = solver.object_of(solver.union(alternatives.iter().copied()));
+        let is_unused = |name: &&str| !written.entries.iter().any(|(key, ..)| key == name);
         let faults = self.binding.mismatches.len();
         for (key, place, value) in &written.entries {
             let why_open = |one: &Type<'t>| {
@@ -208,7 +209,7 @@ impl<'a, 't> Check<'_, 'a, 't> {
                         MismatchKind::InterfaceKey(key)
                     },
                     explanation: format!("takes no {noun} `{key}`{}", self.under()),
-                    accepted: whole.properties().iter().map(|property| property.name).collect(),
+                    accepted: whole.properties().iter().map(|property| property.name).filter(is_unused).collect(),
                 }),
             }
         }

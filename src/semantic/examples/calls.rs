@@ -4,8 +4,7 @@ use super::arguments::{has_function, named_places};
 use super::evaluation::Evaluation;
 use super::idioms;
 use super::members::Access;
-use super::suggestions::Sought;
-use super::uses::{Ending, Fault, FaultKind};
+use super::uses::{Ending, Fault, FaultKind, Sought};
 use super::values::{Evaluated, Trail};
 use crate::base::limits;
 use crate::base::memo::address;
@@ -103,7 +102,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 arguments: &arguments,
                 callables: &callables,
             };
+            let before = self.uses.len();
             self.reading(Inference::Bodies, |this| this.judge(call, &site, &chosen));
+            self.uses[before..].iter_mut().for_each(|used| used.callee = Some(site.at.clone()));
         }
         (need == Need::Result).then(|| callee.giving(self.solver().result(callee.ty, &chosen, &arguments), "()"))
     }
@@ -244,9 +245,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 overload.map(|it| it.display(if it.constructs.is_some() { it.name() } else { name })),
             ),
         };
-        let is_named = !mismatch.accepted.is_empty() && !matches!(kind, FaultKind::Value);
-        let sought = is_named.then(|| Sought::Name(mismatch.accepted.clone()));
-        Ending::Fails(Fault { kind, explanation: format!("`{}` {}", site.trail.label, mismatch.describe()), sought })
+        let sought = mismatch.kind.word().map(|_| Sought::Name(mismatch.accepted.clone()));
+        Ending::Fails(Fault::new(kind, format!("`{}` {}", site.trail.label, mismatch.describe()), sought))
     }
 
     /// It is lost, an enum, or something that cannot be called.
@@ -299,7 +299,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     &site.at,
                     &site.trail,
                     declaration,
-                    Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, sought: None }),
+                    Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None)),
                 );
             }
         }

@@ -34,6 +34,13 @@ pub(crate) struct Setting<'i> {
     pub(crate) words: &'i dyn Fn() -> String,
 }
 
+impl Setting<'_> {
+    /// For code that is not the page's own, of which the page says nothing.
+    pub(crate) fn unmarked(self) -> Self {
+        Self { stance: &|_, _, _| None, ..self }
+    }
+}
+
 const GUARDED: &str = "the example allows for it to fail";
 
 /// `'e` is the life of the examples' trees.
@@ -203,7 +210,8 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             (ending, None) => ending,
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
-        let premises = trail.premises.clone();
-        self.uses.push(Use { at: at.clone(), export, is_call, awaiting: None, release, declaration, ending, premises });
+        let (path, premises) = (trail.path.clone(), trail.premises.clone());
+        let (at, callee, awaiting) = (at.clone(), None, None);
+        self.uses.push(Use { at, export, path, is_call, callee, awaiting, release, declaration, ending, premises });
     }
 }

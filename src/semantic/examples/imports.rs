@@ -1,9 +1,9 @@
 //! The imports of an example.
 
 use super::evaluation::Evaluation;
-use super::libraries::{Imported, Libraries, Release};
+use super::libraries::{Home, Imported, Libraries, Release};
 use super::members::Access;
-use super::uses::{Ending, Fault, FaultKind};
+use super::uses::{Ending, Fault, FaultKind, Sought};
 use super::values::{Evaluated, Trail};
 use super::variables::Local;
 use crate::semantic::answer::Answer;
@@ -14,7 +14,7 @@ use crate::syntax::Language;
 use crate::syntax::ast::{Expr, Ident, Import, ImportBinding, Loader, Stmt};
 
 impl<'t> Libraries<'t> {
-    pub(super) fn import(&self, language: Language, module: &str) -> Imported<'t> {
+    pub(in crate::semantic) fn import(&self, language: Language, module: &str) -> Imported<'t> {
         self.imports
             .get_or((language.family(), module.to_owned()), || semantics(language).import_for_reader(self, module))
     }
@@ -26,16 +26,24 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let line_end = self.example.code[statement.span.end.min(self.example.code.len())..].find('\n');
         let is_broken =
             self.example.has_error_in(&(statement.span.start..statement.span.end + line_end.unwrap_or_default()));
+        let (first_use, mut strays) = (self.uses.len(), Vec::new());
         for import in imports {
             let is_spelled = |name: &Ident| self.example.slice(&name.span).trim_start_matches("r#") == name.text;
-            match is_broken || !import.names.iter().all(is_spelled) {
-                true => import.bound_name().into_iter().for_each(|name| self.variables.set(name, Local::UNKNOWN)),
-                false => {
-                    let imported = self.import(import);
-                    self.bind(import, imported);
-                }
+            if is_broken || !import.names.iter().all(is_spelled) {
+                import.bound_name().into_iter().for_each(|name| self.variables.set(name, Local::UNKNOWN));
+                continue;
             }
+            let imported = self.import(import);
+            let stray = self.stray(import, first_use);
+            // What follows is judged as if the import had been mended.
+            let mended = stray.as_ref().and_then(|stray| {
+                let Home { found, release, .. } = stray.home.as_ref()?;
+                Some(self.read(Trail::named(stray.name, found.clone(), release)))
+            });
+            self.bind(import, mended.or(imported));
+            strays.extend(stray);
         }
+        self.note_strays(statement, imports, &strays);
     }
 
     /// A package that is named without an import, where nothing else in the skill has that name.
@@ -74,11 +82,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let ending = match &trail.declarations {
             Answer::Found(_) => Ending::Holds,
             Answer::Unknown(reason) => reason.clone().into(),
-            Answer::Absent => Ending::Fails(Fault {
-                kind: FaultKind::Import,
-                explanation: format!("there is no module `{}`", &*import.module),
-                sought: None,
-            }),
+            Answer::Absent => Ending::Fails(Fault::new(
+                FaultKind::Import,
+                format!("there is no module `{}`", &*import.module),
+                Some(Sought::Module),
+            )),
         };
         self.record(&import.module.span, &trail, None, ending);
         // What follows a missing module is no further fault.
@@ -119,15 +127,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if default.is_found() {
             return Some(self.read(Trail::named(local, default, &module.release)));
         } else if !default.is_absent() || !module.declarations.values().iter().all(lacks_it) {
-            return Some(self.perhaps_default(Trail::module(local, module.declarations.clone(), &module.release)));
+            return Some(self.perhaps_default(Trail {
+                path: module.path.clone(),
+                ..Trail::module(local, module.declarations.clone(), &module.release)
+            }));
         }
         let explanation = format!("`{}` has no default export", module.label);
-        self.record(
-            &local.span,
-            module,
-            None,
-            Ending::Fails(Fault { kind: FaultKind::Import, explanation, sought: None }),
-        );
+        self.record(&local.span, module, None, Ending::Fails(Fault::new(FaultKind::Import, explanation, None)));
         None
     }
 

@@ -11,7 +11,7 @@ use crate::semantic::languages::dialect::dialect;
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
-use crate::source::{Contents, Ecosystem, Installed, Nature, Provider, SourceFile, Supply, Tree, path};
+use crate::source::{Contents, Ecosystem, Installed, Nature, PackageSpec, Provider, SourceFile, Supply, Tree, path};
 use crate::syntax::Language;
 
 /// A package, as it was read.
@@ -21,15 +21,32 @@ pub(crate) struct Release {
     pub(crate) version: Option<String>,
     /// How it came to be at hand; `None` for the skill's own source.
     pub(crate) installed: Option<(Ecosystem, Nature)>,
+    /// The name by which code imports it, where that is known.
+    pub(crate) module: Option<String>,
 }
 
 impl Release {
     pub(in crate::semantic) fn new(name: &str, version: Option<String>, place: Option<&Installed>) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), version, installed: place.map(|place| (place.ecosystem, place.nature)) })
+        let installed = place.map(|place| (place.ecosystem, place.nature));
+        Arc::new(Self { name: name.to_owned(), version, installed, module: None })
+    }
+
+    pub(in crate::semantic) fn imported_as(self: Arc<Self>, module: &str) -> Arc<Self> {
+        Arc::new(Self { module: Some(module.to_owned()), ..Arc::unwrap_or_clone(self) })
+    }
+
+    /// As a registry knows it.
+    pub(crate) fn spec(&self) -> Option<PackageSpec> {
+        let (ecosystem, _) = self.installed.filter(|(_, nature)| *nature != Nature::Checkout)?;
+        PackageSpec::new(ecosystem, &self.name, None)?.at(self.version.as_deref()?)
     }
 
     pub(crate) fn of(package: &Contents<'_>) -> Arc<Self> {
         Self::new(&package.name, package.version.clone(), package.place)
+    }
+
+    pub(crate) fn is_downloaded(&self) -> bool {
+        self.installed.is_some_and(|(_, nature)| nature == Nature::Download)
     }
 
     pub(crate) fn is_installed(&self) -> bool {
@@ -58,6 +75,16 @@ pub(crate) enum Imported<'t> {
     Library(Arc<Release>, Answer<'t>),
 }
 
+/// A public module that has some name.
+#[derive(Clone)]
+pub(crate) struct Home<'t> {
+    /// As an import writes it.
+    pub(crate) module: String,
+    pub(in crate::semantic) release: Arc<Release>,
+    /// What the name stands for there.
+    pub(in crate::semantic) found: Answer<'t>,
+}
+
 /// What a skill's map says that some names are.
 type MappedExports<'t> = FxHashMap<&'t str, Answer<'t>>;
 
@@ -72,6 +99,8 @@ pub(crate) struct Libraries<'t> {
     bundled: Vec<String>,
     exports: MappedExports<'t>,
     pub(super) imports: Memo<(Language, String), Imported<'t>>,
+    /// By the module that was imported in vain, and the name.
+    pub(super) homes: Memo<(Language, String, String), Arc<[Home<'t>]>>,
 }
 
 impl<'t> Libraries<'t> {
@@ -82,7 +111,8 @@ impl<'t> Libraries<'t> {
         bundled: Vec<String>,
         exports: MappedExports<'t>,
     ) -> Self {
-        Self { model, cited, cited_paths: OnceLock::new(), names, bundled, exports, imports: Memo::default() }
+        let (cited_paths, imports, homes) = Default::default();
+        Self { model, cited, cited_paths, names, bundled, exports, imports, homes }
     }
 
     /// The cited files, and the folders on the way to them, whose last name is `name`.
@@ -164,6 +194,22 @@ pub(crate) trait Readers {
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t>;
 
     fn is_standard_module(&self, module: &str) -> bool;
+
+    /// The public modules that have `name`, of the package that `module` is in or is meant to be in.
+    fn homes<'t>(&self, libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>>;
+
+    /// The modules that lie where `module`, which does not exist, is looked for.
+    fn modules_beside(&self, _libraries: &Libraries<'_>, _module: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The statement that imports `name` from `module`.
+    fn import_statement(&self, module: &str, name: &str) -> String;
+
+    /// The attributes that the methods of `class` may give its instances.
+    fn assigned_names<'t>(&self, _class: Symbol<'t>) -> Vec<&'t str> {
+        Vec::new()
+    }
 
     /// The member `name` of a module or a type, where the reader's code reaches another than the library's does.
     fn member_for_reader<'t>(&self, _model: &'t Model<'t>, _owner: &Answer<'t>, _name: &str) -> Option<Answer<'t>> {

@@ -3,7 +3,7 @@
 use super::evaluation::Evaluation;
 use super::meanings::Meaning;
 use super::members::Access;
-use super::uses::{Ending, Fault, FaultKind, Use};
+use super::uses::{Ending, Fault, FaultKind, Sought, Use};
 use super::values::Evaluated;
 use crate::base::text::{Span, folded, words};
 use crate::semantic::reason::Reason;
@@ -84,7 +84,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             Some(mismatch) => {
                 let explanation = format!("`{}` {}", trail.label, mismatch.describe());
-                Ending::Fails(Fault { kind: FaultKind::Value, explanation, sought: None })
+                Ending::Fails(Fault::new(FaultKind::Value, explanation, Some(Sought::Name(mismatch.accepted))))
             }
         };
         self.record(&item.span, trail, trail.declarations.declaration(), ending);

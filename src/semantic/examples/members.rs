@@ -1,13 +1,16 @@
 //! The attributes that an example reads, the names that it imports, and the fields of its literals.
 
+use std::sync::Arc;
+
 use super::evaluation::Evaluation;
 use super::libraries::{Imported, Release};
-use super::suggestions::Sought;
-use super::uses::{Ending, Fault, FaultKind};
+use super::uses::{Ending, Fault, FaultKind, Sought};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::{Span, is_among, mentions};
 use crate::semantic::answer::Answer;
+use crate::semantic::languages::semantics;
+use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Type, TypeKind};
@@ -59,7 +62,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             other => matches!(other, Presence::Foreign(_)),
         };
-        let trail = Trail { module_length, owner: Some(owner.ty), is_foreign, ..from.leading_to(&label, declarations) };
+        let below = |outer: &Arc<str>| format!("{outer}{}{name}", self.dialect().separator).into();
+        let path = from.path.as_ref().map(below);
+        let trail =
+            Trail { path, module_length, owner: Some(owner.ty), is_foreign, ..from.leading_to(&label, declarations) };
         let ending = match presence {
             Presence::Foreign(_) => return trail.to(ty),
             Presence::Unknown(_) if is_foreign => return self.own(),
@@ -70,18 +76,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 ty = solver.unknown(reason.clone());
                 reason.into()
             }
-            Presence::Undeclared => Ending::Fails(match access {
-                Access::Import => Fault {
-                    kind: FaultKind::Import,
-                    explanation: format!("`{owner_label}` exports no `{name}`"),
-                    sought: Some(Sought::Export(owner.ty)),
-                },
-                _ => Fault {
-                    kind: FaultKind::Member,
-                    explanation: format!("there is no `{label}`"),
-                    sought: Some(Sought::Member(owner.ty)),
-                },
-            }),
+            Presence::Undeclared => {
+                let (kind, explanation) = match access {
+                    Access::Import => (FaultKind::Import, format!("`{owner_label}` exports no `{name}`")),
+                    _ => (FaultKind::Member, format!("there is no `{label}`")),
+                };
+                Ending::Fails(Fault::new(kind, explanation, Some(Sought::Member(owner.ty))))
+            }
         };
         let (is_missing, declaration) = (matches!(ending, Ending::Fails(_)), trail.declarations.declaration());
         self.record(
@@ -95,19 +96,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     }
 
     pub(super) fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {
-        let solver = self.solver();
-        let named: Option<Answer<'t>> = match owner.0 {
-            TypeKind::Module(module) => Some(module.clone().into()),
-            TypeKind::Class(class) => Some(class.class.into()),
-            _ => None,
-        };
-        match named.and_then(|named| self.semantics().member_for_reader(self.model(), &named, name)) {
-            Some(found) if solver.is_class_object(owner) => {
-                solver.declared(found, |found| solver.type_on(found, owner))
-            }
-            Some(found) => solver.declared(found, |found| solver.type_of(found)),
-            None => solver.attribute(owner, name),
-        }
+        attribute_for_reader(&self.solver(), owner, name)
     }
 
     /// Whether a subclass may stand where a class is declared. A compiler would hold the example to the declaration.
@@ -212,15 +201,29 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             } else {
                 let sought = Some(Sought::Name(class.children().map(|field| field.name()).collect()));
                 let explanation = format!("`{}` has no field `{}`", literal.label, &**name);
-                Ending::Fails(Fault { kind: FaultKind::Arguments(None), explanation, sought })
+                Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, sought))
             };
             self.record(&name.span, literal, Some(class), ending);
         }
     }
 }
 
+/// The member that code outside a library reaches.
+pub(super) fn attribute_for_reader<'t>(solver: &Solver<'t>, owner: Type<'t>, name: &str) -> Attribute<'t> {
+    let named: Option<Answer<'t>> = match owner.0 {
+        TypeKind::Module(module) => Some(module.clone().into()),
+        TypeKind::Class(class) => Some(class.class.into()),
+        _ => None,
+    };
+    match named.and_then(|named| semantics(solver.language).member_for_reader(solver.model, &named, name)) {
+        Some(found) if solver.is_class_object(owner) => solver.declared(found, |found| solver.type_on(found, owner)),
+        Some(found) => solver.declared(found, |found| solver.type_of(found)),
+        None => solver.attribute(owner, name),
+    }
+}
+
 /// Whether every way to use it is marked.
-fn is_deprecated(values: &Answer<'_>) -> bool {
+pub(super) fn is_deprecated(values: &Answer<'_>) -> bool {
     values.is_found()
         && values.values().iter().all(|value| value.declaration().is_some_and(|symbol| symbol.definition.is_deprecated))
 }

@@ -78,9 +78,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             let instance = solver.instance_of(solver.attribute(root.ty, class).ty);
             class.starts_with(char::is_uppercase) && !solver.attribute(instance, name).presence.is_undeclared()
         };
-        if let Some(class) =
-            super::suggestions::public_members(&solver, root.ty).into_iter().filter(is_client).find(has_it)
-        {
+        let members = super::suggestions::public_members(&solver, root.ty);
+        if let Some(class) = members.iter().map(String::as_str).filter(is_client).find(has_it) {
             self.uses[index].ending = Ending::Unverifiable(format!("it may be meant of an instance of `{class}`"));
         }
     }

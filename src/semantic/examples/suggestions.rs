@@ -1,83 +1,93 @@
 //! What a fault may have meant. Looking costs as much as the library has names, so it is done only on request.
 
-use crate::base::text::near_names;
-use crate::semantic::model::{Model, Solver};
+use super::libraries::Libraries;
+use super::uses::{Ending, Fault, Sought, Use};
+use crate::semantic::languages::semantics;
+use crate::semantic::model::Solver;
+use crate::semantic::surface::exports::Surface;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::value::Module;
-use crate::source::SourceFile;
-use crate::syntax::Language;
+use crate::syntax::{Kind, Language};
 
-/// The near names that are offered.
-const OFFERED: usize = 3;
+impl<'t> Use<'t> {
+    /// All that there is in the place where its `word` was looked for in vain.
+    pub(crate) fn names_beside(&self, libraries: &Libraries<'t>, language: Language, word: &str) -> Vec<String> {
+        let Ending::Fails(Fault { sought: Some(sought), .. }) = &self.ending else { return Vec::new() };
+        match sought {
+            Sought::Module => semantics(language).modules_beside(libraries, word),
+            Sought::Member(owner) => public_members(&libraries.model.solver(language), *owner),
+            Sought::Name(names) => names.iter().map(|name| (*name).to_owned()).collect(),
+        }
+    }
 
-/// Where a name was looked for in vain.
-#[derive(Clone)]
-pub(crate) enum Sought<'t> {
-    Export(Type<'t>),
-    Member(Type<'t>),
-    /// Among these parameters, keys or fields.
-    Name(Vec<&'t str>),
-}
-
-pub(crate) enum Suggestion<'t> {
-    /// Another file of the package declares the name.
-    DeclaredIn(&'t SourceFile),
-    Near(Vec<&'t str>),
-}
-
-impl<'t> Sought<'t> {
-    pub(crate) fn suggest(&self, model: &'t Model<'t>, language: Language, name: &str) -> Option<Suggestion<'t>> {
-        let names = match self {
-            Self::Export(module) if let Some(file) = declared_elsewhere(model, *module, name) => {
-                return Some(Suggestion::DeclaredIn(file));
-            }
-            Self::Export(owner) | Self::Member(owner) => public_members(&model.solver(language), *owner),
-            Self::Name(names) => names.clone(),
+    /// The name under which `show` describes what it calls, or else the place that lacks its name.
+    pub(crate) fn name_to_show(&self) -> Option<String> {
+        let (Ending::Fails(fault), Some(package)) = (&self.ending, &self.release.module) else { return None };
+        let declared = |symbol: Symbol<'t>| {
+            let is_constructor = symbol.name() == "__new__" || Some(symbol.name()) == symbol.dialect().constructor;
+            let name =
+                if is_constructor { symbol.definition.owner.to_string() } else { symbol.definition.path().to_string() };
+            format!("{package}:{name}")
         };
-        let mut near = near_names(name, names.into_iter().filter(|other| *other != name));
-        near.truncate(OFFERED);
-        (!near.is_empty()).then_some(Suggestion::Near(near))
+        let by_path = match fault.sought {
+            Some(Sought::Module) => return self.parent().filter(|it| it.contains(package)).map(str::to_owned),
+            Some(Sought::Member(_)) => self.parent(),
+            _ => self.path.as_deref(),
+        };
+        by_path.map(str::to_owned).or_else(|| self.declaration.map(declared))
+    }
+
+    /// The one name that its deprecation gives for its replacement, where that is meant to stand beside it.
+    pub(crate) fn replacement(&self) -> Option<String> {
+        let deprecated = self.declaration.filter(|_| matches!(self.ending, Ending::Deprecated))?;
+        let written = deprecated.replacement()?;
+        let (path, name) = written.rsplit_once('.').unwrap_or(("", &written));
+        let owner = deprecated.definition.owner.rsplit('.').next().unwrap_or_default();
+        let is_beside = match path.rsplit('.').next() {
+            Some("") => true,
+            Some(last) if !owner.is_empty() => [owner, "self", "Self", "this"].contains(&last),
+            _ => path.split('.').next() == self.release.module.as_deref(),
+        };
+        is_beside.then(|| name.to_owned())
     }
 }
 
-/// The one other file in the package of `module` that declares `name` at its top level.
-fn declared_elsewhere<'t>(model: &'t Model<'t>, module: Type<'t>, name: &str) -> Option<&'t SourceFile> {
-    let TypeKind::Module(Module::File(own)) = *module.0 else { return None };
-    let (tree, folder) = (model.tree_of(own), model.language(own.language?).package_folder(model, own));
-    let extension = own.path.rsplit('.').next()?;
-    let declares = |file: &&SourceFile| {
-        let text = file.text().as_str();
-        let follows_keyword = |at: usize| {
-            ["class ", "def ", "function ", "const ", "enum "].iter().any(|word| text[..at].ends_with(word))
-        };
-        let is_public = |symbol: &Symbol<'_>| symbol.definition.exported && symbol.definition.kind.is_declaration();
-        file.text().find_word(name, 0..text.len()).any(follows_keyword)
-            && Symbol::all_named(file, "", name).iter().any(is_public)
-    };
-    let paths = tree.listing_below(folder).paths.into_iter().filter(|path| path.ends_with(extension));
-    let mut files = paths.filter_map(|path| tree.file(path).ok()).filter(declares);
-    files.next().filter(|file| !std::ptr::eq(*file, own) && files.next().is_none())
-}
-
-pub(super) fn public_members<'t>(solver: &Solver<'t>, owner: Type<'t>) -> Vec<&'t str> {
+/// The names that a reader may use of a value, in their order.
+pub(super) fn public_members<'t>(solver: &Solver<'t>, owner: Type<'t>) -> Vec<String> {
     let names_of = |one: Type<'t>| -> Vec<&'t str> {
         match (one.0, one.0.class_type()) {
-            (TypeKind::Module(Module::File(file)), _) => {
-                let definitions = file.outline().into_iter().flat_map(|outline| outline.members(""));
-                definitions.filter(|definition| definition.exported).map(|definition| &*definition.name).collect()
-            }
-            (TypeKind::Module(Module::Inline(namespace)), _) => {
-                namespace.children().map(|member| member.name()).collect()
-            }
+            (TypeKind::Module(Module::Inline(namespace)), _) => namespace.children().map(|it| it.name()).collect(),
             _ if solver.dialect().is_structural() => {
                 solver.object_of(one).properties().iter().map(|property| property.name).collect()
             }
             (_, Some(class)) => {
-                solver.model.mro(class.class).bodies().flat_map(|body| body.members.iter().map(Symbol::name)).collect()
+                let is_reached = |it: &&Symbol<'t>| {
+                    it.definition.kind != Kind::Import && (it.definition.exported || !it.dialect().enforces_privacy)
+                };
+                let mro = solver.model.mro(class.class);
+                let declared = mro.bodies().flat_map(|body| body.members.iter().filter(is_reached).map(Symbol::name));
+                declared
+                    .chain(mro.bodies().flat_map(|body| body.class.semantics().assigned_names(body.class)))
+                    .collect()
             }
             _ => Vec::new(),
         }
     };
-    solver.receivers(owner).into_iter().flat_map(names_of).filter(|name| !name.starts_with('_')).collect()
+    let mut all = Vec::new();
+    for one in solver.receivers(owner) {
+        match one.0 {
+            TypeKind::Module(Module::File(file)) => {
+                all.extend(Surface::of_files(solver.model, [*file]).exports().map(|export| export.name.clone()));
+                let is_assigned = file.outline().is_ok_and(|outline| outline.export_assignment.is_some());
+                let whole = is_assigned.then(|| solver.type_of(&solver.model.export(file, "default")));
+                all.extend(whole.into_iter().flat_map(|it| solver.receivers(it)).flat_map(names_of).map(str::to_owned));
+            }
+            _ => all.extend(names_of(one).into_iter().map(str::to_owned)),
+        }
+    }
+    all.retain(|name| !name.starts_with(['_', '#']));
+    all.sort_unstable();
+    all.dedup();
+    all
 }

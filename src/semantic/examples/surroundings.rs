@@ -69,7 +69,7 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    pub(super) fn has_rival_imports(&self, name: &str) -> bool {
+    pub(crate) fn has_rival_imports(&self, name: &str) -> bool {
         self.origins.get(name).is_some_and(|origins| origins.len() > 1)
     }
 

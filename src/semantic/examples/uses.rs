@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::awaiting::Awaiting;
 use super::libraries::Release;
-use super::suggestions::Sought;
 use super::values::Premises;
 use crate::base::text::Span;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::Type;
 
 /// An import, an attribute or a call that leads into a library at hand.
 pub(crate) struct Use<'t> {
@@ -16,7 +16,11 @@ pub(crate) struct Use<'t> {
     pub(crate) at: Span,
     /// Its name in the library, without the module that was imported.
     pub(crate) export: String,
+    /// The names that lead to it from its package, unless a call or a subscript is on the way.
+    pub(crate) path: Option<Arc<str>>,
     pub(crate) is_call: bool,
+    /// For a call or one of its arguments: where its callee is named.
+    pub(crate) callee: Option<Span>,
     /// Only for a call into the skill's own source.
     pub(crate) awaiting: Option<Awaiting>,
     pub(crate) release: Arc<Release>,
@@ -39,6 +43,41 @@ pub(crate) struct Fault<'t> {
     pub(crate) explanation: String,
     /// Where its name was looked for, if a name is at fault.
     pub(crate) sought: Option<Sought<'t>>,
+    /// For an import: the other places where the package has what it asks for.
+    pub(crate) elsewhere: Option<Elsewhere>,
+}
+
+impl<'t> Fault<'t> {
+    pub(super) fn new(kind: FaultKind, explanation: String, sought: Option<Sought<'t>>) -> Self {
+        Self { kind, explanation, sought, elsewhere: None }
+    }
+}
+
+/// Where a word was looked for in vain.
+#[derive(Clone)]
+pub(crate) enum Sought<'t> {
+    /// Among the modules of its package.
+    Module,
+    Member(Type<'t>),
+    /// Among these parameters, keys, fields or values.
+    Name(Vec<&'t str>),
+}
+
+pub(crate) struct Elsewhere {
+    /// Each a statement that would import it, the likeliest first.
+    pub(crate) imports: Vec<String>,
+    /// The one module that can be meant.
+    pub(crate) home: Option<String>,
+    pub(crate) statement: Arc<ImportStatement>,
+}
+
+/// One that names one module, and takes some names from it.
+pub(crate) struct ImportStatement {
+    pub(crate) span: Span,
+    /// What names the module; `None` if the names are taken from several.
+    pub(crate) path: Option<Span>,
+    /// Each name with what it is bound to, and its one home if that is another module.
+    pub(crate) items: Vec<(Span, Option<String>)>,
 }
 
 pub(crate) enum FaultKind {
@@ -56,6 +95,17 @@ impl From<Reason> for Ending<'_> {
 }
 
 impl Use<'_> {
+    /// Whether it gives a finding.
+    pub(crate) fn is_at_fault(&self) -> bool {
+        matches!(self.ending, Ending::Fails(_) | Ending::Deprecated)
+    }
+
+    /// Its path without its own name.
+    pub(crate) fn parent(&self) -> Option<&str> {
+        let path = self.path.as_deref()?;
+        Some(path[..path.rfind(['.', '/', ':'])?].trim_end_matches(':'))
+    }
+
     pub(crate) fn fails(&self) -> bool {
         matches!(self.ending, Ending::Fails(_))
     }

@@ -20,6 +20,8 @@ pub(super) struct Evaluated<'t> {
 pub(super) struct Trail<'t> {
     /// How a message names it.
     pub(super) label: String,
+    /// The names that lead to it from its package, whatever the example calls it. A call or a subscript ends them.
+    pub(super) path: Option<Arc<str>>,
     /// How much of the label is a module that was imported.
     pub(super) module_length: usize,
     pub(super) release: Arc<Release>,
@@ -61,11 +63,12 @@ impl<'t> Trail<'t> {
     pub(super) fn named(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
         let (label, release) = (name.to_owned(), Arc::clone(release));
         let premises = Premises::default();
-        Self { label, module_length: 0, release, excuse: None, declarations, owner: None, is_foreign: false, premises }
+        let (path, excuse, owner) = (None, None, None);
+        Self { label, path, module_length: 0, release, excuse, declarations, owner, is_foreign: false, premises }
     }
 
     pub(super) fn module(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
-        Self { module_length: name.len(), ..Self::named(name, declarations, release) }
+        Self { path: Some(name.into()), module_length: name.len(), ..Self::named(name, declarations, release) }
     }
 
     /// Of something that is reached through it.

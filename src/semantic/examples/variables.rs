@@ -31,7 +31,7 @@ impl<'t> Local<'t> {
 }
 
 /// What the fences of a page so far have imported and assigned, in one language.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Imports<'a, 't> {
     names: FxHashMap<&'a str, Local<'t>>,
     /// The modules whose every name is imported.

@@ -21,7 +21,27 @@ pub(crate) enum Ending {
     Holds,
     Unverifiable(String),
     /// With what is wrong, and what may be meant.
-    Fails(Fault, String, Option<String>),
+    Fails(Fault, String, Hint),
+}
+
+/// What may be meant by a word that is at fault.
+#[derive(Default)]
+pub(crate) struct Hint {
+    pub(crate) note: Option<String>,
+    /// The words that may stand in its place, the likeliest first.
+    pub(crate) candidates: Vec<String>,
+}
+
+impl Hint {
+    pub(crate) fn note(note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), candidates: Vec::new() }
+    }
+
+    /// Those of `names` that are like `word`.
+    pub(crate) fn near<'n>(word: &str, names: impl Iterator<Item = &'n String>) -> Self {
+        let near = near_names(word, names.map(String::as_str).filter(|_| word.len() > 2));
+        Self { note: None, candidates: near.into_iter().take(3).map(str::to_owned).collect() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -111,7 +131,7 @@ impl<'p> Walk<'p> {
         } else if word.known().is_some() && below.next().is_some() {
             let names = command.commands.iter().filter_map(|&id| parser[id].names.first());
             let explanation = format!("`{}` has no command `{}`", self.label, word.text);
-            let fault = Ending::Fails(Fault::Command, explanation, hint(&word.text, names));
+            let fault = Ending::Fails(Fault::Command, explanation, Hint::near(&word.text, names));
             // A path or a sentence is an argument at most, and may be no part of the command at all.
             let is_word = regex!(r"^[A-Za-z][\w:-]*$").is_match(&word.text) && !is_prose(&word.text);
             self.refuse(
@@ -159,7 +179,11 @@ impl<'p> Walk<'p> {
             () => is_among("format type kind level method choice target style file", text)
                 .then_some("it may only name the choice"),
         };
-        self.refuse((&word.span, text), doubt, Ending::Fails(Fault::Value, explanation, None));
+        self.refuse(
+            (&word.span, text),
+            doubt,
+            Ending::Fails(Fault::Value, explanation, Hint::near(text, choices.iter())),
+        );
     }
 
     fn flags(&self) -> impl Iterator<Item = &'p Flag> + Clone {
@@ -220,8 +244,8 @@ impl<'p> Walk<'p> {
         let is_above =
             self.path.iter().flat_map(|above| &above.flags).any(|flag| flag.names.iter().any(|it| it == name));
         let hint = match is_above {
-            true => Some("it belongs before the command".to_owned()),
-            false => hint(name, self.flags().flat_map(|flag| &flag.names)),
+            true => Hint::note("it belongs before the command"),
+            false => Hint::near(name, self.flags().flat_map(|flag| &flag.names)),
         };
         let takes_rest = command.positionals.iter().any(|own| own.arity == Arity::Rest);
         // What a command above adds when it runs may be inherited, or taken out before this one sees it.
@@ -233,13 +257,4 @@ impl<'p> Walk<'p> {
         let explanation = format!("`{}` has no flag `{name}`", self.label);
         self.refuse((at, name), opening, Ending::Fails(Fault::Flag, explanation, hint));
     }
-}
-
-fn hint<'n>(word: &str, names: impl Iterator<Item = &'n String>) -> Option<String> {
-    let names: Vec<_> = names.collect();
-    let near = near_names(word.trim_start_matches('-'), names.iter().map(|name| name.trim_start_matches('-')));
-    let written =
-        near.iter().take(2).filter_map(|near| names.iter().find(|name| name.trim_start_matches('-') == *near));
-    let written = Vec::from_iter(written.map(|name| name.as_str()));
-    (!written.is_empty() && word.len() > 2).then(|| format!("did you mean `{}`?", written.join("`, `")))
 }

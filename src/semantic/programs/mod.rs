@@ -6,6 +6,6 @@ pub(super) mod parser;
 mod program;
 mod spelling;
 
-pub(crate) use invocation::{Ending, Fault, Step};
+pub(crate) use invocation::{Ending, Fault, Hint, Step};
 pub(crate) use program::Program;
 pub(crate) use spelling::Spelling;

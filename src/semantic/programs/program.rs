@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::invocation::{Ending, Fault, Step, follow, is_flag, is_placeholder};
+use super::invocation::{Ending, Fault, Hint, Step, follow, is_flag, is_placeholder};
 use super::parser::{CommandId, Parser, Start};
 use super::spelling::Spelling;
 use crate::base::regex;
@@ -100,7 +100,7 @@ impl<'t> Program<'t> {
                     None => Ending::Fails(
                         Fault::Flag,
                         format!("`{program}` has no flag `{name}`"),
-                        Some("its code spells no such word".into()),
+                        Hint::note("its code spells no such word"),
                     ),
                 };
                 let at = word.span.start..word.span.end.min(word.span.start + name.len());

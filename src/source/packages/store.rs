@@ -17,6 +17,7 @@ use crate::base::memo::Memo;
 use crate::source::manifest::{self, Ecosystem};
 use crate::source::options::{Progress, SourceOptions};
 use crate::source::tree::Forest;
+use crate::source::version::Version;
 
 /// How long a list of releases is kept to, without asking the registry.
 const ANSWER_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
@@ -105,6 +106,28 @@ impl Store {
     /// Whether the registry has a release that fits `spec`.
     pub(super) fn confirm(&self, spec: &PackageSpec) -> Result<(), Failure> {
         resolve(&Errand { store: self, download: None }, spec, &[]).map(drop)
+    }
+
+    /// The versions before `release` that can be read, without pre-releases, the newest first.
+    pub(crate) fn versions_before(&self, release: &PackageSpec) -> Result<Vec<String>, Failure> {
+        let before = release.exact().map(|version| format!("<{}", version.split('+').next().unwrap_or(version)));
+        let range = before.and_then(|before| release.within(&before)).ok_or(Failure::UnknownVersion)?;
+        let errand = Errand { store: self, download: None };
+        let listed = match range.ecosystem {
+            Ecosystem::Cargo => Shelf::of(&range)?.answer_or(&format!("lines {range}"), ANSWER_LIFETIME, || {
+                errand.announce(&range);
+                clients::lines_of_crate(&range)
+            }),
+            _ => errand.candidates(&range),
+        };
+        let listed =
+            listed.or_else(|cause| if let Failure::UnknownVersion = cause { Ok(Vec::new()) } else { Err(cause) })?;
+        let readable = listed.into_iter().filter(|it| it.wheel.is_some() || range.ecosystem != Ecosystem::Pypi);
+        let mut all: Vec<_> =
+            readable.filter_map(|it| Some((Version::parse(range.ecosystem, &it.version)?, it.version))).collect();
+        all.retain(|(version, _)| !version.is_prerelease());
+        all.sort_by(|one, other| other.cmp(one));
+        Ok(all.into_iter().map(|(_, written)| written).collect())
     }
 
     /// The release of `spec` that an install of `together` gives.

@@ -55,6 +55,18 @@ impl Wishes {
         self.requested.iter().chain(&self.configured)
     }
 
+    /// The same with another release of one package, and the dependencies that this one asks for.
+    pub(crate) fn with_release(&self, package: &PackageSpec, version: &str) -> Option<Self> {
+        let is_it = |spec: &&PackageSpec| spec.is_named(package.ecosystem, &package.name);
+        let with_extras = self.asked_by_user().chain(self.named_specs()).find(is_it).unwrap_or(package);
+        let others = |specs: &[PackageSpec]| Vec::from_iter(specs.iter().filter(|spec| !is_it(spec)).cloned());
+        let requested = [vec![with_extras.at(version)?], others(&self.requested)].concat();
+        let mut wishes =
+            Self { requested, configured: others(&self.configured), locking: Locking::Preferred, ..self.clone() };
+        wishes.pins.0.retain(|pin| pin.role == Role::Named);
+        Some(wishes)
+    }
+
     /// Forgets each version in prose that its package never had, as in "Docker 24" beside `pip install docker`.
     pub(crate) fn drop_unpublished_versions(&mut self, store: &Store) {
         for Named { spec, .. } in

@@ -29,10 +29,13 @@ pub(super) fn mark(outline: &mut Outline, text: &Text) {
     }
 }
 
+pub(in crate::syntax) fn docstring<'a>(text: &'a Text, definition: &Definition) -> Option<&'a str> {
+    let body = text.slice(definition.body.as_ref()?).trim_start().trim_start_matches('r');
+    ["\"\"\"", "'''"].iter().find_map(|quotes| body.strip_prefix(quotes)?.split(quotes).next())
+}
+
 fn has_deprecating_docstring(text: &Text, definition: &Definition) -> bool {
-    let body = definition.body.as_ref().map_or("", |body| text.slice(body)).trim_start().trim_start_matches('r');
-    let docstring = ["\"\"\"", "'''"].iter().find_map(|quotes| body.strip_prefix(quotes)?.split(quotes).next());
-    let Some(docstring) = docstring else { return false };
+    let Some(docstring) = docstring(text, definition) else { return false };
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = indent(text.line(text.line_of(text.span_of(docstring).start)));
     // After a section's title, an indented notice is a parameter's.

@@ -6,6 +6,7 @@ mod reduce;
 
 use tree_sitter::Node;
 
+pub(super) use self::deprecation::docstring;
 use super::outline::{Chunk, Definition, Kind, Outline, Star, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use crate::base::text::{Span, Text, is_identifier};

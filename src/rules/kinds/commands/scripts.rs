@@ -8,6 +8,7 @@ use crate::base::text::is_among;
 use crate::rules::kinds::case::Case;
 use crate::rules::kinds::examined::Ruling;
 use crate::rules::registry::Rule;
+use crate::semantic::programs::Hint;
 use crate::skill::snippet::Content;
 use crate::skill::{Form, Skill};
 use crate::source::path;
@@ -57,7 +58,7 @@ pub(super) fn locate<'c, 'a>(case: &Case<'c, 'a>, claim: &Claim<'c, 'a>, word: &
             Ruling::Fails(
                 Rule::ScriptMissing,
                 format!("the skill has no {inside}"),
-                namesake.map(|it| format!("it has {it}")),
+                namesake.map(|it| Hint::note(format!("it has {it}"))).unwrap_or_default(),
             )
         }
     };

@@ -9,7 +9,8 @@ use super::case::Case;
 use super::documented::survey;
 use super::examined::Examined;
 use super::kind::Kind;
-use super::uses::Used;
+use super::mending::Mender;
+use super::used::Used;
 use crate::rules::check::ClaimKind;
 use crate::semantic::examples::{Evaluation, Imports, Item, Listed, Meaning, Use};
 use crate::skill::snippet::Snippet;
@@ -55,8 +56,11 @@ impl Kind for Declarations {
                 meanings = case.surroundings.unimported_meanings(&case.libraries, name);
             }
             let Some((language, uses)) = listing.evaluate(case, meanings) else { continue };
+            let page = case.pages().find(|code| std::ptr::eq(code.page(), listing.snippet().page));
+            let Some(mut mender) = page.map(|page| Mender::new(case, page)) else { continue };
             for used in &uses {
-                examined.add_use(case, ClaimKind::Declaration, &Used { snippet: listing.snippet(), language, used });
+                let site = Used { snippet: listing.snippet(), language, used };
+                examined.add_use(case, ClaimKind::Declaration, &site, mender.remedy(&site, None));
             }
         }
         examined

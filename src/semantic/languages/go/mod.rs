@@ -10,7 +10,7 @@ use crate::base::regex;
 use crate::semantic::answer::Answer;
 use crate::semantic::changes::versions::{Changes, Shifts, Usage, Versions};
 use crate::semantic::class::ClassBody;
-use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
 use crate::semantic::name::Citations;
 use crate::semantic::programs::parser::Programs;
@@ -83,6 +83,15 @@ impl Changes for Go {
 impl Readers for Go {
     fn import_for_reader<'t>(&self, libraries: &Libraries<'t>, module: &str) -> Imported<'t> {
         readers::import(libraries, module)
+    }
+
+    /// An import names a package, and nothing in it.
+    fn homes<'t>(&self, _libraries: &Libraries<'t>, _module: &str, _name: &str) -> Vec<Home<'t>> {
+        Vec::new()
+    }
+
+    fn import_statement(&self, module: &str, _name: &str) -> String {
+        format!("import \"{module}\"")
     }
 
     fn is_standard_module(&self, module: &str) -> bool {

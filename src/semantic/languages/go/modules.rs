@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::value::Module;
-use crate::source::{Ecosystem, SourceFile, Tree, path};
+use crate::source::{Ecosystem, Installed, SourceFile, Tree, path};
 use crate::syntax::Kind;
 
 /// A file of the package that `import_path` names, in the module with the longest path that leads there.
@@ -16,11 +16,23 @@ pub(super) fn find<'t>(model: &Model<'t>, importer: &SourceFile, import_path: &s
     let holding = modules.iter().filter_map(|module| match module.name.as_str() {
         "" => None,
         "std" => Some((&module.package, import_path)),
-        name if name == import_path => Some((&module.package, "")),
-        name => Some((&module.package, path::below(name, import_path)?)),
+        name => Some((&module.package, inside(name, import_path)?)),
     });
-    let (module, inside) = holding.min_by_key(|(_, inside)| inside.len())?;
-    importable(module.tree, &path::join(&module.folder, inside)?).next().map(Module::File)
+    let nearby = holding.min_by_key(|(_, inside)| inside.len());
+    let nearby =
+        nearby.and_then(|(module, inside)| importable(module.tree, &path::join(&module.folder, inside)?).next());
+    let places = || model.environment.installed_for(Ecosystem::Go, importer, import_path).into_iter();
+    nearby.or_else(|| places().find_map(|place| installed(place, import_path))).map(Module::File)
+}
+
+/// The folder of a package in `module`, if its path starts there.
+pub(super) fn inside<'p>(module: &str, import_path: &'p str) -> Option<&'p str> {
+    if module == import_path { Some("") } else { path::below(module, import_path) }
+}
+
+/// A file of the package, in the one module that `place` holds.
+pub(super) fn installed<'t>(place: &'t Installed, import_path: &str) -> Option<&'t SourceFile> {
+    importable(&place.tree, &path::normalize(inside(&place.only.as_ref()?.name, import_path)?)?).next()
 }
 
 fn package_of(file: &SourceFile) -> Option<&str> {

@@ -41,6 +41,14 @@ pub(super) fn assigned<'t>(solver: &Solver<'t>, class: Symbol<'t>, receiver: Typ
     (ty != solver.never()).then(|| if is_replaced { solver.or_unknown(ty, Reason::Value(name.to_owned())) } else { ty })
 }
 
+/// The names that the text of `class` may store to on `self`.
+pub(super) fn assigned_names(class: Symbol<'_>) -> Vec<&str> {
+    let is_own = |at: &&usize| class.definition.span.contains(*at) && class.source()[..**at].ends_with("self");
+    let spelled =
+        |(name, places): (&String, &Vec<usize>)| Some(&class.source()[places.iter().find(is_own)? + 1..][..name.len()]);
+    Stores::of(class.file).0.iter().filter_map(spelled).collect()
+}
+
 fn is_on_instance(method: Symbol<'_>) -> bool {
     let definition = method.definition;
     definition.kind == Kind::Function

@@ -11,6 +11,7 @@ mod evolution;
 mod fields;
 mod forms;
 mod forwarding;
+mod homes;
 mod hooks;
 mod keywords;
 mod known;
@@ -31,7 +32,7 @@ use crate::semantic::answer::Answer;
 use crate::semantic::callable::{Callable, Fate, Wrapper};
 use crate::semantic::changes::versions::{Changes, Shifts, Versions};
 use crate::semantic::class::{ClassBody, Mro};
-use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Effort, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::Citations;
 use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
@@ -62,7 +63,8 @@ impl Modules for Python {
         }
         let mut own = lookup.in_scope((file, ""), name, Reach::Outside, |_| true);
         own = if own.is_bound() {
-            [own].into_iter().chain(modules::replacements(lookup, file, name)).collect()
+            let at_run_time = namespace::served_instead(lookup, file, name, &own);
+            [own, at_run_time].into_iter().chain(modules::replacements(lookup, file, name)).collect()
         } else {
             Answer::of_suppliers([modules::submodule(lookup.model, file, name), own])
         };
@@ -271,6 +273,22 @@ impl Readers for Python {
 
     fn is_type_checked(&self, _language: Language) -> bool {
         false
+    }
+
+    fn homes<'t>(&self, libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>> {
+        homes::homes(libraries, module, name)
+    }
+
+    fn modules_beside(&self, libraries: &Libraries<'_>, module: &str) -> Vec<String> {
+        homes::modules_beside(libraries, module)
+    }
+
+    fn import_statement(&self, module: &str, name: &str) -> String {
+        format!("from {module} import {name}")
+    }
+
+    fn assigned_names<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
+        attributes::assigned_names(class)
     }
 
     fn is_standard_module(&self, module: &str) -> bool {

@@ -108,6 +108,29 @@ fn served<'t>(lookup: &mut Lookup<'t>, hook: Symbol<'t>, name: &str) -> Answer<'
     answer.or_else(|| if is_spelled() { Answer::Unknown(Reason::Spelled(file.path.clone())) } else { Answer::Absent })
 }
 
+/// An import under `TYPE_CHECKING` never runs. The hook serves its names, perhaps from another of the modules it names.
+pub(super) fn served_instead<'t>(
+    lookup: &mut Lookup<'t>,
+    file: &'t SourceFile,
+    name: &str,
+    declared: &Answer<'t>,
+) -> Answer<'t> {
+    let is_imported = declared.declaration().is_some_and(|symbol| !std::ptr::eq(symbol.file, file));
+    let hooks = if is_imported && lookup.effort > Effort::Shallow { hooks_of(file) } else { Vec::new() };
+    let hands_on = |hook: &Symbol<'t>| hook.code().contains("getattr(") && file.text().spells("TYPE_CHECKING");
+    let mut served = Vec::new();
+    for hook in hooks.into_iter().filter(hands_on) {
+        let blocks = Block::all_of(hook).unwrap_or_default();
+        for variable in blocks.iter().flat_map(|block| block.flow.expressions()).filter(|it| it.name().is_some()) {
+            served.push(lookup.step(file, hook.definition, |lookup| {
+                let module = lookup.model.shallow_lookup().expr(file, "", variable);
+                if module.module().is_some() { lookup.descend(module, &[name]) } else { Answer::Absent }
+            }));
+        }
+    }
+    served.into_iter().filter(Answer::is_found).collect()
+}
+
 fn in_lazy_table<'t>(lookup: &mut Lookup<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
     if !may_make_names(file) || !has_lazy_table(lookup.model, file) {
         return Answer::Absent;

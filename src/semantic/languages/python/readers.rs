@@ -53,7 +53,7 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
                 Release::new(&name, place.map_or_else(|| model.version_of(&[&name]), |_| None), place)
             }
         };
-        Some(Imported::Library(release, answer))
+        Some(Imported::Library(release.imported_as(top), answer))
     };
     libraries.search(Ecosystem::Pypi, &segments.join("."), look).unwrap_or_else(|| Imported::NotAtHand(top.to_owned()))
 }

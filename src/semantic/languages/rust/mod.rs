@@ -17,7 +17,7 @@ use crate::semantic::answer::Answer;
 use crate::semantic::callable::{Callable, Wrapper};
 use crate::semantic::changes::versions::{Changes, Shifts, Usage, Versions};
 use crate::semantic::class::ClassBody;
-use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
 use crate::semantic::name::{Citations, Name};
 use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
@@ -158,6 +158,14 @@ impl Readers for Rust {
 
     fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Option<Answer<'t>> {
         Some(readers::member(model, owner, name))
+    }
+
+    fn homes<'t>(&self, libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>> {
+        readers::homes(libraries, module, name)
+    }
+
+    fn import_statement(&self, module: &str, name: &str) -> String {
+        format!("use {module}::{name};")
     }
 
     fn is_standard_module(&self, module: &str) -> bool {

@@ -1,13 +1,15 @@
 //! A crate as one sees it who depends on it: only what is public.
 
 use super::modules;
+use crate::base::limits;
 use crate::semantic::answer::Answer;
-use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Release};
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Installed, path};
+use crate::syntax::{Kind, Language};
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> {
     // A capital starts the name of a type, whose variants may be imported.
@@ -30,9 +32,27 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, name: &str) -> Imported<'t> 
             named.find_map(|package| Some((package, modules::library(model, package.tree, &package.folder)?)))?;
         let published = place.and_then(|place| place.only.as_ref()).map(|only| only.name.as_str());
         let release = Release::new(published.or(package.name()).unwrap_or(name), package.version(), place);
-        Some(Imported::Library(release, Module::File(root).into()))
+        Some(Imported::Library(release.imported_as(name), Module::File(root).into()))
     };
     libraries.search(Ecosystem::Cargo, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
+}
+
+pub(super) fn homes<'t>(libraries: &Libraries<'t>, name_of_crate: &str, name: &str) -> Vec<Home<'t>> {
+    let Imported::Library(release, root) = libraries.import(Language::Rust, name_of_crate) else { return Vec::new() };
+    let (model, mut modules, mut homes) = (libraries.model, vec![(name_of_crate.to_owned(), root)], Vec::new());
+    for next in 0..limits::HOMES {
+        let Some((module, owner)) = modules.get(next).cloned() else { break };
+        let inside: Vec<_> = match owner.module() {
+            Some(Module::File(file)) => file.outline().into_iter().flat_map(|outline| outline.members("")).collect(),
+            Some(Module::Inline(inline)) => inline.children().map(|child| child.definition).collect(),
+            _ => Vec::new(),
+        };
+        for public in inside.iter().filter(|it| it.kind == Kind::Namespace && it.exported && !it.is_hidden) {
+            modules.push((format!("{module}::{}", public.name), member(model, &owner, &public.name)));
+        }
+        homes.push(Home { found: member(model, &owner, name), module, release: release.clone() });
+    }
+    homes
 }
 
 /// Why an installed crate cannot be read.

@@ -24,7 +24,7 @@ use crate::semantic::answer::Answer;
 use crate::semantic::callable::Callable;
 use crate::semantic::changes::versions::{Changes, Shifts, UnnamedMembers, Usage, Versions};
 use crate::semantic::class::{ClassBody, Mro};
-use crate::semantic::examples::libraries::{Imported, Libraries, Readers};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
 use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::Citations;
 use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
@@ -228,6 +228,18 @@ impl Readers for TypeScript {
 
     fn is_type_checked(&self, language: Language) -> bool {
         language != Language::JavaScript
+    }
+
+    fn homes<'t>(&self, libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>> {
+        readers::homes(libraries, module, name)
+    }
+
+    fn modules_beside(&self, libraries: &Libraries<'_>, module: &str) -> Vec<String> {
+        readers::entry_points(libraries, module)
+    }
+
+    fn import_statement(&self, module: &str, name: &str) -> String {
+        format!("import {{ {name} }} from \"{module}\"")
     }
 
     fn is_standard_module(&self, module: &str) -> bool {

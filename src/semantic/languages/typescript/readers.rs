@@ -4,10 +4,10 @@ use super::files::{self, Prefer, is_declaration};
 use super::manifest::Manifest;
 use super::modules::{entry, installed, package_folder};
 use super::specifier::split_package;
-use crate::base::regex;
 use crate::base::text::is_among;
+use crate::base::{limits, regex};
 use crate::semantic::answer::Answer;
-use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::examples::libraries::{Home, Imported, Libraries, Release};
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::value::Module;
@@ -91,16 +91,43 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, module: &str) -> Imported<'t
                 Some(manifest) => manifest,
                 None => return unread_manifest(place, name).map(Imported::Unavailable),
             },
-            None => {
-                let packages = model.environment.own_packages(Ecosystem::Npm);
-                let mut own = packages.iter().filter(|package| package.name() == Some(name));
-                own.find_map(|package| Manifest::read(model, package.tree, &package.folder))?
-            }
+            None => own_manifest(model, name)?,
         };
         let release = Release::new(name, manifest.json["version"].as_str().map(str::to_owned), place);
-        Some(Imported::Library(release, module_of(model, &manifest, module)))
+        Some(Imported::Library(release.imported_as(name), module_of(model, &manifest, module)))
     };
     libraries.search(Ecosystem::Npm, name, look).unwrap_or_else(|| Imported::NotAtHand(name.to_owned()))
+}
+
+/// What users may import of the package that `module` is in.
+pub(super) fn entry_points(libraries: &Libraries<'_>, module: &str) -> Vec<String> {
+    let (model, (name, _)) = (libraries.model, split_package(module));
+    let listed = |manifest: Manifest<'_>| {
+        manifest.subpaths().iter().map(|subpath| format!("{name}{}", subpath.trim_start_matches('.'))).collect()
+    };
+    let manifest = model.environment.providers(Ecosystem::Npm, name).find_map(|provider| match provider {
+        Provider::Installed(place) => installed(model, &place.tree, &place.folder, name),
+        Provider::Source => own_manifest(model, name),
+        Provider::Unavailable(_) => None,
+    });
+    manifest.map(listed).unwrap_or_default()
+}
+
+pub(super) fn homes<'t>(libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>> {
+    let home = |module: String| {
+        let Imported::Library(release, owner) = libraries.import(Language::TypeScript, &module) else { return None };
+        // An entry point that needs no outline is one of hundreds in some packages.
+        let text = owner.module()?.file()?.text();
+        let may_have_it = text.spells(name) || regex!(r"export +(type +)?\*").is_match(text.as_str());
+        may_have_it.then(|| Home { found: libraries.model.member(&owner, name), module, release })
+    };
+    entry_points(libraries, module).into_iter().take(limits::HOMES).filter_map(home).collect()
+}
+
+fn own_manifest<'t>(model: &'t Model<'t>, name: &str) -> Option<Manifest<'t>> {
+    let packages = model.environment.own_packages(Ecosystem::Npm);
+    let mut own = packages.iter().filter(|package| package.name() == Some(name));
+    own.find_map(|package| Manifest::read(model, package.tree, &package.folder))
 }
 
 /// Why the package `name`, which is installed, has no manifest that can be read.

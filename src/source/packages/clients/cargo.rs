@@ -9,6 +9,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::{Failure, Finished, Scratch};
+use crate::base::limits;
 use crate::source::packages::listing::Listed;
 use crate::source::packages::spec::PackageSpec;
 use crate::source::packages_in_toml;
@@ -30,8 +31,40 @@ struct Crate {
     manifest_path: PathBuf,
 }
 
+#[derive(Deserialize)]
+struct Lock {
+    package: Vec<Locked>,
+}
+
+#[derive(Deserialize)]
+struct Locked {
+    name: String,
+    version: semver::Version,
+}
+
 pub(super) fn list(spec: &PackageSpec, scratch: &Scratch) -> Result<Vec<Listed>, Failure> {
     Ok(vec![Listed::new(resolve(spec, scratch)?.version)])
+}
+
+/// The newest release of each minor version in the range of `spec`, the newest first. cargo lists none, so it is
+/// asked to resolve each, which downloads nothing.
+pub(super) fn lines(spec: &PackageSpec, scratch: &Scratch) -> Result<Vec<Listed>, Failure> {
+    let (mut found, mut range) = (Vec::new(), spec.version().unwrap_or("*").to_owned());
+    while found.len() < limits::RELEASE_LINES {
+        let dependency = format!("{} = {{ version = \"{range}\", default-features = false }}\n", spec.name);
+        let finished = run(scratch, &dependency, &["generate-lockfile"])?;
+        if !finished.succeeded {
+            return Some(cause(spec, &finished)).filter(Failure::is_silence).map_or(Ok(found), Err);
+        }
+        let lock: Lock =
+            toml::from_str(&fs::read_to_string(scratch.path().join("Cargo.lock"))?).map_err(io::Error::other)?;
+        let asked = spec.within(&range).ok_or(Failure::UnknownVersion)?;
+        let namesakes = lock.package.into_iter().filter(|it| it.name == spec.name).map(|it| it.version);
+        let Some(newest) = namesakes.filter(|version| asked.admits(&version.to_string())).max() else { break };
+        range = format!("<{}.{}.0", newest.major, newest.minor);
+        found.push(Listed::new(newest.to_string()));
+    }
+    Ok(found)
 }
 
 pub(super) fn download(

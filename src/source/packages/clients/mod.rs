@@ -89,6 +89,11 @@ pub(super) fn list(question: &PackageSpec) -> Result<Listing, Failure> {
     releases.map(Listing)
 }
 
+/// Some releases from all over the range of a crate. pip and npm [`list`] all of theirs.
+pub(super) fn lines_of_crate(range: &PackageSpec) -> Result<Vec<Listed>, Failure> {
+    cargo::lines(range, &Scratch(TempDir::new()?))
+}
+
 /// The lines in which a Python release says what it requires. With an index that offers them, no wheel is fetched.
 pub(super) fn requirements(package: &PackageSpec, release: &Listed) -> Result<Vec<String>, Failure> {
     pip::requirements(package, release, &Scratch(TempDir::new()?))

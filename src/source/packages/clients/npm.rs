@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::process::Command;
 
@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Failure, Finished, Scratch};
-use crate::base::limits;
+use crate::source::archive::Unpacker;
 use crate::source::packages::listing::Listed;
 use crate::source::packages::spec::PackageSpec;
 use crate::source::{Ecosystem, Version, path};
@@ -119,16 +119,14 @@ fn cause(finished: &Finished) -> Failure {
     }
 }
 
-/// Writes the regular files, without the archive's top folder. Links, and paths that climb out, are dropped.
+/// Writes the regular files, without the archive's top folder.
 fn unpack(tarball: &Path, package: &Path) -> io::Result<()> {
-    let mut archive = tar::Archive::new(GzDecoder::new(File::open(tarball)?).take(limits::ARCHIVE_BYTES));
+    let (mut archive, mut unpacker) = (tar::Archive::new(GzDecoder::new(File::open(tarball)?)), Unpacker::to(package));
     for entry in archive.entries()? {
-        let mut entry = entry?;
+        let entry = entry?;
         let name = path::normalize(&String::from_utf8_lossy(&entry.path_bytes())).unwrap_or_default();
-        let Some((_, inside)) = name.split_once('/').filter(|_| !name.contains(':')) else { continue };
-        if entry.header().entry_type().is_file() {
-            fs::create_dir_all(package.join(path::parent(inside)))?;
-            io::copy(&mut entry, &mut File::create(package.join(inside))?)?;
+        if let Some((_, inside)) = name.split_once('/').filter(|_| entry.header().entry_type().is_file()) {
+            unpacker.add(inside, entry)?;
         }
     }
     Ok(())

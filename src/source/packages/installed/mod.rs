@@ -1,7 +1,9 @@
 //! Environments: the places where packages are installed.
 
 mod crates;
+mod go_modules;
 mod node_modules;
+mod plug_n_play;
 pub(super) mod site_packages;
 
 use std::path::{Path, PathBuf};
@@ -49,7 +51,7 @@ enum Serves {
     Likely,
     /// Any: it is a crate that the project depends on, whose library may have a name of its own.
     Any,
-    /// One module of an editable install, or a crate under the name that the project gives it.
+    /// A Go module, one module of an editable install, or a crate under the name that the project gives it.
     Only(String),
 }
 
@@ -67,14 +69,16 @@ impl Installed {
     pub(super) fn open(given: &Path, bounds: Option<&Path>, forest: &Forest) -> Result<Vec<Self>> {
         let folder = given.real_path().map_err(|cause| Error::reading(given, &cause))?;
         let mut found = site_packages::open(&folder, bounds, forest);
+        let is_npm_project = folder.join("package.json").is_file();
+        found.extend(is_npm_project.then(|| plug_n_play::open(&folder, bounds, forest)).transpose()?.flatten());
         found.extend(node_modules::open(&folder, bounds, forest));
-        let crates = crates::open(&folder, forest)?;
-        if found.is_empty() && crates.is_none() {
-            let cure =
-                "name a virtual environment, a site-packages folder, or a folder with node_modules or Cargo.lock";
+        let declared = [crates::open(&folder, forest)?, go_modules::open(&folder, bounds, forest)?];
+        if found.is_empty() && declared.iter().all(Option::is_none) {
+            let cure = "name a virtual or conda environment, a site-packages folder, or a folder with node_modules, \
+                        .pnp.cjs, Cargo.lock or go.mod";
             return Err(Error::invalid("holds no installed packages", cure).in_file(given));
         }
-        Ok(found.into_iter().chain(crates.into_iter().flatten()).collect())
+        Ok(found.into_iter().chain(declared.into_iter().flatten().flatten()).collect())
     }
 
     /// The user's own environment, as seen from the canonical `folder`, and what of it cannot be read. One that lies
@@ -88,13 +92,28 @@ impl Installed {
             venv.real_path().map(|venv| site_packages::open(&venv, bounds, forest)).unwrap_or_default()
         };
         let mut found = active.map(|venv| python(Path::new(&venv), None)).unwrap_or_default();
-        let venvs = folder.ancestors().flat_map(|above| [above.join(".venv"), above.join("venv")]);
+        let venvs = folder
+            .ancestors()
+            .flat_map(|above| [".venv", "venv", ".conda", ".pixi/envs/default"].map(|it| above.join(it)));
         let bounds_of = |venv: &Path| skill.filter(|skill| venv.starts_with(skill));
         let nearest = venvs.map(|venv| python(&venv, bounds_of(&venv))).find(|sites| !sites.is_empty());
         found.extend(nearest.unwrap_or_default());
-        found.extend(folder.ancestors().find_map(|above| node_modules::open(above, None, forest)));
-        let crates = folder.ancestors().find_map(|above| crates::open(above, forest).transpose()).transpose();
-        let problem = crates.map(|crates| found.extend(crates.into_iter().flatten())).err();
+        // Many shells always have conda's base active, so a project's own environment comes first.
+        let conda = std::env::var_os("CONDA_PREFIX").map(PathBuf::from).filter(|it| it.join("conda-meta").is_dir());
+        found.extend(conda.map(|prefix| python(&prefix, None)).unwrap_or_default());
+        let mut problem = None;
+        let mut add = |opened: Option<Result<Vec<Self>>>| match opened {
+            Some(Ok(places)) => found.extend(places),
+            Some(Err(error)) => problem = problem.take().or(Some(error)),
+            None => {}
+        };
+        // Yarn leaves a `node_modules` with only the caches of tools beside its map.
+        add(plug_n_play::open(folder, skill.filter(|it| it.join(".pnp.cjs").exists()), forest)
+            .map(|place| place.map(|it| vec![it]))
+            .transpose());
+        add(folder.ancestors().find_map(|above| node_modules::open(above, None, forest)).map(|it| Ok(vec![it])));
+        add(folder.ancestors().find_map(|above| crates::open(above, forest).transpose()));
+        add(folder.ancestors().find_map(|above| go_modules::open(above, bounds_of(above), forest).transpose()));
         (found, problem)
     }
 
@@ -108,7 +127,7 @@ impl Installed {
     pub(super) fn may_supply(&self, ecosystem: Ecosystem, import: &str) -> bool {
         let is_likely = || match (&self.serves, &self.only) {
             (Serves::Only(module), _) => {
-                import.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                import.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
             }
             (Serves::Likely, Some(_)) if ecosystem != Ecosystem::Pypi => self.resembles(import),
             _ => true,
