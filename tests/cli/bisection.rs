@@ -31,7 +31,7 @@ fn a_use_that_is_old_is_told_from_one_that_never_held() {
     });
     let mut report = history(&registries, "kiln.wedge()\nkiln.melt()\nkiln.glaze(1, coats=2)");
     let all = Value::from_iter(report["findings"].as_array().unwrap().iter().map(bounds));
-    assert_eq!(all, json!([["3.29.0", "3.30.0"], [null, "1.0.0"], ["3.12.0", "3.13.0"]]));
+    assert_eq!(all, json!([["3.12.0", "3.13.0"], ["3.29.0", "3.30.0"], [null, "1.0.0"]]));
     assert_eq!(report["fitting_releases"].take(), json!([{ "package": "kiln", "version": null }]));
     let mut asked = registries.asked();
     let downloads = asked.len();

@@ -286,7 +286,7 @@ fn a_package_that_go_did_not_vendor_is_not_called_missing() {
     sandbox.write("go.mod", "module example.com/app\nrequire example.com/kiln v1.0.0\n");
     sandbox.write("vendor/example.com/kiln/kiln.go", "package kiln\nfunc Fire() {}\n");
     let report = verify(&sandbox, "```go\nimport \"example.com/kiln/racks\"\nracks.Load()\n```\n", ".");
-    assert!(report["result"] == "inconclusive" && accused_lines(&report).is_empty(), "{report:#}");
+    assert!(tally(&report, "examples")[0] == 0 && accused_lines(&report).is_empty(), "{report:#}");
 }
 
 #[test]

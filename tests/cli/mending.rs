@@ -64,7 +64,7 @@ fn what_has_one_answer_is_mended() {
     let cases = [
         ("from kiln import Rack", "from kiln.racks import Rack"),
         ("from kiln.shelves import Rack as R, Shelf", "from kiln.racks import Rack as R, Shelf"),
-        ("from kiln import Oven, Rack", "from kiln import Oven\nfrom kiln.racks import Rack"),
+        ("from kiln import Oven, Rack", "from kiln.racks import Rack\nfrom kiln import Oven"),
         ("import kiln\nkiln.stack([], maxRows=2)", "import kiln\nkiln.stack([], max_rows=2)"),
         ("import kiln\nkiln.glaze('highGloss')", "import kiln\nkiln.glaze('high_gloss')"),
         (
@@ -104,7 +104,7 @@ fn typescript_and_rust_are_mended_in_their_own_style() {
         ("import { Rack } from 'kiln'", "import { Rack } from 'kiln/racks'"),
         (
             "import { stack, type Shelf } from \"kiln\";",
-            "import { stack } from \"kiln\";\nimport { type Shelf } from \"kiln/racks\";",
+            "import { type Shelf } from \"kiln/racks\";\nimport { stack } from \"kiln\";",
         ),
         (
             "import { stack } from 'kiln'\nstack({ max_rows })",
@@ -128,7 +128,7 @@ fn a_span_a_script_and_a_fence_in_a_list_keep_their_other_bytes() {
         )
     };
     forge.write("skills/pots/scripts/load.py", "\u{feff}from kiln import Rack  # here\r\n");
-    let mended = page("from kiln import Oven\r\n   from kiln.racks import Rack", "max_rows");
+    let mended = page("from kiln.racks import Rack\r\n   from kiln import Oven", "max_rows");
     assert_mended(&forge, &[(page("from kiln import Oven, Rack", "maxRows"), mended)]);
     assert_eq!(forge.read("skills/pots/scripts/load.py"), "\u{feff}from kiln.racks import Rack  # here\r\n");
 }
@@ -160,12 +160,12 @@ fn candidates_fit_the_call_and_help_can_be_run() {
     let forge = Forge::new(&PYTHON);
     for (code, candidates, shown) in [
         ("kiln.steck([])", json!(["stack", "stuck"]), "kiln"),
-        ("kiln.steck()", json!(["stock"]), "kiln"),
+        ("kiln.steck([], 1, 2)", json!([]), "kiln"),
         ("kiln.Oven().melt()", json!([]), "kiln:Oven"),
         ("kiln.Oven(litres=1)", json!([]), "kiln.Oven"),
-        ("kiln.Oven().fire()", json!([]), "kiln:Oven.fire"),
+        ("kiln.Oven().fire(1, 2)", json!([]), "kiln:Oven.fire"),
         ("from kiln import Prop", json!(["from kiln.racks import Prop", "from kiln.wheels import Prop"]), "kiln"),
-        ("import kiln.racks.tall", json!([]), "kiln.racks"),
+        ("import kiln.racks.tall.steel", json!([]), "kiln.racks"),
     ] {
         skill(&forge, "skills/pots", &fenced("python", &format!("import kiln\n{code}")));
         let finding = verify(&forge, &[])["findings"][0].take();

@@ -54,3 +54,11 @@ fn a_library_cannot_write_to_the_terminal() {
     let shown = forge.run(&["show", "kiln.fire", "--source", "upstream"]).stdout;
     assert!(shown.contains("Hot.") && !shown.contains('\u{1b}'), "{shown}");
 }
+
+#[test]
+fn a_name_that_is_a_type_and_a_value_has_the_members_of_both() {
+    let types = "export interface Oven { fire(): void }\nexport declare const Oven: { build(): Oven };\n";
+    let forge = Forge::new(&[("package.json", r#"{"name": "kiln", "types": "index.d.ts"}"#), ("index.d.ts", types)]);
+    let status = |name: &str| forge.run(&["show", name, "--source", "upstream"]).status;
+    assert_eq!(["kiln.Oven.fire", "kiln.Oven.build", "kiln.Oven.melt"].map(status), [0, 0, 2]);
+}

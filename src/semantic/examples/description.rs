@@ -22,12 +22,12 @@ use crate::syntax::{Kind, Language};
 /// The bytes of a variable's value, or of what an alias stands for, that are shown.
 const LONGEST: usize = 400;
 
-/// The less it tells, the later it stands.
+/// Of several readings of one name, the first in this order counts. So it is absent only if no reading leaves a doubt.
 pub(crate) enum Described<'t> {
     Found(Description<'t>),
+    Unknown(String),
     /// With what is wrong, and what may be meant.
     Absent(String, Vec<String>),
-    Unknown(String),
     NotAtHand,
 }
 
@@ -65,8 +65,8 @@ impl Described<'_> {
     pub(crate) fn rank(&self) -> usize {
         match self {
             Self::Found(_) => 0,
-            Self::Absent(..) => 1,
-            Self::Unknown(_) => 2,
+            Self::Unknown(_) => 1,
+            Self::Absent(..) => 2,
             Self::NotAtHand => 3,
         }
     }
@@ -149,7 +149,7 @@ impl<'t> Libraries<'t> {
     /// The last name of each module that is right below `module`.
     fn modules_below(&self, language: Language, module: &str) -> Vec<String> {
         let prefix = format!("{module}{}", self.model.solver(language).dialect().separator);
-        let all = semantics(language).modules_beside(self, &prefix);
+        let all = semantics(language).modules_beside(self, &format!("{prefix}_"));
         all.iter().filter_map(|below| below.strip_prefix(&prefix)).map(str::to_owned).collect()
     }
 
@@ -187,16 +187,15 @@ fn near(name: &str, names: &[String]) -> Vec<String> {
     near_names(name, names.iter().map(String::as_str)).into_iter().map(str::to_owned).collect()
 }
 
-/// The instances of a type, or else the value itself.
+/// The instances of a type, or else the value itself. One name may be both.
 fn values_of<'t>(solver: &Solver<'t>, reached: &Reached<'t>) -> Type<'t> {
-    let is_type = reached.declarations.values().iter().all(|value| value.class().is_some());
+    let is_type = reached.declarations.declarations().any(|symbol| symbol.definition.kind.is_type());
     solver.declared_as(&reached.declarations, &[], None).filter(|_| is_type).unwrap_or(reached.ty)
 }
 
 fn member_of<'t>(solver: &Solver<'t>, owner: &Reached<'t>, name: &str) -> Attribute<'t> {
     let on_values = attribute_for_reader(solver, values_of(solver, owner), name);
-    let may_be_static = on_values.presence.is_undeclared() && solver.is_class_object(owner.ty);
-    if may_be_static { attribute_for_reader(solver, owner.ty, name) } else { on_values }
+    if on_values.presence.is_undeclared() { attribute_for_reader(solver, owner.ty, name) } else { on_values }
 }
 
 fn names_in<'t>(solver: &Solver<'t>, owner: &Reached<'t>) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! What a fault may have meant. Looking costs as much as the library has names, so it is done only on request.
 
-use super::libraries::Libraries;
+use super::libraries::{Imported, Libraries};
 use super::uses::{Ending, Fault, Sought, Use};
 use crate::semantic::languages::semantics;
 use crate::semantic::model::Solver;
@@ -22,7 +22,7 @@ impl<'t> Use<'t> {
     }
 
     /// The name under which `show` describes what it calls, or else the place that lacks its name.
-    pub(crate) fn name_to_show(&self) -> Option<String> {
+    pub(crate) fn name_to_show(&self, libraries: &Libraries<'t>, language: Language) -> Option<String> {
         let (Ending::Fails(fault), Some(package)) = (&self.ending, &self.release.module) else { return None };
         let declared = |symbol: Symbol<'t>| {
             let is_constructor = symbol.name() == "__new__" || Some(symbol.name()) == symbol.dialect().constructor;
@@ -31,7 +31,11 @@ impl<'t> Use<'t> {
             format!("{package}:{name}")
         };
         let by_path = match fault.sought {
-            Some(Sought::Module) => return self.parent().filter(|it| it.contains(package)).map(str::to_owned),
+            Some(Sought::Module) => {
+                let exists = |module: &&str| matches!(libraries.import(language, module), Imported::Library(_, found) if found.is_found());
+                let path = self.path.as_deref()?;
+                return path.rmatch_indices(['.', '/']).map(|(end, _)| &path[..end]).find(exists).map(str::to_owned);
+            }
             Some(Sought::Member(_)) => self.parent(),
             _ => self.path.as_deref(),
         };

@@ -91,7 +91,7 @@ impl<'m, 'c, 'a> Mender<'m, 'c, 'a> {
             return Some(format!("it takes {}; for a value that is left open, write `<name>`", listed(values)));
         }
         let release = &site.used.release;
-        let name = site.used.name_to_show().or_else(|| release.module.clone())?;
+        let name = site.used.name_to_show(&self.case.libraries, site.language).or_else(|| release.module.clone())?;
         let what = if matches!(fault.kind, FaultKind::Arguments(_) | FaultKind::Value) { "takes" } else { "has" };
         let flag = match release.spec() {
             Some(spec) if release.is_downloaded() => format!(" --package {spec}"),

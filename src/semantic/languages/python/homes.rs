@@ -69,5 +69,6 @@ pub(super) fn modules_beside(libraries: &Libraries<'_>, module: &str) -> Vec<Str
     let further = &rest[rest.find('.').unwrap_or(rest.len())..];
     let entries = libraries.model.tree_of(file).entries(path::parent(&file.path)).map(path::stem);
     let public = entries.filter(|name| is_identifier(name) && !name.starts_with('_'));
-    public.map(|name| format!("{package}.{name}{further}")).collect()
+    let exists = |module: &String| matches!(libraries.import(Language::Python, module), Imported::Library(_, found) if found.is_found());
+    public.map(|name| format!("{package}.{name}{further}")).filter(exists).collect()
 }
