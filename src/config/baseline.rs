@@ -61,10 +61,9 @@ pub(crate) struct Known(BTreeMap<String, Records>);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Records(BTreeMap<Identity, Held>);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 struct Held {
     count: usize,
-    #[serde(flatten)]
     deferral: Option<Deferral>,
 }
 
@@ -122,8 +121,23 @@ struct Stored {
 struct Record {
     #[serde(flatten)]
     identity: Identity,
-    #[serde(flatten)]
-    held: Held,
+    count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires: Option<Date>,
+}
+
+impl Record {
+    fn of((identity, Held { count, deferral }): (Identity, Held)) -> Self {
+        let (reason, expires) = deferral.map(|it| (it.reason, it.expires)).unzip();
+        Self { identity, count, reason, expires }
+    }
+
+    fn held(self) -> (Identity, Held) {
+        let deferral = self.reason.zip(self.expires).map(|(reason, expires)| Deferral { reason, expires });
+        (self.identity, Held { count: self.count, deferral })
+    }
 }
 
 impl Known {
@@ -137,7 +151,7 @@ impl Known {
             let problem = format!("is a baseline of version {}, not {VERSION}", stored.baseline_version);
             return Err(Error::invalid(problem, "use the skf-audit that wrote it").in_file(path));
         }
-        let by_identity = |all: Vec<Record>| Records(all.into_iter().map(|it| (it.identity, it.held)).collect());
+        let by_identity = |all: Vec<Record>| Records(all.into_iter().map(Record::held).collect());
         Ok(Self(stored.skills.into_iter().map(|(skill, records)| (skill, by_identity(records))).collect()))
     }
 
@@ -167,7 +181,7 @@ impl Known {
     }
 
     pub(crate) fn write(self, path: &Path, turn: Turn) -> Result<()> {
-        let listed = |all: Records| all.0.into_iter().map(|(identity, held)| Record { identity, held }).collect();
+        let listed = |all: Records| all.0.into_iter().map(Record::of).collect();
         let skills = self.0.into_iter().map(|(skill, records)| (skill, listed(records))).collect();
         let text = serde_json::to_string_pretty(&Stored { baseline_version: VERSION, skills });
         turn.replace(&(text.map_err(|cause| Error::writing(path, &cause.into()))? + "\n"))

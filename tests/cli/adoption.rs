@@ -66,7 +66,10 @@ fn an_expired_or_bare_record_excuses_no_critical() {
     let expired = verify(&forge, &["--baseline"]);
     assert!(expired.status == 2 && expired.stdout.contains("2001-01-01"), "{}", expired.transcript());
     forge.write(BASELINE, written.replace("\"reason\"", "\"note\""));
-    assert_ne!(verify(&forge, &["--baseline"]).status, 0);
+    assert_eq!(verify(&forge, &["--baseline"]).status, 2);
+    forge.write(BASELINE, written.replace("2999-01-01", "01/01/2999"));
+    let unreadable = verify(&forge, &["--baseline"]);
+    assert!(unreadable.status == 1 && unreadable.stderr.contains("baseline.json:12:"), "{}", unreadable.transcript());
 }
 
 #[test]
