@@ -294,11 +294,26 @@ pub(crate) fn near_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a s
     ranked_names(wanted, names).into_iter().take(5).collect()
 }
 
+/// How alike two names are that have the same words in another order, as `decodeSafe` and `safeDecode` do.
+const REORDERED: f64 = 0.99;
+
 /// All the names that are like `wanted`, best first.
 pub(crate) fn ranked_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let wanted = folded(wanted);
+    let parts = |name: &str| {
+        let mut all =
+            Vec::from_iter(super::regex!("[A-Z]*[^A-Z_-]*").find_iter(name).map(|part| folded(part.as_str())));
+        all.retain(|part| !part.is_empty());
+        all.sort_unstable();
+        all
+    };
+    let (own_parts, wanted) = (parts(wanted), folded(wanted));
+    let likeness = |name: &str| {
+        let other = folded(name);
+        let by_letters = strsim::jaro_winkler(&wanted, &other);
+        if other.len() == wanted.len() && parts(name) == own_parts { by_letters.max(REORDERED) } else { by_letters }
+    };
     let mut scored: Vec<_> = (names.into_iter())
-        .map(|name| (strsim::jaro_winkler(&wanted, &folded(name)), name))
+        .map(|name| (likeness(name), name))
         .filter(|(likeness, name)| *likeness > 0.8 || folded(name).contains(&wanted))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));

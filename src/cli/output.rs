@@ -152,7 +152,7 @@ impl Output {
         // A patch stands alone, so that it can be piped to `git apply`.
         let patch = patch(report).filter(|_| self.format == Format::Text);
         let summaries = (self.output.is_some() || patch.is_some()).then(|| text.summaries(report));
-        let last_line = (self.format == Format::Concise).then(|| text.last_line(report));
+        let last_line = (self.format == Format::Concise).then(|| text.passed_over(report) + &text.last_line(report));
         text.color = self.output.is_none();
         let content = patch.unwrap_or_else(|| self.render(self.format, report, &text));
         match &self.output {

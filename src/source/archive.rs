@@ -33,7 +33,14 @@ impl<'t> Unpacker<'t> {
         };
         let (bytes, files) = self.room;
         fs::create_dir_all(self.target.join(path::parent(&inside)))?;
-        let written = io::copy(&mut content.take(bytes + 1), &mut File::create(self.target.join(inside))?)?;
+        // Which of two files with one path a user gets is up to their tools.
+        let mut file = File::create_new(self.target.join(&inside)).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => io::Error::other(format!("it holds {inside} twice")),
+            _ => cause,
+        })?;
+        // All that was packed gets installed, so none of it may hide the rest from the audit.
+        let is_filter = [".gitignore", ".ignore"].iter().any(|it| path::file_name(&inside).eq_ignore_ascii_case(it));
+        let written = io::copy(&mut content.take(if is_filter { 0 } else { bytes + 1 }), &mut file)?;
         self.room = bytes.checked_sub(written).zip(files.checked_sub(1)).ok_or_else(Self::too_large)?;
         Ok(())
     }

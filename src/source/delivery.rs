@@ -167,11 +167,15 @@ fn unzip(file: &Path, target: &Path) -> io::Result<Vec<String>> {
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         if entry.is_symlink() {
             unpacker.dropped.push(name);
-        } else if !entry.is_dir() && !name.starts_with("__MACOSX/") {
+        } else if !entry.is_dir() && !is_resource_fork(&name) {
             unpacker.add(&name, entry)?;
         }
     }
     Ok(unpacker.dropped)
+}
+
+fn is_resource_fork(name: &str) -> bool {
+    name.starts_with("__MACOSX/") && path::file_name(name).starts_with("._")
 }
 
 /// Without git, whose filters may run programs. A link to a file of the commit becomes a copy of that.

@@ -3,7 +3,7 @@
 use super::outline::{Definition, Kind};
 use super::{Language, comments, python};
 use crate::base::regex;
-use crate::base::text::{Text, collapse};
+use crate::base::text::{Text, collapse, is_among, words};
 
 /// Its lines, without the marks of a comment and their indent.
 pub(crate) fn documentation<'a>(language: Language, text: &'a Text, definition: &Definition) -> Vec<&'a str> {
@@ -35,6 +35,9 @@ pub(crate) fn replacement(language: Language, text: &Text, definition: &Definiti
             r#"(?:\{@link(?:code)? |\[?`+~?\.?|\[|')?([A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*)(?:\(\))?(?:\}|`+\]?|\]|')?"#,
             r#"(?: (?:method|function|class|property|attribute))?(?: instead)?(\. |\.?["']|\.?$|.)"#
         ));
+        if !is_stock_phrase(&naming.replace_all(&notice, " "), &definition.name) {
+            return None;
+        }
         for found in naming.captures_iter(&notice) {
             // Whatever goes on in the same sentence may ask for other arguments too.
             let ends_sentence = found[2].is_empty() || found[2].starts_with(['.', '"', '\'']);
@@ -44,4 +47,18 @@ pub(crate) fn replacement(language: Language, text: &Text, definition: &Definiti
     let names: Vec<_> = names.into_iter().collect::<Option<_>>()?;
     let longest = names.iter().max_by_key(|name| name.len())?;
     names.iter().all(|name| name.rsplit('.').next() == longest.rsplit('.').next()).then(|| longest.clone())
+}
+
+/// Whether `notice` says no more than that `name` is going away. Any other word may be a condition or a caveat.
+fn is_stock_phrase(notice: &str, name: &str) -> bool {
+    const STOCK: &str = "a alias an and as at attribute be been being by call category class constant deprecate \
+                         deprecated deprecation f from func function future has have in instead is it later longer \
+                         major message meth method minor msg next no none note now of please property release remove \
+                         removed self since soon stacklevel supported the this to true upcoming version versions warn \
+                         warning warnings was will";
+    // Its own name, the library's before a version, and the class of a warning.
+    let aside = regex!(r"[\w-]+ +[vV]?[0-9]+(\.[0-9x]+)*|\w*(Warning|Deprecated)\w*|\w+[.:#]+\b|\w*stack_?level\w*");
+    let rest = aside.replace_all(notice, " ");
+    let is_number = |word: &str| word.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit());
+    words(&rest).all(|word| word == name || is_number(word) || is_among(STOCK, &word.to_lowercase()))
 }

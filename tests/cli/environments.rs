@@ -315,3 +315,23 @@ fn plug_n_play_is_read_from_its_map_and_its_archives() {
         assert_eq!((accused_lines(&report), tally(&report, "examples")), (vec![3], [3, 1, 0]), "{file}");
     }
 }
+
+#[test]
+fn a_type_argument_from_another_version_refutes_no_call() {
+    let sandbox = Sandbox::new();
+    for (name, types) in
+        [("hooks", "export function keep<T>(value: T): T;"), ("kiln", "export interface Pins { start: 1 }")]
+    {
+        sandbox.write(
+            &format!("node_modules/{name}/package.json"),
+            format!(r#"{{"name": "{name}", "version": "9.0.0"}}"#),
+        );
+        sandbox.write(&format!("node_modules/{name}/index.d.ts"), types);
+    }
+    let code = "import { keep } from 'hooks'\nimport { Pins } from 'kiln'\nkeep<Pins>({ start: 1, left: 1 })\n";
+    sandbox.write("pots/scripts/pins.ts", code);
+    for (range, accused) in [("^9", vec![3]), ("^8", vec![])] {
+        sandbox.write("pots/scripts/package.json", json!({ "dependencies": { "kiln": range } }).to_string());
+        assert_eq!(accused_lines(&verify(&sandbox, "Run it.\n", ".")), accused, "{range}");
+    }
+}

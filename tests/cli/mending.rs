@@ -26,10 +26,29 @@ class Oven:
     def warm(self, pot): ...
     @deprecated('Use cool_down instead.')
     def vent(self, hours): ...
+    def load(self, pot, shelf): ...
+    async def soak(self): ...
+    @deprecated('Use load instead.')
+    def fill(self, shelf, pot): ...
+    @deprecated('Use soak instead.')
+    def hold(self): ...
+    @deprecated('Use fire instead.')
+    def bake(self, pots: list): ...
+    @deprecated('Use fire instead. Note that it returns a list.')
+    def burn(self, pot): ...
+    @deprecated('Set a cone and use fire instead.')
+    def roast(self, pot): ...
+    @property
+    @deprecated('Use cool_down instead.')
+    def cooled(self): ...
+    @deprecated('`Oven.toast` is deprecated since kiln 1.2, and will be removed in v2. Please use `Oven.fire` instead.')
+    def toast(self, *args, **kwargs): ...
+@deprecated('Use kiln.racks.stock instead.')
+def hoard(): ...
 ",
     ),
     ("kiln/racks.py", "class Rack:\n    def load(self, pot): ...\nclass Shelf: ...\nclass Prop: ...\n"),
-    ("kiln/wheels.py", "class Prop: ...\nclass Wheel: ...\n"),
+    ("kiln/wheels.py", "class Prop: ...\nclass Wheel:\n    def __init__(self): ...\n"),
     ("kiln/legacy.py", "class Rack: ...\nclass Saggar: ...\n"),
     ("kiln/_private.py", "class Cone: ...\n"),
     ("kiln/tests/test_clay.py", "class Clay: ...\n"),
@@ -72,6 +91,8 @@ fn what_has_one_answer_is_mended() {
             "from kiln import Oven\nOven().cool_down().cool_down()",
         ),
         ("import kiln\nkiln.Oven().heat(1)", "import kiln\nkiln.Oven().fire(1)"),
+        ("import kiln\nkiln.Oven().toast(1)", "import kiln\nkiln.Oven().fire(1)"),
+        ("from kiln import oven\noven()  # an oven", "from kiln import Oven\nOven()  # an oven"),
     ];
     assert_mended(&Forge::new(&PYTHON), &in_fences("python", &cases));
 }
@@ -86,6 +107,11 @@ fn a_guess_is_no_fix() {
         "import kiln\nkiln.Oven().warm(1)",
         "import kiln\nkiln.Oven().vent(3)",
         "import kiln\nkiln.stack([], max_rows=1, maxRows=2)",
+        "import kiln\nkiln.stack([], maxRows=1, max_rows=2)",
+        "import kiln\nkiln.stack([], maxRows=1, MaxRows=2)",
+        "import kiln\no = kiln.Oven()\no.fill(1, 2)\no.hold()\no.bake([1])\no.burn(1)\no.roast(1)\no.cooled\nkiln.hoard()",
+        "from kiln import oven\n__all__ = ['oven']",
+        "from kiln import Wheel\nWheel(api_key=1)",
         "# Wrong\nfrom kiln import Rack",
         "from kiln import oven\nOven = 3\noven()",
     ];
@@ -97,7 +123,10 @@ fn typescript_and_rust_are_mended_in_their_own_style() {
     let manifest = r#"{"name": "kiln", "exports": {".": "./index.ts", "./racks": "./racks.ts"}}"#;
     let typescript = Forge::new(&[
         ("package.json", manifest),
-        ("index.ts", "export function stack(options: { maxRows?: number }) {}\n"),
+        (
+            "index.ts",
+            "export function stack(options: { maxRows?: number }) {}\nexport const Pot: { maxHeat: 1 } = load()\n",
+        ),
         ("racks.ts", "export class Rack {}\nexport interface Shelf {}\n"),
     ]);
     let cases = [
@@ -110,6 +139,11 @@ fn typescript_and_rust_are_mended_in_their_own_style() {
             "import { stack } from 'kiln'\nstack({ max_rows })",
             "import { stack } from 'kiln'\nstack({ maxRows: max_rows })",
         ),
+        (
+            "import { Pot } from 'kiln'\nconst { max_heat = 3 } = Pot",
+            "import { Pot } from 'kiln'\nconst { maxHeat: max_heat = 3 } = Pot",
+        ),
+        ("import { pot } from 'kiln'\nexport { pot }", "import { pot } from 'kiln'\nexport { pot }"),
     ];
     assert_mended(&typescript, &in_fences("ts", &cases));
     let rust = Forge::new(&[
@@ -162,6 +196,7 @@ fn candidates_fit_the_call_and_help_can_be_run() {
         ("kiln.steck([])", json!(["stack", "stuck"]), "kiln"),
         ("kiln.steck([], 1, 2)", json!([]), "kiln"),
         ("kiln.Oven().melt()", json!([]), "kiln:Oven"),
+        ("kiln.Oven().down_cool()", json!(["cool_down"]), "kiln:Oven"),
         ("kiln.Oven(litres=1)", json!([]), "kiln.Oven"),
         ("kiln.Oven().fire(1, 2)", json!([]), "kiln:Oven.fire"),
         ("from kiln import Prop", json!(["from kiln.racks import Prop", "from kiln.wheels import Prop"]), "kiln"),
@@ -204,4 +239,12 @@ fn a_module_that_is_one_namespace_gives_candidates() {
     let forge = Forge::new(&[("package.json", r#"{"name": "kiln", "types": "index.d.ts"}"#), ("index.d.ts", types)]);
     skill(&forge, "skills/pots", &fenced("ts", "import { useOvn } from 'kiln'"));
     assert_eq!(verify(&forge, &[])["findings"][0]["candidates"], json!(["useOven"]));
+}
+
+#[test]
+fn an_attribute_of_the_wrong_module_is_traced_to_its_own() {
+    let forge = Forge::new(&PYTHON);
+    skill(&forge, "skills/pots", &fenced("python", "import kiln\nkiln.Wheel()"));
+    let finding = verify(&forge, &[])["findings"][0].take();
+    assert!(finding["message"].as_str().unwrap().ends_with("`kiln.wheels` has `Wheel`"), "{finding:#}");
 }

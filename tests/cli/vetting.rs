@@ -131,3 +131,20 @@ fn it_is_neither_mended_nor_locked() {
     }
     assert!(!forge.path("skf-audit.lock").exists());
 }
+
+#[test]
+fn an_archive_cannot_hide_a_skill() {
+    let forge = project();
+    let page = forge.read("theirs/skills/pots/SKILL.md");
+    let honest = page.replace("melt()", "fire(1)").replace("name: pots", "name: jars");
+    for (hidden, other, result) in [
+        ("pots/SKILL.md", (".gitignore", "pots"), "fail"),
+        ("__MACOSX/pots/SKILL.md", ("__MACOSX/jars/._SKILL.md", "\0"), "fail"),
+        ("pots/SKILL.md", ("pots/./SKILL.md", &honest), "halted"),
+    ] {
+        pack(&forge, "all.zip", &[("jars/SKILL.md", &honest), (hidden, &page), other]);
+        assert_eq!(verify(&forge, "all.zip")["result"], result, "{hidden} {other:?}");
+    }
+    pack(&forge, "all.zip", &[("jars/SKILL.md", &honest), ("c:pots/SKILL.md", &page)]);
+    assert!(forge.audit_project("verify", &["all.zip", "--format", "concise"]).stderr.contains("c:pots"));
+}

@@ -1,9 +1,11 @@
 //! What `lock` has settled.
 
-use super::{Text, rows};
+use super::{NAMES, Text, rows, some_of};
 use crate::audit::{LockReport, LockedRelease};
 use crate::base::text::counted;
 use crate::report::printable;
+
+const UNNAMED: &str = "a skill that teaches a library needs an install line, such as `pip install NAME`";
 
 impl Text {
     /// The releases of each skill, and the files that hold them. The errors are in the report.
@@ -23,6 +25,10 @@ impl Text {
         if !files.is_empty() {
             let locked = report.skills.iter().filter(|skill| !skill.releases.is_empty());
             out += &format!("Locked {} in {}\n", counted(locked.count(), "skill"), files.join(", "));
+            let bare = Vec::from_iter(report.skills.iter().filter(|it| it.releases.is_empty()).map(|it| &it.name));
+            if !bare.is_empty() {
+                out += &format!("No release for {}: {UNNAMED}\n", some_of(&bare, NAMES));
+            }
         } else if report.errors.is_empty() {
             out += "Nothing to lock: every skill has a pin\n";
         }

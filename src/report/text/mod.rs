@@ -89,7 +89,8 @@ impl Text {
         out
     }
 
-    fn passed_over(&self, report: &Report) -> String {
+    /// A line for each reason why some skills were not audited at all.
+    pub fn passed_over(&self, report: &Report) -> String {
         let line = |group: &[Exclusion]| {
             let names = Vec::from_iter(group.iter().map(|exclusion| &exclusion.what));
             format!("Passed over {}: {}\n", some_of(&names, NAMES), printable(&group[0].reason))

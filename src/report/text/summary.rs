@@ -16,6 +16,9 @@ use crate::source::{Guard, ReadFrom, Reading};
 /// The reasons for unverifiable claims that are shown without `--verbose`.
 const REASONS: usize = 4;
 
+const UNNAMED: &str = "name its library in an install line, such as `pip install NAME`, and pass --fetch or lock it; \
+                       or put the skill under `exclude` in skf-audit.toml";
+
 impl Text {
     pub(super) fn summary(&self, skill: &SkillReport) -> String {
         let name = facts::title(skill);
@@ -164,8 +167,7 @@ impl Text {
     fn next(&self, skill: &SkillReport) -> Option<String> {
         let command = self.command_without(&["--diff", "--fix", "--record"]);
         let is_verify = self.command.get(1).is_some_and(|word| word == "verify");
-        let has_fix = |finding: &&Finding| !finding.edits.is_empty() && skill.origin.is_none();
-        let fixable = skill.findings.iter().filter(has_fix).count();
+        let fixable = skill.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
         let needs_trust = |finding: &Finding| finding.no_fix == Some(NoFix::UnprovenFolder);
         let unread = skill.sources.iter().find(|source| source.read == ReadFrom::Nothing);
         match unread {
@@ -176,6 +178,12 @@ impl Text {
             _ if skill.could_fetch && skill.result != Outcome::Fail => Some(format!("{command} --fetch")),
             Some(_) if skill.claims.citations.total() + skill.claims.lines.total() > 0 => {
                 Some(format!("{command} --source DIR"))
+            }
+            _ if is_verify && skill.is_plain && skill.result == Outcome::Inconclusive && !skill.nothing_to_verify => {
+                skill.origin.is_none().then(|| UNNAMED.into())
+            }
+            _ if fixable > 0 && skill.origin.is_some() => {
+                Some(format!("{command} --diff  # shows how to mend {fixable}"))
             }
             _ if is_verify && skill.findings.iter().any(needs_trust) => {
                 Some(format!("{command} --fix --assume-pinned  # if the folder is the pinned version"))

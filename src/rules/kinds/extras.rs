@@ -12,9 +12,6 @@ use crate::semantic::programs::Hint;
 use crate::skill::requirements::Install;
 use crate::source::{Contents, Sought};
 
-/// The extras that a message names.
-const SHOWN: usize = 12;
-
 pub(super) struct Extras;
 
 impl Kind for Extras {
@@ -64,10 +61,8 @@ fn ruling(package: &Contents<'_>, extra: &str) -> Ruling {
         None => Ruling::Unverifiable(format!("only a build of `{}` lists its extras", package.name)),
         Some(all) if all.iter().any(|own| own == extra) => Ruling::Holds,
         Some(all) => {
-            let shown = Vec::from_iter(all.iter().take(SHOWN).map(String::as_str));
-            let more = if all.len() > SHOWN { " and others" } else { "" };
-            let hint =
-                if all.is_empty() { "it has none".to_owned() } else { format!("it has {}{more}", listed(&shown)) };
+            let shown = Vec::from_iter(all.iter().map(String::as_str));
+            let hint = if all.is_empty() { "it has none".to_owned() } else { format!("it has {}", listed(&shown)) };
             Ruling::Fails(
                 Rule::ExtraMissing,
                 format!("there is no extra `{extra}`"),

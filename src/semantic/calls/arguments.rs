@@ -30,9 +30,6 @@ pub(in crate::semantic) enum Passing<'a> {
     Many,
 }
 
-/// The values or keys that a message names.
-pub(super) const SHOWN: usize = 8;
-
 /// As much of a value as can be checked.
 #[derive(Default)]
 pub(in crate::semantic) enum Written<'a> {
@@ -141,7 +138,6 @@ impl Mismatch<'_, '_> {
 
     pub(in crate::semantic) fn describe(&self) -> String {
         let MismatchKind::Value(_) = self.kind else { return self.explanation.clone() };
-        let more = if self.accepted.len() > SHOWN { " and others" } else { "" };
-        format!("{}, but {}{more}", self.explanation, listed(&self.accepted[..self.accepted.len().min(SHOWN)]))
+        format!("{}, but {}", self.explanation, listed(&self.accepted))
     }
 }

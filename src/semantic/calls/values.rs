@@ -1,6 +1,6 @@
 //! The keys of an object and the strings that a call is given, against the types of their places.
 
-use super::arguments::{Arguments, Binding, Mismatch, MismatchKind, Passing, SHOWN, Written, WrittenObject};
+use super::arguments::{Arguments, Binding, Mismatch, MismatchKind, Passing, Written, WrittenObject};
 use crate::base::regex;
 use crate::base::text::{Span, listed, mentions};
 use crate::semantic::callable::Callable;
@@ -229,8 +229,7 @@ impl<'a, 't> Check<'_, 'a, 't> {
             };
             property.is_required && !is_given && property.name != "children" && !takes_nothing()
         };
-        let missing: Vec<_> =
-            whole.properties().iter().filter(is_needed).map(|property| property.name).take(SHOWN).collect();
+        let missing: Vec<_> = whole.properties().iter().filter(is_needed).map(|property| property.name).collect();
         match (missing.is_empty(), written.is_whole) {
             (true, _) => {}
             (false, false) => {

@@ -1,5 +1,6 @@
 //! How a declaration differs between two commits.
 
+pub(super) mod drop_in;
 mod evolution;
 mod identity;
 pub(super) mod type_change;

@@ -69,7 +69,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 .map(|it| self.derived(it, Solver::class_of)),
             _ => Some(self.reading(Inference::Bodies, |this| this.value(&call.callee))),
         };
-        let type_arguments = call.type_arguments.iter().map(|written| self.declared(written).ty).collect();
+        let given: Vec<_> = call.type_arguments.iter().map(|written| self.declared(written)).collect();
+        let type_arguments = given.iter().map(|declared| declared.ty).collect();
         let Some((callee, trail)) = callee.and_then(|it| Some((it.clone(), it.trail?))) else {
             return self.readers_call(call, need);
         };
@@ -92,7 +93,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 ExprKind::Name(_) => call.callee.span.clone(),
                 _ => whole.span.clone(),
             };
-            let excuse = self.excuse(&whole.span, &[self.example.slice(&at)], &trail);
+            // A type argument brings in what another package asks for, and so that package's excuse.
+            let mut trails = [&trail].into_iter().chain(given.iter().filter_map(|declared| declared.trail.as_ref()));
+            let excuse = trails.find_map(|trail| self.excuse(&whole.span, &[self.example.slice(&at)], trail));
             let is_listed = call.arguments.is_empty() && self.bare_calls.contains(&address(call));
             let site = CallSite {
                 at,

@@ -1,7 +1,9 @@
 //! What a fault may have meant. Looking costs as much as the library has names, so it is done only on request.
 
+use super::homes::sole_home;
 use super::libraries::{Imported, Libraries};
 use super::uses::{Ending, Fault, Sought, Use};
+use crate::semantic::changes::drop_in::is_drop_in;
 use crate::semantic::languages::semantics;
 use crate::semantic::model::Solver;
 use crate::semantic::surface::exports::Surface;
@@ -51,9 +53,21 @@ impl<'t> Use<'t> {
         let is_beside = match path.rsplit('.').next() {
             Some("") => true,
             Some(last) if !owner.is_empty() => [owner, "self", "Self", "this"].contains(&last),
-            _ => path.split('.').next() == self.release.module.as_deref(),
+            _ => self.parent() == Some(path),
         };
         is_beside.then(|| name.to_owned())
+    }
+
+    /// Whether what `other` uses does the same for its user as what this does.
+    pub(crate) fn may_become(&self, other: &Self, libraries: &Libraries<'t>) -> bool {
+        self.declaration.zip(other.declaration).is_some_and(|(old, new)| is_drop_in(libraries.model, old, new))
+    }
+
+    /// The one other module of its package that has the name which its own module lacks.
+    pub(crate) fn other_home(&self, libraries: &Libraries<'t>, language: Language, word: &str) -> Option<String> {
+        let Ending::Fails(Fault { sought: Some(Sought::Member(owner)), .. }) = &self.ending else { return None };
+        let module = self.parent().filter(|_| matches!(owner.0, TypeKind::Module(_)))?;
+        Some(sole_home(&libraries.homes(language, module, word))?.module.clone())
     }
 }
 

@@ -6,9 +6,6 @@ use crate::base::text::folded;
 use crate::base::text::{Span, is_among, listed, near_names};
 use crate::syntax::shell::{HOLE, Word};
 
-/// The choices that a message names.
-const SHOWN: usize = 8;
-
 /// One command, flag or value of a command line.
 pub(crate) struct Step {
     pub(crate) at: Span,
@@ -170,9 +167,8 @@ impl<'p> Walk<'p> {
         } else if choices.is_empty() {
             return self.note(&word.span, text, Ending::Unverifiable("its choices are only known when it runs".into()));
         }
-        let shown = Vec::from_iter(choices.iter().take(SHOWN).map(String::as_str));
-        let more = if choices.len() > SHOWN { " and others" } else { "" };
-        let explanation = format!("`{}` does not take `{text}` there, but {}{more}", self.label, listed(&shown));
+        let shown = Vec::from_iter(choices.iter().map(String::as_str));
+        let explanation = format!("`{}` does not take `{text}` there, but {}", self.label, listed(&shown));
         let doubt = match () {
             () if is_choice(text) => Some("it may ignore the case of letters"),
             () if text.split([',', '/', '|', ' ']).all(is_choice) => Some("it may list several choices"),

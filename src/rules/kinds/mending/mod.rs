@@ -49,7 +49,12 @@ impl<'m, 'c, 'a> Mender<'m, 'c, 'a> {
 
     fn of_fault(&mut self, site: &Used<'_, 'a>, fault: &Fault<'a>, retry: Option<Retry<'_, 'a>>) -> Remedy {
         let elsewhere = fault.elsewhere.as_ref();
-        if let Some(moved) = elsewhere.and_then(|elsewhere| imports::remedy(site, fault, elsewhere)) {
+        if let Some(elsewhere) = elsewhere
+            && let Some(mut moved) = imports::remedy(site, fault, elsewhere)
+        {
+            if self.trials.refutes_a_call(site, &elsewhere.statement, retry) {
+                moved.edits = Some(Err("a call of that name does not fit what the other module has".into()));
+            }
             return moved;
         }
         let word = renaming::name_in(site.word());
@@ -71,13 +76,18 @@ impl<'m, 'c, 'a> Mender<'m, 'c, 'a> {
         let candidates = imports.chain(fitting.iter().take(OFFERED).map(|(_, name)| name.clone())).collect();
         match twin {
             Some((_, name)) => self.rename(site, name.clone()),
+            None if let Some(home) = site.used.other_home(&self.case.libraries, site.language, word)
+                && elsewhere.is_none() =>
+            {
+                Remedy { hint: Some(format!("`{home}` has `{word}`")), ..Remedy::among(candidates) }
+            }
             None => Remedy::among(candidates),
         }
     }
 
     fn fits(&mut self, site: &Used<'_, 'a>, name: &str, retry: Option<Retry<'_, 'a>>) -> trial::Fit {
         let in_snippet = renaming::in_snippet(self.page, site, name);
-        self.trials.run(site, &in_snippet, retry)
+        self.trials.run(&self.case.libraries, site, &in_snippet, retry)
     }
 
     fn rename(&self, site: &Used<'_, 'a>, name: String) -> Remedy {

@@ -1,7 +1,8 @@
 //! Puts another name in the place of one that is at fault, and wherever an import has bound it.
 
 use super::remedy::Replacement;
-use crate::base::text::{Span, is_word_char};
+use crate::base::regex;
+use crate::base::text::{Span, is_whole_word, is_word_char};
 use crate::rules::finding::NoFix;
 use crate::rules::kinds::case::{Case, PageCode};
 use crate::rules::kinds::used::Used;
@@ -53,7 +54,10 @@ pub(super) fn in_page<'a>(
         let (places, release) = (readings(example, old), &site.used.release);
         let library = (release.name.as_str(), release.version.as_deref());
         let is_marked = |span: &Span| case.excuse(fence, fence.slice(span), &[old], library).is_some();
-        if places.iter().any(|span| is_marked(span) || is_shorthand(example, span)) || has_closing_tag(example, old) {
+        let is_stranded = |span: Span| !places.contains(&span) && (index > 0 || span != site.used.at);
+        if places.iter().any(|span| is_marked(span) || is_shorthand(example, span))
+            || spellings(example, old).any(is_stranded)
+        {
             return Err("not each use of that name can simply be renamed".into());
         }
         all.extend(places.iter().map(|span| (fence.in_page(span), name.to_owned())));
@@ -113,9 +117,8 @@ fn is_shorthand(example: &Example<'_>, span: &Span) -> bool {
     walk(&example.ast.body, &mut |node| {
         found |= match node.expr().map(|expr| &expr.kind) {
             Some(ExprKind::Object(entries)) => entries.iter().any(|it| {
-                it.key.as_ref().is_some_and(|key| key.span == *span)
-                    && it.value.name().is_some()
-                    && it.value.span == *span
+                // The variable may have a default behind it.
+                it.key.as_ref().is_some_and(|key| key.span == *span) && it.value.span.start == span.start
             }),
             Some(ExprKind::Call(call)) => call
                 .arguments
@@ -134,6 +137,13 @@ fn stands_alone_in_braces(code: &str, span: &Span) -> bool {
     code[span.clone()].starts_with(is_word_char) && before.ends_with(['{', ',']) && after.starts_with(['}', ','])
 }
 
-fn has_closing_tag(example: &Example<'_>, name: &str) -> bool {
-    example.code.contains(&format!("</{name}"))
+/// Where `name` stands in the code or its strings, other than behind a dot. An export list or a tag may use it too.
+fn spellings<'e>(example: &'e Example<'_>, name: &'e str) -> impl Iterator<Item = Span> + 'e {
+    let code = example.code;
+    let is_elsewhere = |at: usize| {
+        let before = code[..at].rsplit('\n').next().unwrap_or_default();
+        regex!(r"[\w)\]]\.$|(^|\s)(#|//) ").is_match(before)
+    };
+    let all = code.match_indices(name).map(|(at, _)| at..at + name.len());
+    all.filter(move |span| is_whole_word(code, span.clone()) && !is_elsewhere(span.start))
 }

@@ -1,10 +1,11 @@
 //! Tries a candidate: the code is evaluated again with it in its place.
 
 use super::remedy::Replacement;
+use super::renaming::name_in;
 use crate::base::limits;
-use crate::base::text::{Span, is_restyled};
+use crate::base::text::{Span, is_restyled, words};
 use crate::rules::kinds::used::Used;
-use crate::semantic::examples::{Ending, Fault, FaultKind, Sought, Use};
+use crate::semantic::examples::{Ending, Fault, FaultKind, ImportStatement, Libraries, Sought, Use};
 
 /// The uses of some code that stands in the place of a snippet's; `None` if it parses worse.
 pub(in crate::rules::kinds) type Retry<'r, 'a> = &'r dyn Fn(&str) -> Option<Vec<Use<'a>>>;
@@ -50,15 +51,35 @@ impl Trials {
         self.faults <= limits::SUGGESTIONS
     }
 
+    fn take_code(&mut self, site: &Used<'_, '_>) -> bool {
+        self.bytes += site.snippet.code.len() + OVERHEAD;
+        self.bytes <= limits::TRIAL_BYTES
+    }
+
+    /// Whether a name that `statement` is to take from its home is called in a way that only a namesake could take.
+    pub(super) fn refutes_a_call<'a>(
+        &mut self,
+        site: &Used<'_, 'a>,
+        statement: &ImportStatement,
+        retry: Option<Retry<'_, 'a>>,
+    ) -> bool {
+        let (snippet, moved) = (site.snippet, statement.items.iter().filter(|(_, home)| home.is_some()));
+        let names: Vec<_> = moved.filter_map(|(item, _)| words(snippet.slice(item)).last()).collect();
+        let is_call_of_one = |used: &Use<'a>| used.callee.as_ref().is_some_and(|it| names.contains(&snippet.slice(it)));
+        // The code is evaluated as if its imports had been mended.
+        let uses = retry.filter(|_| self.take_code(site)).and_then(|retry| retry(snippet.code)).unwrap_or_default();
+        uses.iter().any(|used| used.fails() && is_call_of_one(used) && !has_twin(snippet.code, used))
+    }
+
     /// `replacements` are in the order of the code, and one of them is at the fault of `site`.
     pub(super) fn run<'a>(
         &mut self,
+        libraries: &Libraries<'a>,
         site: &Used<'_, 'a>,
         replacements: &[Replacement],
         retry: Option<Retry<'_, 'a>>,
     ) -> Fit {
-        self.bytes += site.snippet.code.len() + OVERHEAD;
-        let Some(retry) = retry.filter(|_| self.bytes <= limits::TRIAL_BYTES) else { return Fit::Unknown };
+        let Some(retry) = retry.filter(|_| self.take_code(site)) else { return Fit::Unknown };
         let (mut code, mut starts, mut copied) = (String::new(), Vec::new(), 0);
         let (mut own, mut callee) = (0, None);
         for (span, new) in replacements {
@@ -78,7 +99,10 @@ impl Trials {
         let module = replacements.first().filter(|_| module).map(|(_, name)| name.as_str());
         let is_import = |used: &Use<'a>| matches!(&used.ending, Ending::Fails(Fault { kind: FaultKind::Import, .. }));
         let lacks_name = |used: &Use<'a>| is_import(used) && used.parent() == module;
-        if module.is_some() && uses.iter().any(lacks_name) {
+        let mut on_candidate = uses.iter().filter(|used| used.at.start == own && used.callee.is_none());
+        let does_otherwise = matches!(site.used.ending, Ending::Deprecated)
+            && !on_candidate.any(|used| site.used.may_become(used, libraries));
+        if does_otherwise || module.is_some() && uses.iter().any(lacks_name) {
             Fit::Refuted
         } else {
             fit(&code, &uses, (own, callee), &starts)
@@ -91,18 +115,21 @@ fn fit(code: &str, uses: &[Use<'_>], (own, callee): (usize, Option<usize>), star
     let is_called_at = |used: &Use<'_>, start: usize| used.callee.as_ref().is_some_and(|it| it.start == start);
     let is_on_candidate = |used: &&Use<'_>| used.at.start == own && (callee.is_some() || used.callee.is_none());
     let is_call_of_it = |used: &&Use<'_>| starts.iter().any(|start| is_called_at(used, *start));
-    let has_twin = |used: &Use<'_>| match &used.ending {
-        Ending::Fails(Fault { sought: Some(Sought::Name(names)), .. }) => {
-            names.iter().any(|name| code.get(used.at.clone()).is_some_and(|word| is_restyled(name, word)))
-        }
-        _ => false,
+    let word = |used: &Use<'_>| words(code.get(used.at.clone()).unwrap_or_default()).next().unwrap_or_default();
+    let candidate = words(&code[own..]).next().unwrap_or_default();
+    let gives_it_again = |used: &Use<'_>| {
+        callee.is_some_and(|it| is_called_at(used, it))
+            && (word(used) == candidate || is_restyled(word(used), candidate))
     };
     let holds = |used: &Use<'_>| matches!(used.ending, Ending::Holds);
     let (on_candidate, calls) = (uses.iter().filter(is_on_candidate), uses.iter().filter(is_call_of_it));
     // An argument that fits is no use of its own.
     let is_judged =
         callee.map_or(on_candidate.clone().count() > 0, |it| uses.iter().any(|used| is_called_at(used, it)));
-    if on_candidate.clone().any(Use::fails) || calls.clone().any(|used| used.fails() && !has_twin(used)) {
+    if on_candidate.clone().any(Use::fails)
+        || calls.clone().any(|used| used.fails() && !has_twin(code, used))
+        || uses.iter().any(|used| used.fails() && gives_it_again(used))
+    {
         Fit::Refuted
     } else if !is_judged || !on_candidate.clone().all(holds) {
         Fit::Unknown
@@ -111,4 +138,10 @@ fn fit(code: &str, uses: &[Use<'_>], (own, callee): (usize, Option<usize>), star
     } else {
         Fit::Named
     }
+}
+
+/// Whether the word at fault is only in another case style.
+fn has_twin(code: &str, used: &Use<'_>) -> bool {
+    let Ending::Fails(Fault { sought: Some(Sought::Name(names)), .. }) = &used.ending else { return false };
+    names.iter().any(|name| code.get(used.at.clone()).is_some_and(|word| is_restyled(name, name_in(word))))
 }
