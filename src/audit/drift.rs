@@ -10,7 +10,7 @@ use super::results::{DriftReport, Exclusion, FixReport, Report, SkillReport};
 use super::selection::Selection;
 use super::session::Session;
 use super::upgrade::Upgrade;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::outcome::Outcome;
 use crate::base::severity::Severity;
 use crate::config::lock::LockEntry;
@@ -19,7 +19,7 @@ use crate::fix::Draft;
 use crate::rules::context::Context;
 use crate::rules::examine;
 use crate::rules::finding::Finding;
-use crate::rules::implied::imply_map;
+use crate::rules::implied::complete_map;
 use crate::rules::registry::Rule;
 use crate::skill::brief::Brief;
 use crate::skill::{Layout, Skill};
@@ -94,8 +94,12 @@ fn drift_one(
         return Ok(());
     }
     let sources = open(session, &skill, report)?;
+    if mender.is_some() && sources.iter().any(|source| source.anchor.pin.is_none() && source.anchor.names_version) {
+        let cure = "write the commit of its version there as source_commit, and run this again";
+        return Err(Error::invalid("has no commit that a repin could move", cure).in_file(&skill.place_of_pin().0.path));
+    }
     let (paired, compared, later) = later_sources(session, &sources, &options.to, report)?;
-    imply_map(&mut skill, &sources, session.options);
+    complete_map(&mut skill, &sources, session.options);
     let context = Context::new(&skill, &sources, session.options);
     let commits: Vec<_> =
         paired.into_iter().zip(&later).filter_map(|(old, new)| Commits::new(&context, old, new)).collect();

@@ -1,12 +1,15 @@
 //! From what `test` measured to its verdict: the hard gate, the score, and the record that SKF reads.
 
+use std::path::Path;
+
 use super::record;
-use super::results::SkillReport;
+use super::results::{Exclusion, SkillReport};
 use super::test_options::TestOptions;
 use crate::base::category::{Category, Group};
 use crate::base::confidence::Confidence;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::severity::Severity;
+use crate::config::customization;
 use crate::grade::ledger::Stage;
 use crate::grade::record::{Section, TestRun, WorkspaceDrift};
 use crate::grade::score::input::{DEFAULT_THRESHOLD, ScoreInput, Scores};
@@ -16,7 +19,7 @@ use crate::rules::coverage::{Coverage, Share, State2Counts};
 use crate::rules::export_gate;
 use crate::rules::finding::Finding;
 use crate::rules::references::Coherence;
-use crate::skill::Skill;
+use crate::skill::{Layout, Skill};
 use crate::source::Guard;
 
 /// The weight of a stack's references in its coherence. The rest is that of its integration patterns.
@@ -34,7 +37,13 @@ pub(super) struct Evidence {
     pub(super) is_verified: bool,
 }
 
-pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, report: &mut SkillReport) -> Result<()> {
+/// `folder` is the one that the run started in.
+pub(super) fn grade(
+    skill: &Skill,
+    evidence: &Evidence,
+    (options, folder): (&TestOptions, &Path),
+    report: &mut SkillReport,
+) -> Result<()> {
     let is_blocked = report.fails_at(Severity::High);
     if !is_blocked && evidence.coverage.total == 0 {
         let problem =
@@ -42,7 +51,7 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
         let cure = "pass --source DIR, or name the library's entry points under scope.include in the brief";
         return Err(Error::new(ErrorKind::IndeterminateSurface, problem, cure).in_file(&skill.layout.package));
     }
-    let (threshold, threshold_source) = threshold(options, report);
+    let (threshold, threshold_source) = threshold(&skill.layout, (options, folder), report)?;
     let input = ScoreInput { threshold, ..score_input(skill, evidence, options) };
     let layout = &skill.layout;
     let mut run = TestRun {
@@ -82,13 +91,32 @@ pub(super) fn grade(skill: &Skill, evidence: &Evidence, options: &TestOptions, r
 }
 
 /// The pass mark, and where it came from.
-fn threshold(options: &TestOptions, report: &SkillReport) -> (f64, String) {
+fn threshold(
+    layout: &Layout,
+    (options, folder): (&TestOptions, &Path),
+    report: &mut SkillReport,
+) -> Result<(f64, String)> {
     let (threshold, origin) = match (options.threshold, report.policy.thresholds().test) {
         (Some(given), _) => (given, "CLI override"),
         (None, Some(configured)) => (configured, "skf-audit.toml"),
-        (None, None) => (DEFAULT_THRESHOLD, "default"),
+        (None, None) => match teams_pass_mark(layout, folder, report)? {
+            Some(mark) => (mark, customization::FILE),
+            None => (DEFAULT_THRESHOLD, "default"),
+        },
     };
-    (threshold, format!("{origin} ({threshold}%)"))
+    Ok((threshold, format!("{origin} ({threshold}%)")))
+}
+
+/// That of a project which is audited from elsewhere is its author's, who could pass their own audit with it.
+fn teams_pass_mark(layout: &Layout, folder: &Path, report: &mut SkillReport) -> Result<Option<f64>> {
+    if !report.policy.reads_projects || !customization::applies_in(&layout.project) {
+        return Ok(None);
+    } else if !folder.starts_with(&layout.project) {
+        let reason = "that file is the author's, and not yours; pass --threshold";
+        report.excluded.push(Exclusion::new(format!("the pass mark in {}", customization::FILE), reason));
+        return Ok(None);
+    }
+    customization::pass_mark(&layout.project)
 }
 
 fn score_input(skill: &Skill, evidence: &Evidence, options: &TestOptions) -> ScoreInput {

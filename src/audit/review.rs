@@ -93,7 +93,11 @@ impl SkillReport {
     }
 
     pub(super) fn gravest(&self) -> Option<Severity> {
-        self.findings.iter().map(|finding| finding.severity).max()
+        // A change that was accepted is no fault of the skill any more, but its sentences are still to be read.
+        let weight = |it: &Finding| {
+            if it.excuse == Some(Excuse::Accepted) { it.severity.min(Severity::Medium) } else { it.severity }
+        };
+        self.findings.iter().map(weight).max()
     }
 
     /// Why too much of it is unchecked for a plain approval.

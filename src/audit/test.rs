@@ -16,9 +16,11 @@ use crate::rules::context::Context;
 use crate::rules::coverage::{Share, Survey};
 use crate::rules::finding::Basis;
 use crate::rules::kinds::{Examination, documented};
+use crate::rules::placement::{EntryStatus, Placement};
 use crate::rules::{examine, structure};
 use crate::skill::brief::Brief;
 use crate::skill::{Layout, Skill, SkillKinds};
+use crate::source::Guard;
 
 /// Gives each skill the verdict of SKF's Test Skill, with no model.
 ///
@@ -36,7 +38,7 @@ pub fn test(selection: &Selection, options: &TestOptions) -> Report {
             evidence.is_verified = !report.lacks_a_constituent && parts.iter().all(|part| part.result.passes());
         }
         constituents.extend(parts);
-        grading::grade(&opened.skill, &evidence, options, report)
+        grading::grade(&opened.skill, &evidence, (options, &session.folder), report)
     });
     let mut listed: FxHashSet<_> =
         report.skills.iter().map(|skill| (skill.project.clone(), skill.path.clone())).collect();
@@ -103,7 +105,8 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
         "discovery prompts, Tessl's review and the migration section's wording",
         "not checked, since only a model could judge them",
     ));
-    let is_uprooted = is_mostly_refuted(&report.claims);
+    let claims = without_shifts(report, &placements);
+    let is_uprooted = is_mostly_refuted(&claims);
     measured
         .coverage
         .notes
@@ -115,8 +118,25 @@ fn examine_all(opened: &Opened, options: &TestOptions, report: &mut SkillReport)
         coherence: structure.coherence,
         external: external.marks,
         is_reference_app: survey.is_reference_app,
-        is_verified: !is_uprooted && (report.claims.any_verified() || measured.is_borne_out),
+        is_verified: !is_uprooted && (claims.any_verified() || measured.is_borne_out),
     })
+}
+
+/// At another commit than the pin, an export that is still in its file is no sign of another source, and the line of a
+/// citation says nothing.
+fn without_shifts(report: &SkillReport, placements: &[Placement<'_>]) -> Claims {
+    let mut claims = report.claims;
+    if report.sources.iter().any(|source| source.guard == Guard::Overridden) {
+        let has_shifted = |placement: &&Placement<'_>| {
+            placement.bindings.is_some()
+                && matches!(placement.status, EntryStatus::WrongLine | EntryStatus::OutOfBounds)
+        };
+        let shifted = placements.iter().filter(has_shifted).count().min(claims.lines.refuted);
+        claims.lines.refuted -= shifted;
+        claims.lines.verified += shifted;
+        claims.citations.unverifiable += std::mem::take(&mut claims.citations.refuted);
+    }
+    claims
 }
 
 /// Each wrong line is only a Low finding, but a skill whose map or citations are mostly wrong does not describe this

@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// The pinned versions [default: docs/_data/pinned.yaml]
     #[arg(long, value_name = "FILE")]
     anchors: Option<PathBuf>,
-    /// The repository that holds skills/ [default: $OMS, or else oh_my_skills_path in the anchors]
+    /// The repository that holds skills/ [default: $OMS, oh_my_skills_path in the anchors, or ../oh-my-skills]
     #[arg(long, value_name = "DIR")]
     skills: Option<PathBuf>,
     /// Rewrite the stale versions in prose

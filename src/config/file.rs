@@ -141,7 +141,7 @@ fn severity_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({ "enum": spellings.collect::<Vec<_>>() })
 }
 
-fn percentage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+pub(super) fn percentage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     let score = f64::deserialize(deserializer)?;
     if (0.0..=100.0).contains(&score) { Ok(Some(score)) } else { Err(D::Error::custom("a score is from 0 to 100")) }
 }

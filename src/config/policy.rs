@@ -38,7 +38,7 @@ pub(crate) struct Policy {
     pub(crate) today: Date,
     /// No skill was named, so a waiver for one that is absent is of no use.
     pub(crate) is_whole_project: bool,
-    reads_projects: bool,
+    pub(crate) reads_projects: bool,
     baseline: Option<Baseline>,
     /// What its file holds.
     known: Known,

@@ -7,7 +7,7 @@ use super::Claim;
 use crate::base::severity::Severity;
 use crate::rules::finding::{Excerpt, Location};
 use crate::rules::registry::Rule;
-use crate::semantic::changes::Shift;
+use crate::semantic::changes::{Note, Shift, Subject};
 use crate::skill::Skill;
 use crate::source::Since;
 
@@ -158,6 +158,9 @@ pub(crate) struct Change {
     pub entry_index: Option<usize>,
     /// Each thing that differs, gravest first.
     pub details: Vec<String>,
+    /// The other exports that have this change too, since they inherit what it is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reaches: Vec<String>,
     /// At the pin.
     pub old: Option<Place>,
     /// At the later commit.
@@ -168,9 +171,9 @@ pub(crate) struct Change {
     pub broken_examples: Vec<SkillLine>,
     /// What made a Critical or High change; null where the history is not at hand.
     pub since: Option<Since>,
-    /// Nothing differs but its file or line.
+    /// What `details` puts into words.
     #[serde(skip)]
-    pub(crate) is_place_only: bool,
+    pub(super) differences: Vec<Difference>,
 }
 
 /// One thing that differs.
@@ -178,6 +181,7 @@ pub(crate) struct Change {
 pub(super) struct Difference {
     pub(super) kind: ChangeType,
     pub(super) category: ChangeCategory,
+    pub(super) subject: Subject,
     pub(super) detail: String,
     /// It may break users, though it is not graded so.
     pub(super) is_unproved: bool,
@@ -185,14 +189,46 @@ pub(super) struct Difference {
 
 impl Difference {
     pub(super) fn new(kind: ChangeType, category: ChangeCategory, detail: impl Into<String>) -> Self {
-        Self { kind, category, detail: detail.into(), is_unproved: false }
+        Self { kind, category, subject: Subject::default(), detail: detail.into(), is_unproved: false }
     }
 
     pub(super) fn changed(category: ChangeCategory, detail: impl Into<String>) -> Self {
         Self::new(ChangeType::Changed, category, detail)
     }
 
-    pub(super) fn of_shift((shift, detail): (Shift, String)) -> Self {
+    /// `None` if the line is the same.
+    pub(super) fn of_lines(old: u32, new: u32) -> Option<Self> {
+        (old != new).then(|| Self::changed(ChangeCategory::Location, format!("it is on line {new}, not {old}")))
+    }
+
+    pub(super) fn of_note(Note { shift, subject, words }: Note) -> Self {
+        Self { subject, ..Self::of_shift(shift, words) }
+    }
+
+    /// The same, for something that was never part of the library's API.
+    pub(super) fn of_hidden(self) -> Self {
+        let detail = format!("{}, though it was hidden from the docs", self.detail);
+        Self { subject: self.subject, ..Self::changed(ChangeCategory::Implementation, detail) }
+    }
+
+    /// Whether `other`, which was found at another commit, may be this on its way to what it now is.
+    pub(super) fn is_stage_of(&self, other: &Self) -> bool {
+        let (own, others) = (&self.subject, &other.subject);
+        match self.rule() {
+            // An export that was renamed may be removed later.
+            Rule::ExportRemoved => other.rule() == Rule::ExportRemoved,
+            _ if (self.kind, self.category, &own.parameter) != (other.kind, other.category, &others.parameter) => false,
+            _ if !own.members.is_empty() => own.members.iter().any(|member| others.members.contains(member)),
+            _ if !others.members.is_empty() => false,
+            _ => own.parameter.is_some() || self.category == ChangeCategory::ReturnType || self.detail == other.detail,
+        }
+    }
+
+    pub(super) fn is_about(&self, name: &str) -> bool {
+        self.subject.parameter.as_deref() == Some(name) || self.subject.members.iter().any(|it| it.name == name)
+    }
+
+    fn of_shift(shift: Shift, detail: String) -> Self {
         let category = match shift {
             Shift::Hidden | Shift::Deprecated => {
                 return Self::new(ChangeType::Deprecated, ChangeCategory::Export, detail);
@@ -235,6 +271,11 @@ impl Difference {
 }
 
 impl Change {
+    /// Whether nothing differs but its file or line.
+    pub(crate) fn is_place_only(&self) -> bool {
+        self.differences.iter().all(|difference| matches!(difference.rule(), Rule::ExportMoved | Rule::LocationChanged))
+    }
+
     /// `None` if nothing differs. Of two differences that are as grave, the first names the change.
     pub(super) fn of(export: &str, mut differences: Vec<Difference>) -> Option<Self> {
         differences.sort_by_key(|difference| std::cmp::Reverse(difference.rule().severity()));
@@ -251,10 +292,9 @@ impl Change {
             mentions: Vec::new(),
             broken_examples: Vec::new(),
             since: None,
-            is_place_only: differences
-                .iter()
-                .all(|difference| matches!(difference.rule(), Rule::ExportMoved | Rule::LocationChanged)),
-            details: differences.into_iter().map(|difference| difference.detail).collect(),
+            reaches: Vec::new(),
+            details: differences.iter().map(|difference| difference.detail.clone()).collect(),
+            differences,
         })
     }
 }

@@ -1,12 +1,12 @@
 //! What differs between the declarations behind one name at two commits.
 
-use rustc_hash::FxHashSet;
-
 use super::bases;
 use super::code::{has_same_code, headline};
 use super::members::Mapped;
 use crate::semantic::Callable;
-use crate::semantic::changes::{Direction, Shift, Shifts, Versions, evolution, is_same_type, without_twins};
+use crate::semantic::changes::{
+    Direction, Note, OldMember, Shift, Shifts, Versions, evolution, is_same_type, without_twins,
+};
 use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
 use crate::syntax::fingerprint::is_same_code;
@@ -54,7 +54,8 @@ impl<'t> Declarations<'t> {
         bases::note(meant.counterparts()?, &mut contrast.shifts);
         meant.note_members(mapped, &mut contrast.shifts);
         contrast.shifts.0.extend(notices.0);
-        let is_harmless = |(shift, _): &(Shift, String)| *shift <= Shift::Unproved;
+        meant.mark_inherited(&mut contrast.shifts);
+        let is_harmless = |note: &Note| note.shift <= Shift::Unproved;
         if let Some(doubt) = contrast.doubt.take().filter(|_| contrast.shifts.0.iter().all(is_harmless)) {
             return Err(format!("its signature has changed, but {doubt}"));
         }
@@ -83,7 +84,7 @@ impl<'t> Declarations<'t> {
     }
 
     /// The first declaration on each side, or the first two of one kind.
-    fn counterparts(&self) -> Result<Versions<'t>, String> {
+    pub(super) fn counterparts(&self) -> Result<Versions<'t>, String> {
         let partner = |old: Symbol<'t>| {
             Some([old, self.new.declarations().find(|new| old.definition.kind == new.definition.kind)?])
         };
@@ -122,7 +123,11 @@ impl<'t> Declarations<'t> {
         }
         let is_type = versions.old.definition.kind.is_type();
         if let Some(mut evolution) = evolution.filter(|changed| !changed.shifts.0.is_empty() || !is_type) {
-            evolution.shifts.0.sort_by_key(|(shift, _)| std::cmp::Reverse(*shift));
+            evolution.shifts.0.sort_by_key(|note| std::cmp::Reverse(note.shift));
+            let constructor = Some(evolution.old.symbol).filter(|own| is_type && own.definition.kind == Kind::Function);
+            for note in evolution.shifts.0.iter_mut().filter(|note| note.subject.members.is_empty()) {
+                note.subject.members.extend(constructor.map(OldMember::from));
+            }
             // What the short form leaves out may be what has changed.
             if shifts.0.is_empty() {
                 contrast.signatures = [evolution.old, evolution.new].map(|overload| Some(overload.display(name)));
@@ -193,8 +198,9 @@ impl<'t> Declarations<'t> {
     fn old_overloads(&self) -> Vec<Callable<'t>> {
         let mut overloads = overloads(self.models[0], &self.old);
         for generated in overloads.iter_mut().filter(|overload| overload.symbol.definition.kind.is_type()) {
-            let own: FxHashSet<_> = self.models[0].own_members(&self.old).iter().map(Symbol::name).collect();
-            let is_gone = |name: &str| own.contains(name) && self.models[1].member(&self.new, name).is_absent();
+            let is_gone = |name: &str| {
+                self.models[0].member(&self.old, name).is_found() && self.models[1].member(&self.new, name).is_absent()
+            };
             generated.signature.parameters.retain(|field| field.is_positional() || !field.name.is_some_and(is_gone));
         }
         overloads

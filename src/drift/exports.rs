@@ -8,12 +8,13 @@ use super::code::headline;
 use super::declarations::{Contrast, Declarations};
 use super::members::Mapped;
 use super::resolution::{Binding, Newcomers, Resolution, owner_in};
-use super::{Commits, Drift, Focus, Survey, files, routes};
+use super::{Commits, Drift, Focus, Survey, files, heirs, routes};
 use crate::base::severity::Severity;
 use crate::base::text::words;
 use crate::rules::context::CitedFile;
 use crate::rules::placement::Placement;
-use crate::semantic::{Answer, Symbol, search_among};
+use crate::semantic::changes::Shift;
+use crate::semantic::{Symbol, search_among};
 use crate::source::{SourceFile, Unread};
 use crate::syntax::fingerprint::fingerprint;
 use crate::syntax::signature::Signature;
@@ -37,13 +38,13 @@ impl<'t> Drift<'t> {
     pub(super) fn compare_entries(&mut self, survey: &Survey<'t>, focus: &Focus<'_>) {
         let bind = |placement: &Placement<'t>| Binding::of_entry(survey.commits_of(&placement.target)?, placement);
         let bindings: Vec<_> = survey.placements.par_iter().map(bind).collect();
-        for (placement, binding) in survey.placements.iter().zip(&bindings) {
-            let answer = binding.as_ref().map_or(&Answer::Absent, |binding| &binding.answer);
-            let commits = survey.commits_of(&placement.target).filter(|_| matches!(focus, Focus::All));
-            self.subjects.push(answer.declarations().collect());
-            self.members.push(commits.map(|commits| commits.old_model.own_members(answer)).unwrap_or_default());
-        }
+        let declarations =
+            |binding: &Option<Binding<'t>>| binding.iter().flat_map(|it| it.answer.declarations()).collect();
+        self.subjects = bindings.iter().map(declarations).collect();
         self.fates = fates(survey, bindings, focus);
+        if matches!(focus, Focus::All) {
+            heirs::report_once(&mut self.fates);
+        }
     }
 }
 
@@ -54,11 +55,7 @@ fn fates<'t>(
 ) -> Vec<Result<Fate<'t>, String>> {
     let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
     let spelled = survey.context.skill.pages.iter().flat_map(|page| words(page.text().as_str()));
-    let mapped = Mapped {
-        is_implied: survey.context.skill.map.as_ref().is_some_and(|map| map.is_implied),
-        entries: symbols.map(|symbol| symbol.id()).collect(),
-        words: spelled.collect(),
-    };
+    let (entries, words) = (symbols.map(|symbol| symbol.id()).collect(), spelled.collect());
     if let Focus::Only(changes) = focus {
         let wanted: FxHashSet<_> = changes.iter().filter_map(|change| change.entry_index).collect();
         bindings.iter_mut().enumerate().filter(|(index, _)| !wanted.contains(index)).for_each(|(_, slot)| *slot = None);
@@ -74,6 +71,7 @@ fn fates<'t>(
             Some(_) => "its source was not read at a pinned commit".to_owned(),
             None => reason(),
         })?;
+        let mapped = Mapped { entries: &entries, is_implied: placement.entry.is_implied(), words: &words };
         let mut fate = match (old, resolution) {
             (Some(old), Some(resolution)) => export(commits, &placement.entry.name, old, resolution, &mapped)?,
             _ if placement.entry.is_module() => module(commits, placement).unwrap_or_else(|| Err(reason()))?,
@@ -133,9 +131,16 @@ fn export<'t>(
             (ChangeType::Renamed, format!("it is now named `{}`", to.definition.name), Some(place))
         }
     };
+    let difference = Difference::new(kind, ChangeCategory::Export, detail);
+    let difference = if is_no_api(commits, old, mapped) { difference.of_hidden() } else { difference };
     let old = Some(commits.place(old.file, Some(old.line), old.answer.declaration().as_ref().map(headline)));
-    let change = Change::of(name, vec![Difference::new(kind, ChangeCategory::Export, detail)]);
+    let change = Change::of(name, vec![difference]);
     Ok(Fate { change: change.map(|change| Change { old, new, ..change }), ..Fate::default() })
+}
+
+/// What was hidden at the pin was promised to no one, so it matters only to a skill that teaches it.
+fn is_no_api<'t>(commits: &'t Commits<'t>, old: &Binding<'t>, mapped: &Mapped<'_>) -> bool {
+    !mapped.words.contains(old.name) && old.is_hidden(commits)
 }
 
 fn is_now_derived<'t>(commits: &'t Commits<'t>, old: &Binding<'t>) -> bool {
@@ -153,13 +158,14 @@ fn survivor<'t>(
     mapped: &Mapped<'_>,
 ) -> Result<Fate<'t>, String> {
     let declarations = old.answer.declaration().zip(new.answer.declaration()).map(|(old, new)| [old, new]);
-    let Contrast { shifts, signatures: [before, after], changed: signature, .. } = match declarations {
+    let Contrast { mut shifts, signatures: [before, after], changed: signature, .. } = match declarations {
         Some(_) => Declarations { models: commits.models(), old: old.answer.clone(), new: new.answer.clone() }
             .contrast(name, mapped)?,
         None if is_same_import(old, new) => Contrast::default(),
         None => return Err("its declaration cannot be read at both commits".into()),
     };
-    let mut differences: Vec<_> = shifts.0.into_iter().map(Difference::of_shift).collect();
+    shifts.0.retain(|note| note.shift != Shift::Hidden || !old.is_hidden(commits));
+    let mut differences: Vec<_> = shifts.0.into_iter().map(Difference::of_note).collect();
     // A plain skill teaches by its examples, which show for themselves whether a call still fits.
     if commits.context.skill.is_plain() {
         differences.retain(|difference| difference.category == ChangeCategory::DefaultValue);
@@ -168,6 +174,9 @@ fn survivor<'t>(
     let imported = old.imported(commits).filter(|own| old.answer.holds(own) || !mapped.entries.contains(&own.id()));
     let lost = imported.and_then(|imported| routes::lost(commits, imported));
     differences.extend(lost.filter(|lost| differences.iter().all(|known| known.detail != lost.detail)));
+    if !differences.is_empty() && is_no_api(commits, old, mapped) {
+        differences = differences.into_iter().map(Difference::of_hidden).collect();
+    }
     if is_newly_damaged(old, new) && !differences.is_empty() {
         return Err("part of its file cannot be parsed at the later commit".into());
     }
@@ -176,9 +185,8 @@ fn survivor<'t>(
         let (from, to) = (commits.old.cited_path(&from.path), commits.new.cited_path(&to.path));
         let moved = format!("it has moved from {from} to {to}");
         differences.insert(0, Difference::new(ChangeType::Moved, ChangeCategory::Export, moved));
-    } else if old.line != new.line && differences.is_empty() {
-        let shifted = format!("it is on line {}, not {}", new.line, old.line);
-        differences.push(Difference::changed(ChangeCategory::Location, shifted));
+    } else if differences.is_empty() {
+        differences.extend(Difference::of_lines(old.line, new.line));
     }
     let placed = |change| Change {
         old: Some(commits.place(old.file, Some(old.line), before)),

@@ -4,17 +4,17 @@ use rustc_hash::FxHashSet;
 
 use super::declarations::Declarations;
 use crate::base::text::listed;
-use crate::semantic::changes::{Shift, Shifts};
+use crate::semantic::changes::{Note, OldMember, Shift, Shifts, Subject};
 use crate::semantic::{Answer, Model, Symbol, SymbolId};
 
 /// What a skill says of members.
 pub(super) struct Mapped<'t> {
     /// Those with entries of their own.
-    pub(super) entries: FxHashSet<SymbolId>,
-    /// It has no map, so a type stands only for the members that its pages name.
+    pub(super) entries: &'t FxHashSet<SymbolId>,
+    /// No map lists the type, so it stands only for the members that its pages name.
     pub(super) is_implied: bool,
     /// Every word of its pages.
-    pub(super) words: FxHashSet<&'t str>,
+    pub(super) words: &'t FxHashSet<&'t str>,
 }
 
 /// What `owner` now has in the place of `old`, which was its member.
@@ -41,6 +41,14 @@ fn plural<'w>(names: &[&str], one: &'w str, several: &'w str) -> &'w str {
     if names.len() == 1 { one } else { several }
 }
 
+fn are_gone(names: &[&str], noun: &str) -> String {
+    format!("its {noun}{} {} {} gone", plural(names, "", "s"), listed(names), plural(names, "is", "are"))
+}
+
+fn about<'t>(members: impl IntoIterator<Item = Symbol<'t>>) -> Subject {
+    Subject { members: members.into_iter().map(OldMember::from).collect(), ..Subject::default() }
+}
+
 impl<'t> Declarations<'t> {
     /// A member with an entry of its own is reported there.
     pub(super) fn note_members(&self, mapped: &Mapped<'_>, shifts: &mut Shifts) {
@@ -61,23 +69,52 @@ impl<'t> Declarations<'t> {
                 false => self.models[1].member(&self.new, name),
             };
             // An inherited member may be lost to this type alone.
-            let is_reported = mapped.entries.contains(&first.id()) && (is_own || new.is_found());
+            let is_reported = mapped.entries.contains(&first.id())
+                && (is_own || new.is_found() || self.still_extends(&first.definition.owner));
             match new.doubt() {
                 _ if is_reported => {}
                 // No user writes the names of its parameters.
                 _ if new.is_found() && member.semantics().is_protocol_member(name) => {}
-                _ if new.is_found() => Self { old, new, ..*self }.note_member(name, is_own, mapped, shifts),
+                _ if new.is_found() => Self { old, new, ..*self }.note_member((name, first), is_own, mapped, shifts),
                 Some(reason) if reason.is_supplier() || self.may_make(first, &new) => {
-                    shifts.note(Shift::Unproved, format!("it no longer declares `{name}`, but {reason}"));
+                    let what = format!("it no longer declares `{name}`, but {reason}");
+                    shifts.note_about(about([first]), Shift::Unproved, what);
                 }
-                _ => gone.push(name),
+                _ => gone.push((name, first)),
             }
         }
-        let what =
-            format!("its {} {} {} gone", plural(&gone, "member", "members"), listed(&gone), plural(&gone, "is", "are"));
-        shifts.note_if(!gone.is_empty(), Shift::Interface, what);
+        for same_owner in gone.chunk_by(|(_, one), (_, other)| one.definition.owner == other.definition.owner) {
+            let (names, members): (Vec<_>, Vec<_>) = same_owner.iter().copied().unzip();
+            shifts.note_about(about(members), Shift::Interface, are_gone(&names, "member"));
+        }
+        self.note_attributes(mapped, shifts);
         let what = format!("it gains the {} {}", plural(&gained, "member", "members"), listed(&gained));
         shifts.note_if(!gained.is_empty(), Shift::Harmless, what);
+    }
+
+    /// Much that is set on an instance is there for the class itself, so it counts only if the skill names it.
+    fn note_attributes(&self, mapped: &Mapped<'_>, shifts: &mut Shifts) {
+        let Ok(versions) = self.counterparts() else { return };
+        let is_class = versions.old.definition.kind.is_type();
+        let mut lost = versions.new.semantics().lost_attributes(versions);
+        lost.retain(|name| !is_class && !mapped.is_implied || mapped.words.contains(name));
+        if !lost.is_empty() {
+            let member = |name: &&str| OldMember { name: (*name).to_owned(), ..versions.old.into() };
+            let subject = Subject { members: lost.iter().map(member).collect(), ..Subject::default() };
+            shifts.note_about(subject, Shift::Interface, are_gone(&lost, if is_class { "attribute" } else { "key" }));
+        }
+    }
+
+    fn still_extends(&self, base: &str) -> bool {
+        let mut ancestors = self.new.declarations().flat_map(|class| self.models[1].ancestors(class).0);
+        ancestors.any(|ancestor| ancestor.definition.path() == base)
+    }
+
+    pub(super) fn mark_inherited(&self, shifts: &mut Shifts) {
+        let is_own = |member: &OldMember| self.old.declarations().any(|class| class.definition.path() == member.owner);
+        for Subject { members, is_inherited, .. } in shifts.0.iter_mut().map(|note| &mut note.subject) {
+            *is_inherited = members.first().is_some_and(|member| !is_own(member) && self.still_extends(&member.owner));
+        }
     }
 
     /// What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
@@ -94,10 +131,14 @@ impl<'t> Declarations<'t> {
     }
 
     /// `self` is the member.
-    fn note_member(&self, name: &str, is_own: bool, mapped: &Mapped<'_>, shifts: &mut Shifts) {
+    fn note_member(&self, (name, old): (&str, Symbol<'t>), is_own: bool, mapped: &Mapped<'_>, shifts: &mut Shifts) {
         let is_private = |symbol: Symbol<'t>| !symbol.definition.exported && symbol.dialect().enforces_privacy;
         if self.new.declarations().all(is_private) {
-            return shifts.note(Shift::Interface, format!("its member `{name}` is no longer public"));
+            return shifts.note_about(
+                about([old]),
+                Shift::Interface,
+                format!("its member `{name}` is no longer public"),
+            );
         }
         let is_untouched = |old: Symbol<'t>| {
             self.new
@@ -112,10 +153,15 @@ impl<'t> Declarations<'t> {
         if is_own {
             self.note_notices(&mut inner);
         }
-        for (shift, detail) in inner.0 {
+        for Note { shift, subject, words } in inner.0 {
             // A member that leaves the docs still works, so it matters only to a skill that teaches it.
             let is_untaught = shift == Shift::Hidden && !mapped.words.contains(name);
-            shifts.note(if is_untaught { Shift::Harmless } else { shift }, format!("in `{name}`, {detail}"));
+            let subject = Subject { parameter: subject.parameter, ..about([old]) };
+            shifts.note_about(
+                subject,
+                if is_untaught { Shift::Harmless } else { shift },
+                format!("in `{name}`, {words}"),
+            );
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The lines of a skill that mean what changed, and not those that only share a word with it.
 
+use std::collections::BTreeSet;
+
 use aho_corasick::AhoCorasick;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,10 +9,10 @@ use super::change::{ChangeCategory, SkillLine};
 use super::{Claim, Drift, Survey};
 use crate::base::memo::address;
 use crate::base::regex;
-use crate::base::text::{Span, is_whole_word, is_word_char, mentions, words};
+use crate::base::text::{Span, is_whole_word, is_word_char, mentions};
 use crate::rules::check::CheckRef;
 use crate::rules::ties::Ties;
-use crate::semantic::{Name, Symbol};
+use crate::semantic::Name;
 use crate::skill::markdown::{Block, code_spans};
 use crate::skill::{Page, Skill};
 use crate::source::path;
@@ -154,11 +156,10 @@ impl<'t> Drift<'t> {
     fn note_uses(&self, uses: &[CheckRef<'t>], places: &mut [Vec<Claim<'t>>]) -> FxHashSet<(usize, usize)> {
         let mut by_line = FxHashMap::<_, Vec<usize>>::default();
         for (index, change) in self.changes.iter().filter_map(|(change, _)| Some((change.entry_index?, change))) {
-            let named: FxHashSet<_> =
-                change.details.iter().flat_map(|detail| code_spans(detail)).flat_map(|(code, _)| words(code)).collect();
-            let members = self.members[index].iter().filter(|member| named.contains(member.name()));
-            for Symbol { file, definition } in self.subjects[index].iter().chain(members) {
-                by_line.entry((file.path.as_str(), definition.line)).or_default().push(index);
+            let own = self.subjects[index].iter().map(|symbol| (symbol.file.path.as_str(), symbol.definition.line));
+            let members = change.differences.iter().flat_map(|difference| &difference.subject.members);
+            for place in BTreeSet::from_iter(own.chain(members.map(|member| (member.file.as_str(), member.line)))) {
+                by_line.entry(place).or_default().push(index);
             }
         }
         let mut resolved = FxHashSet::default();

@@ -8,6 +8,7 @@ pub(crate) mod docs;
 mod exports;
 mod files;
 mod follow;
+mod heirs;
 mod imports;
 mod members;
 mod mentions;
@@ -154,9 +155,8 @@ impl<'t> Survey<'t> {
 pub(crate) struct Drift<'t> {
     /// One for each entry.
     fates: Vec<Result<Fate<'t>, String>>,
-    /// For each entry, its declarations at the pin, and their members.
+    /// For each entry, its declarations at the pin.
     subjects: Vec<Vec<Symbol<'t>>>,
-    members: Vec<Vec<Symbol<'t>>>,
     /// Gravest first.
     changes: Vec<(Change, Claim<'t>)>,
     /// The entries, files and constituents that could be compared.
@@ -182,12 +182,12 @@ impl<'t> Drift<'t> {
         let is_a_use =
             |change: &Change| change.entry_index.is_none() && change.old.is_none() && change.kind != ChangeType::Added;
         let has_moved = survey.commits.iter().any(|commits| !std::ptr::eq(commits.old_tree, commits.new_tree));
-        let (uses, broken) =
-            if has_moved && focus.takes(is_a_use) { Self::compare_examples(survey) } else { Default::default() };
+        let examples =
+            if has_moved && focus.takes(is_a_use) { drift.compare_examples(survey) } else { Default::default() };
         if matches!(focus, Focus::All) {
-            drift.attach_mentions(survey, &uses);
+            drift.attach_mentions(survey, &examples.uses);
         }
-        drift.note_broken(skill, broken);
+        drift.note_broken(skill, examples.broken);
         drift.changes.sort_by_key(|(change, (document, claim))| {
             (Reverse(change.severity), change.rule, &document.path, claim.start)
         });

@@ -20,6 +20,15 @@ impl<'t> Binding<'t> {
         self.owning_type(commits).or(self.answer.declaration())
     }
 
+    /// Whether the pin keeps it from the docs: by itself, by its type, or by every path to it.
+    pub(super) fn is_hidden(&self, commits: &'t Commits<'t>) -> bool {
+        let Some(imported) = self.imported(commits) else { return false };
+        let mut routes = commits.surfaces()[0].routes.to(imported).peekable();
+        imported.definition.is_hidden && self.owning_type(commits).is_some()
+            || self.answer.declarations().all(|own| own.definition.is_hidden)
+            || routes.peek().is_some() && routes.all(|route| route.is_hidden)
+    }
+
     /// What users now get where they wrote it, whatever has become of its file and its own name.
     pub(super) fn by_route(&self, commits: &'t Commits<'t>) -> Option<Self> {
         let ([old, new], imported) = (commits.surfaces(), self.imported(commits)?);

@@ -4,20 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, ChangeCategory, ChangeType};
 use super::{Commits, Drift, Focus, Survey};
+use crate::base::limits;
 use crate::base::severity::Severity;
-use crate::base::{limits, regex};
 use crate::rules::context::Context;
-use crate::rules::registry::Rule;
 use crate::source::{Ancestry, CommitId, Forest};
-
-/// What tells one difference from another at any commit: its export, and its words up to any new value.
-type Key<'c> = (&'c str, Option<usize>, &'c str);
-
-fn key<'c>(change: &'c Change, detail: &'c str) -> Key<'c> {
-    let stem = regex!(r"^(in `[^`]*`, )?(`[^`]*`)?[^`]*").find(detail).map_or(detail, |stem| stem.as_str());
-    // An export that was renamed may be removed later.
-    (&change.export, change.entry_index, if change.rule == Rule::ExportRemoved { "" } else { stem })
-}
 
 struct Bisection<'b, 't> {
     commits: &'t Commits<'t>,
@@ -123,9 +113,14 @@ impl Bisection<'_, '_> {
         let drift = Drift::measure(&survey, &focus);
         let changes = drift.changes.iter().map(|(change, _)| change);
         let grave = changes.filter(|change| change.severity >= Severity::High || change.kind == ChangeType::Added);
-        let found: FxHashSet<_> =
-            grave.flat_map(|change| change.details.iter().map(|detail| key(change, detail))).collect();
-        let is_made = |&index: &usize| found.contains(&key(self.sought[index], &self.sought[index].details[0]));
+        let mut found = FxHashMap::<_, Vec<_>>::default();
+        grave.for_each(|change| {
+            found.entry((&change.export, change.entry_index)).or_default().extend(&change.differences)
+        });
+        let is_made = |&index: &usize| {
+            let Change { export, entry_index, differences, .. } = self.sought[index];
+            found.get(&(export, *entry_index)).is_some_and(|then| then.iter().any(|it| it.is_stage_of(&differences[0])))
+        };
         let (made, unmade) = group.into_iter().partition(is_made);
         Some([made, unmade])
     }

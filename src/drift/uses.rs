@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, SkillLine};
-use super::{Drift, Survey};
+use super::{Claim, Drift, Survey};
+use crate::base::memo::address;
 use crate::base::severity::Severity;
 use crate::base::text::{mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
 use crate::rules::context::Context;
-use crate::rules::examine_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
+use crate::rules::{examine_calls, examine_uses};
+use crate::semantic::Symbol;
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
@@ -62,18 +64,49 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
     broken
 }
 
+/// What the examples come to at both commits.
+#[derive(Default)]
+pub(super) struct Examples<'t> {
+    /// At the pin.
+    pub(super) uses: Vec<CheckRef<'t>>,
+    /// Those that only fail later.
+    pub(super) broken: Vec<(Change, Finding)>,
+}
+
 impl<'t> Drift<'t> {
-    /// Evaluates the examples at both commits. Gives their uses at the pin, and those that only fail later.
-    pub(super) fn compare_examples(survey: &Survey<'t>) -> (Vec<CheckRef<'t>>, Vec<(Change, Finding)>) {
+    /// Evaluates the examples at both commits, and sets them against the changes of the entries.
+    pub(super) fn compare_examples(&mut self, survey: &Survey<'t>) -> Examples<'t> {
         let pinned = survey.context;
-        let before = examine_uses(pinned);
-        if before.checks.is_empty() {
-            return Default::default();
-        }
         let later = Context::new(pinned.skill, survey.later, pinned.options);
-        let after = examine_uses(&later);
-        let broken = broken_uses(pinned.skill, &before, after.findings);
-        (before.checks, broken)
+        let before = examine_uses(pinned);
+        let after = if before.checks.is_empty() { Examined::default() } else { examine_uses(&later) };
+        let uses = Outcomes::of(&before.checks, &after.checks);
+        let calls = [examine_calls(pinned), examine_calls(&later)];
+        let calls = Outcomes::of(&calls[0], &calls[1]);
+        for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity >= Severity::High) {
+            let Some(index) = change.entry_index else { continue };
+            let (subjects, entry) = (&self.subjects[index], &pinned.skill.entries()[index]);
+            let is_gone = change.rule == Rule::ExportRemoved;
+            // What is gone cannot always be proved absent where it is used, as with a variant or a whole Go module.
+            let is_lost = |later| later == Some(Verdict::Refuted) || is_gone && later != Some(Verdict::Verified);
+            let lost_uses = uses.of_any(subjects).filter(|_| is_gone);
+            let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
+            change.broken_examples = SkillLine::all(pinned.skill, lost.map(|(place, _)| place.clone()));
+            // An example may reach a member through a value, and never write the name of its type.
+            let is_member =
+                subjects.iter().all(|symbol| symbol.owner().is_some_and(|it| !is_spelled(pinned.skill, it)));
+            let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
+            if is_gone && entry.is_implied() && is_member && is_still_used {
+                let kept = Difference::changed(ChangeCategory::Implementation, "another type now declares it");
+                let Change { entry_index, old, .. } = change.clone();
+                *change = Change::of(&change.export, vec![kept]).map_or(change.clone(), |it| Change {
+                    entry_index,
+                    old,
+                    ..it
+                });
+            }
+        }
+        Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
 
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.
@@ -92,7 +125,8 @@ impl<'t> Drift<'t> {
             let on_its_line = by_line.get(&(first.file.clone(), first.line)).filter(|&&index| {
                 let known = &self.changes[index].0;
                 words(&change.export).any(|word| {
-                    mentions(&known.export, word) || known.details.iter().any(|detail| mentions(detail, word))
+                    [&known.export].into_iter().chain(&known.reaches).any(|export| mentions(export, word))
+                        || known.differences.iter().any(|difference| difference.is_about(word))
                 })
             });
             let page = page_of(skill, first);
@@ -118,4 +152,36 @@ fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
 fn line_at(skill: &Skill, location: Location) -> SkillLine {
     let text = page_of(skill, &location).map_or("", |page| page.text().line(location.line));
     SkillLine { text: text.chars().take(200).collect(), location }
+}
+
+fn is_spelled(skill: &Skill, symbol: Symbol<'_>) -> bool {
+    skill.pages.iter().any(|page| page.text().spells(symbol.name()))
+}
+
+/// A claim that holds at the pin, with its worst verdict at the later commit.
+type Outcome<'t> = (Claim<'t>, Option<Verdict>);
+
+/// By the line that they lead to.
+struct Outcomes<'t>(FxHashMap<(&'t str, u32), Vec<Outcome<'t>>>);
+
+impl<'t> Outcomes<'t> {
+    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'_>]) -> Self {
+        let spot = |check: &CheckRef<'_>| (address(check.place.0), check.place.1.start);
+        let (mut later, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for check in after {
+            let worst = later.entry(spot(check)).or_insert(check.verdict);
+            *worst = check.verdict.max(*worst);
+        }
+        for check in before.iter().filter(|check| check.verdict == Verdict::Verified) {
+            let Some((_, file, line)) = check.source else { continue };
+            all.entry((file.path.as_str(), line))
+                .or_default()
+                .push((check.place.clone(), later.get(&spot(check)).copied()));
+        }
+        Self(all)
+    }
+
+    fn of_any(&self, declarations: &[Symbol<'t>]) -> impl Iterator<Item = &Outcome<'t>> {
+        declarations.iter().filter_map(|it| self.0.get(&(it.file.path.as_str(), it.definition.line))).flatten()
+    }
 }

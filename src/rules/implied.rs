@@ -1,14 +1,15 @@
-//! The entries of a skill that has no map: what its pages declare, cite and use.
+//! The entries that a skill's pages imply: what they declare, cite and use, and no map lists.
 
 use rustc_hash::FxHashSet;
 
 use super::check::{CheckRef, ClaimKind, Verdict};
 use super::context::{CitedFile, Context};
 use super::examine;
+use super::placement::Placement;
 use super::ties::Ties;
 use crate::base::text::{Document, Span, mentions};
 use crate::semantic::surface::{Library, Surface};
-use crate::semantic::{Name, Symbol};
+use crate::semantic::{Name, Symbol, SymbolId};
 use crate::skill::{Entry, Field, Map, Skill};
 use crate::source::{Source, SourceFile, SourceOptions};
 use crate::syntax::{Kind, Language};
@@ -26,6 +27,32 @@ pub(crate) fn imply_map(skill: &mut Skill, sources: &[Source], options: &SourceO
         let entries = entries(&Context::new(skill, sources, options));
         skill.map = Some(Map::implied(skill.layout.version_folder.join("provenance-map.json"), entries));
     }
+}
+
+/// The same, and gives a map that lacks some of them those too.
+pub(crate) fn complete_map(skill: &mut Skill, sources: &[Source], options: &SourceOptions) {
+    // The pages of a stack are about the libraries that it joins, and its source is the project that joins them.
+    if skill.map.is_none() || skill.is_stack() {
+        return imply_map(skill, sources, options);
+    }
+    let more = entries(&Context::new(skill, sources, options));
+    skill.map.iter_mut().zip([more]).for_each(|(map, more)| map.entries.extend(more));
+}
+
+/// What an entry answers for: its declarations, with their members and those that they inherit.
+fn mapped<'a>(context: &'a Context<'a>, placements: &[Placement<'a>]) -> FxHashSet<SymbolId> {
+    let (model, mut all) = (&context.model, FxHashSet::default());
+    for placement in placements {
+        let Some(((.., file), bindings)) = placement.file().zip(placement.bindings.as_ref()) else { continue };
+        let bound = bindings.lines().into_iter().flat_map(|line| bindings.at(line));
+        let own = model.unaliased(model.follow(bound.map(|definition| Symbol { file, definition })));
+        let types = own.declarations().filter(|symbol| symbol.definition.kind.is_type());
+        let bases = types.flat_map(|class| model.ancestors(class).0).collect();
+        let members = [&own, &bases].into_iter().flat_map(|owner| model.own_members(owner));
+        let bound = bindings.lines().into_iter().flat_map(|line| declared_on(file, line));
+        all.extend(bound.chain(own.declarations()).chain(members).map(|symbol| symbol.id()));
+    }
+    all
 }
 
 fn entries<'a>(context: &'a Context<'a>) -> Vec<Entry> {
@@ -65,10 +92,21 @@ fn entries<'a>(context: &'a Context<'a>) -> Vec<Entry> {
     let page_of =
         |known: &Meant<'a>| context.skill.pages.iter().position(|page| std::ptr::eq(&page.document, known.place.0));
     meant.sort_by_cached_key(|known| (page_of(known), known.place.1.start));
+    let (mapped, first) = (mapped(context, &examination.placements), context.skill.entries().len());
+    let is_twin = |symbol: Symbol<'a>| {
+        symbol.semantics().twins(&context.model, symbol).iter().any(|twin| mapped.contains(&twin.id()))
+    };
+    meant.retain(|known| !mapped.contains(&known.symbol.id()) && !is_twin(known.symbol));
+    // A type changes with its constructor.
+    let types: FxHashSet<_> = meant.iter().map(|known| known.symbol.id()).collect();
+    meant.retain(|Meant { symbol, .. }| {
+        Some(symbol.name()) != symbol.dialect().constructor || symbol.owner().is_none_or(|it| !types.contains(&it.id()))
+    });
     // Overloads are one entry.
     let mut seen = FxHashSet::default();
     meant.retain(|known| seen.insert((&known.symbol.file.path, &known.symbol.definition.owner, known.symbol.name())));
-    meant.iter().enumerate().map(|(index, known)| Entry { index, page: page_of(known), ..entry(known) }).collect()
+    let on_pages = meant.iter().filter_map(|known| Some(Entry { page: Some(page_of(known)?), ..entry(known) }));
+    on_pages.zip(first..).map(|(entry, index)| Entry { index, ..entry }).collect()
 }
 
 fn declared_on(file: &SourceFile, line: u32) -> impl Iterator<Item = Symbol<'_>> {

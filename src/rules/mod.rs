@@ -26,4 +26,4 @@ pub(crate) mod ties;
 mod workspace;
 
 pub(crate) use finding::sort;
-pub(crate) use kinds::{examine, examine_uses};
+pub(crate) use kinds::{examine, examine_calls, examine_uses};

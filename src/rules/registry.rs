@@ -298,11 +298,13 @@ rules! {
         cure: "Make both say what the source declares.",
         title: "Split-body mismatch: {}",
     }
+    [Verify]
     MissingAwait "missing-await": High, Structural if "code fences" {
-        fires: "The source declares a function async, and every example drops its result or uses it as a value.",
+        fires: "An example reads a member of an async function's result without awaiting it. `test` also finds an async function that no example awaits.",
         cure: "Await the call.",
         title: "naive-coherence: `{}` described as async but example lacks `await`",
     }
+    [Test]
     NeedlessAwait "needless-await": High, Structural if "code fences" {
         fires: "An example awaits a function that provably returns nothing to await.",
         cure: "Remove the `await`.",

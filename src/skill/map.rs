@@ -57,6 +57,13 @@ pub(crate) struct Entry {
     pub(crate) reexported_as: Option<String>,
 }
 
+impl Entry {
+    /// Whether it stands for something that a page documents, and no map lists.
+    pub(crate) fn is_implied(&self) -> bool {
+        self.page.is_some()
+    }
+}
+
 /// A script, asset or document that was copied from the source.
 #[derive(Debug)]
 pub(crate) struct FileEntry {

@@ -15,6 +15,7 @@ pub(crate) struct Count {
 pub(crate) struct Metadata {
     pub(crate) document: Document,
     pub(crate) origin: Origin,
+    pub(crate) version: Option<String>,
     pub(crate) is_stack: bool,
     /// `scope_type`, in lower case.
     pub(crate) scope: Option<String>,
@@ -54,6 +55,7 @@ impl Metadata {
         let lower = |key: &str| root.text(key).map(|value| value.to_lowercase());
         Ok(Self {
             origin: Origin::read(&document, &root)?,
+            version: root.text("version"),
             is_stack: lower("skill_type").as_deref() == Some("stack"),
             scope: lower("scope_type").or_else(|| lower("source_type").filter(|kind| kind == "docs-only")),
             tier: root.text("forge_tier").or_else(|| root.text("confidence_tier")),

@@ -100,6 +100,7 @@ impl Origin {
                 pin: commit.trimmed().as_deref().and_then(Anchor::pin_in),
                 names_version: false,
                 reference: None,
+                version: None,
                 root: Some(key.to_owned()),
             }
         });
@@ -259,7 +260,7 @@ impl Skill {
 
     /// An entry's index as a report gives it. An implied entry has none.
     pub(crate) fn index_in_map(&self, index: Option<usize>) -> Option<usize> {
-        index.filter(|_| self.map.as_ref().is_some_and(|map| !map.is_implied))
+        index.filter(|&index| self.entries().get(index).is_some_and(|entry| !entry.is_implied()))
     }
 
     /// Every file that was read, in the order in which a fix replaces them.
@@ -299,8 +300,19 @@ impl Skill {
                 .flat_map(|origin| origin.commit.get().into_iter().chain(origin.reference.get()))
                 .any(|spelling| spelling.contains(|c: char| c.is_ascii_digit())),
             reference: origins().find_map(|origin| origin.reference.value.clone()),
+            version: self.version_to_read(),
             root: origins().find_map(|origin| origin.root.clone()).or_else(|| self.is_stack().then(|| ".".into())),
         }]
+    }
+
+    /// SKF compiles a remote source at the tag of the skill's version. `local` says that it read a work tree instead.
+    fn version_to_read(&self) -> Option<String> {
+        let metadata = self.metadata.as_ref().filter(|it| !it.is_stack && it.origin.reference.get().is_none())?;
+        match metadata.origin.commit.get() {
+            Some(commit) if commit.eq_ignore_ascii_case("local") => None,
+            Some(tag) => Some(tag.to_owned()),
+            None => metadata.version.clone(),
+        }
     }
 
     /// The pairs of libraries that a stack says work together.

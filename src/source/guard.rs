@@ -152,6 +152,9 @@ impl Source {
         let may_have_lost_pin = repository.is_shallow() && is_upstream != Some(false);
         let vendored = holds_skill && pinned.is_none() && !prefix.is_empty() && !may_have_lost_pin;
         let has_own_tags = prefix.is_empty() || !holds_skill && tracked || is_upstream == Some(true);
+        if pin.is_none() && has_own_tags && self.anchor.reference.is_none() {
+            self.anchor.reference = self.tag_of_version(repository)?;
+        }
         let tagged = if pin.is_none() && has_own_tags { self.tagged_commit(repository)? } else { None };
         self.anchor.names_version |= tagged.is_some();
         let may_lack_tag = pin.is_none() && has_own_tags && tagged.is_none() && !request.options.assume_pinned;
@@ -184,6 +187,19 @@ impl Source {
         self.repository = Some(Arc::clone(repository));
         self.adopt(forest.commit(repository, commit), prefix, request);
         Ok(())
+    }
+
+    /// The tag of the skill's version: in the family of its name, or else in the plain one.
+    fn tag_of_version(&self, repository: &Repository) -> Result<Option<String>> {
+        let Some(version) = self.anchor.version.as_deref().map(|it| it.trim_start_matches('v')) else {
+            return Ok(None);
+        };
+        let (name, tags) = (&self.anchor.name, repository.tags()?);
+        let families = ["@", "@v", "-", "-v", "/v"]
+            .map(|joint| format!("{name}{joint}"))
+            .into_iter()
+            .chain(["v".into(), String::new()]);
+        Ok(families.map(|family| family + version).find(|wanted| tags.iter().any(|(tag, _)| tag == wanted)))
     }
 
     /// The commit of the tag that `source_ref` names.

@@ -22,6 +22,8 @@ pub(crate) struct Anchor {
     /// `source_commit` or `source_ref` names a version, such as a tag, but no commit. Today's files may not be that version.
     pub(crate) names_version: bool,
     pub(crate) reference: Option<String>,
+    /// What tells its tag, where the skill names neither a commit nor a ref.
+    pub(crate) version: Option<String>,
     pub(crate) root: Option<String>,
 }
 

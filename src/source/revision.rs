@@ -103,7 +103,10 @@ impl Source {
         options: &SourceOptions,
         forest: &Forest,
     ) -> Result<Result<ComparedSource, String>> {
-        let Some(pin) = &self.anchor.pin else { return Ok(Err("the skill pins no commit to start from".into())) };
+        let at_its_tag = self.reading.commit.as_ref().filter(|_| self.anchor.names_version && self.is_authentic);
+        let Some(pin) = self.anchor.pin.as_ref().or(at_its_tag) else {
+            return Ok(Err("the skill pins no commit to start from".into()));
+        };
         let Some((local, pin)) = self.repository.as_ref().and_then(|local| Some((local, local.commit(pin)?))) else {
             return Ok(Err("a plain folder has none; give --source a git clone".into()));
         };

@@ -21,14 +21,20 @@ pub(super) fn mark_deprecated(outline: &mut Outline, text: &Text) {
     if deprecation_hints(text).is_empty() {
         return;
     }
+    // In Go, a notice above a group of declarations holds for each.
+    let groups = regex!(r"(?ms)^(?:const|var|type) \(\s*$.*?^\)").find_iter(text.as_str());
+    let groups: Vec<_> = groups.filter(|group| has_notice(comments_above(text, group.start()))).collect();
     for definition in &mut outline.definitions {
-        definition.is_deprecated = has_deprecating_decorator(text, definition) || has_notice(text, definition);
+        definition.is_deprecated = has_deprecating_decorator(text, definition)
+            || has_notice(leading_comments(text, definition))
+            || definition.owner.is_empty() && groups.iter().any(|group| group.range().contains(&definition.offset));
     }
 }
 
-fn has_notice(text: &Text, definition: &Definition) -> bool {
+/// `upwards` are the lines of a comment, the last first.
+fn has_notice<'a>(upwards: impl Iterator<Item = &'a str>) -> bool {
     let tag = regex!(r"^/?\*.*@deprecated|^//+ *@deprecated|^#\[deprecated");
-    let mut upwards = leading_comments(text, definition).peekable();
+    let mut upwards = upwards.peekable();
     while let Some(line) = upwards.next() {
         // By Go's convention the word counts only where it starts a paragraph.
         let starts_paragraph = upwards.peek().is_none_or(|above| above.trim_matches('/').is_empty());
@@ -49,7 +55,11 @@ pub(super) fn block_before<'a>(text: &'a Text, definition: &Definition) -> Optio
 pub(super) fn leading_comments<'a>(text: &'a Text, definition: &Definition) -> impl Iterator<Item = &'a str> + use<'a> {
     let first = text.line_of(definition.span.start);
     let beside = block_before(text, definition).filter(|comment| text.line_of(text.span_of(comment).start) == first);
+    beside.into_iter().chain(comments_above(text, definition.span.start))
+}
+
+fn comments_above(text: &Text, offset: usize) -> impl Iterator<Item = &str> {
     // A comment with code after it is that code's.
     let is_comment = |line: &&str| line.starts_with(['/', '*', '#']) && (line.ends_with("*/") || !line.contains("*/"));
-    beside.into_iter().chain((1..first).rev().map(|line| text.line(line).trim()).take_while(is_comment))
+    (1..text.line_of(offset)).rev().map(|line| text.line(line).trim()).take_while(is_comment)
 }

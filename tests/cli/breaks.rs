@@ -167,7 +167,7 @@ fn go() {
             ("type fire interface { A() }", "type fire interface { A(); B() }", INTERFACE),
             ("type fire interface { A(); a() }", "type fire interface { A(); B(); a() }", HARMLESS),
             ("type fire struct{}\nfunc (f fire) A() {}", "type fire struct{}\nfunc (f *fire) A() {}", SIGNATURE),
-            ("type fire struct{ A int }", "type fire struct{ base }\ntype base struct{ A int }", HARMLESS),
+            ("type fire struct{ A int }", "type fire struct{ base }\ntype base struct{ A int }", INTERFACE),
             ("type fire struct{ A int }", "type fire = Oven\ntype Oven struct{ A int }", HARMLESS),
             ("var fire = false", "var fire = off\nconst off = false", HARMLESS),
             ("type fire[T int | string] []T", "type fire[T string | bool | int] []T", HARMLESS),

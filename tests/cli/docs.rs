@@ -114,3 +114,13 @@ fn only_a_whole_version_is_rewritten() {
         assert_eq!((project.read("docs/a.md").as_str(), run.status), (mended.unwrap_or(written), status));
     }
 }
+
+#[test]
+fn the_skills_lie_beside_the_project_by_default() {
+    let sandbox = project();
+    sandbox.write("site/docs/_data/pinned.yaml", PINNED.replace("oh_my_skills_path: oms\n", ""));
+    sandbox.write("site/package.json", sandbox.read("package.json"));
+    assert_eq!(codes(&sandbox.run(&["docs", "site", "--format", "json"])), "CRITICAL");
+    std::fs::rename(sandbox.path("oms"), sandbox.path("oh-my-skills")).unwrap();
+    assert_eq!(codes(&sandbox.run(&["docs", "site", "--format", "json"])), "");
+}

@@ -64,7 +64,14 @@ fn a_mention_means_the_export_and_an_example_is_run_at_both_commits() {
         .skill(&["Oven.run kiln/__init__.py:2", "Fan.run kiln/__init__.py:4"].map(entry), body)
         .commit(&[(FILE, &code(""))]);
     let report = forge.report("drift", &[]);
-    assert_eq!(changes(&report), ["Oven.run changed parameter_count Critical", "vent changed signature Critical"]);
+    assert_eq!(
+        changes(&report),
+        [
+            "Oven changed implementation Medium",
+            "Oven.run changed parameter_count Critical",
+            "vent changed parameter_count Critical"
+        ]
+    );
     assert_eq!(lines(&report, "Oven.run", "mentions"), [1, 3, 8, 9]);
     assert_eq!([lines(&report, "Oven.run", "broken_examples"), lines(&report, "vent", "broken_examples")], [[9], [10]]);
 }

@@ -49,9 +49,14 @@ impl Anchors {
         Ok(Self { keys: Document::read(file)?.parse_yaml()?, project: project.to_owned(), file: file.to_owned() })
     }
 
-    /// The skills repository that the file names, or else the project itself.
+    /// The skills repository that the file names, or else SKF's default, or a project that holds its skills itself.
     pub(crate) fn skills_repository(&self) -> PathBuf {
-        self.project.join(text(&self.keys.oh_my_skills_path).unwrap_or_default())
+        let beside = self.project.join("../oh-my-skills");
+        match text(&self.keys.oh_my_skills_path) {
+            Some(named) => self.project.join(named),
+            None if !beside.exists() && self.project.join("skills").is_dir() => self.project.clone(),
+            None => beside,
+        }
     }
 
     pub(crate) fn skill_count(&self) -> usize {

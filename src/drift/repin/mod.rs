@@ -114,7 +114,7 @@ impl<'t> Planner<'_, 't> {
     fn change(&mut self, change: &Change, (document, claim): &Claim<'t>) {
         let is_a_new_number = change.category == ChangeCategory::Implementation
             && regex!(r"(?i)(^|\.|:)_*version_*$").is_match(&change.export);
-        if change.kind != ChangeType::Added && !change.is_place_only && !is_a_new_number {
+        if change.kind != ChangeType::Added && !change.is_place_only() && !is_a_new_number {
             // What is accepted is listed as a change already.
             if !self.accepts {
                 self.object(document, claim, format!("{}: {}", change.export, change.details.join("; ")));

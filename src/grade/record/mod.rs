@@ -25,6 +25,7 @@ use crate::base::outcome::Outcome;
 use crate::base::regex;
 
 const RESULT_STEM: &str = "skf-test-skill-result";
+const SHORTFALL: &str = "evidence-report-fallback.md";
 
 /// A test that ran to its verdict, or as far as the hard gate.
 #[derive(Clone, Debug)]
@@ -88,6 +89,9 @@ pub(crate) struct Recorded {
     /// The result record.
     #[serde(serialize_with = "lossy")]
     pub result: PathBuf,
+    /// The evidence report of a pass below the pass mark. Any other run has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
     /// What may keep SKF from using them.
     pub warnings: Vec<String>,
 }
@@ -144,10 +148,14 @@ impl TestRun {
             ledger: run.ledger_in(folder),
             report: run.report_in(folder, &self.skill),
             result: unused_result_path(folder, now),
+            shortfall: self.shortfall_file().map(|file| file.to_string_lossy().into_owned()),
             warnings: outranked.into_iter().collect(),
         };
 
         let gate = Gate { records: ledger::append(&recorded.ledger, &self.stages())?.records };
+        if let Some(file) = self.shortfall_file() {
+            files::replace(&file, &test_report::shortfall(self, &recorded.run_id, &gate, now))?;
+        }
         let report = test_report::render(self, &recorded.run_id, &gate, now);
         files::replace(&recorded.report, &report).inspect_err(|_| run.clear_away(folder, &self.skill))?;
         let result = self.result_record(&recorded, &gate, now);
@@ -162,6 +170,12 @@ impl TestRun {
             (Stage::Coherence, &self.coherence.gaps),
             (Stage::External, &self.external.gaps),
         ]
+    }
+
+    /// `None` unless the run passes at the floor of 80, short of its pass mark.
+    fn shortfall_file(&self) -> Option<PathBuf> {
+        let fell_back = self.outcome().passes() && self.standing_score()?.fell_back_from().is_some();
+        fell_back.then(|| self.version_folder.join(SHORTFALL))
     }
 
     fn standing_score(&self) -> Option<&Score> {

@@ -28,6 +28,18 @@ pub(super) fn render(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -
     format!("---\n{}---\n\n# Test Report: {}\n\n{body}", frontmatter(run, run_id, gate, now), run.skill)
 }
 
+/// The evidence report of a pass below the pass mark.
+pub(super) fn shortfall(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -> String {
+    let facts = fields(&[("Run", Some(run_id)), ("Date", Some(&iso(now)))]);
+    format!(
+        "# Evidence Report: {} passes below its threshold\n\n{facts}\n\n## Completeness Score\n\n{}\n\n\
+         ## Findings Preventing Higher Threshold\n\n{}\n",
+        run.skill,
+        completeness(run),
+        gap_report(gate)
+    )
+}
+
 fn frontmatter(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -> String {
     let score = run.standing_score();
     let percent = |points: Option<Points>| quoted(&points.map(|points| format!("{points}%")).unwrap_or_default());
@@ -64,6 +76,7 @@ fn frontmatter(run: &TestRun, run_id: &str, gate: &Gate, now: Timestamp) -> Stri
     if let Some(original) = score.and_then(Score::fell_back_from) {
         keys.extend([("thresholdFallback", true.to_string()), ("originalThreshold", percent(Some(original)))]);
     }
+    keys.extend(run.shortfall_file().map(|file| ("evidenceReportPath", quoted(&run.relative(&file)))));
     keys.push(("docsOnly", (run.confidence == Confidence::DocsOnly).to_string()));
     keys.iter().map(|(key, value)| format!("{key}: {value}\n")).collect()
 }

@@ -85,9 +85,11 @@ impl Text {
             let release = since.release.as_ref().map_or("no release yet".into(), |tag| printable(tag));
             format!("{} ({release}) {}", short(&since.commit), printable(&since.subject))
         });
+        let most_heirs = if self.is_verbose() { change.reaches.len() } else { 2 * LISTED };
         let is_same = change.old.as_ref().map(|old| &old.signature) == change.new.as_ref().map(|new| &new.signature);
         format!("{}: {}\n", self.label(change), self.bold(printable(&change.export)))
             + &rows("change", self.abridged(change.details.iter().map(|detail| printable(detail).into_owned()), LISTED))
+            + &rows("reaches", (!change.reaches.is_empty()).then(|| some_of(&change.reaches, most_heirs)))
             + &rows("since", since)
             + &declared("was", if is_same { &None } else { &change.old })
             + &declared("now", &change.new)
@@ -133,7 +135,7 @@ impl Text {
     }
 
     /// The score, where there was something to compare with, and the commits.
-    pub(super) fn drift_score(&self, drift: &DriftReport) -> String {
+    pub(super) fn drift_score(&self, skill: &SkillReport, drift: &DriftReport) -> String {
         let has_later = drift.compared.is_empty() || drift.compared.iter().any(|range| range.to.is_some());
         let score = drift
             .drift_score
@@ -144,7 +146,8 @@ impl Text {
                     DriftScore::Significant => AnsiColor::Yellow,
                     DriftScore::Critical => AnsiColor::Red,
                 };
-                self.paint(color, score.name())
+                let is_accepted = skill.findings.iter().any(|finding| finding.excuse == Some(Excuse::Accepted));
+                if is_accepted { "accepted".to_owned() } else { self.paint(color, score.name()) }
             });
         let releases = drift.releases.iter().map(|range| printable(&facts::compared(range)).into_owned());
         rows("drift", score) + &rows("compared", drift.compared.iter().map(range).chain(releases))
@@ -188,7 +191,7 @@ impl Text {
         let is_written = skill.fix.as_ref().is_some_and(|fix| fix.written);
         let may_repin = drift.drift_score.is_some()
             && drift.obstacles.is_empty()
-            && drift.changes.iter().all(|change| change.is_place_only || change.kind == ChangeType::Added)
+            && drift.changes.iter().all(|change| change.is_place_only() || change.kind == ChangeType::Added)
             && !is_written;
         let step = match () {
             () if self.command.is_empty() => return None,

@@ -27,7 +27,10 @@ impl Text {
         let files = [&recorded.report, &recorded.ledger, &recorded.result].map(|file| self.path(file));
         rows(
             "recorded",
-            files.into_iter().chain(recorded.warnings.iter().map(|warning| printable(warning).into_owned())),
+            files
+                .into_iter()
+                .chain(recorded.shortfall.iter().map(|file| self.path(file.as_ref())))
+                .chain(recorded.warnings.iter().map(|warning| printable(warning).into_owned())),
         )
     }
 }

@@ -31,7 +31,7 @@ impl Text {
         if skill.result == Outcome::Halted {
             return out + "\n";
         }
-        out.extend(skill.drift.iter().map(|drift| self.drift_score(drift)));
+        out.extend(skill.drift.iter().map(|drift| self.drift_score(skill, drift)));
         out += &row("findings", facts::severities(skill));
         out += &rows("excused", review::excused(&skill.findings));
         let caveat = skill.reservation().filter(|_| !skill.stands_aside());

@@ -116,6 +116,15 @@ impl<'a> Choice<'_, 'a> {
         Some(self.listing(&names, confidence, &format!("{what} ({case})")))
     }
 
+    /// A skill that cites source was not made from documentation, though it may have lost its map.
+    fn of_pages(&self, confidence: Confidence, why: &str) -> Denominator<'a> {
+        let has_lost_map = self.skill.map.is_none() && !self.skill.citations.is_empty();
+        Denominator {
+            confidence: if has_lost_map { confidence } else { Confidence::DocsOnly },
+            ..Denominator::documented(why)
+        }
+    }
+
     fn of_stack(&self, has_source: bool) -> Denominator<'a> {
         let confidence = match &self.skill.map {
             _ if has_source => Confidence::Full,
@@ -140,7 +149,8 @@ impl<'a> Choice<'_, 'a> {
             self.listing(&exported, Confidence::MetadataOnly, "exports in metadata.json")
                 .noting("with no source and no provenance map, the skill is only compared with its own list of exports")
         } else {
-            return Denominator::documented(
+            return self.of_pages(
+                Confidence::MetadataOnly,
                 "with no source, map or exports, only the skill's own completeness is measured",
             );
         };
@@ -218,7 +228,8 @@ impl<'a> Choice<'_, 'a> {
         let is_truly_empty = barrel.is_complete() && !barrel.entry_points.is_empty();
         let listed = self.own_list(Confidence::Full, "no public surface could be read").filter(|_| !is_truly_empty);
         listed.unwrap_or_else(|| {
-            Denominator::documented(
+            self.of_pages(
+                Confidence::Full,
                 "the public surface could not be determined: no entry point exports a name, and no scope.include in \
                  a brief names files that do",
             )

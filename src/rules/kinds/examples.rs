@@ -62,6 +62,7 @@ impl Kind for Examples {
         let sites = evaluated
             .iter()
             .flat_map(|it| it.uses.iter().map(|used| Used { snippet: it.fence, language: it.language, used }));
+        examined.findings.extend(awaiting::misreadings(case, sites.clone()));
         examined.awaiting = awaiting::findings(case, sites);
         for Evaluated { fence, language, uses, mut remedies, not_at_hand } in evaluated {
             for (index, used) in uses.iter().enumerate() {

@@ -19,13 +19,17 @@ mod uses;
 mod variables;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use self::case::{Case, Reading};
 pub(crate) use self::examined::{Examined, Reach};
 use self::kind::{Subject, run};
+use super::check::CheckRef;
 use super::context::Context;
 use super::finding::sort;
 use super::placement::Placement;
+use crate::base::memo::address;
+use crate::semantic::claims::Form;
 use crate::skill::inventory::Inventory;
 
 type Run = for<'c, 'a> fn(&'c Case<'c, 'a>) -> Examined<'a>;
@@ -64,6 +68,19 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
 /// Only the claims on how a library is used, which any of its releases can be asked about.
 pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
     examine_where(&Reading::of(context), |subject| subject == Subject::Use)
+}
+
+/// Only the calls that head a row or an item. They are compared as signatures, and so are no uses.
+pub(crate) fn examine_calls<'a>(context: &'a Context<'a>) -> Vec<CheckRef<'a>> {
+    let reading = Reading::of(context);
+    let calls = reading.inventory().signatures.iter().filter(|signature| signature.form == Form::Call);
+    let starts: FxHashSet<_> = calls.map(|call| (address(&call.page.document), call.span.start)).collect();
+    if starts.is_empty() {
+        return Vec::new();
+    }
+    let mut checks = run::<documented::Signatures>(&Case::new(&reading)).checks;
+    checks.retain(|check| starts.contains(&(address(check.place.0), check.place.1.start)));
+    checks
 }
 
 fn examine_where<'a>(reading: &Reading<'a>, is_wanted: fn(Subject) -> bool) -> Examined<'a> {

@@ -30,6 +30,6 @@ pub(in crate::semantic) fn is_drop_in<'t>(model: &'t Model<'t>, old: Symbol<'t>,
     };
     before.iter().all(hands_all_on)
         || evolution([model; 2], &before, &after).is_some_and(|changed| {
-            changed.doubt.is_none() && changed.shifts.0.iter().all(|(shift, _)| *shift <= Shift::OptionalParameter)
+            changed.doubt.is_none() && changed.shifts.0.iter().all(|note| note.shift <= Shift::OptionalParameter)
         })
 }

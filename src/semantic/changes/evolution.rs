@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::defaults::{Meant, meant, with_new_defaults};
 use super::type_change::Direction;
-use super::versions::{Shift, Shifts, Usage};
-use crate::base::text::{is_identifier, listed};
+use super::versions::{Note, OldMember, Shift, Shifts, Usage};
+use crate::base::text::listed;
 use crate::semantic::callable::Callable;
 use crate::semantic::claims::constant::Constant;
 use crate::semantic::claims::props::Props;
@@ -14,7 +15,7 @@ use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
-use crate::syntax::ast::ParameterKind;
+use crate::syntax::ast::{CallForm, ParameterKind};
 use crate::syntax::signature::{Annotation, Parameter};
 use crate::syntax::tokens::one_line;
 use crate::syntax::{Language, fingerprint};
@@ -64,9 +65,9 @@ pub(crate) fn evolution<'c, 't>(
         all.sort_by_key(Evolution::distance);
         let (nearest, others) = all.split_first_mut()?;
         // Where one signature is split, a call that one of its parts rejects may fit another.
-        for (shift, what) in nearest.shifts.0.iter_mut().filter(|(shift, _)| is_split && shift.rejects_calls()) {
-            let is_everywhere = others.iter().all(|other| other.shifts.0.iter().any(|(_, same)| same == what));
-            *shift = if is_everywhere { *shift } else { Shift::Unproved };
+        for note in nearest.shifts.0.iter_mut().filter(|note| is_split && note.shift.rejects_calls()) {
+            let is_everywhere = others.iter().all(|other| other.shifts.0.iter().any(|same| same.words == note.words));
+            note.shift = if is_everywhere { note.shift } else { Shift::Unproved };
         }
         all.into_iter().next()
     };
@@ -100,20 +101,28 @@ fn taker<'n, 't>(old: &Parameter<'_>, index: usize, new: &'n [Parameter<'t>]) ->
     found.map(|rest| &new[rest])
 }
 
-/// The literal that a default is, or names as a constant.
-fn constant<'t>(default: &'t str, site: Site<'t>) -> Option<&'t str> {
-    let is_literal = |text: &&str| Constant::parse(site.language(), text).is_some();
-    let named = || match site.name(default).values() {
-        [only] if is_identifier(default) => only.declaration()?.value(),
-        _ => None,
-    };
-    Some(default).filter(is_literal).or_else(named).filter(is_literal)
+/// Whether the two are declared alike but for their names.
+fn is_alike(old: &Parameter<'_>, new: &Parameter<'_>) -> bool {
+    old.is_single()
+        && (old.kind, old.optional, old.default, old.written_type())
+            == (new.kind, new.optional, new.default, new.written_type())
+}
+
+/// The one signature of a function that a parameter takes. A rest parameter may stand for any others.
+fn callback<'t>(written: Annotation<'t>, site: Site<'t>) -> Option<Callable<'t>> {
+    let solver = site.solver();
+    let [function] = solver.receivers(site.resolve(written))[..] else { return None };
+    let [only] = <[_; 1]>::try_from(solver.callables(function, CallForm::Plain).overloads).ok()?;
+    only.signature.parameters.iter().all(Parameter::is_single).then_some(only)
 }
 
 impl<'c, 't> Evolution<'c, 't> {
     fn of(models: [&'t Model<'t>; 2], old: &'c Callable<'t>, new: &'c Callable<'t>) -> Self {
-        let sites = [old.site(models[0]), new.site(models[1])];
-        let usage = old.symbol.semantics().usage(models[0], old.symbol);
+        Self::with_usage(models, [old, new], old.symbol.semantics().usage(models[0], old.symbol))
+    }
+
+    fn with_usage(models: [&'t Model<'t>; 2], [old, new]: [&'c Callable<'t>; 2], usage: Usage) -> Self {
+        let sites = with_new_defaults([old.site(models[0]), new.site(models[1])]);
         let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites, usage };
         let gains_receiver = old.receiver.is_none() && new.receiver.is_some() && this.dialect().is_fully_typed();
         let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
@@ -128,7 +137,7 @@ impl<'c, 't> Evolution<'c, 't> {
             this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
         }
         let is_exact = this.dialect().is_fully_typed();
-        for (shift, _) in &mut this.shifts.0 {
+        for Note { shift, .. } in &mut this.shifts.0 {
             *shift = match (usage, *shift) {
                 // A callback may ignore its last arguments, and an implementation may not.
                 (Usage::Written, Shift::RequiredParameter) => Shift::OptionalParameter,
@@ -140,15 +149,15 @@ impl<'c, 't> Evolution<'c, 't> {
         // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
         let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
         if let Some(doubt) = doubts.find(|doubt| **doubt != Reason::NoConstructor) {
-            this.doubt = this.shifts.0.iter().any(|(shift, _)| shift.rejects_calls()).then_some(doubt);
-            this.shifts.0.retain(|(shift, _)| !shift.rejects_calls());
+            this.doubt = this.shifts.0.iter().any(|note| note.shift.rejects_calls()).then_some(doubt);
+            this.shifts.0.retain(|note| !note.shift.rejects_calls());
         }
         this
     }
 
     /// A doubt counts for more than a harmless shift, and for less than any other.
     fn distance(&self) -> (Option<Shift>, bool, usize) {
-        let shifts = self.shifts.0.iter().map(|(shift, _)| *shift);
+        let shifts = self.shifts.0.iter().map(|note| note.shift);
         (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
     }
 
@@ -196,6 +205,8 @@ impl<'c, 't> Evolution<'c, 't> {
         let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
+            let first = self.shifts.0.len();
+            let is_successor = |now: &&Parameter<'t>| is_alike(before, now) && old.iter().all(|it| it.name != now.name);
             match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
                 Some(to) => {
                     is_paired[to] = true;
@@ -210,11 +221,29 @@ impl<'c, 't> Evolution<'c, 't> {
                     None if before.kind == ParameterKind::KeywordVariadic && options(new) > options(old) => {
                         self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
                     }
+                    None if let Some(now) = new.get(from).filter(is_successor).filter(|_| !is_paired[from]) => {
+                        is_paired[from] = true;
+                        self.note_renamed(before, now);
+                    }
                     None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
                 },
             }
+            self.attribute_to(before, first);
         }
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
+    }
+
+    fn note_renamed(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
+        self.note(Shift::ParameterGone, format!("`{}` is gone, and `{}` is in its place", label(old), label(new)));
+    }
+
+    /// Makes `parameter` the subject of the notes from `first` on, unless one of its keys is.
+    fn attribute_to(&mut self, parameter: &Parameter<'_>, first: usize) {
+        let field = self.old.fields.iter().find(|field| Some(field.name()) == parameter.name);
+        for note in self.shifts.0[first..].iter_mut().filter(|note| note.subject.parameter.is_none()) {
+            note.subject.parameter = Some(parameter.label().to_owned());
+            note.subject.members.extend(field.copied().map(OldMember::from));
+        }
     }
 
     /// The new parameter that callers reach as they reached the old one.
@@ -295,16 +324,42 @@ impl<'c, 't> Evolution<'c, 't> {
         if !before.is_complete || !after.is_complete {
             return self.annotation(old, new, self.sites);
         }
+        let mut gained: Vec<_> =
+            after.members.iter().map(|(member, _)| member).filter(|member| before.get(member.name).is_none()).collect();
+        let lost = || before.members.iter().map(|(member, _)| member).filter(|member| after.get(member.name).is_none());
         for (member, site) in &before.members {
+            let first = self.shifts.0.len();
+            // Keys have no order, so only one that is like no other can be told to have a successor.
+            let is_sole = || {
+                lost().filter(|other| is_alike(member, other)).count() == 1
+                    && gained.iter().filter(|other| is_alike(member, other)).count() == 1
+            };
             match after.get(member.name) {
                 Some((now, new_site)) => {
                     self.annotation(member, now, [*site, *new_site]);
                     self.optionality(member, now);
                 }
+                None if let Some(index) = gained.iter().position(|now| is_alike(member, now)).filter(|_| is_sole()) => {
+                    self.note_renamed(member, gained.remove(index));
+                }
                 None => self.note(Shift::ParameterGone, format!("`{}` is gone", member.label())),
             }
+            self.attribute_to(member, first);
         }
-        self.added(after.members.iter().map(|(member, _)| member).filter(|member| before.get(member.name).is_none()));
+        self.added(gained.into_iter());
+    }
+
+    /// Notes what the function that users pass as `name` is no longer handed, and tells whether there is any.
+    fn note_callback(&mut self, name: &str, types: [Annotation<'t>; 2], sites: [Site<'t>; 2]) -> bool {
+        let takes_callbacks = self.usage == Usage::Called && self.dialect().is_structural();
+        let Some(old) = takes_callbacks.then(|| callback(types[0], sites[0])).flatten() else { return false };
+        let Some(new) = callback(types[1], sites[1]) else { return false };
+        let inner = Evolution::with_usage(sites.map(|site| site.model), [&old, &new], Usage::Written);
+        let first = self.shifts.0.len();
+        for note in inner.shifts.0.iter().filter(|note| note.shift >= Shift::ParameterType) {
+            self.note(Shift::ParameterType, format!("in the callback `{name}`, {}", note.words));
+        }
+        self.shifts.0.len() > first
     }
 
     fn annotation(&mut self, old: &Parameter<'t>, new: &Parameter<'t>, sites: [Site<'t>; 2]) {
@@ -315,7 +370,9 @@ impl<'c, 't> Evolution<'c, 't> {
             Usage::Written => Direction::Out,
             Usage::Both => Direction::Both,
         };
-        if let (Some(before), Some(after)) = (old.annotation, new.annotation) {
+        if let (Some(before), Some(after)) = (old.annotation, new.annotation)
+            && !self.note_callback(old.label(), [before, after], sites)
+        {
             let lead = old.name.map_or_else(|| "a parameter takes".to_owned(), |name| format!("`{name}` takes"));
             self.shifts.note_type(Shift::ParameterType, &lead, [before, after], sites, direction);
         }
@@ -333,8 +390,11 @@ impl<'c, 't> Evolution<'c, 't> {
         // A stub writes `...` for a default that it does not tell.
         let [before, after] = [old.default, new.default].map(|default| default.filter(|&written| written != "..."));
         let (Some(before), Some(after)) = (before, after) else { return };
-        let values = constant(before, self.sites[0]).zip(constant(after, self.sites[1]));
-        let (before, after) = values.unwrap_or((before, after));
+        let (before, after) = match meant(before, self.sites[0]).zip(meant(after, self.sites[1])) {
+            Some((Meant::Literal(old), Meant::Literal(new))) => (old, new),
+            Some((old, new)) if old == new => return,
+            _ => (before, after),
+        };
         let number =
             |text| Constant::parse(self.language(), text).filter(|literal| matches!(literal, Constant::Number(_)));
         let is_same_number = number(before).is_some() && number(before) == number(after);

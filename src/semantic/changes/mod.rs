@@ -1,5 +1,6 @@
 //! How a declaration differs between two commits.
 
+mod defaults;
 pub(super) mod drop_in;
 mod evolution;
 mod identity;
@@ -8,4 +9,4 @@ pub(super) mod versions;
 
 pub(crate) use evolution::{evolution, without_twins};
 pub(crate) use type_change::{Direction, is_same_type};
-pub(crate) use versions::{Shift, Shifts, Versions};
+pub(crate) use versions::{Note, OldMember, Shift, Shifts, Subject, Versions};

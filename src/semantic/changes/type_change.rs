@@ -95,6 +95,13 @@ fn by_subtyping<'t>([old, new]: [Type<'t>; 2], sites: [Site<'t>; 2], direction: 
     let [is_wider, is_narrower] =
         [forward(Position::Subtype), backward(Position::Subtype)].map(|it| it == Likeness::Same);
     let is_unchecked = |ty: Type<'t>| ty.is_builtin(&["Any", "any"]);
+    let is_union = |ty: Type<'t>| matches!(ty.0, TypeKind::Union(_));
+    // Where a union may only have gained an alternative, one that it had must be proved lost.
+    let may_be_superset = match direction {
+        Direction::In | Direction::OptionalIn => is_union(new) && forward(Position::Parameter) != Likeness::Different,
+        Direction::Out => is_union(old) && backward(Position::Parameter) != Likeness::Different,
+        Direction::Both => false,
+    };
     match direction {
         _ if is_unchecked(old) || is_unchecked(new) || is_wider && is_narrower => TypeChange::Harmless,
         Direction::In | Direction::OptionalIn if is_wider => TypeChange::Harmless,
@@ -105,7 +112,8 @@ fn by_subtyping<'t>([old, new]: [Type<'t>; 2], sites: [Site<'t>; 2], direction: 
         _ if (is_wider || is_narrower) && parts_of(old).any(is_unchecked) != parts_of(new).any(is_unchecked) => {
             TypeChange::Unproved
         }
-        _ if is_wider || is_narrower || forward(Position::Return) == Likeness::Different => TypeChange::Breaking,
+        _ if is_wider || is_narrower => TypeChange::Breaking,
+        _ if forward(Position::Return) == Likeness::Different && !may_be_superset => TypeChange::Breaking,
         _ => TypeChange::Unproved,
     }
 }

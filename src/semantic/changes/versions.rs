@@ -1,5 +1,6 @@
 //! One declaration at two commits, and the ways in which it can differ.
 
+use super::defaults::with_new_defaults;
 use super::type_change::{Direction, TypeChange, type_change};
 use crate::base::text::{collapse, listed};
 use crate::semantic::callable::Callable;
@@ -87,6 +88,11 @@ pub(crate) trait Changes {
         None
     }
 
+    /// The names that users could read of it and now cannot, though no declaration gave them.
+    fn lost_attributes<'t>(&self, _versions: Versions<'t>) -> Vec<&'t str> {
+        Vec::new()
+    }
+
     /// `None` unless the type spells its members out.
     fn unnamed_members<'t>(&self, _model: &'t Model<'t>, _class: Symbol<'t>) -> Option<UnnamedMembers<'t>> {
         None
@@ -103,13 +109,49 @@ pub(crate) struct UnnamedMembers<'t> {
     pub(crate) indexes: Vec<[&'t str; 2]>,
 }
 
-/// What differs, each in words.
+/// One thing that differs.
+pub(crate) struct Note {
+    pub(crate) shift: Shift,
+    pub(crate) subject: Subject,
+    /// For people only.
+    pub(crate) words: String,
+}
+
+/// The part of a declaration that differs. It is empty for the declaration as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Subject {
+    pub(crate) members: Vec<OldMember>,
+    pub(crate) parameter: Option<String>,
+    /// The members are those of a base that the type still has, so every other heir differs too.
+    pub(crate) is_inherited: bool,
+}
+
+/// A member as the earlier commit declares it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct OldMember {
+    pub(crate) name: String,
+    pub(crate) owner: String,
+    pub(crate) file: String,
+    pub(crate) line: u32,
+}
+
+impl From<Symbol<'_>> for OldMember {
+    fn from(Symbol { file, definition }: Symbol<'_>) -> Self {
+        let (name, owner) = (definition.name.to_string(), definition.owner.to_string());
+        Self { name, owner, file: file.path.clone(), line: definition.line }
+    }
+}
+
 #[derive(Default)]
-pub(crate) struct Shifts(pub(crate) Vec<(Shift, String)>);
+pub(crate) struct Shifts(pub(crate) Vec<Note>);
 
 impl Shifts {
     pub(crate) fn note(&mut self, shift: Shift, what: impl AsRef<str>) {
-        self.0.push((shift, collapse(what.as_ref())));
+        self.note_about(Subject::default(), shift, what);
+    }
+
+    pub(crate) fn note_about(&mut self, subject: Subject, shift: Shift, what: impl AsRef<str>) {
+        self.0.push(Note { shift, subject, words: collapse(what.as_ref()) });
     }
 
     pub(crate) fn note_if(&mut self, holds: bool, shift: Shift, what: impl AsRef<str>) {
@@ -166,7 +208,7 @@ impl<'t> Versions<'t> {
     }
 
     pub(crate) fn sites(&self) -> [Site<'t>; 2] {
-        self.both(Site::of)
+        with_new_defaults(self.both(Site::of))
     }
 
     /// Compares the members that users must write to do what `verb` says. `None` means that they cannot do it.

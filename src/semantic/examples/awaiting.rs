@@ -13,7 +13,9 @@ use crate::syntax::ast::{Call, Expr, ExprKind, Node, Operator, Stmt, StmtKind, w
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Handling {
     Awaited,
-    /// Thrown away, or used as if it were the finished value.
+    /// A member is read from it, as if it were the finished value.
+    Read,
+    /// Thrown away, or only printed.
     NotAwaited,
     /// Passed on, returned, chained or only listed.
     HandedOn,
@@ -55,6 +57,7 @@ impl<'e> Handlings<'e> {
 
 fn handlings_in(fence: &[Stmt]) -> FxHashMap<usize, Handling> {
     let (handed_on, mut is_program, mut handlings) = (handed_on(fence), false, FxHashMap::default());
+    let read = read_variables(fence);
     walk(fence, &mut |node| {
         let awaits = matches!(node.expr().map(|expr| &expr.kind), Some(ExprKind::Operation(Operator::Await, _)));
         is_program |= awaits
@@ -78,8 +81,10 @@ fn handlings_in(fence: &[Stmt]) -> FxHashMap<usize, Handling> {
             Node::Stmt(Stmt { kind: StmtKind::Variable(it), .. })
                 if it.targets.iter().all(|own| own.name().is_some_and(|name| !handed_on.contains(name))) =>
             {
-                (it.value.iter().collect(), Handling::NotAwaited)
+                let is_read = it.targets.iter().filter_map(Expr::name).any(|name| read.contains(name));
+                (it.value.iter().collect(), if is_read { Handling::Read } else { Handling::NotAwaited })
             }
+            Node::Expr(expr) if let Some(owner) = read_by(expr) => (vec![owner], Handling::Read),
             _ => return true,
         };
         values
@@ -89,6 +94,26 @@ fn handlings_in(fence: &[Stmt]) -> FxHashMap<usize, Handling> {
         true
     });
     handlings
+}
+
+/// The value whose member `expr` reads, unless a promise or a coroutine has that member itself.
+fn read_by(expr: &Expr) -> Option<&Expr> {
+    let (owner, member) = expr.attribute()?;
+    let is_its_own = is_among("then catch finally constructor toString send throw close await", member)
+        || ["__", "cr_"].iter().any(|prefix| member.starts_with(prefix));
+    (!is_its_own).then_some(owner)
+}
+
+/// The variables that are bound once, and have such a member read.
+fn read_variables(fence: &[Stmt]) -> FxHashSet<&str> {
+    let (mut read, mut bindings) = (FxHashSet::default(), FxHashMap::<_, usize>::default());
+    walk(fence, &mut |node| {
+        read.extend(node.expr().and_then(read_by).and_then(Expr::name));
+        node.bound_names().into_iter().for_each(|name| *bindings.entry(name).or_default() += 1);
+        true
+    });
+    read.retain(|name| bindings.get(name) == Some(&1));
+    read
 }
 
 /// `fire(pot)` on its own may only show what there is.

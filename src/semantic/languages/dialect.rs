@@ -170,6 +170,7 @@ static PYTHON: Dialect = Dialect {
         ("Callable Iterator Generator AsyncIterator AsyncIterable AsyncGenerator", ""),
         ("Mapping MutableMapping", "dict"),
         ("Sequence", "list tuple str bytes"),
+        ("AbstractSet", "set frozenset"),
         ("Iterable Collection", "list tuple str bytes dict set frozenset"),
     ],
     standard_packages: "",

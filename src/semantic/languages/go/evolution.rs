@@ -1,7 +1,7 @@
 //! What breaks the users of a Go declaration, besides its parameters, its results and its named members.
 
 use crate::base::regex;
-use crate::base::text::{collapse, mentions};
+use crate::base::text::{collapse, listed, mentions};
 use crate::semantic::changes::type_change::Direction;
 use crate::semantic::changes::versions::{Shift, Shifts, Versions};
 use crate::semantic::model::Model;
@@ -11,7 +11,10 @@ use crate::syntax::Kind;
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     let Versions { old, new, .. } = versions;
     match (old.definition.kind, new.definition.kind) {
-        (Kind::Class, Kind::Class) => note_underlying(versions, shifts),
+        (Kind::Class, Kind::Class) => {
+            note_underlying(versions, shifts);
+            note_promoted_fields(versions, shifts);
+        }
         // A new method may be one that it took from a type out of sight.
         (Kind::Interface, Kind::Interface) if versions.models[0].ancestors(old).1 => {}
         (Kind::Interface, Kind::Interface) => versions.note_demands(shifts, "implement", versions.both(demands)),
@@ -59,6 +62,18 @@ fn note_underlying(versions: Versions<'_>, shifts: &mut Shifts) {
         }
         _ => {}
     }
+}
+
+/// A field of an embedded struct can be read as before, but a literal cannot name it.
+fn note_promoted_fields(Versions { models, old, new }: Versions<'_>, shifts: &mut Shifts) {
+    let is_promoted = |name: &&str| {
+        let is_own = !new.children_named(name).is_empty() || new.bases().any(|embedded| mentions(embedded, name));
+        !is_own && new.value().is_none() && models[1].member(&new.into(), name).is_found()
+    };
+    let fields = old.children().filter(|it| it.definition.kind == Kind::Variable && it.definition.exported);
+    let promoted: Vec<_> = fields.map(|field| field.name()).filter(is_promoted).collect();
+    let what = format!("a literal can no longer name {}, which it now embeds", listed(&promoted));
+    shifts.note_if(!promoted.is_empty(), Shift::Interface, what);
 }
 
 /// The family and the size of a number type. One without a size lies between the two that it may have.

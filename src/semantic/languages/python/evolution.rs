@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::attributes::assigned_names;
 use crate::semantic::callable::Callable;
 use crate::semantic::changes::versions::{Shifts, Versions};
-use crate::semantic::model::Model;
+use crate::semantic::model::{Inference, Model, Solver};
 use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
 use crate::syntax::ast::{Expr, ParameterKind};
@@ -20,6 +21,40 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 pub(super) fn last_name(written: &str) -> &str {
     let path = written.split(['[', '(']).next().unwrap_or(written);
     path.rsplit('.').next().unwrap_or(path).trim()
+}
+
+/// `with_metaclass(Meta, Base)` is the old way to write `Base, metaclass=Meta`.
+pub(super) fn written_bases(class: Symbol<'_>) -> Vec<&str> {
+    let wrapped = class.class_head().and_then(|head| match &head.bases[..] {
+        [only] => only.value.call().filter(|call| call.callee.last_name() == Some("with_metaclass")),
+        _ => None,
+    });
+    let mut bases: Vec<_> = match wrapped {
+        Some(call) => call.positional().skip(1).map(|base| class.file.slice(&base.span)).collect(),
+        None => class.bases().collect(),
+    };
+    bases.retain(|base| !matches!(last_name(base), "object" | "Generic"));
+    bases
+}
+
+/// Those that its methods set on `self`.
+pub(super) fn lost_attributes(versions: Versions<'_>) -> Vec<&str> {
+    if [versions.old, versions.new].iter().any(|class| class.definition.kind != Kind::Class) {
+        return Vec::new();
+    }
+    let is_lost = |name: &&str| {
+        let [had_it, may_have_it] = versions.both(|model, class| {
+            let solver = Solver { inference: Inference::Declarations, ..model.solver(class.language()) };
+            let instance = solver.instance_of_symbol(class);
+            !solver.attribute(instance, name).presence.is_undeclared() || solver.why_open(instance, name).is_some()
+        });
+        had_it && !may_have_it
+    };
+    let is_undeclared = |name: &&str| !versions.models[0].member(&versions.old.into(), name).is_found();
+    let [mut names, kept] = versions.both(|_, class| assigned_names(class));
+    names.retain(|name| !name.starts_with('_') && !kept.contains(name));
+    names.sort_unstable();
+    names.into_iter().filter(is_undeclared).filter(is_lost).collect()
 }
 
 /// The abstract methods that are left to a subclass, or the methods of a protocol.

@@ -250,7 +250,11 @@ impl Changes for Python {
     }
 
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
-        class.bases().filter(|base| !matches!(evolution::last_name(base), "object" | "Generic")).collect()
+        evolution::written_bases(class)
+    }
+
+    fn lost_attributes<'t>(&self, versions: Versions<'t>) -> Vec<&'t str> {
+        evolution::lost_attributes(versions)
     }
 
     fn plain_base(&self, name: &str) -> Option<&'static str> {

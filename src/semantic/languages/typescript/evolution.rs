@@ -9,6 +9,7 @@ use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
 use crate::semantic::model::Model;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
+use crate::syntax::ast::{Entry, Expr, ExprKind};
 use crate::syntax::{Definition, Kind};
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
@@ -25,6 +26,27 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
         if is_abstract == [true, true] {
             versions.note_demands(shifts, "extend", versions.both(abstract_members).map(Some));
         }
+    }
+}
+
+/// Of a constant that is written out as an object. A type that it is declared with is compared as a type.
+pub(super) fn lost_keys(versions: Versions<'_>) -> Vec<&str> {
+    let keys = versions.both(|_, constant| {
+        let entries = entries_of(constant.initialiser().filter(|_| constant.annotation().is_none())?)?;
+        // A spread or a computed key may give any.
+        entries.iter().map(|entry| entry.key.as_ref()?.text()).collect::<Option<Vec<_>>>()
+    });
+    let [Some(mut before), Some(after)] = keys else { return Vec::new() };
+    before.retain(|key| !key.starts_with('_') && !after.contains(key));
+    before
+}
+
+fn entries_of(value: &Expr) -> Option<&[Entry]> {
+    match &value.kind {
+        ExprKind::Object(entries) => Some(entries),
+        ExprKind::Cast(parts) => entries_of(&parts[0]),
+        ExprKind::Call(call) if call.callee.path()? == ["Object", "freeze"] => entries_of(call.positional().next()?),
+        _ => None,
     }
 }
 

@@ -195,6 +195,10 @@ impl Changes for TypeScript {
         signature
     }
 
+    fn lost_attributes<'t>(&self, versions: Versions<'t>) -> Vec<&'t str> {
+        evolution::lost_keys(versions)
+    }
+
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
         object_type::written_bases(class)
     }

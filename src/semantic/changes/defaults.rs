@@ -1,0 +1,66 @@
+//! What code that was written for the earlier commit gets where it leaves something out.
+
+use crate::base::limits;
+use crate::base::text::is_identifier;
+use crate::semantic::claims::constant::Constant;
+use crate::semantic::site::Site;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::TypeKind;
+use crate::syntax::Kind;
+use crate::syntax::signature::TypeParameter;
+
+/// What a parameter's default comes to, behind the variables that only give it another name.
+#[derive(PartialEq)]
+pub(super) enum Meant<'t> {
+    Literal(&'t str),
+    /// By its owner and its name.
+    Declared(&'t str, &'t str),
+}
+
+pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Meant<'t>> {
+    let is_literal = |text: &str, site: Site<'t>| Constant::parse(site.language(), text).is_some();
+    let is_path = |text: &str| text.split('.').all(is_identifier);
+    for _ in 0..limits::CHAIN {
+        if is_literal(default, site) {
+            return Some(Meant::Literal(default));
+        }
+        let named = is_path(default).then(|| site.name(default))?;
+        let [only] = named.values() else { return None };
+        let symbol = only.declaration()?;
+        // A member of an enum is not its value.
+        let is_alias = matches!(symbol.definition.kind, Kind::Variable | Kind::TypeAlias) && symbol.owner().is_none();
+        match symbol.value().filter(|value| is_alias && (is_path(value) || is_literal(value, site))) {
+            Some(value) => (default, site) = (value, Site::of(site.model, symbol)),
+            None => return Some(Meant::Declared(&symbol.definition.owner, symbol.name())),
+        }
+    }
+    None
+}
+
+/// The sites of a member, where each type parameter that its type has gained stands for its default.
+pub(super) fn with_new_defaults<'t>([old, new]: [Site<'t>; 2]) -> [Site<'t>; 2] {
+    let Some((before, after)) = (!new.scope.arguments.is_empty()).then(|| owner(old).zip(owner(new))).flatten() else {
+        return [old, new];
+    };
+    let listed =
+        |site: Site<'t>, class| site.model.type_parameters(class).iter().filter(|it| !it.is_lifetime()).count();
+    let all = new.model.type_parameters(after);
+    // A block that adds to the type has names of its own for them.
+    let in_block = new.scope.symbol.implemented_for().map(|written| new.resolve_text(written));
+    let with_default = |(index, parameter): (usize, &TypeParameter<'t>)| {
+        let name = match in_block {
+            None => parameter.name,
+            Some(own) if let TypeKind::Parameter(variable) = own.arguments().get(index)?.0 => variable.name,
+            Some(_) => return None,
+        };
+        Some((name, Site::of(new.model, after).resolve(parameter.default?)))
+    };
+    let gained = all.iter().filter(|it| !it.is_lifetime()).enumerate().skip(listed(old, before));
+    [old, Site { scope: new.solver().with_arguments(new.scope, gained.filter_map(with_default)), ..new }]
+}
+
+/// The type that the declaration at `site` is a member of.
+fn owner(site: Site<'_>) -> Option<Symbol<'_>> {
+    let name = site.scope.symbol.definition.owner.rsplit('.').next().filter(|name| !name.is_empty())?;
+    site.name(name).declarations().find(|class| class.definition.kind.is_type())
+}

@@ -1,0 +1,227 @@
+//! `drift`: what the pages claim beyond the map, changes that only a type shows, and one change for one cause.
+
+use serde_json::{Value, json};
+
+use crate::drift::{assert_classes, changes};
+use crate::forge::{Forge, MAP, entry};
+
+const INIT: &str = "kiln/__init__.py";
+const HARMLESS: &str = "changed implementation Medium";
+const INTERFACE: &str = "changed interface Critical";
+const PARAMETER: &str = "changed parameter_type Critical";
+
+fn drift(file: &str, [old, new]: [&str; 2], entries: &[&str], body: &str) -> Value {
+    let forge = Forge::new(&[(file, old)]);
+    let entries: Vec<_> = entries.iter().map(|spec| entry(&spec.replace(':', &format!(" {file}:")))).collect();
+    forge.skill(&entries, body).commit(&[(file, new)]);
+    forge.report("drift", &[])
+}
+
+fn grave(report: &Value) -> Vec<String> {
+    changes(report).into_iter().filter(|change| change.ends_with("Critical") || change.ends_with("High")).collect()
+}
+
+#[test]
+fn what_the_pages_document_is_compared_whatever_the_map_holds() {
+    let old = "class Oven:\n    def load(self, pot): ...\ndef cool(pot, fan=False): ...\ndef vent(): ...\n";
+    let new = "class Oven:\n    def load(self): ...\ndef cool(pot): ...\n";
+    let body = "## API\n\n### `cool(pot, fan=False)`\n\n### `Oven.load(pot)`\n";
+    let report = drift(INIT, [old, new], &["Oven:1"], body);
+    assert_eq!(changes(&report), ["Oven changed parameter_count Critical", "cool changed parameter_count Critical"]);
+    assert_eq!(Value::from_iter([0, 1].map(|it| report["changes"][it]["entry_index"].clone())), json!([0, null]));
+}
+
+#[test]
+fn a_repin_moves_such_a_citation_and_adds_nothing_to_the_map() {
+    let code = "def fire(): ...\ndef cool(): ...\n";
+    let forge = Forge::new(&[(INIT, code)]);
+    forge.skill(&[entry("fire kiln/__init__.py:1")], "### `cool()` [SRC:kiln/__init__.py:L2]\n");
+    forge.commit(&[(INIT, &format!("\n{code}"))]);
+    assert_eq!(forge.audit("drift", &["--repin"]).status, 0);
+    assert!(!forge.read(MAP).contains("cool") && forge.audit("verify", &[]).status == 0);
+}
+
+#[test]
+fn a_callback_that_is_handed_less_breaks_its_writers() {
+    let taking =
+        |handler: &str| format!("export function fire(on: Handler<string>) {{}}\ntype Handler<T> = {handler}\n");
+    let old = taking("(pot: { size: T; glaze: T }, done: () => void) => void");
+    let cases = [
+        (taking("(pot: { size: T; glaze: T }) => void"), PARAMETER),
+        (taking("(pot: { size: T }, done: () => void) => void"), PARAMETER),
+        (taking("(pot: { size: number; glaze: T }, done: () => void) => void"), PARAMETER),
+        (taking("(jar: { size: T; glaze: T; cone: T }, done: () => void, more: T) => void"), ""),
+        (taking("(...all: Arguments) => void"), ""),
+    ];
+    assert_classes("index.ts", &Vec::from_iter(cases.iter().map(|(new, class)| (&*old, &**new, *class))));
+}
+
+#[test]
+fn the_keys_of_a_constant_object() {
+    let old = "export const fire = { Slow: 1, 'Fast': 2 } as const";
+    assert_classes(
+        "index.ts",
+        &[
+            (old, "export const fire = Object.freeze({ Slow: 1 })", INTERFACE),
+            (old, "export const fire = { Fast: 2, Slow: 1, Idle: 0 } as const", HARMLESS),
+            (old, "export const fire = { Slow: 1, ...others } as const", HARMLESS),
+        ],
+    );
+}
+
+#[test]
+fn an_attribute_of_self_counts_where_the_skill_names_it() {
+    let old = "class Oven:\n    def __init__(self):\n        self.heat = 1\n";
+    let gone = "class Oven:\n    def __init__(self): ...\n";
+    let inherited =
+        "class Oven(Base):\n    def __init__(self): ...\nclass Base:\n    def start(self):\n        self.heat = 1\n";
+    let served = format!("{gone}    def __getattr__(self, name):\n        return load(name)\n");
+    for (new, body, count) in
+        [(gone, "`heat`", 1), (gone, "Clay.", 0), (inherited, "`heat`", 0), (&served, "`heat`", 0)]
+    {
+        assert_eq!(grave(&drift(INIT, [old, new], &["Oven:1"], body)).len(), count, "{new} {body}");
+    }
+}
+
+#[test]
+fn another_way_to_write_the_same_is_no_break() {
+    let types = "\nclass Meta(type): ...\nclass Base: ...\nclass Other: ...\nDefault = Base\nSLOW = FIRST\nFIRST = 1\n";
+    let cases = [
+        ("class fire(six.with_metaclass(Meta, Base)): ...", "class fire(Base, metaclass=Meta): ...", HARMLESS),
+        (
+            "class fire(with_metaclass(Meta, Base)): ...",
+            "class fire(metaclass=Meta): ...",
+            "changed inheritance Critical",
+        ),
+        ("def fire(a=Base): ...", "def fire(a=Default): ...", HARMLESS),
+        ("def fire(a=1): ...", "def fire(a=SLOW): ...", HARMLESS),
+        ("def fire(a: int | Set[int]): ...", "def fire(a: int | AbstractSet[int] | None): ...", HARMLESS),
+        ("def fire(a: int | np.A): ...", "def fire(a: int | np.B | None): ...", "unverifiable"),
+        ("def fire(a=Other): ...", "def fire(a=Default): ...", "changed default_value High"),
+    ];
+    let cases = cases.map(|(old, new, class)| (old.to_owned() + types, new.to_owned() + types, class));
+    assert_classes(INIT, &Vec::from_iter(cases.iter().map(|(old, new, class)| (&**old, &**new, *class))));
+}
+
+#[test]
+fn a_new_type_parameter_stands_for_its_default() {
+    let old = "impl Oven { pub fn fire(&self) -> &Gas { a } }\npub struct Gas;\npub struct Wood;\npub struct Oven;";
+    let with = |default: &str| {
+        format!(
+            "impl<G> Oven<G> {{ pub fn fire(&self) -> &G {{ a }} }}\npub struct Gas;\npub struct Wood;\npub struct Oven<F = {default}>(F);"
+        )
+    };
+    assert_classes(
+        "src/lib.rs",
+        &[(old, &with("Gas"), HARMLESS), (old, &with("Wood"), "changed return_type Critical")],
+    );
+}
+
+#[test]
+fn a_renamed_parameter_is_named() {
+    for (file, old, new, detail) in [
+        (
+            INIT,
+            "def fire(pot, heat=9): ...",
+            "def fire(pot, cone=9): ...",
+            "`heat` is gone, and `cone` is in its place",
+        ),
+        (INIT, "def fire(pot, heat=9): ...", "def fire(pot, fuel='gas'): ...", "`heat` is gone"),
+        (
+            "index.ts",
+            "export function fire(o: { heat?: number; a?: string }) {}",
+            "export function fire(o: { a?: string; cone?: number }) {}",
+            "`heat` is gone, and `cone` is in its place",
+        ),
+    ] {
+        assert_eq!(drift(file, [old, new], &["fire:1"], "")["changes"][0]["details"][0], detail);
+    }
+}
+
+#[test]
+fn a_change_of_a_base_is_reported_once_with_those_it_reaches() {
+    let heirs = "class Gas(Base): ...\nclass Wood(Base):\n    def stoke(self): ...\nclass Pit(Base): ...\n";
+    let old = format!("class Base:\n    def __init__(self, size=1): ...\n    def load(self): ...\n{heirs}");
+    let new = format!(
+        "class Base:\n    def __init__(self): ...\n    def fill(self): ...\n{}",
+        heirs.replace("stoke", "poke")
+    );
+    let body = "```python\nimport kiln\nkiln.Pit(size=2)\nkiln.Gas().load()\n```\n";
+    let summary = |report: Value| {
+        let line = |it: &Value| json!([it["export"], it["reaches"], it["broken_examples"].as_array().unwrap().len()]);
+        Value::from_iter(report["changes"].as_array().unwrap().iter().map(line))
+    };
+    let with_base = drift(INIT, [&old, &new], &["Gas:4", "Wood:5", "Pit:7", "Base:1"], body);
+    assert_eq!(summary(with_base), json!([["Wood", null, 0], ["Base", ["Gas", "Wood", "Pit"], 2]]));
+    let without = drift(INIT, [&old, &new], &["Gas:4", "Pit:7"], body);
+    assert_eq!(summary(without), json!([["Gas", ["Pit"], 2]]));
+}
+
+#[test]
+fn each_type_that_drops_its_base_has_a_change_of_its_own() {
+    let old = "class Base:\n    def load(self): ...\nclass Gas(Base): ...\nclass Pit(Base): ...\n";
+    assert_eq!(grave(&drift(INIT, [old, &old.replace("(Base)", "")], &["Gas:3", "Pit:4"], "")).len(), 2);
+}
+
+#[test]
+fn go_promotes_a_method_once_and_deprecates_a_group() {
+    let old =
+        "package kiln\ntype Base struct{}\nfunc (Base) Load() {}\ntype Oven struct{ Base }\nconst (\n\tSlow = 1\n)\n";
+    let new =
+        "package kiln\ntype Base struct{}\n\ntype Oven struct{ Base }\n// Deprecated: no.\nconst (\n\tSlow = 1\n)\n";
+    let report = drift("kiln.go", [old, new], &["Base:2", "Base.Load:3", "Oven:4", "Slow:6"], "");
+    assert_eq!(grave(&report), ["Base.Load removed export Critical", "Slow deprecated export High"]);
+    let fields = [
+        "package kiln\ntype Oven struct{ Size int }",
+        "package kiln\ntype Oven struct{ Base }\ntype Base struct{ Size int }",
+    ];
+    assert_eq!(grave(&drift("kiln.go", fields, &["Oven:2"], "")), ["Oven changed interface Critical"]);
+}
+
+#[test]
+fn what_was_hidden_at_the_pin_counts_only_where_it_is_taught() {
+    let old = "#[doc(hidden)] pub fn fire(a: u8) {}\n#[doc(hidden)] pub mod inner { pub fn vent() {} }\n";
+    let new = "#[doc(hidden)] pub fn fire() {}\n#[doc(hidden)] pub mod inner { #[doc(hidden)] pub fn vent() {} }\n";
+    let report = |body| drift("src/lib.rs", [old, new], &["fire:1", "vent:2"], body);
+    assert_eq!(grave(&report("Clay.")), [""; 0]);
+    assert_eq!(grave(&report("Call `fire` and `vent`.")), ["fire changed parameter_count Critical"]);
+}
+
+#[test]
+fn an_accepted_repin_has_one_verdict() {
+    let forge = Forge::new(&[(INIT, "def fire(pot, heat): ...\n")]);
+    forge.skill(&[entry("fire kiln/__init__.py:1")], "").commit(&[(INIT, "def fire(pot): ...\n")]);
+    let run = forge.audit("drift", &["--repin", "--accept", "--also", "markdown=review.md"]);
+    assert!(run.status == 0 && !run.stdout.contains("CRITICAL"), "{}", run.transcript());
+    assert!(forge.read("review.md").contains("Approve with Comments") && !forge.read("review.md").contains("Block"));
+}
+
+#[test]
+fn a_use_of_what_is_gone_has_its_row_even_where_no_absence_can_be_proved() {
+    let forge = Forge::new(&[("go.mod", "module example.com/kiln\n"), ("kiln.go", "package kiln\nfunc Fire() {}\n")]);
+    forge.skill(&[entry("Fire kiln.go:2")], "```go\nimport \"example.com/kiln\"\nkiln.Fire()\n```\n");
+    forge.commit(&[("go.mod", "module example.com/oven\n")]);
+    assert_eq!(forge.report("drift", &[])["changes"][0]["broken_examples"][0]["line"], 8);
+}
+
+#[test]
+fn a_call_that_heads_a_line_has_its_row() {
+    let code = ["def fire(pot=1, heat=9): ...\n", "def fire(pot=1): ...\n"];
+    let report =
+        drift(INIT, code, &["fire:1"], "## API\n\n- `@kiln.fire(heat=True)`: heats.\n- `@kiln.fire(pot=2)`: does not.\n");
+    let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(broken.iter().map(|it| &it["line"])), [8]);
+}
+
+#[test]
+fn a_member_that_examples_still_reach_is_not_gone_with_its_type() {
+    let code = |name: &str| {
+        format!(
+            "export function fire(): {name} {{}}\nexport interface {name} {{ {} }}\n",
+            if name == "Heat" { "cone: 1" } else { "cone: 1; soak: 2" }
+        )
+    };
+    let forge = Forge::new(&[("package.json", r#"{"name": "kiln"}"#), ("index.ts", &code("Heat"))]);
+    forge.skill(&[], "```ts\nimport { fire } from 'kiln'\nfire().cone\n```\n").commit(&[("index.ts", &code("Firing"))]);
+    assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
+}
