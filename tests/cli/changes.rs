@@ -207,8 +207,12 @@ fn a_use_of_what_is_gone_has_its_row_even_where_no_absence_can_be_proved() {
 #[test]
 fn a_call_that_heads_a_line_has_its_row() {
     let code = ["def fire(pot=1, heat=9): ...\n", "def fire(pot=1): ...\n"];
-    let report =
-        drift(INIT, code, &["fire:1"], "## API\n\n- `@kiln.fire(heat=True)`: heats.\n- `@kiln.fire(pot=2)`: does not.\n");
+    let report = drift(
+        INIT,
+        code,
+        &["fire:1"],
+        "## API\n\n- `@kiln.fire(heat=True)`: heats.\n- `@kiln.fire(pot=2)`: does not.\n",
+    );
     let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
     assert_eq!(Vec::from_iter(broken.iter().map(|it| &it["line"])), [8]);
 }
@@ -224,4 +228,12 @@ fn a_member_that_examples_still_reach_is_not_gone_with_its_type() {
     let forge = Forge::new(&[("package.json", r#"{"name": "kiln"}"#), ("index.ts", &code("Heat"))]);
     forge.skill(&[], "```ts\nimport { fire } from 'kiln'\nfire().cone\n```\n").commit(&[("index.ts", &code("Firing"))]);
     assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
+}
+
+#[test]
+fn so_has_a_decorator_in_a_sentence() {
+    let code = ["def fire(pot=1, heat=9): ...\n", "def fire(pot=1): ...\n"];
+    let report =
+        drift(INIT, code, &["fire:1"], "```python\nimport kiln\n```\n\nPut `@kiln.fire(heat=True)` above it.\n");
+    assert_eq!(report["changes"][0]["broken_examples"][0]["line"], 10);
 }

@@ -57,6 +57,9 @@ impl Kind for Spans {
             );
             let expression =
                 statement.captures(span.code).and_then(|found| found.get(1)).map_or(span.code, |it| it.as_str());
+            // A decorator is a call. Without a path it may be an annotation of another language.
+            let decorator = regex!(r"^@([\w.]+\.\w+\(.*)$").captures(expression).and_then(|found| found.get(1));
+            let expression = decorator.map_or(expression, |call| call.as_str());
             let head = head_of(expression)?;
             let path = head.rsplit([' ', '@']).next()?;
             let (root, last) = (path.split(['.', ':']).next()?, path.rsplit(['.', ':']).next()?);
