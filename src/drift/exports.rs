@@ -7,6 +7,7 @@ use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::code::headline;
 use super::declarations::{Contrast, Declarations};
 use super::members::Mapped;
+use super::mentions::code_words;
 use super::resolution::{Binding, Newcomers, Resolution, owner_in};
 use super::{Commits, Drift, Focus, Survey, files, heirs, routes};
 use crate::base::severity::Severity;
@@ -56,6 +57,7 @@ fn fates<'t>(
     let symbols = bindings.iter().flatten().flat_map(|binding| binding.answer.declarations());
     let spelled = survey.context.skill.pages.iter().flat_map(|page| words(page.text().as_str()));
     let (entries, words) = (symbols.map(|symbol| symbol.id()).collect(), spelled.collect());
+    let code = code_words(survey.context.skill);
     if let Focus::Only(changes) = focus {
         let wanted: FxHashSet<_> = changes.iter().filter_map(|change| change.entry_index).collect();
         bindings.iter_mut().enumerate().filter(|(index, _)| !wanted.contains(index)).for_each(|(_, slot)| *slot = None);
@@ -71,7 +73,7 @@ fn fates<'t>(
             Some(_) => "its source was not read at a pinned commit".to_owned(),
             None => reason(),
         })?;
-        let mapped = Mapped { entries: &entries, is_implied: placement.entry.is_implied(), words: &words };
+        let mapped = Mapped { entries: &entries, is_implied: placement.entry.is_implied(), words: &words, code: &code };
         let mut fate = match (old, resolution) {
             (Some(old), Some(resolution)) => export(commits, &placement.entry.name, old, resolution, &mapped)?,
             _ if placement.entry.is_module() => module(commits, placement).unwrap_or_else(|| Err(reason()))?,
@@ -140,7 +142,7 @@ fn export<'t>(
 
 /// What was hidden at the pin was promised to no one, so it matters only to a skill that teaches it.
 fn is_no_api<'t>(commits: &'t Commits<'t>, old: &Binding<'t>, mapped: &Mapped<'_>) -> bool {
-    !mapped.words.contains(old.name) && old.is_hidden(commits)
+    !mapped.code.contains(old.name) && old.is_hidden(commits)
 }
 
 fn is_now_derived<'t>(commits: &'t Commits<'t>, old: &Binding<'t>) -> bool {

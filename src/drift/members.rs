@@ -15,6 +15,8 @@ pub(super) struct Mapped<'t> {
     pub(super) is_implied: bool,
     /// Every word of its pages.
     pub(super) words: &'t FxHashSet<&'t str>,
+    /// Those of them that it writes as code.
+    pub(super) code: &'t FxHashSet<&'t str>,
 }
 
 /// What `owner` now has in the place of `old`, which was its member.
@@ -97,7 +99,7 @@ impl<'t> Declarations<'t> {
         let Ok(versions) = self.counterparts() else { return };
         let is_class = versions.old.definition.kind.is_type();
         let mut lost = versions.new.semantics().lost_attributes(versions);
-        lost.retain(|name| !is_class && !mapped.is_implied || mapped.words.contains(name));
+        lost.retain(|name| !is_class && !mapped.is_implied || mapped.code.contains(name));
         if !lost.is_empty() {
             let member = |name: &&str| OldMember { name: (*name).to_owned(), ..versions.old.into() };
             let subject = Subject { members: lost.iter().map(member).collect(), ..Subject::default() };
@@ -111,7 +113,10 @@ impl<'t> Declarations<'t> {
     }
 
     pub(super) fn mark_inherited(&self, shifts: &mut Shifts) {
-        let is_own = |member: &OldMember| self.old.declarations().any(|class| class.definition.path() == member.owner);
+        let was_own = |member: &OldMember| self.old.declarations().any(|class| class.definition.path() == member.owner);
+        // An heir that now has a member of its own has a change of its own.
+        let overrides: FxHashSet<_> = self.models[1].own_members(&self.new).iter().map(Symbol::name).collect();
+        let is_own = |member: &OldMember| was_own(member) || overrides.contains(member.name.as_str());
         for Subject { members, is_inherited, .. } in shifts.0.iter_mut().map(|note| &mut note.subject) {
             *is_inherited = members.first().is_some_and(|member| !is_own(member) && self.still_extends(&member.owner));
         }

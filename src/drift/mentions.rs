@@ -9,7 +9,7 @@ use super::change::{ChangeCategory, SkillLine};
 use super::{Claim, Drift, Survey};
 use crate::base::memo::address;
 use crate::base::regex;
-use crate::base::text::{Span, is_whole_word, is_word_char, mentions};
+use crate::base::text::{Span, is_whole_word, is_word_char, mentions, words};
 use crate::rules::check::CheckRef;
 use crate::rules::ties::Ties;
 use crate::semantic::Name;
@@ -44,6 +44,18 @@ pub(super) fn occurrences<'t>(skill: &'t Skill, words: &[&str]) -> Vec<(usize, &
                 .filter(|found| !is_in_citation(found.start()))
                 .map(|found| (found.pattern().as_usize(), page, found.range())),
         );
+    }
+    all
+}
+
+/// Every word in a fence or a code span.
+pub(super) fn code_words(skill: &Skill) -> FxHashSet<&str> {
+    let mut all = FxHashSet::default();
+    for line in skill.pages.iter().flat_map(|page| page.lines()) {
+        match line.block {
+            Block::Code => all.extend(words(line.text)),
+            _ => all.extend(code_spans(line.text).flat_map(|(code, _)| words(code))),
+        }
     }
     all
 }

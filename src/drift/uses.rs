@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, SkillLine};
+use super::mentions::code_words;
 use super::{Claim, Drift, Survey};
 use crate::base::memo::address;
 use crate::base::severity::Severity;
@@ -83,6 +84,7 @@ impl<'t> Drift<'t> {
         let uses = Outcomes::of(&before.checks, &after.checks);
         let calls = [examine_calls(pinned), examine_calls(&later)];
         let calls = Outcomes::of(&calls[0], &calls[1]);
+        let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity >= Severity::High) {
             let Some(index) = change.entry_index else { continue };
             let (subjects, entry) = (&self.subjects[index], &pinned.skill.entries()[index]);
@@ -93,8 +95,7 @@ impl<'t> Drift<'t> {
             let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
             change.broken_examples = SkillLine::all(pinned.skill, lost.map(|(place, _)| place.clone()));
             // An example may reach a member through a value, and never write the name of its type.
-            let is_member =
-                subjects.iter().all(|symbol| symbol.owner().is_some_and(|it| !is_spelled(pinned.skill, it)));
+            let is_member = subjects.iter().all(|symbol| symbol.owner().is_some_and(|it| !code.contains(it.name())));
             let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
             if is_gone && entry.is_implied() && is_member && is_still_used {
                 let kept = Difference::changed(ChangeCategory::Implementation, "another type now declares it");
@@ -152,10 +153,6 @@ fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
 fn line_at(skill: &Skill, location: Location) -> SkillLine {
     let text = page_of(skill, &location).map_or("", |page| page.text().line(location.line));
     SkillLine { text: text.chars().take(200).collect(), location }
-}
-
-fn is_spelled(skill: &Skill, symbol: Symbol<'_>) -> bool {
-    skill.pages.iter().any(|page| page.text().spells(symbol.name()))
 }
 
 /// A claim that holds at the pin, with its worst verdict at the later commit.

@@ -51,6 +51,7 @@ fn a_callback_that_is_handed_less_breaks_its_writers() {
         (taking("(pot: { size: T }, done: () => void) => void"), PARAMETER),
         (taking("(pot: { size: number; glaze: T }, done: () => void) => void"), PARAMETER),
         (taking("(jar: { size: T; glaze: T; cone: T }, done: () => void, more: T) => void"), ""),
+        (taking("(pot: { size: T; glaze: 'matte' }, done: () => void) => void"), ""),
         (taking("(...all: Arguments) => void"), ""),
     ];
     assert_classes("index.ts", &Vec::from_iter(cases.iter().map(|(new, class)| (&*old, &**new, *class))));
@@ -65,6 +66,13 @@ fn the_keys_of_a_constant_object() {
             (old, "export const fire = Object.freeze({ Slow: 1 })", INTERFACE),
             (old, "export const fire = { Fast: 2, Slow: 1, Idle: 0 } as const", HARMLESS),
             (old, "export const fire = { Slow: 1, ...others } as const", HARMLESS),
+            (old, "export const fire = { Slow: 1 } as Speeds", HARMLESS),
+            ("export const fire = { Slow: 1, /** @internal */ Fast: 2 }", "export const fire = { Slow: 1 }", HARMLESS),
+            (
+                "export function fire(on: (a: 1 | 2) => boolean) {}",
+                "export function fire(on: (a: 1) => void) {}",
+                HARMLESS,
+            ),
         ],
     );
 }
@@ -77,7 +85,7 @@ fn an_attribute_of_self_counts_where_the_skill_names_it() {
         "class Oven(Base):\n    def __init__(self): ...\nclass Base:\n    def start(self):\n        self.heat = 1\n";
     let served = format!("{gone}    def __getattr__(self, name):\n        return load(name)\n");
     for (new, body, count) in
-        [(gone, "`heat`", 1), (gone, "Clay.", 0), (inherited, "`heat`", 0), (&served, "`heat`", 0)]
+        [(gone, "`heat`", 1), (gone, "The heat.", 0), (inherited, "`heat`", 0), (&served, "`heat`", 0)]
     {
         assert_eq!(grave(&drift(INIT, [old, new], &["Oven:1"], body)).len(), count, "{new} {body}");
     }
@@ -97,6 +105,7 @@ fn another_way_to_write_the_same_is_no_break() {
         ("def fire(a=1): ...", "def fire(a=SLOW): ...", HARMLESS),
         ("def fire(a: int | Set[int]): ...", "def fire(a: int | AbstractSet[int] | None): ...", HARMLESS),
         ("def fire(a: int | np.A): ...", "def fire(a: int | np.B | None): ...", "unverifiable"),
+        ("def fire(a: Callable[[str | None], int]): ...", "def fire(a: Callable[[str], int]): ...", "unverifiable"),
         ("def fire(a=Other): ...", "def fire(a=Default): ...", "changed default_value High"),
     ];
     let cases = cases.map(|(old, new, class)| (old.to_owned() + types, new.to_owned() + types, class));
@@ -236,4 +245,23 @@ fn so_has_a_decorator_in_a_sentence() {
     let report =
         drift(INIT, code, &["fire:1"], "```python\nimport kiln\n```\n\nPut `@kiln.fire(heat=True)` above it.\n");
     assert_eq!(report["changes"][0]["broken_examples"][0]["line"], 10);
+}
+
+#[test]
+fn an_heir_that_overrides_has_a_change_of_its_own() {
+    let old = "class Base:\n    def load(self, a=1): ...\nclass Gas(Base):\n    pass\n";
+    let new = old.replace("a=1", "a=2").replace("pass", "def load(self, a=3): ...");
+    assert_eq!(grave(&drift(INIT, [old, &new], &["Base:1", "Gas:3"], "")).len(), 2);
+}
+
+#[test]
+fn a_namesake_from_another_module_is_another_default() {
+    let code = |module: &str| format!("from . import a, b\ndef fire(read={module}.load): ...\n");
+    let forge = Forge::new(&[
+        (INIT, &code("a")),
+        ("kiln/a.py", "def load(): return 1\n"),
+        ("kiln/b.py", "def load(): return 2\n"),
+    ]);
+    forge.skill(&[entry("fire kiln/__init__.py:2")], "").commit(&[(INIT, &code("b"))]);
+    assert_eq!(grave(&forge.report("drift", &[])), ["fire changed default_value High"]);
 }

@@ -67,13 +67,19 @@ fn shifted_lines_pass_with_drift_and_lost_files_do_not() {
 
 #[test]
 fn verify_finds_a_result_that_is_used_without_await() {
-    let forge = Forge::new(&[(INIT, "class Pot:\n    weight = 1\nasync def fire() -> Pot: ...\n")]);
+    let forge = Forge::new(&[(
+        INIT,
+        "class Pot:\n    weight = 1\nasync def fire() -> Pot: ...\nasync def watch():\n    yield 1\n",
+    )]);
     for (code, count) in [
         ("pot = kiln.fire()\nprint(pot.weight)", 1),
         ("await kiln.fire()\nkiln.fire().weight", 1),
         ("pot = kiln.fire()\npot = await pot\npot.weight", 0),
         ("pot = kiln.fire()\npot.close()", 0),
         ("pot = kiln.fire()\npot = load()\npot.weight", 0),
+        ("pot = kiln.fire()\nmap(lambda pot: pot.weight, pots)", 0),
+        ("pot = kiln.fire()\npot.label = 1", 0),
+        ("heats = kiln.watch()\nawait heats.aclose()", 0),
         ("# Wrong\nkiln.fire().weight", 0),
         ("(await kiln.fire()).weight", 0),
     ] {

@@ -6,7 +6,7 @@ use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
 use crate::semantic::types::flow::Flow;
 use crate::syntax::Kind;
-use crate::syntax::ast::{Expr, ExprKind, Operator};
+use crate::syntax::ast::{Expr, ExprKind, Operator, walk};
 
 impl<'t> Solver<'t> {
     /// Whether its decorators surely leave its result as declared.
@@ -17,7 +17,9 @@ impl<'t> Solver<'t> {
     /// `None` where a decorator or an unknown result leaves it open.
     pub(in crate::semantic) fn is_awaitable(&self, callable: &Callable<'t>) -> Option<bool> {
         let result = callable.signature.returns.map(|written| self.resolve_annotation(written, callable.scope));
-        if callable.signature.is_async || result.is_some_and(|ty| self.promised(ty).is_some()) {
+        if callable.signature.is_async && may_be_generator(callable, result) {
+            return None;
+        } else if callable.signature.is_async || result.is_some_and(|ty| self.promised(ty).is_some()) {
             return Some(true);
         }
         let is_sync = match result {
@@ -43,6 +45,16 @@ impl<'t> Solver<'t> {
             }
         }
     }
+}
+
+/// An async generator is iterated, and never awaited.
+fn may_be_generator<'t>(callable: &Callable<'t>, result: Option<Type<'t>>) -> bool {
+    let mut yields = false;
+    walk(callable.function().and_then(|function| function.body.as_deref()).unwrap_or_default(), &mut |node| {
+        yields |= matches!(node.expr().map(|expr| &expr.kind), Some(ExprKind::Operation(Operator::Yield, _)));
+        !yields
+    });
+    yields || result.and_then(|ty| ty.0.name()).is_some_and(|name| name.starts_with("Async"))
 }
 
 /// Whether every `return` gives a literal or arithmetic. Any call or name could be a promise.

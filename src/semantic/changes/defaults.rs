@@ -10,11 +10,14 @@ use crate::syntax::Kind;
 use crate::syntax::signature::TypeParameter;
 
 /// What a parameter's default comes to, behind the variables that only give it another name.
-#[derive(PartialEq)]
 pub(super) enum Meant<'t> {
     Literal(&'t str),
-    /// By its owner and its name.
-    Declared(&'t str, &'t str),
+    Declared(Symbol<'t>),
+}
+
+/// Whether `new` is `old` at the later commit: in its place, or moved as it was.
+pub(super) fn is_same_declaration(old: Symbol<'_>, new: Symbol<'_>) -> bool {
+    old.definition.path() == new.definition.path() && (old.file.path == new.file.path || old.code() == new.code())
 }
 
 pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Meant<'t>> {
@@ -31,7 +34,7 @@ pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Mean
         let is_alias = matches!(symbol.definition.kind, Kind::Variable | Kind::TypeAlias) && symbol.owner().is_none();
         match symbol.value().filter(|value| is_alias && (is_path(value) || is_literal(value, site))) {
             Some(value) => (default, site) = (value, Site::of(site.model, symbol)),
-            None => return Some(Meant::Declared(&symbol.definition.owner, symbol.name())),
+            None => return Some(Meant::Declared(symbol)),
         }
     }
     None

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::defaults::{Meant, meant, with_new_defaults};
+use super::defaults::{Meant, is_same_declaration, meant, with_new_defaults};
 use super::type_change::Direction;
 use super::versions::{Note, OldMember, Shift, Shifts, Usage};
 use crate::base::text::listed;
@@ -349,17 +349,25 @@ impl<'c, 't> Evolution<'c, 't> {
         self.added(gained.into_iter());
     }
 
-    /// Notes what the function that users pass as `name` is no longer handed, and tells whether there is any.
+    /// Compares the functions that users write for `name`, and tells whether both types are such.
     fn note_callback(&mut self, name: &str, types: [Annotation<'t>; 2], sites: [Site<'t>; 2]) -> bool {
         let takes_callbacks = self.usage == Usage::Called && self.dialect().is_structural();
         let Some(old) = takes_callbacks.then(|| callback(types[0], sites[0])).flatten() else { return false };
         let Some(new) = callback(types[1], sites[1]) else { return false };
         let inner = Evolution::with_usage(sites.map(|site| site.model), [&old, &new], Usage::Written);
-        let first = self.shifts.0.len();
-        for note in inner.shifts.0.iter().filter(|note| note.shift >= Shift::ParameterType) {
-            self.note(Shift::ParameterType, format!("in the callback `{name}`, {}", note.words));
+        let ignores_result = new.signature.returns.is_some_and(|result| result.text == "void");
+        for note in &inner.shifts.0 {
+            let shift = match note.shift {
+                Shift::ReturnType if ignores_result => Shift::Harmless,
+                Shift::ReturnType | Shift::ParameterType | Shift::ParameterGone => Shift::ParameterType,
+                Shift::Harmless | Shift::OptionalParameter => Shift::Harmless,
+                _ => Shift::Unproved,
+            };
+            // Where no word was touched, only a proof counts.
+            let counts = shift == Shift::ParameterType || types[0].text != types[1].text;
+            self.shifts.note_if(counts, shift, format!("in the callback `{name}`, {}", note.words));
         }
-        self.shifts.0.len() > first
+        true
     }
 
     fn annotation(&mut self, old: &Parameter<'t>, new: &Parameter<'t>, sites: [Site<'t>; 2]) {
@@ -392,7 +400,7 @@ impl<'c, 't> Evolution<'c, 't> {
         let (Some(before), Some(after)) = (before, after) else { return };
         let (before, after) = match meant(before, self.sites[0]).zip(meant(after, self.sites[1])) {
             Some((Meant::Literal(old), Meant::Literal(new))) => (old, new),
-            Some((old, new)) if old == new => return,
+            Some((Meant::Declared(old), Meant::Declared(new))) if is_same_declaration(old, new) => return,
             _ => (before, after),
         };
         let number =

@@ -104,6 +104,10 @@ fn by_subtyping<'t>([old, new]: [Type<'t>; 2], sites: [Site<'t>; 2], direction: 
     };
     match direction {
         _ if is_unchecked(old) || is_unchecked(new) || is_wider && is_narrower => TypeChange::Harmless,
+        // The arguments of a function go the other way than its result.
+        _ if (is_wider || is_narrower) && [old, new].iter().all(|ty| ty.name() == Some("Callable")) => {
+            TypeChange::Unproved
+        }
         Direction::In | Direction::OptionalIn if is_wider => TypeChange::Harmless,
         Direction::Out if is_narrower => TypeChange::Harmless,
         // Users may only read it, or only set it.

@@ -99,17 +99,27 @@ fn handlings_in(fence: &[Stmt]) -> FxHashMap<usize, Handling> {
 /// The value whose member `expr` reads, unless a promise or a coroutine has that member itself.
 fn read_by(expr: &Expr) -> Option<&Expr> {
     let (owner, member) = expr.attribute()?;
-    let is_its_own = is_among("then catch finally constructor toString send throw close await", member)
+    let is_its_own = is_among("then catch finally constructor toString valueOf send throw close await", member)
         || ["__", "cr_"].iter().any(|prefix| member.starts_with(prefix));
     (!is_its_own).then_some(owner)
 }
 
 /// The variables that are bound once, and have such a member read.
 fn read_variables(fence: &[Stmt]) -> FxHashSet<&str> {
-    let (mut read, mut bindings) = (FxHashSet::default(), FxHashMap::<_, usize>::default());
+    let (mut read, mut bindings, mut written) =
+        (FxHashSet::default(), FxHashMap::<_, usize>::default(), FxHashSet::default());
     walk(fence, &mut |node| {
-        read.extend(node.expr().and_then(read_by).and_then(Expr::name));
-        node.bound_names().into_iter().for_each(|name| *bindings.entry(name).or_default() += 1);
+        written.extend(node.targets().into_iter().map(address));
+        read.extend(
+            node.expr().filter(|expr| !written.contains(&address(*expr))).and_then(read_by).and_then(Expr::name),
+        );
+        let function = match node {
+            Node::Expr(Expr { kind: ExprKind::Function(it), .. })
+            | Node::Stmt(Stmt { kind: StmtKind::Function(it), .. }) => Some(it),
+            _ => None,
+        };
+        let parameters = function.into_iter().flat_map(|it| &it.parameters).filter_map(|it| it.pattern.name());
+        node.bound_names().into_iter().chain(parameters).for_each(|name| *bindings.entry(name).or_default() += 1);
         true
     });
     read.retain(|name| bindings.get(name) == Some(&1));

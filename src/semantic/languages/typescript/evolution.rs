@@ -30,22 +30,34 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 }
 
 /// Of a constant that is written out as an object. A type that it is declared with is compared as a type.
-pub(super) fn lost_keys(versions: Versions<'_>) -> Vec<&str> {
+pub(super) fn lost_keys<'t>(versions: Versions<'t>) -> Vec<&'t str> {
     let keys = versions.both(|_, constant| {
-        let entries = entries_of(constant.initialiser().filter(|_| constant.annotation().is_none())?)?;
-        // A spread or a computed key may give any.
-        entries.iter().map(|entry| entry.key.as_ref()?.text()).collect::<Option<Vec<_>>>()
+        let entries = entries_of(constant, constant.initialiser().filter(|_| constant.annotation().is_none())?)?;
+        let ends = [constant.definition.span.start].into_iter().chain(entries.iter().map(|entry| entry.value.span.end));
+        let key = |(entry, before): (&'t Entry, usize)| {
+            // A spread or a computed key may give any.
+            let key = entry.key.as_ref()?;
+            Some((
+                key.text()?,
+                constant.source().get(before..key.span.start).is_some_and(|it| it.contains("@internal")),
+            ))
+        };
+        entries.iter().zip(ends).map(key).collect::<Option<Vec<_>>>()
     });
-    let [Some(mut before), Some(after)] = keys else { return Vec::new() };
-    before.retain(|key| !key.starts_with('_') && !after.contains(key));
-    before
+    let [Some(before), Some(after)] = keys else { return Vec::new() };
+    let public = before.into_iter().filter(|(key, is_internal)| !key.starts_with('_') && !is_internal);
+    public.map(|(key, _)| key).filter(|key| after.iter().all(|(kept, _)| kept != key)).collect()
 }
 
-fn entries_of(value: &Expr) -> Option<&[Entry]> {
+fn entries_of<'t>(constant: Symbol<'t>, value: &'t Expr) -> Option<&'t [Entry]> {
     match &value.kind {
         ExprKind::Object(entries) => Some(entries),
-        ExprKind::Cast(parts) => entries_of(&parts[0]),
-        ExprKind::Call(call) if call.callee.path()? == ["Object", "freeze"] => entries_of(call.positional().next()?),
+        ExprKind::Cast(parts) if constant.text(Some(&parts[1].span)) == Some("const") => {
+            entries_of(constant, &parts[0])
+        }
+        ExprKind::Call(call) if call.callee.path()? == ["Object", "freeze"] => {
+            entries_of(constant, call.positional().next()?)
+        }
         _ => None,
     }
 }
