@@ -25,7 +25,7 @@ impl<'t> Binding<'t> {
         let Some(imported) = self.imported(commits) else { return false };
         let mut routes = commits.surfaces()[0].routes.to(imported).peekable();
         imported.definition.is_hidden && self.owning_type(commits).is_some()
-            || self.answer.declarations().all(|own| own.definition.is_hidden)
+            || self.definition.is_some_and(|cited| cited.is_hidden && cited.name == self.name)
             || routes.peek().is_some() && routes.all(|route| route.is_hidden)
     }
 

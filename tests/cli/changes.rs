@@ -265,3 +265,9 @@ fn a_namesake_from_another_module_is_another_default() {
     forge.skill(&[entry("fire kiln/__init__.py:2")], "").commit(&[(INIT, &code("b"))]);
     assert_eq!(grave(&forge.report("drift", &[])), ["fire changed default_value High"]);
 }
+
+#[test]
+fn a_derive_macro_is_not_hidden_with_its_function() {
+    let old = "#[proc_macro_derive(Fire)]\npub fn fire(input: TokenStream) -> TokenStream { input }\n";
+    assert_eq!(grave(&drift("src/lib.rs", [old, ""], &["Fire:2"], "")), ["Fire removed export Critical"]);
+}
