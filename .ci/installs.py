@@ -121,6 +121,8 @@ def agrees(binary: str, path: str, scratch: Path, registry: Registry, line: str)
     locked = tomllib.loads((folder / "skf-audit.lock").read_text()).get("release", [])
     read = {(normalised(release["name"]), release["version"]) for release in locked}
     installed = registry.install(line, folder, path)
+    # The types of a package that has none are read too, though no line installs them.
+    read = {(name, version) for name, version in read if not name.startswith("@types/") or name in dict(installed)}
     if len(read) < len(modules) or not read <= installed:
         namesakes = {release for release in installed if release[0] in dict(read)}
         print(f"{line}: read {sorted(read)}, installed {sorted(namesakes)}")
