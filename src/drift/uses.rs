@@ -81,11 +81,25 @@ impl<'t> Drift<'t> {
         let later = Context::new(pinned.skill, survey.later, pinned.options);
         let before = examine_uses(pinned);
         let after = if before.checks.is_empty() { Examined::default() } else { examine_uses(&later) };
-        let uses = Outcomes::of(&before.checks, &after.checks);
-        let calls = [examine_calls(pinned), examine_calls(&later)];
-        let calls = Outcomes::of(&calls[0], &calls[1]);
+        self.note_lost(pinned, &later, (&before.checks, &after.checks));
+        Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
+    }
+
+    /// Gives each grave change of an entry the lines that held at the pin, and that it takes away.
+    fn note_lost<'l>(
+        &mut self,
+        pinned: &'t Context<'t>,
+        later: &'l Context<'l>,
+        uses: (&[CheckRef<'t>], &[CheckRef<'_>]),
+    ) {
+        let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
+        if !self.changes.iter().any(|(change, _)| is_grave(change)) {
+            return;
+        }
+        let uses = Outcomes::of(uses.0, uses.1);
+        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later));
         let code = code_words(pinned.skill);
-        for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity >= Severity::High) {
+        for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
             let Some(index) = change.entry_index else { continue };
             let (subjects, entry) = (&self.subjects[index], &pinned.skill.entries()[index]);
             let is_gone = change.rule == Rule::ExportRemoved;
@@ -99,15 +113,11 @@ impl<'t> Drift<'t> {
             let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
             if is_gone && entry.is_implied() && is_member && is_still_used {
                 let kept = Difference::changed(ChangeCategory::Implementation, "another type now declares it");
-                let Change { entry_index, old, .. } = change.clone();
-                *change = Change::of(&change.export, vec![kept]).map_or(change.clone(), |it| Change {
-                    entry_index,
-                    old,
-                    ..it
-                });
+                if let Some(milder) = Change::of(&change.export, vec![kept]) {
+                    *change = Change { entry_index: change.entry_index, old: change.old.take(), ..milder };
+                }
             }
         }
-        Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
 
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.

@@ -36,7 +36,9 @@ pub(crate) fn complete_map(skill: &mut Skill, sources: &[Source], options: &Sour
         return imply_map(skill, sources, options);
     }
     let more = entries(&Context::new(skill, sources, options));
-    skill.map.iter_mut().zip([more]).for_each(|(map, more)| map.entries.extend(more));
+    if let Some(map) = &mut skill.map {
+        map.entries.extend(more);
+    }
 }
 
 /// What an entry answers for: its declarations, with their members and those that they inherit.

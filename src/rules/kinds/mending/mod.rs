@@ -76,8 +76,8 @@ impl<'m, 'c, 'a> Mender<'m, 'c, 'a> {
         let candidates = imports.chain(fitting.iter().take(OFFERED).map(|(_, name)| name.clone())).collect();
         match twin {
             Some((_, name)) => self.rename(site, name.clone()),
-            None if let Some(home) = site.used.other_home(&self.case.libraries, site.language, word)
-                && elsewhere.is_none() =>
+            None if elsewhere.is_none()
+                && let Some(home) = site.used.other_home(&self.case.libraries, site.language, word) =>
             {
                 Remedy { hint: Some(format!("`{home}` has `{word}`")), ..Remedy::among(candidates) }
             }
