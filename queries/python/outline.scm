@@ -1,13 +1,11 @@
 ; Each pattern matches a direct child of a scope. src/syntax/python/mod.rs gives the roles their meaning.
+; None looks inside its node: that would double the time of matching, and take longer to compile than a small file to read.
 
-(function_definition name: (identifier) @name) @function
-(class_definition name: (identifier) @name) @class
+(function_definition) @function
+(class_definition) @class
 (type_alias_statement) @type
 (decorated_definition) @decorated
-
-(expression_statement (assignment left: (_) @name) @assignment)
-; The next link of `a = b = 1`.
-(assignment left: (_) @name) @assignment
+(expression_statement) @statement
 
 (import_statement) @import
 (import_from_statement) @import
@@ -15,8 +13,8 @@
 
 ; Blocks that run with the module or class around them.
 (if_statement) @if
-(for_statement left: (_) @name) @for
-(with_item value: (as_pattern alias: (_) @name)) @with
+(for_statement) @for
+(with_item) @with
 [
   (block)
   (case_clause)

@@ -262,7 +262,7 @@ pub(crate) fn mentions(text: &str, word: &str) -> bool {
 
 /// Whether `word` is in a list of words with spaces between them.
 pub(crate) fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    !word.is_empty() && list.as_bytes().split(u8::is_ascii_whitespace).any(|listed| listed == word.as_bytes())
 }
 
 /// Runs of whitespace become one space, and the ends are trimmed.

@@ -16,11 +16,18 @@ use super::{disk, path};
 use crate::base::limits;
 use crate::base::memo::{Memo, address};
 use crate::base::text::{Span, Text};
-use crate::syntax::{self, Language, Outline, Trees};
+use crate::syntax::{self, Chunks, Language, Outline, Trees};
 
 struct Content {
     text: Text,
     outline: OnceLock<Option<Outline>>,
+    chunks: Chunks,
+}
+
+impl Content {
+    fn of(text: Text) -> Arc<Self> {
+        Arc::new(Self { text, outline: OnceLock::new(), chunks: Chunks::default() })
+    }
 }
 
 pub(crate) struct SourceFile {
@@ -51,7 +58,7 @@ impl SourceFile {
 
     /// One that lies in no tree, and so imports nothing.
     pub(crate) fn detached(path: &str, text: &str) -> Self {
-        let content = Arc::new(Content { text: Text::new(text.to_owned()), outline: OnceLock::new() });
+        let content = Content::of(Text::new(text.to_owned()));
         Self { path: path.to_owned(), language: Language::of(path), tree: 0, content, notes: Memo::default() }
     }
 
@@ -60,7 +67,7 @@ impl SourceFile {
     }
 
     pub(crate) fn trees(&self) -> Option<Trees<'_>> {
-        Some(Trees { language: self.language?, text: self.text(), outline: self.outline().ok()? })
+        Some(Trees { language: self.language?, text: self.text(), chunks: &self.content.chunks })
     }
 
     pub(crate) fn outline(&self) -> Result<&Outline, Unread> {
@@ -244,7 +251,7 @@ impl Tree {
             let text = Text::decode(&self.read(node)?);
             // A NUL may stand in a string, but not this early in a text.
             let is_binary = text.as_str().bytes().take(512).any(|byte| byte == 0);
-            if is_binary { Err(Unread::Binary) } else { Ok(Arc::new(Content { text, outline: OnceLock::new() })) }
+            if is_binary { Err(Unread::Binary) } else { Ok(Content::of(text)) }
         };
         let content = match (&self.store, node.id) {
             (Store::Commit(_, blobs), Some(id)) => {

@@ -1,21 +1,44 @@
 //! The real parse of a library's file, of which only the pieces that a lookup reaches are made.
 
+use std::sync::OnceLock;
+
 use super::ast::{Ast, Declaration};
-use super::outline::{Definition, Kind, Outline};
+use super::outline::{Definition, Kind};
 use super::{Language, python, typescript};
 use crate::base::text::Text;
+
+/// A piece of a file that parses on its own: in Python a top-level statement, and in TypeScript all of the file.
+struct Chunk {
+    start: usize,
+    ast: OnceLock<Box<Ast>>,
+}
+
+/// The chunks of one file, which are found when a tree is first asked for.
+#[derive(Default)]
+pub(crate) struct Chunks(OnceLock<Vec<Chunk>>);
 
 /// The trees of one file.
 #[derive(Clone, Copy)]
 pub(crate) struct Trees<'t> {
     pub(crate) language: Language,
     pub(crate) text: &'t Text,
-    pub(crate) outline: &'t Outline,
+    pub(crate) chunks: &'t Chunks,
 }
 
 impl<'t> Trees<'t> {
+    fn all_chunks(self) -> &'t [Chunk] {
+        self.chunks.0.get_or_init(|| {
+            let starts = match self.language {
+                Language::Python => python::statement_starts(self.text.as_str()),
+                Language::TypeScript | Language::Tsx | Language::JavaScript => vec![0],
+                Language::Rust | Language::Go => Vec::new(),
+            };
+            starts.into_iter().map(|start| Chunk { start, ast: OnceLock::new() }).collect()
+        })
+    }
+
     fn chunk(self, index: usize) -> &'t Ast {
-        let (chunks, source) = (&self.outline.chunks, self.text.as_str());
+        let (chunks, source) = (self.all_chunks(), self.text.as_str());
         let end = chunks.get(index + 1).map_or(source.len(), |next| next.start);
         chunks[index].ast.get_or_init(|| {
             Box::new(match self.language {
@@ -26,7 +49,7 @@ impl<'t> Trees<'t> {
     }
 
     fn index_at(self, offset: usize) -> Option<usize> {
-        self.outline.chunks.partition_point(|chunk| chunk.start <= offset).checked_sub(1)
+        self.all_chunks().partition_point(|chunk| chunk.start <= offset).checked_sub(1)
     }
 
     /// The trees that hold these places, in source order. A language without a real parser has none.

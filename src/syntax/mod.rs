@@ -29,7 +29,7 @@ mod tests;
 pub(crate) mod tokens;
 mod typescript;
 
-pub(crate) use chunks::Trees;
+pub(crate) use chunks::{Chunks, Trees};
 pub(crate) use code::Code;
 pub(crate) use language::Language;
 pub(crate) use outline::{Definition, Implementation, Kind, Outline, Star, Target};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::ast::{Ast, Declaration};
+use super::ast::Declaration;
 use super::index::Index;
 use crate::base::text::Span;
 
@@ -155,19 +155,6 @@ pub(crate) struct Implementation {
     pub(crate) place: Definition,
 }
 
-/// A piece of a file that parses on its own: in Python a top-level statement, and in TypeScript all of the file.
-#[derive(Debug)]
-pub(super) struct Chunk {
-    pub(super) start: usize,
-    pub(super) ast: OnceLock<Box<Ast>>,
-}
-
-impl Chunk {
-    pub(super) fn at(start: usize) -> Self {
-        Self { start, ast: OnceLock::new() }
-    }
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
     /// In source order.
@@ -186,7 +173,6 @@ pub(crate) struct Outline {
     pub(crate) export_assignment: Option<String>,
     /// Each `declare module "kiln"`, with its block.
     pub(crate) ambient_modules: Vec<(String, Span)>,
-    pub(super) chunks: Vec<Chunk>,
     by_name: Index,
     by_owner: Index,
     by_member: Index,
@@ -197,8 +183,16 @@ fn last_part(owner: &str) -> &str {
 }
 
 impl Outline {
+    /// Adds the outline of a later part of the same Python file.
+    pub(super) fn followed_by(mut self, later: Self) -> Self {
+        self.definitions.extend(later.definitions);
+        self.stars.extend(later.stars);
+        Self { damaged: self.damaged || later.damaged, ..self }
+    }
+
     pub(super) fn indexed(mut self) -> Self {
-        self.definitions.sort_by_key(|definition| (definition.line, definition.span.start));
+        // Definitions are large, so only their keys are moved about.
+        self.definitions.sort_by_cached_key(|definition| (definition.line, definition.span.start));
         self.stars.sort_by_key(|star| star.line);
         self.implementations.sort_by_key(|block| block.span.start);
         self.by_name = Index::new(&self.definitions, |definition| (&definition.name, ""));

@@ -191,7 +191,16 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     pub(super) fn field(&self, node: Node<'_>, field: &str) -> Option<Span> {
-        node.child_by_field_id(*self.fields.get(field)?).map(|child| self.span(child))
+        self.child(node, field).map(|child| self.span(child))
+    }
+
+    pub(super) fn child<'n>(&self, node: Node<'n>, field: &str) -> Option<Node<'n>> {
+        node.child_by_field_id(*self.fields.get(field)?)
+    }
+
+    /// `found`, with this field of its node as its name.
+    pub(super) fn named_by<'n>(&self, found: &Match<'n>, field: &str) -> Option<Match<'n>> {
+        Some(Match { name: self.child(found.node, field)?, ..*found })
     }
 
     /// Has the children of `node` searched in turn.
@@ -205,11 +214,12 @@ impl<'a, 't> Walk<'a, 't> {
 
     /// A definition with all that the scope knows, for the handler to complete and [`Self::add`].
     pub(super) fn definition(&self, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
+        let name = self.span(found.name);
         Definition {
-            name: self.source(found.name).trim_matches(['"', '\'']).to_owned(),
+            name: self.text.slice(&name).trim_matches(['"', '\'']).to_owned(),
             kind,
-            line: self.line(found.name),
-            offset: self.span(found.name).start,
+            line: self.text.line_of(name.start),
+            offset: name.start,
             owner: scope.owner.clone(),
             owner_kind: scope.owner_kind,
             span: scope.statement.clone().unwrap_or_else(|| self.span(found.node)),

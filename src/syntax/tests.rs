@@ -41,6 +41,17 @@ fn python_bindings() {
 }
 
 #[test]
+fn a_long_python_file_is_read_in_parts_that_lose_nothing() {
+    let block = |n| {
+        format!(
+            "@cache\nclass Pot{n}:\n    def fire(self): return f'{{\")\"}}' # (\nif x:\n    pass\nelse:\n    y{n} = 1\n"
+        )
+    };
+    let names = |n| format!("Pot{n}:{} Pot{n}.fire:{} y{n}:{} ", 7 * n + 2, 7 * n + 3, 7 * n + 7);
+    check(Language::Python, &String::from_iter((0..999).map(block)), &String::from_iter((0..999).map(names)));
+}
+
+#[test]
 fn a_broken_use_binds_no_stray_text() {
     let outline = outline(Language::Rust, "use crate::base::R i str,\n  Interface-\"use client\";\n");
     assert!(outline.definitions.iter().all(|definition| is_identifier(&definition.name)), "{:?}", outline.definitions);

@@ -114,6 +114,29 @@ fn is_word_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+/// The bytes at which Python may start a string, a comment or a line, or change its depth.
+const ENDS_PLAIN_CODE: [bool; 256] = {
+    let (mut table, mut bytes): (_, &[u8]) = ([false; 256], b"\"'#()[]{}\\\n\r");
+    while let [byte, rest @ ..] = bytes {
+        (table[*byte as usize], bytes) = (true, rest);
+    }
+    table
+};
+
+fn is_string_prefix(word: &[u8]) -> bool {
+    word.len() <= 2 && word.iter().all(|byte| b"rbuftRBUFT".contains(byte))
+}
+
+fn interpolates(prefix: &[u8]) -> bool {
+    prefix.iter().any(|byte| b"ftFT".contains(byte))
+}
+
+/// The width of the margin before the token at `offset`.
+pub(super) fn indent_at(text: &str, offset: usize) -> usize {
+    let margin = text.as_bytes()[..offset].iter().rev().take_while(|&&byte| byte == b' ' || byte == b'\t');
+    margin.map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum()
+}
+
 impl<'a> Lexer<'a> {
     pub(crate) fn new(language: Language, text: &'a str) -> Self {
         Self { language, text, at: 0, previous: None, nesting: 0, fuel: 4 * text.len(), confused: false }
@@ -122,6 +145,38 @@ impl<'a> Lexer<'a> {
     /// Whether a string or comment never ended, so that the tokens cannot be trusted.
     pub(crate) fn confused(&self) -> bool {
         self.confused
+    }
+
+    /// Skips Python from the token `last` to the next logical line that is indented by `indent` or less, several times
+    /// as fast as tokens can be made. Gives the end of the last token that it passed.
+    pub(super) fn skip_suite(&mut self, last: Token<'_>, indent: usize) -> usize {
+        let (mut depth, mut end) = (usize::from(last.kind == TokenKind::Open), self.at);
+        loop {
+            let ends_suite = self.skip_trivia() && depth == 0 && indent_at(self.text, self.at) <= indent;
+            match self.rest().first().filter(|_| !ends_suite) {
+                None => break,
+                Some(b'(' | b'[' | b'{') => (depth, self.at) = (depth + 1, self.at + 1),
+                Some(b')' | b']' | b'}') => {
+                    self.confused |= depth == 0;
+                    (depth, self.at) = (depth.saturating_sub(1), self.at + 1);
+                }
+                Some(&quote @ (b'"' | b'\'')) => {
+                    let before = self.text.as_bytes()[..self.at].rsplit(|&byte| !is_word_byte(byte)).next();
+                    self.string(quote, before.is_some_and(|word| is_string_prefix(word) && interpolates(word)));
+                }
+                Some(_) => {
+                    let start = self.at;
+                    self.at += 1;
+                    self.skip_while(|byte| !ENDS_PLAIN_CODE[usize::from(byte)]);
+                    self.at = start + self.text.as_bytes()[start..self.at].trim_ascii_end().len();
+                }
+            }
+            end = self.at;
+        }
+        self.confused |= depth > 0;
+        // The next token must still see the line break before it.
+        self.at = end;
+        end
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -235,10 +290,8 @@ impl<'a> Lexer<'a> {
         self.skip_while(is_word_byte);
         let word = &self.text.as_bytes()[start..self.at];
         match (self.language, self.rest()) {
-            (Language::Python, &[quote @ (b'"' | b'\''), ..])
-                if word.len() <= 2 && word.iter().all(|byte| b"rbuftRBUFT".contains(byte)) =>
-            {
-                self.string(quote, word.iter().any(|byte| b"ftFT".contains(byte)));
+            (Language::Python, &[quote @ (b'"' | b'\''), ..]) if is_string_prefix(word) => {
+                self.string(quote, interpolates(word));
             }
             (Language::Rust, rest @ [b'"' | b'#', ..]) if matches!(word, b"r" | b"br" | b"cr") => {
                 let hashes = rest.iter().take_while(|&&byte| byte == b'#').count();

@@ -116,7 +116,7 @@ impl<'a> LocalScope<'a, '_> {
 }
 
 pub(super) fn imports_of(node: Node<'_>) -> &[Import] {
-    if let Node::Stmt(Stmt { kind: StmtKind::Import(imports), .. }) = node { imports } else { &[] }
+    if let Node::Stmt(statement) = node { statement.imports() } else { &[] }
 }
 
 /// The names that a function, a class or a comprehension binds for itself.

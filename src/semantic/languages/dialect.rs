@@ -1,5 +1,9 @@
 //! The plain facts in which languages differ. None has a default, so a new language must state each.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::base::text::is_among;
 use crate::semantic::reason::Origin;
 use crate::source::Ecosystem;
@@ -52,7 +56,8 @@ pub(crate) struct Dialect {
     pub(crate) inheritance: Inheritance,
     pub(crate) asynchrony: Asynchrony,
     /// The built-in types that nothing else can be an alias of, with spaces between them. `a=b` makes `b` mean `a`.
-    pub(crate) builtin_types: &'static str,
+    builtin_types: &'static str,
+    builtin_spellings: OnceLock<FxHashMap<&'static str, &'static str>>,
     /// Those of them that have no members to be compared by.
     pub(crate) scalar_types: &'static str,
     /// The packages whose names of built-in types mean those types.
@@ -102,8 +107,11 @@ impl Dialect {
 
     /// The canonical name of a built-in type.
     pub(crate) fn builtin(&self, name: &str) -> Option<&'static str> {
-        let mut groups = self.builtin_types.contains(name).then(|| self.builtin_types.split_ascii_whitespace())?;
-        groups.find(|names| names.split('=').any(|known| known == name))?.split('=').next()
+        let spellings = self.builtin_spellings.get_or_init(|| {
+            let groups = self.builtin_types.split_ascii_whitespace().map(|names| Vec::from_iter(names.split('=')));
+            groups.flat_map(|names| Vec::from_iter(names.iter().map(|&spelling| (spelling, names[0])))).collect()
+        });
+        spellings.get(name).copied()
     }
 
     pub(crate) fn is_structural(&self) -> bool {
@@ -151,6 +159,7 @@ static PYTHON: Dialect = Dialect {
     asynchrony: Asynchrony::Keyword,
     builtin_types: "None=NoneType int float complex bool str=Text bytes list=List dict=Dict set=Set frozenset=FrozenSet \
                     tuple=Tuple UUID Decimal Path datetime timedelta",
+    builtin_spellings: OnceLock::new(),
     scalar_types: "",
     builtin_packages: &[
         "typing",
@@ -201,6 +210,7 @@ static TYPESCRIPT: Dialect = Dialect {
     asynchrony: Asynchrony::ResultType,
     builtin_types: "string number bigint boolean symbol null undefined=void Array=ReadonlyArray tuple Promise Map Set \
                     Date RegExp",
+    builtin_spellings: OnceLock::new(),
     scalar_types: "string number bigint boolean null undefined",
     builtin_packages: &[],
     standard_interfaces: &[("Record", "Array tuple Map Set Date RegExp Promise")],
@@ -233,6 +243,7 @@ static RUST: Dialect = Dialect {
     builtin_types: "bool char str String i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Vec Option Result \
                     Box Arc Rc HashMap HashSet BTreeMap BTreeSet VecDeque Path PathBuf Cow Pin Poll Duration Instant \
                     () tuple [] & &mut",
+    builtin_spellings: OnceLock::new(),
     scalar_types: "bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64",
     builtin_packages: &["std", "core", "alloc"],
     standard_interfaces: &[],
@@ -265,6 +276,7 @@ static GO: Dialect = Dialect {
     asynchrony: Asynchrony::Modifier,
     builtin_types: "bool string error int int8 int16 int32=rune int64 uint uint8=byte uint16 uint32 uint64 uintptr \
                     float32 float64 complex64 complex128 any map () tuple [] *",
+    builtin_spellings: OnceLock::new(),
     scalar_types: "bool string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64 \
                    complex64 complex128",
     builtin_packages: &[],

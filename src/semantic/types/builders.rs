@@ -58,9 +58,14 @@ impl<'t> Solver<'t> {
 
     /// In the order given, without repeats. One unknown alternative stands for all.
     pub(in crate::semantic) fn union(&self, types: impl IntoIterator<Item = Type<'t>>) -> Type<'t> {
+        let mut types = types.into_iter().peekable();
+        let first = types.next();
+        if let (Some(only), None) = (first, types.peek()) {
+            return only;
+        }
         let (mut all, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         let mut unknown: Option<usize> = None;
-        for whole in types {
+        for whole in first.into_iter().chain(types) {
             let parts = if let TypeKind::Union(parts) = whole.0 { parts } else { std::slice::from_ref(&whole) };
             for &part in parts.iter().filter(|part| seen.insert(**part)) {
                 match (part.reason(), unknown) {

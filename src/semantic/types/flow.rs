@@ -166,7 +166,7 @@ impl<'t> Flow<'t> {
 
 /// The expressions of a statement at any depth, without those of the statements, functions and classes in it.
 pub(in crate::semantic) fn own_expressions(statement: &Stmt) -> Vec<&Expr> {
-    let mut found = Vec::new();
+    let mut found = Vec::with_capacity(16);
     Node::Stmt(statement).walk(&mut |node| match node {
         Node::Stmt(inner) => std::ptr::eq(inner, statement),
         Node::Expr(expr) => {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::{Config, Regex};
+use regex_automata::nfa::thompson::WhichCaptures;
+use regex_automata::util::syntax;
 use serde::Deserialize;
 
 use crate::base::regex;
@@ -75,7 +77,14 @@ impl Phrases {
     fn pattern(&self) -> &Regex {
         self.compiled.get_or_init(|| {
             let whole_words = format!("(?:^| ){}(?: |$)", any_of(&self.name.to_lowercase()));
-            RegexBuilder::new(&whole_words).unicode(false).build().expect("phrases.toml is tested")
+            // A list is long and a sentence short, so compiling costs more than all searches together.
+            let plain = Config::new().which_captures(WhichCaptures::Implicit).auto_prefilter(false).onepass(false);
+            let of_bytes = syntax::Config::new().unicode(false).utf8(false);
+            Regex::builder()
+                .configure(plain.utf8_empty(false))
+                .syntax(of_bytes)
+                .build(&whole_words)
+                .expect("phrases.toml is tested")
         })
     }
 }

@@ -235,6 +235,12 @@ pub(crate) enum Loader {
     Require,
 }
 
+impl Stmt {
+    pub(crate) fn imports(&self) -> &[Import] {
+        if let StmtKind::Import(imports) = &self.kind { imports } else { &[] }
+    }
+}
+
 impl Import {
     pub(in crate::syntax) fn new(module: Ident, names: Vec<Ident>, binding: ImportBinding) -> Self {
         Self { module, names, binding, loader: Loader::Import }
@@ -443,6 +449,8 @@ pub(crate) enum CallForm {
     Element,
     /// A struct literal. Its arguments are its fields.
     Struct,
+    /// `Some(pot)` as a pattern. Its arguments are the patterns of its fields.
+    Pattern,
 }
 
 #[derive(Clone, Debug)]
@@ -655,6 +663,9 @@ impl Expr {
             }
             ExprKind::Object(entries) => entries.iter().flat_map(|entry| entry.value.targets()).collect(),
             ExprKind::Assign(parts) => parts[0].targets(),
+            ExprKind::Call(call) if call.form == CallForm::Pattern => {
+                call.positional().flat_map(Self::targets).collect()
+            }
             _ => vec![self],
         }
     }

@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
                 _ => Vec::new(),
             },
             Self::Expr(Expr { kind: ExprKind::Assign(parts), .. }) => vec![&parts[0]],
-            _ => Vec::new(),
+            _ => return Vec::new(),
         };
         patterns.into_iter().flat_map(Expr::targets).collect()
     }

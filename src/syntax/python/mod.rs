@@ -7,32 +7,70 @@ mod reduce;
 use tree_sitter::Node;
 
 pub(super) use self::deprecation::docstring;
-use super::outline::{Chunk, Definition, Kind, Outline, Star, Target};
+use super::Language;
+use super::outline::{Definition, Kind, Outline, Star, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
+use super::tokens::Lexer;
 use crate::base::text::{Span, Text, is_identifier};
+
+/// The least of a skeleton that is worth a thread.
+const PART_BYTES: usize = 3 << 10;
+const MOST_PARTS: usize = 4;
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_python::LANGUAGE.into(), include_str!("../../../queries/python/outline.scm"));
 
 pub(super) fn outline(text: &Text) -> Option<Outline> {
-    let (skeleton, statements) = reduce::skeleton(text.as_str());
-    let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
-    reader.read_all(handle)?;
-    let mut outline = reader.outline.indexed();
-    outline.chunks = statements.into_iter().map(Chunk::at).collect();
+    let skeleton = reduce::skeleton(text.as_str());
+    let read = |part: &Span| {
+        let mut reader = Reader::new(&GRAMMAR, text, &skeleton);
+        let tree = reader.parse(part)?;
+        reader.read(&tree, part, handle).map(|()| reader.outline)
+    };
+    let parts = parts_of(skeleton.text());
+    // Not on rayon's threads: one that waits there takes other work, which may ask for this very outline.
+    let whole = std::thread::scope(|threads| {
+        let later: Vec<_> = parts[1..].iter().map(|part| threads.spawn(|| read(part))).collect();
+        later.into_iter().try_fold(read(&parts[0])?, |earlier, part| Some(earlier.followed_by(part.join().ok()??)))
+    });
+    let mut outline = whole?.indexed();
     mark_decorated(&mut outline, text);
     mark_attached(&mut outline);
     deprecation::mark(&mut outline, text);
     Some(outline)
 }
 
+/// A long skeleton in a few runs of statements. Every example that needs its file waits for it, so they are read at once.
+fn parts_of(skeleton: &str) -> Vec<Span> {
+    let count = (skeleton.len() / PART_BYTES).clamp(1, MOST_PARTS);
+    let starts = if count > 1 { statement_starts(skeleton) } else { Vec::new() };
+    let cut = |part: usize| starts.iter().copied().find(|&start| start >= part * skeleton.len() / count);
+    let mut bounds: Vec<_> = [0].into_iter().chain((1..count).filter_map(cut)).collect();
+    bounds.dedup();
+    bounds.push(skeleton.len());
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// The offsets at which the top-level statements start. A file with an open string or bracket is one statement.
+pub(super) fn statement_starts(text: &str) -> Vec<usize> {
+    let (mut lexer, mut starts, mut follows_decorator) = (Lexer::new(Language::Python, text), vec![0], false);
+    while let Some(first) = lexer.next() {
+        if !follows_decorator && !matches!(first.text, "elif" | "else" | "except" | "finally") {
+            starts.push(first.start);
+        }
+        follows_decorator = first.text == "@";
+        lexer.skip_suite(first, 0);
+    }
+    if lexer.confused() { vec![0] } else { starts }
+}
+
 fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
     let node = found.node;
     match found.role {
-        "function" => function(walk, found, scope),
-        "class" => class(walk, found, scope),
+        "function" if let Some(named) = walk.named_by(found, "name") => function(walk, &named, scope),
+        "class" if let Some(named) = walk.named_by(found, "name") => class(walk, &named, scope),
         "type" => type_alias(walk, node, scope),
-        "assignment" => assignment(walk, found, scope),
+        "statement" => node.child(0).into_iter().for_each(|expression| assignment(walk, expression, scope)),
         "import" => import(walk, node, scope),
         "decorated" => {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
@@ -45,8 +83,12 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
             walk.enter(node, Enclosing { private: scope.private || is_script, ..scope.clone() });
         }
         "for" | "with" => {
-            bind(walk, found, &Enclosing { statement: Some(walk.span(found.name)), private: true, ..scope.clone() });
-            walk.enter(node, scope.clone());
+            let target = walk.child(node, "left").or_else(|| walk.child(walk.child(node, "value")?, "alias"));
+            if let Some(name) = target {
+                let hidden = Enclosing { statement: Some(walk.span(name)), private: true, ..scope.clone() };
+                bind(walk, &Match { name, ..*found }, &hidden);
+                walk.enter(node, scope.clone());
+            }
         }
         _ => walk.enter(node, scope.clone()),
     }
@@ -55,8 +97,10 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
 fn define(walk: &Walk<'_, '_>, kind: Kind, found: &Match<'_>, scope: &Enclosing) -> Definition {
     let mut definition = walk.definition(kind, found, scope);
     definition.exported = !scope.private && !definition.name.starts_with('_');
-    definition.generics = walk.field(found.node, "type_parameters");
-    definition.body = walk.field(found.node, "body");
+    if matches!(kind, Kind::Function | Kind::Class) {
+        definition.generics = walk.field(found.node, "type_parameters");
+        definition.body = walk.field(found.node, "body");
+    }
     definition.recipe_kind = match kind {
         _ if !definition.exported || !scope.owner.is_empty() => None,
         Kind::Function => Some("function_definition"),
@@ -76,7 +120,6 @@ fn function(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
     });
 }
 
-/// Notes what the standard decorators make of each function, under whichever names they are imported.
 /// After `Kiln.fire = fire`, the class holds that function as if it stood in its body.
 fn mark_attached(outline: &mut Outline) {
     for index in 0..outline.definitions.len() {
@@ -87,6 +130,7 @@ fn mark_attached(outline: &mut Outline) {
     }
 }
 
+/// Notes what the standard decorators make of each function, under whichever names they are imported.
 fn mark_decorated(outline: &mut Outline, text: &Text) {
     for index in 0..outline.definitions.len() {
         let original = |decorator: &Span| {
@@ -114,10 +158,10 @@ fn mark_decorated(outline: &mut Outline, text: &Text) {
 }
 
 fn class<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
-    let bases = found.node.child_by_field_name("superclasses").map(children).unwrap_or_default();
+    let bases = walk.child(found.node, "superclasses").map(children).unwrap_or_default();
     let bases = bases.into_iter().filter(|base| base.is_named() && !base.is_extra()).map(|base| walk.span(base));
     let class = Definition { bases: bases.collect(), ..define(walk, Kind::Class, found, scope) };
-    if let Some(body) = found.node.child_by_field_name("body") {
+    if let Some(body) = walk.child(found.node, "body") {
         walk.enter(body, scope.inside(&class));
     }
     walk.add(class);
@@ -135,11 +179,15 @@ fn type_alias(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
     }
 }
 
-fn assignment<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
-    bind(walk, found, scope);
-    if found.node.child_by_field_name("right").is_some_and(|right| right.kind() == "assignment") {
-        let statement = scope.statement.clone().unwrap_or_else(|| walk.span(found.node));
-        walk.enter(found.node, Enclosing { statement: Some(statement), ..scope.clone() });
+/// Each link of `a = b = 1`.
+fn assignment(walk: &mut Walk<'_, '_>, expression: Node<'_>, scope: &Enclosing) {
+    let scope = Enclosing { statement: scope.statement.clone().or(Some(walk.span(expression))), ..scope.clone() };
+    let mut next = Some(expression);
+    while let Some(node) = next.filter(|node| node.kind() == "assignment") {
+        if let Some(name) = walk.child(node, "left") {
+            bind(walk, &Match { role: "assignment", node, name }, &scope);
+        }
+        next = walk.child(node, "right");
     }
 }
 
@@ -160,7 +208,6 @@ fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
         };
         let Some(name) = name else { continue };
         let mut variable = define(walk, Kind::Variable, &Match { name, ..*found }, scope);
-        variable.body = None;
         // A function that a class holds is a method.
         variable.takes_receiver = scope.owner_kind == Some(Kind::Class);
         variable.owner = owner.map_or(variable.owner, |owner| walk.source(owner).to_owned());
@@ -174,12 +221,12 @@ fn bind(walk: &mut Walk<'_, '_>, found: &Match<'_>, scope: &Enclosing) {
 
 fn import(walk: &mut Walk<'_, '_>, node: Node<'_>, scope: &Enclosing) {
     let compact = |node: Node<'_>| walk.source(node).split_whitespace().collect::<String>();
-    let from = node.child_by_field_name("module_name").map(compact);
+    let from = walk.child(node, "module_name").map(compact);
     let from = from.or_else(|| (node.kind() == "future_import_statement").then(|| "__future__".to_owned()));
     let mut imports = Vec::new();
     for item in node.children_by_field_name("name", &mut node.walk()) {
-        let alias = item.child_by_field_name("alias");
-        let imported = compact(item.child_by_field_name("name").unwrap_or(item));
+        let alias = walk.child(item, "alias");
+        let imported = compact(walk.child(item, "name").unwrap_or(item));
         let Some(name) = alias.or_else(|| item.named_child(0)) else { continue };
         let target = match &from {
             Some(module) => Target::Item { module: module.clone(), name: imported },

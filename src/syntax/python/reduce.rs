@@ -5,35 +5,47 @@
 
 use crate::syntax::Language;
 use crate::syntax::skeleton::Skeleton;
-use crate::syntax::tokens::{Lexer, Token, TokenKind, closing};
+use crate::syntax::tokens::{Lexer, Token, TokenKind, closing, indent_at};
 
-/// Also gives the offsets at which its top-level statements start.
-pub(super) fn skeleton(text: &str) -> (Skeleton<'_>, Vec<usize>) {
-    let (skeleton, statements) = reduce(text).unwrap_or_else(|| (Skeleton::new(text), vec![0]));
-    (skeleton.finish(), statements)
+/// Stands for any expression. tree-sitter reads a number faster than a name.
+const VALUE: &str = "0";
+
+/// No keyword is longer.
+const LONGEST_KEYWORD: usize = "continue".len();
+
+pub(super) fn skeleton(text: &str) -> Skeleton<'_> {
+    reduce(text).unwrap_or_else(|| Skeleton::new(text)).finish()
 }
 
-fn reduce(text: &str) -> Option<(Skeleton<'_>, Vec<usize>)> {
-    let skeleton = Skeleton::new(text);
-    let mut reducer = Reducer { text, skeleton, end: 0, function: None, statements: vec![0], follows_decorator: false };
+fn reduce(text: &str) -> Option<Skeleton<'_>> {
+    let mut reducer = Reducer { text, skeleton: Skeleton::new(text), end: 0, indents: Vec::new(), margin: "\n".into() };
     let mut lexer = Lexer::new(Language::Python, text);
     let (mut line, mut depth) = (Vec::new(), 0_usize);
-    for token in &mut lexer {
+    while let Some(token) = lexer.next() {
         if token.starts_line && depth == 0 {
             reducer.logical_line(&line);
             line.clear();
         }
+        line.push(token);
         match token.kind {
             TokenKind::Open => depth += 1,
             TokenKind::Close => depth = depth.checked_sub(1)?,
+            _ if depth == 0 && token.text == ":" && is_function(&line) => {
+                reducer.logical_line(&line);
+                reducer.end = lexer.skip_suite(token, indent_at(text, line[0].start));
+                reducer.skeleton.replace(token.end()..reducer.end, "pass");
+                line.clear();
+            }
             _ => {}
         }
-        line.push(token);
     }
     reducer.logical_line(&line);
-    reducer.close_function();
     reducer.skeleton.replace(reducer.end..text.len(), "\n");
-    (depth == 0 && !lexer.confused()).then_some((reducer.skeleton, reducer.statements))
+    (depth == 0 && !lexer.confused()).then_some(reducer.skeleton)
+}
+
+fn is_function(line: &[Token<'_>]) -> bool {
+    matches!(line, [Token { text: "def", .. }, ..] | [Token { text: "async", .. }, Token { text: "def", .. }, ..])
 }
 
 struct Reducer<'a> {
@@ -41,45 +53,35 @@ struct Reducer<'a> {
     skeleton: Skeleton<'a>,
     /// The end of the last token seen.
     end: usize,
-    /// The indent of the `def` whose body is being dropped, and where that body starts.
-    function: Option<(usize, usize)>,
-    statements: Vec<usize>,
-    follows_decorator: bool,
+    /// Those of the blocks that are open.
+    indents: Vec<usize>,
+    /// A line break, and a space for each of those blocks.
+    margin: String,
 }
 
 impl Reducer<'_> {
     fn logical_line(&mut self, line: &[Token<'_>]) {
         let (Some(first), Some(last)) = (line.first(), line.last()) else { return };
-        let margin = self.text.as_bytes()[..first.start].iter().rev().take_while(|byte| b" \t".contains(byte));
-        let indent = margin.map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum();
-        if self.function.is_none_or(|(outer, _)| indent <= outer) {
-            self.close_function();
-            self.skeleton.replace(self.end..first.start, &format!("\n{:indent$}", ""));
-            self.statement(line, indent);
+        let indent = indent_at(self.text, first.start);
+        self.indents.retain(|&outer| outer < indent);
+        self.margin.truncate(1 + self.indents.len());
+        if indent > 0 {
+            self.indents.push(indent);
+            self.margin.push(' ');
         }
-        if indent == 0 && !self.follows_decorator && !matches!(first.text, "elif" | "else" | "except" | "finally") {
-            self.statements.push(first.start);
-        }
-        (self.end, self.follows_decorator) = (last.end(), first.text == "@");
+        self.skeleton.replace(self.end..first.start, &self.margin);
+        self.statement(line);
+        self.end = last.end();
     }
 
-    fn close_function(&mut self) {
-        if let Some((_, body)) = self.function.take() {
-            self.skeleton.replace(body..self.end, "pass");
-        }
-    }
-
-    fn statement(&mut self, line: &[Token<'_>], indent: usize) {
+    fn statement(&mut self, line: &[Token<'_>]) {
         let word = |index: usize| line.get(index).map_or("", |token| token.text);
         let outer = outer_tokens(line);
         let find = |text: &str| outer.iter().copied().find(|&index| word(index) == text);
         match (word(0), word(1)) {
-            ("def", _) | ("async", "def") => {
-                let Some(colon) = find(":") else { return self.keep(line) };
-                self.head(&line[..=colon], find("->"));
-                self.function = Some((indent, line[colon].end()));
-            }
-            ("@", _) => self.blank(&line[1..], "_"),
+            _ if is_function(line) && find(":").is_some() => self.head(line, find("->")),
+            _ if is_function(line) => self.keep(line),
+            ("@", _) => self.blank(&line[1..], VALUE),
             // The grammar has no `lazy import`.
             ("lazy", "import" | "from") => {
                 self.skeleton.replace(line[0].start..line[1].start, "");
@@ -88,13 +90,11 @@ impl Reducer<'_> {
             ("if" | "elif" | "while", _) if find(":") == Some(line.len() - 1) => {
                 self.blank(&line[1..line.len() - 1], " 0");
             }
-            ("from", module)
-                if module != "__future__"
-                    && let Some(import) = find("import") =>
-            {
-                self.keep(&line[..2]);
-                self.blank(&line[1..import], " _ ");
-                self.keep(&line[import - 1..]);
+            ("from", _) if let Some(import) = find("import") => {
+                self.skeleton.replace(line[0].end()..line[1].start, " ");
+                self.blank(&line[1..import], "_");
+                self.skeleton.replace(line[import - 1].end()..line[import].start, " ");
+                self.keep(&line[import..]);
             }
             ("class", _) if word(2) == "[" => self.with_type_parameters(line),
             (
@@ -121,7 +121,7 @@ impl Reducer<'_> {
                 } else {
                     self.targets(&line[..equals]);
                 }
-                self.blank(&line[equals + 1..], "_");
+                self.blank(&line[equals + 1..], VALUE);
             }
             None if is_annotated(line) => self.targets(line),
             None => self.blank(line, "pass"),
@@ -130,7 +130,12 @@ impl Reducer<'_> {
 
     /// What is assigned to. A variable's type is read later, from the original.
     fn targets(&mut self, targets: &[Token<'_>]) {
-        if is_annotated(targets) { self.blank(&targets[2..], "_") } else { self.keep(targets) }
+        if is_annotated(targets) {
+            self.keep(&targets[..1]);
+            self.blank(&targets[2..], VALUE)
+        } else {
+            self.keep(targets)
+        }
     }
 
     /// A `def` up to its colon. What its brackets and its return type hold is read later, from the original.
@@ -141,11 +146,13 @@ impl Reducer<'_> {
                 let stand_in = if head[index].text == "[" { "[T]" } else { "()" };
                 self.blank(&head[index..=close], stand_in);
                 index = close;
+            } else {
+                self.shorten(head[index]);
             }
             index += 1;
         }
         if let Some(arrow) = arrow {
-            self.blank(head.get(arrow + 1..head.len() - 1).unwrap_or_default(), "_");
+            self.blank(head.get(arrow + 1..head.len() - 1).unwrap_or_default(), VALUE);
         }
     }
 
@@ -158,8 +165,18 @@ impl Reducer<'_> {
 
     /// Joins the tokens on one line: the grammar takes a dedent inside brackets for the end of the block.
     fn keep(&mut self, tokens: &[Token<'_>]) {
-        for pair in tokens.windows(2).filter(|pair| pair[1].starts_line) {
-            self.skeleton.replace(pair[0].end()..pair[1].start, " ");
+        for (index, &token) in tokens.iter().enumerate() {
+            if token.starts_line && index > 0 {
+                self.skeleton.replace(tokens[index - 1].end()..token.start, " ");
+            }
+            self.shorten(token);
+        }
+    }
+
+    /// tree-sitter pays for each letter of a name, and the outline takes it from the original anyway.
+    fn shorten(&mut self, token: Token<'_>) {
+        if token.kind == TokenKind::Word && token.text.len() > LONGEST_KEYWORD {
+            self.skeleton.replace(token.span(), "n");
         }
     }
 

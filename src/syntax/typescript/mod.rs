@@ -7,7 +7,7 @@ mod reduce;
 
 use tree_sitter::Node;
 
-use super::outline::{Chunk, Definition, Kind, Outline, Target};
+use super::outline::{Definition, Kind, Outline, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::Lexer;
 use super::{Language, comments};
@@ -46,7 +46,6 @@ pub(super) fn outline(language: Language, text: &Text) -> Option<Outline> {
     commonjs::complete(&mut reader.outline, text, &tokens);
     comments::mark_deprecated(&mut reader.outline, text);
     mark_internal(&mut reader.outline, text);
-    reader.outline.chunks.push(Chunk::at(0));
     Some(reader.outline.indexed())
 }
 

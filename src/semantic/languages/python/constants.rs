@@ -11,7 +11,6 @@ use crate::semantic::types::flow::{Bound, Flow};
 use crate::semantic::value::Module;
 use crate::source::SourceFile;
 use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Operator, Stmt, StmtKind, Store};
-use crate::syntax::{Kind, Target};
 
 /// The variables and tables that one value may draw on. Those that share their parts would otherwise multiply.
 const STEPS: usize = 10_000;
@@ -404,16 +403,21 @@ impl<'t> Constants<'t> {
 
     /// A variable of a module, after all the statements that change it; `None` if there is no such variable.
     pub(super) fn module_table(&self, file: &'t SourceFile, name: &str) -> Option<Table> {
-        let (definitions, mut table) = (Symbol::all_named(file, "", name), Table::default());
-        let blocks = Block::all_spelling(file, name).filter(|_| !definitions.is_empty() || name == "__all__")?;
+        // From the statements alone: most modules that a star import names are never outlined.
+        let (blocks, mut table) = (Block::all_spelling(file, name)?, Table::default());
+        let top_level = || blocks.iter().filter(|block| block.context.is_module());
+        let mut is_there = top_level().any(|block| !block.flow.bindings(name).is_empty());
+        if !is_there && name != "__all__" {
+            return None;
+        }
         let is_it = |expr: &Expr| expr.name() == Some(name);
-        let mut is_there = !definitions.is_empty();
-        for import in definitions.iter().filter(|own| own.definition.kind == Kind::Import) {
-            let Some(Target::Item { module, name }) = &import.definition.target else { return Some(Table::open()) };
-            let source = self.model.import(file, module).module().and_then(Module::file);
-            let mut imported =
-                source.and_then(|source| self.deeper(|| self.module_table(source, name))?).unwrap_or_else(Table::open);
-            imported.rows.iter_mut().for_each(|row| row.line = import.definition.line);
+        for import in top_level().flat_map(Block::statements).flat_map(Stmt::imports) {
+            let Some(bound) = import.bound_name().filter(|bound| bound.text == name) else { continue };
+            let [original] = &import.names[..] else { return Some(Table::open()) };
+            let source = self.model.import(file, &import.module).module().and_then(Module::file);
+            let imported = source.and_then(|source| self.deeper(|| self.module_table(source, original))?);
+            let mut imported = imported.unwrap_or_else(Table::open);
+            imported.rows.iter_mut().for_each(|row| row.line = file.text().line_of(bound.span.start));
             table = table.joined(imported);
         }
         for block in &blocks {

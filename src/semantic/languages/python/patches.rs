@@ -229,7 +229,8 @@ impl Patches {
             if line.starts_with(|c: char| c.is_ascii_alphabetic()) {
                 is_in_class = line.starts_with("class ");
             }
-            if line.trim_ascii_end().strip_suffix(['(', '[']).is_some_and(|margin| margin.trim_ascii().is_empty()) {
+            if matches!(line.as_bytes().trim_ascii_end(), [margin @ .., b'(' | b'['] if margin.trim_ascii_end().is_empty())
+            {
                 group = start;
             }
             if has_sign && let Some(end) = end_of_targets(line) {
@@ -273,11 +274,11 @@ impl Patches {
 fn end_of_targets(line: &str) -> Option<usize> {
     let bytes = line.as_bytes();
     let assigns = |&at: &usize| {
-        let depth = |brackets: &[u8]| bytes[..at].iter().filter(|byte| brackets.contains(byte)).count();
+        let count = |[one, two, three]: [u8; 3]| memchr::memchr3_iter(one, two, three, &bytes[..at]).count();
         at > 0
             && !b"=!<>".contains(&bytes[at - 1])
             && bytes.get(at + 1) != Some(&b'=')
-            && depth(b"([{") <= depth(b")]}")
+            && count(*b"([{") <= count(*b")]}")
     };
     memchr::memchr_iter(b'=', bytes).take(limits::CHAIN).filter(assigns).last()
 }
