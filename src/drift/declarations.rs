@@ -50,7 +50,7 @@ impl<'t> Declarations<'t> {
         let (written, mut notices) = (self.counterparts()?, Shifts::default());
         self.note_notices(&mut notices);
         let meant = self.unaliased();
-        let mut contrast = meant.contract(name)?;
+        let mut contrast = meant.contract(name, written)?;
         bases::note(meant.counterparts()?, &mut contrast.shifts);
         meant.note_members(mapped, &mut contrast.shifts);
         contrast.shifts.0.extend(notices.0);
@@ -93,8 +93,8 @@ impl<'t> Declarations<'t> {
         Ok(Versions { models: self.models, old, new })
     }
 
-    /// What callers see: the kind of thing, and its signature or type.
-    pub(super) fn contract(&self, name: &str) -> Result<Contrast<'t>, String> {
+    /// What callers see: the kind of thing, and its signature or type. `written` may be the aliases that lead here.
+    pub(super) fn contract(&self, name: &str, written: Versions<'t>) -> Result<Contrast<'t>, String> {
         let versions = self.counterparts()?;
         let (before, after) = (self.old_overloads(), overloads(self.models[1], &self.new));
         let evolution = evolution(self.models, &before, &after);
@@ -119,7 +119,7 @@ impl<'t> Declarations<'t> {
         }
         let has_own_variables = versions.old.definition.kind.is_type() || versions.old.definition.receiver.is_none();
         if is_single && has_own_variables && versions.old.definition.kind == versions.new.definition.kind {
-            versions.note_type_parameters(shifts);
+            written.note_type_parameters(shifts);
         }
         let is_type = versions.old.definition.kind.is_type();
         if let Some(mut evolution) = evolution.filter(|changed| !changed.shifts.0.is_empty() || !is_type) {

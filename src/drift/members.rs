@@ -153,7 +153,7 @@ impl<'t> Declarations<'t> {
         if !is_own && self.old.declarations().all(is_untouched) {
             return;
         }
-        let mut inner = self.contract(name).unwrap_or_default().shifts;
+        let mut inner = self.counterparts().and_then(|written| self.contract(name, written)).unwrap_or_default().shifts;
         // A base's notice is the base's to report.
         if is_own {
             self.note_notices(&mut inner);

@@ -24,6 +24,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub(crate) use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
 pub(crate) use repin::Obstacle;
@@ -159,6 +160,8 @@ pub(crate) struct Drift<'t> {
     subjects: Vec<Vec<Symbol<'t>>>,
     /// Gravest first.
     changes: Vec<(Change, Claim<'t>)>,
+    /// The uses that held at the pin, and can be neither verified nor refuted now.
+    unproved_uses: Vec<CheckRef<'t>>,
     /// The entries, files and constituents that could be compared.
     pub(crate) compared: usize,
     /// What else could not be, and why.
@@ -219,6 +222,7 @@ impl<'t> Drift<'t> {
     }
 
     /// For each entry, whether its export is still at the place that the map gives, as it is after a repin.
+    /// Then the uses that are in doubt.
     pub(crate) fn checks(&self, skill: &'t Skill, is_repinned: bool) -> Vec<CheckRef<'t>> {
         let spot = |place: &Option<Place>| place.as_ref().map(|place| (place.file.clone(), place.line));
         let has_left = |change: &Change| change.kind == ChangeType::Renamed || spot(&change.old) != spot(&change.new);
@@ -243,6 +247,11 @@ impl<'t> Drift<'t> {
                 source: None,
             })
         });
-        checks.collect()
+        let broken = self.changes.iter().flat_map(|(change, _)| &change.broken_examples);
+        let broken: FxHashSet<_> = broken.map(|line| (&line.location.file, line.location.line)).collect();
+        let is_unexplained = |CheckRef { place: (document, span), .. }: &&CheckRef<'t>| {
+            !broken.contains(&(&skill.shown(&document.path), document.text.line_of(span.start)))
+        };
+        checks.chain(self.unproved_uses.iter().filter(is_unexplained).cloned()).collect()
     }
 }

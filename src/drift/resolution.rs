@@ -108,7 +108,15 @@ impl<'t> Binding<'t> {
 
     /// What `file` gives at the later commit for `name`, less the namesakes that cannot stand for this.
     fn now_in(&self, commits: &'t Commits<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {
-        look_up(&commits.new_model, file, self.owner, name).in_namespace_of(&self.answer)
+        look_up(&commits.new_model, file, self.owner_in_later(file), name).in_namespace_of(&self.answer)
+    }
+
+    /// Users never write the namespace of `export = kiln`, so a later file may have its members at its top.
+    fn owner_in_later(&self, file: &SourceFile) -> &'t str {
+        let (outermost, rest) = self.owner.split_once('.').unwrap_or((self.owner, ""));
+        let was_assigned = self.file.outline().is_ok_and(|it| it.export_assignment.as_deref() == Some(outermost));
+        let is_kept = definitions(file, "", outermost).iter().any(|definition| definition.kind == Kind::Namespace);
+        if was_assigned && !is_kept { rest } else { self.owner }
     }
 
     /// Whether `new` leads to nothing but such namesakes.
@@ -316,7 +324,7 @@ impl<'t> Binding<'t> {
         };
         let was_exported = self.definition.is_some_and(|cited| cited.exported);
         let fits = |candidate: &&Symbol<'t>| {
-            candidate.definition.owner == self.owner
+            candidate.definition.owner == self.owner_in_later(candidate.file)
                 && (candidate.definition.exported || !was_exported)
                 && self.may_become(candidate)
                 && !self.is_mere_namesake(commits, **candidate)

@@ -82,6 +82,7 @@ impl<'t> Drift<'t> {
         let before = examine_uses(pinned);
         let after = if before.checks.is_empty() { Examined::default() } else { examine_uses(&later) };
         self.note_lost(pinned, &later, (&before.checks, &after.checks));
+        self.unproved_uses = no_longer_proved(&before.checks, &after.checks);
         Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
 
@@ -108,11 +109,12 @@ impl<'t> Drift<'t> {
             let lost_uses = uses.of_any(subjects).filter(|_| is_gone);
             let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
             change.broken_examples = SkillLine::all(pinned.skill, lost.map(|(place, _)| place.clone()));
-            // An example may reach a member through a value, and never write the name of its type.
-            let is_member = subjects.iter().all(|symbol| symbol.owner().is_some_and(|it| !code.contains(it.name())));
+            // An example may reach a type or its member through a value, and never write the name of that type.
+            let is_unwritten = subjects.iter().all(|it| !code.contains(it.owner().unwrap_or(*it).name()));
             let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
-            if is_gone && entry.is_implied() && is_member && is_still_used {
-                let kept = Difference::changed(ChangeCategory::Implementation, "another type now declares it");
+            if is_gone && entry.is_implied() && is_unwritten && is_still_used {
+                let kept =
+                    Difference::changed(ChangeCategory::Implementation, "another declaration now serves its uses");
                 if let Some(milder) = Change::of(&change.export, vec![kept]) {
                     *change = Change { entry_index: change.entry_index, old: change.old.take(), ..milder };
                 }
@@ -154,6 +156,31 @@ impl<'t> Drift<'t> {
             }
         }
     }
+}
+
+/// The uses that cannot be verified at the later commit, on lines whose uses all held at the pin. They may be broken.
+fn no_longer_proved<'t>(before: &[CheckRef<'t>], after: &[CheckRef<'_>]) -> Vec<CheckRef<'t>> {
+    let line = |(document, span): &Claim<'_>| (address(*document), document.text.line_of(span.start));
+    let mut held = FxHashMap::default();
+    for check in before {
+        let known = held.entry(line(&check.place)).or_insert(Some(check.place.0));
+        *known = known.filter(|_| check.verdict == Verdict::Verified);
+    }
+    let in_doubt = |later: &CheckRef<'_>| {
+        let (document, span) = (held.remove(&line(&later.place))??, later.place.1.clone());
+        let reason = later.reason.as_ref().map(|reason| format!("it held at the pin, and now {reason}"));
+        let (subject, verdict) = (document.text.slice(&span), Verdict::Unverifiable);
+        Some(CheckRef {
+            kind: later.kind,
+            verdict,
+            reason,
+            subject,
+            entry: None,
+            place: (document, span),
+            source: None,
+        })
+    };
+    after.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter_map(in_doubt).collect()
 }
 
 fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {

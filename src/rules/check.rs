@@ -111,6 +111,7 @@ pub struct Check {
 }
 
 /// A [`Check`] that still borrows its texts. Most are only ever counted.
+#[derive(Clone)]
 pub(crate) struct CheckRef<'a> {
     pub(crate) kind: ClaimKind,
     pub(crate) verdict: Verdict,

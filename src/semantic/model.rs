@@ -315,6 +315,11 @@ pub(crate) trait TypeForms {
         Vec::new()
     }
 
+    /// The written type of the field with this number, where `owner` has its fields in a tuple.
+    fn tuple_field<'t>(&self, _owner: Symbol<'t>, _index: usize) -> Option<&'t str> {
+        None
+    }
+
     /// Whether `file` only declares what is implemented elsewhere.
     fn is_stub(&self, _file: &SourceFile) -> bool {
         false

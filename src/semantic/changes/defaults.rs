@@ -3,6 +3,7 @@
 use crate::base::limits;
 use crate::base::text::is_identifier;
 use crate::semantic::claims::constant::Constant;
+use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::TypeKind;
@@ -40,26 +41,32 @@ pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Mean
     None
 }
 
-/// The sites of a member, where each type parameter that its type has gained stands for its default.
+/// The sites of a member, where each type parameter that its type has at only one commit stands for its default.
 pub(super) fn with_new_defaults<'t>([old, new]: [Site<'t>; 2]) -> [Site<'t>; 2] {
-    let Some((before, after)) = (!new.scope.arguments.is_empty()).then(|| owner(old).zip(owner(new))).flatten() else {
-        return [old, new];
-    };
+    let is_generic = !old.scope.arguments.is_empty() || !new.scope.arguments.is_empty();
+    let Some((before, after)) = is_generic.then(|| owner(old).zip(owner(new))).flatten() else { return [old, new] };
     let listed =
         |site: Site<'t>, class| site.model.type_parameters(class).iter().filter(|it| !it.is_lifetime()).count();
-    let all = new.model.type_parameters(after);
+    let shared = listed(old, before).min(listed(new, after));
+    [with_defaults(old, before, shared), with_defaults(new, after, shared)]
+}
+
+/// One without a default is not known: an alias may be all that users wrote, and give it any type.
+fn with_defaults<'t>(site: Site<'t>, class: Symbol<'t>, shared: usize) -> Site<'t> {
     // A block that adds to the type has names of its own for them.
-    let in_block = new.scope.symbol.implemented_for().map(|written| new.resolve_text(written));
+    let in_block = site.scope.symbol.implemented_for().map(|written| site.resolve_text(written));
     let with_default = |(index, parameter): (usize, &TypeParameter<'t>)| {
         let name = match in_block {
             None => parameter.name,
             Some(own) if let TypeKind::Parameter(variable) = own.arguments().get(index)?.0 => variable.name,
             Some(_) => return None,
         };
-        Some((name, Site::of(new.model, after).resolve(parameter.default?)))
+        let default = parameter.default.map(|default| Site::of(site.model, class).resolve(default));
+        Some((name, default.unwrap_or_else(|| site.solver().unknown(Reason::TypeArgument(name.to_owned())))))
     };
-    let gained = all.iter().filter(|it| !it.is_lifetime()).enumerate().skip(listed(old, before));
-    [old, Site { scope: new.solver().with_arguments(new.scope, gained.filter_map(with_default)), ..new }]
+    let all = site.model.type_parameters(class);
+    let own = all.iter().filter(|it| !it.is_lifetime()).enumerate().skip(shared);
+    Site { scope: site.solver().with_arguments(site.scope, own.filter_map(with_default)), ..site }
 }
 
 /// The type that the declaration at `site` is a member of.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::defaults::{Meant, is_same_declaration, meant, with_new_defaults};
 use super::type_change::Direction;
 use super::versions::{Note, OldMember, Shift, Shifts, Usage};
-use crate::base::text::listed;
+use crate::base::text::{listed, words};
 use crate::semantic::callable::Callable;
 use crate::semantic::claims::constant::Constant;
 use crate::semantic::claims::props::Props;
@@ -15,6 +15,7 @@ use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::Type;
 use crate::syntax::ast::{CallForm, ParameterKind};
 use crate::syntax::signature::{Annotation, Parameter};
 use crate::syntax::tokens::one_line;
@@ -62,7 +63,7 @@ pub(crate) fn evolution<'c, 't>(
         candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
     let nearest = |old| {
         let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
-        all.sort_by_key(Evolution::distance);
+        all.sort_by_cached_key(|pair| (pair.distance(), pair.rewording()));
         let (nearest, others) = all.split_first_mut()?;
         // Where one signature is split, a call that one of its parts rejects may fit another.
         for note in nearest.shifts.0.iter_mut().filter(|note| is_split && note.shift.rejects_calls()) {
@@ -159,6 +160,14 @@ impl<'c, 't> Evolution<'c, 't> {
     fn distance(&self) -> (Option<Shift>, bool, usize) {
         let shifts = self.shifts.0.iter().map(|note| note.shift);
         (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
+    }
+
+    /// How many words only one of the two signatures has, which tells apart overloads that are equally far.
+    fn rewording(&self) -> usize {
+        let [old, new] = [self.old, self.new].map(|overload| {
+            FxHashSet::from_iter(overload.signature.parameters.iter().flat_map(|parameter| words(parameter.text)))
+        });
+        old.symmetric_difference(&new).count()
     }
 
     fn language(&self) -> Language {
@@ -389,9 +398,19 @@ impl<'c, 't> Evolution<'c, 't> {
     fn optionality(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
         match (old.is_required(), new.is_required()) {
             (false, true) => self.note(Shift::RequiredParameter, format!("`{}` is now required", new.label())),
+            (true, false) if self.usage == Usage::Written && !self.may_have_been_nothing(old) => {
+                self.note(Shift::ParameterType, format!("`{}` may now be missing", new.label()));
+            }
             (true, false) => self.note(Shift::OptionalParameter, format!("`{}` is now optional", new.label())),
             _ => self.default(old, new),
         }
+    }
+
+    /// Whether a function that users wrote for it had to cope with its absence already.
+    fn may_have_been_nothing(&self, old: &Parameter<'t>) -> bool {
+        let (site, solver) = (self.sites[0], self.sites[0].solver());
+        let is_loose = |one: Type<'t>| one.reason().is_some() || one.is_builtin(&["any", "unknown", "undefined"]);
+        old.annotation.is_none_or(|written| solver.alternatives(site.resolve(written)).into_iter().any(is_loose))
     }
 
     fn default(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {

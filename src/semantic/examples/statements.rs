@@ -10,7 +10,9 @@ use super::variables::{Local, bound_in, imports_of};
 use crate::base::memo::address;
 use crate::semantic::model::{Inference, Solver};
 use crate::semantic::reason::Reason;
-use crate::syntax::ast::{self, Branch, Expr, ExprKind, Import, Loop, Node, Operator, Stmt, StmtKind, Store, Try};
+use crate::syntax::ast::{
+    self, Branch, Call, CallForm, Expr, ExprKind, Import, Loop, Node, Operator, Stmt, StmtKind, Store, Try,
+};
 
 /// What one way through some code leaves in the variables that it binds; `None` if it does not come back.
 type Outcome<'e, 't> = Option<Vec<(&'e str, Local<'t>)>>;
@@ -163,7 +165,24 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             ExprKind::Operation(Operator::Spread, parts) => parts.iter().for_each(|part| self.assign(part, self.own())),
             ExprKind::Attribute(owner, _) => self.discard(owner),
+            ExprKind::Call(pattern) if pattern.form == CallForm::Pattern => self.destructure(pattern, &value),
             _ => self.discard(target),
+        }
+    }
+
+    /// Binds the fields of a variant. A library's own declares their types, and `Ok` and `Some` open what is matched.
+    fn destructure(&mut self, pattern: &'e Call, matched: &Evaluated<'t>) {
+        let variant = self.value(&pattern.callee);
+        let declaration = variant.trail.as_ref().and_then(|trail| trail.declarations.declaration());
+        for (index, field) in pattern.positional().enumerate() {
+            let value = match declaration {
+                Some(own) => self.derived(&variant, |solver, _| solver.tuple_field(own, index)),
+                None if matches!(pattern.callee.name(), Some("Ok" | "Some")) => {
+                    self.derived(matched, Solver::unwrapped)
+                }
+                None => self.own(),
+            };
+            self.assign(field, value);
         }
     }
 

@@ -4,6 +4,7 @@ use super::attributes::Presence;
 use crate::semantic::answer::Answer;
 use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
+use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::syntax::Kind;
 use crate::syntax::ast::{Literal, Operator};
@@ -167,6 +168,14 @@ impl<'t> Solver<'t> {
                 self.promised(it).unwrap_or(it)
             }),
         })
+    }
+
+    /// The field of a variant or a tuple struct that has this number.
+    pub(in crate::semantic) fn tuple_field(&self, owner: Symbol<'t>, index: usize) -> Type<'t> {
+        match self.semantics().tuple_field(owner, index) {
+            Some(written) => self.resolve_text(written, self.scope_of(owner)),
+            None => self.unknown(Reason::Value(owner.name().to_owned())),
+        }
     }
 
     /// What Rust's `?` gives.

@@ -6,7 +6,7 @@ use crate::base::limits;
 use crate::syntax::Language;
 use crate::syntax::ast::{
     Argument, ArgumentKind, Call, CallForm, Expr, ExprKind, Ident, Import, ImportBinding, Literal, Operator, Parameter,
-    StmtKind, TypeForm, Variable,
+    Stmt, StmtKind, TypeForm, Variable,
 };
 use crate::syntax::concrete::{Cases, Concrete, builtin, descendants, node, parameter, parts, variable};
 use crate::syntax::lowering::Lower;
@@ -31,9 +31,9 @@ fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
         }
         "let_declaration" | "let_condition" => {
             let (annotation, value) = (code.field(syntax, "type"), code.field(syntax, "value"));
-            let (read, target) = pattern(code, field("pattern")?);
-            let others = [read, code.field(syntax, "alternative")].into_iter().flatten().map(StmtKind::Expr);
-            return Some(others.chain([variable(target, annotation, value)]).collect());
+            let mut reads = Vec::from_iter(code.field(syntax, "alternative"));
+            let target = pattern(code, field("pattern")?, &mut reads);
+            return Some(reads.into_iter().map(StmtKind::Expr).chain([variable(target, annotation, value)]).collect());
         }
         // It binds for the statements after it.
         "let_chain" => return Some(code.block(syntax).into_iter().map(|statement| statement.kind).collect()),
@@ -74,19 +74,39 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             let parameters = parameters(code, syntax);
             ExprKind::Function(code.function(syntax, parameters, "return_type"))
         }
-        "for_expression" | "match_arm" => {
-            let (read, target) = pattern(code, field("pattern")?);
-            let (value, body) = (code.field(syntax, "value"), code.field(syntax, "body"));
-            let (before, after) = if body.is_some() { (value, body) } else { (None, value) };
-            let bound = Variable::unknown(target);
-            let later = read.into_iter().chain(after).map(Into::into);
-            ExprKind::Block(before.into_iter().map(Into::into).chain([bound]).chain(later).collect())
+        "for_expression" => {
+            let (items, mut reads) = (code.field(syntax, "value")?, Vec::new());
+            let bound = Variable::unknown(pattern(code, field("pattern")?, &mut reads));
+            let later = reads.into_iter().chain(code.field(syntax, "body")).map(Into::into);
+            ExprKind::Block([items.into(), bound].into_iter().chain(later).collect())
+        }
+        "match_expression" => {
+            // No identifier has a space, so this names the subject and hides nothing.
+            let subject = node(field("value")?, ExprKind::Name(format!("match {}", syntax.start_byte()).into()));
+            let mut body = vec![binding(subject.clone(), code.field(syntax, "value"))];
+            for part in parts(field("body")?) {
+                let lowered = code.nested(|code| arm(code, part, &subject)).flatten();
+                body.push(lowered.unwrap_or_else(|| code.expr(part)).into());
+            }
+            ExprKind::Block(body)
         }
         "macro_invocation" | "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => {
             ExprKind::Other(Vec::new())
         }
         _ => type_form(code, syntax)?,
     })
+}
+
+fn binding(target: Expr, value: Option<Expr>) -> Stmt {
+    Stmt { span: target.span.clone(), kind: variable(target, None, value) }
+}
+
+fn arm(code: &mut Concrete<'_>, syntax: Syntax<'_>, subject: &Expr) -> Option<Expr> {
+    let head = syntax.child_by_field_name("pattern")?;
+    let mut reads = Vec::from_iter(code.field(head, "condition"));
+    let bound = binding(pattern(code, head.child(0)?, &mut reads), Some(subject.clone()));
+    let later = reads.into_iter().chain(code.field(syntax, "value")).map(Into::into);
+    Some(node(syntax, ExprKind::Block([bound].into_iter().chain(later).collect())))
 }
 
 fn struct_field(code: &mut Concrete<'_>, entry: Syntax<'_>) -> Argument {
@@ -98,21 +118,50 @@ fn struct_field(code: &mut Concrete<'_>, entry: Syntax<'_>) -> Argument {
 
 fn parameters(code: &mut Concrete<'_>, function: Syntax<'_>) -> Vec<Parameter> {
     let lower = |own: Syntax<'_>| {
-        let (_, target) = pattern(code, own.child_by_field_name("pattern").unwrap_or(own));
+        let target = pattern(code, own.child_by_field_name("pattern").unwrap_or(own), &mut Vec::new());
         parameter(own, target, code.field(own, "type").filter(|_| own.kind() == "parameter"))
     };
     function.child_by_field_name("parameters").into_iter().flat_map(parts).map(lower).collect()
 }
 
-/// What a pattern reads, and what it binds. A lone name in lower case is a variable, and the others are types.
-fn pattern(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> (Option<Expr>, Expr) {
-    if syntax.kind() == "identifier" && !code.text(syntax).starts_with(char::is_uppercase) {
-        return (None, code.ident(syntax).into());
+/// What a pattern binds. `Some(pot)` is lowered as a call, and a part that is not taken apart goes to `reads`.
+fn pattern(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Expr {
+    code.nested(|code| destructuring(code, syntax, reads)).flatten().unwrap_or_else(|| {
+        // A lone name in lower case is a variable, and the others are types.
+        let leaves = descendants(syntax, |part| !part.kind().starts_with("scoped_")).into_iter();
+        let variables =
+            leaves.filter(|part| part.child_count() == 0 && code.text(*part).starts_with(char::is_lowercase));
+        let target = code.unknowns(syntax, variables.map(|name| code.ident(name)));
+        reads.push(code.expr(syntax));
+        target
+    })
+}
+
+fn destructuring(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Option<Expr> {
+    match syntax.kind() {
+        "identifier" if !code.text(syntax).starts_with(char::is_uppercase) => Some(code.ident(syntax).into()),
+        "mut_pattern" | "ref_pattern" | "reference_pattern" => Some(pattern(code, parts(syntax).pop()?, reads)),
+        "tuple_struct_pattern" => {
+            let variant = syntax.child_by_field_name("type")?;
+            // `_` is no named node, and holds a place all the same.
+            let mut fields: Vec<_> = syntax.children(&mut syntax.walk()).filter(|part| *part != variant).collect();
+            fields.retain(|part| part.is_named() && !part.is_extra() || part.kind() == "_");
+            let rest = fields.iter().position(|part| part.kind() == "remaining_field_pattern");
+            if rest.is_some_and(|rest| rest + 1 < fields.len()) {
+                return None;
+            }
+            let callee = code.expr(variant);
+            let field = |part: Syntax<'_>| Argument {
+                span: part.byte_range(),
+                kind: ArgumentKind::Positional,
+                value: pattern(code, part, reads),
+            };
+            let arguments = fields.into_iter().map(field).collect();
+            let call = Call { callee, type_arguments: Vec::new(), arguments, form: CallForm::Pattern };
+            Some(node(syntax, ExprKind::Call(Box::new(call))))
+        }
+        _ => None,
     }
-    let leaves = descendants(syntax, |part| !part.kind().starts_with("scoped_")).into_iter();
-    let variables = leaves.filter(|part| part.child_count() == 0 && code.text(*part).starts_with(char::is_lowercase));
-    let target = code.unknowns(syntax, variables.map(|name| code.ident(name)));
-    (Some(code.expr(syntax)), target)
 }
 
 /// The types in a list, without its lifetimes and the names of its parameters.

@@ -2,7 +2,9 @@
 
 mod clap;
 mod evolution;
+mod fields;
 mod members;
+mod modifiers;
 mod modules;
 mod paths;
 mod readers;
@@ -112,6 +114,11 @@ impl Members for Rust {
 impl TypeForms for Rust {
     fn prelude(&self) -> Option<&'static SourceFile> {
         Some(&PRELUDE)
+    }
+
+    fn tuple_field<'t>(&self, owner: Symbol<'t>, index: usize) -> Option<&'t str> {
+        let fields = fields::Fields::of(owner);
+        fields.list.get(index).filter(|_| fields.form == fields::Form::Tuple).map(|field| field.written)
     }
 }
 

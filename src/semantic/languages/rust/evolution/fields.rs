@@ -1,77 +1,11 @@
-//! The fields of structs and variants, which users build and match on.
+//! What has changed in the fields of structs and variants, which users build and match on.
 
-use super::modifiers::{has_modifier, is_exhaustive, without_attributes};
 use crate::semantic::changes::type_change::Direction;
 use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::languages::rust::fields::{Fields, Form};
+use crate::semantic::languages::rust::modifiers::{has_modifier, is_exhaustive};
 use crate::semantic::symbol::Symbol;
-use crate::syntax::rust::hides;
-use crate::syntax::{Code, Kind};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Unit,
-    Tuple,
-    Braces,
-}
-
-struct Field<'t> {
-    /// A tuple's fields go by their numbers.
-    name: String,
-    written: &'t str,
-    is_public: bool,
-    is_hidden: bool,
-    is_deprecated: bool,
-}
-
-struct Fields<'t> {
-    form: Form,
-    list: Vec<Field<'t>>,
-    /// Users can write all of it, in a literal or a pattern.
-    is_buildable: bool,
-}
-
-impl<'t> Fields<'t> {
-    fn of(owner: Symbol<'t>) -> Self {
-        let is_variant = owner.definition.kind == Kind::Variable;
-        let (form, list) = Code::read(owner.language(), without_attributes(owner), |code| {
-            let name = (0..code.len()).find(|&index| code.word(index) == owner.name()).unwrap_or_default();
-            let rest = code.after(code.closing(name + 1).filter(|_| code.word(name + 1) == "<").unwrap_or(name) + 1);
-            let (form, open) = match (rest.word(0), rest.find("{")) {
-                ("(", _) => (Form::Tuple, 0),
-                ("=", _) | (_, None) => return (Form::Unit, Vec::new()),
-                (_, Some(open)) => (Form::Braces, open),
-            };
-            let items = rest.part(open + 1, rest.closing(open).unwrap_or_default()).split(",").into_iter().enumerate();
-            (form, items.map(|(index, item)| field(item, (form == Form::Tuple).then_some(index), is_variant)).collect())
-        });
-        let is_buildable = is_exhaustive(owner) && list.iter().all(|field| field.is_public && !field.is_hidden);
-        Self { form, list, is_buildable }
-    }
-
-    fn demands(&self) -> Option<Vec<&str>> {
-        self.is_buildable.then(|| self.list.iter().map(|field| field.name.as_str()).collect())
-    }
-}
-
-fn field<'t>(mut code: Code<'t, '_>, number: Option<usize>, is_of_variant: bool) -> Field<'t> {
-    let mut attributes = Vec::new();
-    while let Some(close) = code.closing(1).filter(|_| code.word(0) == "#") {
-        attributes.extend(code.part(0, close + 1).text());
-        code = code.after(close + 1);
-    }
-    let is_restricted = code.word(1) == "(" && matches!(code.word(2), "crate" | "super" | "self" | "in");
-    let is_public = is_of_variant || code.word(0) == "pub" && !is_restricted;
-    if code.word(0) == "pub" {
-        code = code.after(code.closing(1).filter(|_| is_restricted).map_or(1, |close| close + 1));
-    }
-    Field {
-        name: number.map_or_else(|| code.word(0).to_owned(), |number| number.to_string()),
-        written: code.after(if number.is_some() { 0 } else { 2 }).text().unwrap_or_default(),
-        is_public,
-        is_hidden: attributes.iter().any(|attribute| hides(attribute)),
-        is_deprecated: attributes.iter().any(|attribute| attribute.starts_with("#[deprecated")),
-    }
-}
+use crate::syntax::Kind;
 
 pub(super) fn note_struct(versions: Versions<'_>, shifts: &mut Shifts) {
     let [old, new] = versions.both(|_, class| Fields::of(class));

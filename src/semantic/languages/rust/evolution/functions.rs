@@ -1,9 +1,9 @@
 //! A function's modifiers and receiver.
 
-use super::modifiers::has_modifier;
 use super::{implementations, traits};
 use crate::base::regex;
 use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
+use crate::semantic::languages::rust::modifiers::has_modifier;
 use crate::semantic::model::Model;
 use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;

@@ -4,13 +4,12 @@ mod features;
 mod fields;
 mod functions;
 mod implementations;
-mod modifiers;
 mod traits;
 
 pub(super) use implementations::derives;
 pub(super) use traits::{supertraits, usage};
 
-use self::modifiers::has_modifier;
+use super::modifiers::has_modifier;
 use crate::base::text::{listed, mentions, words};
 use crate::semantic::changes::versions::{Shift, Shifts, Versions};
 use crate::semantic::symbol::Symbol;

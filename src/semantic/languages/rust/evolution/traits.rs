@@ -2,11 +2,11 @@
 
 use super::super::members::trait_name;
 use super::super::surface::is_reachable;
-use super::modifiers::has_modifier;
 use crate::base::regex;
 use crate::base::text::{listed, mentions, words};
 use crate::semantic::callable::Callable;
 use crate::semantic::changes::versions::{Shift, Shifts, Usage, Versions};
+use crate::semantic::languages::rust::modifiers::has_modifier;
 use crate::semantic::model::Model;
 use crate::semantic::symbol::Symbol;
 use crate::syntax::rust::is_inert;
