@@ -15,6 +15,7 @@ mod labels;
 mod landing;
 mod lines;
 mod links;
+pub(crate) mod manual;
 pub(crate) mod placement;
 pub(crate) mod plain;
 mod records;

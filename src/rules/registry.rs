@@ -104,17 +104,17 @@ macro_rules! rules {
 // `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
 // After `|` comes the severity in a skill that SKF did not write.
 // After `if` comes the gate: what the skill must have, or `convention`.
-// A new rule goes last, since programs can see a variant's number.
+// A new rule goes last, since programs can see a variant's number. Its example goes in `manual.toml`.
 rules! {
     [Verify]
     ExportFabricated "export-fabricated": Critical, FabricatedSignature {
-        fires: "The source provably has no such name: the cited file does not spell it, nothing there could supply it, and no other file defines it.",
+        fires: "The map or a cited table of exports has a name that the source provably lacks: the cited file does not spell it, nothing there could supply it, and no other file defines it.",
         cure: "Remove the export from the skill and its map, or give it the name that the source has.",
         title: "Fabricated signature: {}",
     }
     SignatureMismatch "signature-mismatch": Critical, SignatureMismatch {
-        fires: "A signature has a parameter that does not exist or is out of order, leaves out or makes optional a required one, or contradicts a type, the return type or async-ness.",
-        cure: "Copy the signature from the source, and correct the examples that use it.",
+        fires: "A call has an unknown keyword, option, prop or field, lacks a required one, has too many arguments, or calls what cannot be called. Or a written signature has a parameter that does not exist or is out of order, leaves out a required one or makes it optional, or has a wrong type, return type or `async`.",
+        cure: "Write the call or the signature as the source declares it. `skf-audit show NAME` prints that.",
         fix: "In an example, writes a keyword or key in the case style that the callee has.",
         title: "Signature mismatch: {}",
     }
@@ -163,9 +163,9 @@ rules! {
         fix: "Swaps the prefix. A citation whose line is wrong keeps its own until the line is mended.",
     }
     CitationLine "citation-line": Low, Structural if "inline citations" {
-        fires: "An `[AST:]` citation lands on a blank, comment or decorator line, or on no definition and outside its subject's. Or the only citation of a declaration, with either prefix, lands on the line that defines another name. Or a citation misses its sentence's code words, and most of its file's citations would find theirs at one and the same distance.",
+        fires: "A citation points at the wrong line. The only citation of a declaration is at another name's definition; or an `[AST:]` citation is at a blank, a comment, a decorator or unrelated code; or most citations of one file have slipped by the same number of lines.",
         cure: "Cite the line of the name, or write `[SRC:]` for evidence inside a body.",
-        fix: "Moves the citation, if its subject is known, has the code that the sentence writes, and is not already cited there by its row. Moves citations that have slipped together by their distance.",
+        fix: "Moves the citation to the definition that it is about, if that has the code which its sentence quotes and its row does not cite it already. Moves slipped citations back together.",
     }
     CitationTarget "citation-target": Low, Structural if "inline citations" {
         fires: "The cited file or line does not exist.",
@@ -374,59 +374,59 @@ rules! {
 
     [Drift]
     ExportRemoved "export-removed": Critical, StaleDocumentation {
-        fires: "`drift`: an export is gone at the later commit, has another name, or is no longer public.",
+        fires: "An export is gone at the later commit, has another name, or is no longer public.",
         cure: "Take it out of the skill, or document what replaces it.",
     }
     ContractChanged "contract-changed": Critical, SignatureMismatch {
-        fires: "`drift`: a parameter or public member is gone, or an order, a type, a base, async-ness or the kind of export has changed.",
+        fires: "A parameter or public member is gone, or an order, a type, a base, async-ness or the kind of export has changed.",
         cure: "Copy the new declaration, and correct the lines that mention the export.",
     }
     FileRemoved "file-removed": Critical, ScriptsAssetsProvenance if "packaged scripts or assets" {
-        fires: "`drift`: the original of a script, asset or document is gone.",
+        fires: "The original of a script, asset or document is gone.",
         cure: "Take the copy out of the skill, or copy what replaces it.",
     }
     ArgumentsChanged "arguments-changed": High, SignatureMismatch {
-        fires: "`drift`: a parameter is newly required, or has another default.",
+        fires: "A parameter is newly required, or has another default.",
         cure: "Copy the new signature, and correct the calls in the skill's examples.",
     }
     ExportDeprecated "export-deprecated": High, StaleDocumentation {
-        fires: "`drift`: an export, or a member of it, is newly marked as deprecated or hidden from the docs.",
+        fires: "An export, or a member of it, is newly marked as deprecated or hidden from the docs.",
         cure: "Say so in the skill, and name what replaces it.",
     }
     SurfaceGrown "surface-grown": High, MissingExport {
-        fires: "`drift`: an export is one of more than three that are newly public.",
+        fires: "An export is one of more than three that are newly public.",
         cure: "Document the new exports that are in the skill's scope.",
     }
     ConstituentChanged "constituent-changed": High, MetadataDrift if "constituents" {
-        fires: "`drift`: the `metadata.json` of a skill in a composed stack no longer has the recorded hash.",
+        fires: "The `metadata.json` of a skill in a composed stack no longer has the recorded hash.",
         cure: "Compose the stack again.",
     }
     ExportAdded "export-added": Medium, MissingExport {
-        fires: "`drift`: an export is one of up to three that are newly public.",
+        fires: "An export is one of up to three that are newly public.",
         cure: "Document it if it is in the skill's scope.",
     }
     ExportMoved "export-moved": Medium, ProvenanceLine {
-        fires: "`drift`: an export is declared in another file.",
+        fires: "An export is declared in another file.",
         cure: "Run `drift --repin`, or correct its path and citations.",
     }
     OptionAdded "option-added": Medium, SignatureMismatch {
-        fires: "`drift`: there is a new optional parameter, or a required one is now optional.",
+        fires: "There is a new optional parameter, or a required one is now optional.",
         cure: "Add it to the signature in the skill.",
     }
     ImplementationChanged "implementation-changed": Medium, StaleDocumentation {
-        fires: "`drift`: an export's code or declaration has changed, in a way that is not known to break its users.",
+        fires: "An export's code or declaration has changed, in a way that is not known to break its users.",
         cure: "Read the new code, and check what the skill says that it does.",
     }
     FileChanged "file-changed": Medium, ScriptsAssetsProvenance if "packaged scripts or assets" {
-        fires: "`drift`: the original of a script, asset or document has another content or path.",
+        fires: "The original of a script, asset or document has another content or path.",
         cure: "Copy the file again, and record its path and hash.",
     }
     ConstituentRemoved "constituent-removed": Medium, MetadataDrift if "constituents" {
-        fires: "`drift`: a skill of a composed stack is no longer in the project.",
+        fires: "A skill of a composed stack is no longer in the project.",
         cure: "Restore the skill, or compose the stack without it.",
     }
     LocationChanged "location-changed": Low, ProvenanceLine {
-        fires: "`drift`: an export is on another line, and nothing else about it has changed.",
+        fires: "An export is on another line, and nothing else about it has changed.",
         cure: "Run `drift --repin`.",
     }
 
@@ -458,7 +458,7 @@ rules! {
 
     [Drift]
     WordRemoved "word-removed": High, StaleDocumentation {
-        fires: "`drift`: the skill has a command, a flag, an extra or an environment variable that the source had at the pin, and no longer has.",
+        fires: "The skill has a command, a flag, an extra or an environment variable that the source had at the pin, and no longer has.",
         cure: "Find what has taken its place, and correct the lines that name it.",
     }
 

@@ -1,4 +1,4 @@
-//! What the README and the generated pages promise.
+//! What the generated pages promise. `.ci/manual.py` runs the commands that the manual shows.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use crate::sandbox::Sandbox;
 fn the_rules_page_is_current() {
     let page = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md")).unwrap();
     let generated = Sandbox::new().run(&["rules", "--format", "markdown"]).stdout;
-    assert!(page == generated, "run: cargo run -- rules --format markdown > docs/rules.md");
+    assert!(page == generated, "run: .ci/manual.py target/debug/skf-audit --write");
 }
 
 #[test]
@@ -18,7 +18,7 @@ fn the_schemas_are_current() {
         let published = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(&file)).unwrap();
         let generated = Sandbox::new().run(&["schema", name]);
         assert_eq!(generated.json()["$schema"], "https://json-schema.org/draft/2020-12/schema");
-        assert!(published == generated.stdout, "run: cargo run -- schema {name} > {file}");
+        assert!(published == generated.stdout, "for {file}, run: .ci/manual.py target/debug/skf-audit --write");
     }
 }
 
@@ -40,14 +40,6 @@ fn the_example_shows_its_three_mistakes() {
     insta::assert_snapshot!(
         sandbox.finish(command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap()).transcript()
     );
-}
-
-#[test]
-fn the_readme_shows_what_the_plain_example_gives() {
-    let (sandbox, root) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    let run = sandbox.finish(sandbox.command(&["verify"]).current_dir(root.join("fixtures/plain")).output().unwrap());
-    assert_eq!(run.status, 2);
-    assert!(std::fs::read_to_string(root.join("README.md")).unwrap().contains(&run.stdout), "{}", run.stdout);
 }
 
 /// Anyone can take that name on PyPI until the project has published there.

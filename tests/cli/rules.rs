@@ -1,4 +1,4 @@
-//! Every rule has a case in `fixtures/rules.toml`, and fires on it.
+//! Every rule has an example in `src/rules/manual.toml`. It fires on that, and not on its cure.
 
 use std::collections::BTreeMap;
 
@@ -14,29 +14,23 @@ const SOURCE: &str = "def fire(pot, cone=6):\n    return pot\n\n\ndef cool():\n 
 const PAGE: &str = "# Kiln\n\n## Usage\n\n```python\nfrom kiln import fire, cool\nfire('bowl')\ncool()\n```\n\n\
     ## API\n\n| Export | Purpose |\n|---|---|\n| `cool` | Cools. |\n";
 
-/// A change to the clean skill.
+/// A change to the clean skill. The top of `manual.toml` describes each key.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Case {
-    /// More lines for the library's one file, and more files.
     source: String,
     library: BTreeMap<String, String>,
-    /// Keys for the entry of `fire`, for the map and for the metadata.
     entry: Map<String, Value>,
     map: Map<String, Value>,
     metadata: Map<String, Value>,
-    /// More lines for `SKILL.md`, whole files of the package, and the brief.
     page: String,
     package: BTreeMap<String, String>,
     brief: Option<String>,
-    /// Four other skills keep every convention.
     neighbours: bool,
-    /// Runs in the project once all that is written. Its `bin/` is first on `PATH`.
+    /// The `bin/` that it makes is first on `PATH`.
     shell: String,
     unix_only: bool,
-    /// A replacement in the library's file, which is committed after the pin. The command is then `drift`.
     later: Option<[String; 2]>,
-    /// In place of `test` or `drift` with the source.
     args: Vec<String>,
 }
 
@@ -80,23 +74,40 @@ impl Case {
     }
 }
 
-fn cases() -> BTreeMap<Rule, Case> {
-    toml::from_str(include_str!("../../fixtures/rules.toml")).unwrap()
+/// For each rule that has it, the case that its `wrong` or its `right` side makes.
+fn cases(side: &str) -> Vec<(Rule, Case)> {
+    let manual: Value = toml::from_str(include_str!("../../src/rules/manual.toml")).unwrap();
+    let case = |page: &Value| {
+        let parts = ["both", "setup", side].into_iter().filter_map(|part| page.get(part).cloned());
+        let keys = parts.fold(json!({ "later": page.get("later") }), with);
+        (Rule::deserialize(&page["id"]).unwrap(), Case::deserialize(keys).unwrap())
+    };
+    let pages = manual["rule"].as_array().unwrap().iter();
+    pages.filter(|page| side == "wrong" || page.get(side).is_some()).map(case).collect()
 }
 
-#[test]
-fn every_rule_has_a_case() {
-    let cases = cases();
-    let lacking: Vec<_> = Rule::ALL.iter().filter(|rule| !cases.contains_key(rule)).collect();
-    assert!(lacking.is_empty(), "add a case to fixtures/rules.toml for {lacking:?}");
-}
-
-#[test]
-fn every_rule_fires_on_its_case() {
-    let runnable = cases().into_par_iter().filter(|(_, case)| cfg!(unix) || !case.unix_only);
+/// The rules whose case on that side does not do as `is_right` asks, with what fired.
+fn failures(side: &str, is_right: fn(bool) -> bool) -> Vec<(Rule, Vec<Rule>)> {
+    let runnable = cases(side).into_par_iter().filter(|(_, case)| cfg!(unix) || !case.unix_only);
     let fired = runnable.map(|(rule, case)| (rule, case.rules_that_fire()));
-    let silent: Vec<_> = fired.filter(|(rule, fired)| !fired.contains(rule)).collect();
-    assert!(silent.is_empty(), "these rules, and what fired in their place: {silent:?}");
+    fired.filter(|(rule, fired)| !is_right(fired.contains(rule))).collect()
+}
+
+#[test]
+fn every_rule_has_one_example() {
+    let mut shown: Vec<_> = cases("wrong").into_iter().map(|(rule, _)| rule).collect();
+    shown.sort_unstable();
+    assert!(shown == Rule::ALL, "give each rule one `[[rule]]` in src/rules/manual.toml");
+}
+
+#[test]
+fn every_rule_fires_on_its_example() {
+    assert_eq!(failures("wrong", |fires| fires), []);
+}
+
+#[test]
+fn no_rule_fires_on_its_cure() {
+    assert_eq!(failures("right", |fires| !fires), []);
 }
 
 #[test]
