@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Installs a release in each way that users do: the wheel, the action and the pre-commit hooks.
+"""Installs a release in each way that users do: the wheel, git, the crate, the pre-commit hooks and the action.
 
 Usage: delivery.py FOLDER, which packaging/build.py filled. It needs the tools of .ci/tools on PATH.
 The release is served from this machine, and the action's steps are run by a stand-in for GitHub's runner.
@@ -25,9 +25,12 @@ from clients import Quiet
 ROOT = Path(__file__).resolve().parent.parent
 RELEASE = Path(sys.argv[1]).resolve()
 FINDING = "`kiln.fire` takes no argument `heat`"
-# What is tested is that these builds happen, so they share one folder and are not optimised.
+# What is tested is that these builds happen, so they share one folder and are not optimised. Each has its own copy of
+# the sources, so cargo is told to go by their contents, and compiles the same ones only once.
 QUICK_BUILD = {
     "CARGO_TARGET_DIR": str(Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "delivery"),
+    "RUSTC_BOOTSTRAP": "1",
+    "CARGO_UNSTABLE_CHECKSUM_FRESHNESS": "true",
     "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
     "CARGO_PROFILE_RELEASE_LTO": "off",
     "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
@@ -94,6 +97,26 @@ class Hooks(Delivery):
         self.assert_ends(hook("test"), 1, "skf-audit verify")
         page.write_text(page.read_text().replace("heat=", "cone="))
         self.assert_ends(hook("verify"), 0, "Passed")
+
+
+class Cargo(Delivery):
+    def assert_installs(self, *source: str | Path) -> None:
+        root = self.scratch / "installed"
+        install = run(["cargo", "install", "--locked", "--root", root, *source], self.scratch, {**os.environ, **QUICK_BUILD})
+        self.assert_ends(install, 0, "Installed package")
+        shutil.rmtree(self.repository)
+        self.assert_ends(run(["skf-audit", "verify"], self.project, {"PATH": str(root / "bin")}), 2, FINDING)
+
+    def test_from_git(self) -> None:
+        commit(self.repository)
+        self.assert_installs("--git", self.repository.as_uri(), "skf-audit")
+
+    def test_from_the_crate(self) -> None:
+        packed = self.scratch / "packed"
+        self.assert_ends(run(["cargo", "package", "--locked", "--no-verify", "--target-dir", packed], self.repository), 0, "Packaged")
+        [crate] = packed.glob("package/*.crate")
+        shutil.unpack_archive(crate, self.scratch, "gztar")
+        self.assert_installs("--path", self.scratch / crate.stem)
 
 
 class Action(Delivery):

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Locks a copy of some skills, and checks that two empty caches then give the same findings.
 
-Usage: locked.py BINARY SKILLS. It reaches the registries.
+Usage: locked.py BINARY SKILL... It reaches the registries.
 """
 
 import json
@@ -22,8 +22,9 @@ def run(binary: str, project: Path, arguments: list[str]) -> subprocess.Complete
     return done
 
 
-def main(binary: str, skills: str, project: Path) -> bool:
-    shutil.copytree(skills, project)
+def main(binary: str, skills: list[str], project: Path) -> bool:
+    for skill in skills:
+        shutil.copytree(skill, project / Path(skill).name)
     run(binary, project, ["lock"])
     first, second = (run(binary, project, ["verify", "--fetch", "--locked", "--format=json"]).stdout for _ in range(2))
     releases = (project / "skf-audit.lock").read_text().count("[[release]]")
@@ -34,4 +35,4 @@ def main(binary: str, skills: str, project: Path) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as top:
-        sys.exit(not main(os.path.abspath(sys.argv[1]), sys.argv[2], Path(top) / "project"))
+        sys.exit(not main(os.path.abspath(sys.argv[1]), sys.argv[2:], Path(top) / "project"))

@@ -31,7 +31,7 @@ CONSOLE = re.compile(r"(?ms)^```console\n(.*?)^```$")
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\\\n)*.*)\n")
 FIELDS = re.compile(r"(?m)^(<!-- fields: (\w+) (\w+) -->\n)(?:\|.*\n)*")
 # Which downloads are announced depends on the cache, and their order on threads.
-PROGRESS = re.compile(r"(?m)^(download|resolve): .*\n")
+PROGRESS = re.compile(r"(?m)^(download|resolve|history): .*\n")
 SEPARATOR = "\x1e"
 PICTURED = "skf-audit verify skills/http-client --fetch"
 COLOURS = {"31": "#ff7b72", "91": "#ff7b72", "32": "#7ee787", "33": "#e3b341", "94": "#79c0ff", "96": "#56d4dd"}

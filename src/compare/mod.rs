@@ -1,6 +1,6 @@
 //! Does an agent do better with a skill than without? Grades recorded runs, and calls no model.
 //!
-//! `docs/compare.md` gives every formula.
+//! `README.md` beside this file gives every formula.
 
 mod explain;
 mod label;

@@ -95,7 +95,7 @@ impl Place {
 }
 
 impl Request<'_> {
-    /// The first place that serves, in the order that `docs/sources.md` gives.
+    /// The first place that serves, in the order that `README.md` beside this file gives.
     pub(super) fn locate(&self) -> Result<Option<Place>> {
         let pin = self.anchor.pin.as_deref();
         if let Some(given) = self.given()? {
