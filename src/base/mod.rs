@@ -13,6 +13,7 @@ pub(crate) mod outcome;
 pub(crate) mod real_path;
 pub(crate) mod severity;
 pub(crate) mod text;
+pub(crate) mod threads;
 pub(crate) mod yaml;
 
 /// A regular expression from a literal, compiled on first use.

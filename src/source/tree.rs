@@ -302,8 +302,20 @@ impl Tree {
 
     /// The paths of what is directly in `folder`.
     pub(crate) fn entries(&self, folder: &str) -> impl Iterator<Item = &str> {
+        self.children_at(folder).iter().map(|node| node.path.as_str())
+    }
+
+    /// Those of [`Self::entries`] whose names start with `prefix`.
+    pub(crate) fn entries_from<'a>(&'a self, folder: &str, prefix: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let children = self.children_at(folder);
+        let first = children.partition_point(|node| path::file_name(&node.path) < prefix);
+        let paths = children[first..].iter().map(|node| node.path.as_str());
+        paths.take_while(move |path| path::file_name(path).starts_with(prefix))
+    }
+
+    fn children_at(&self, folder: &str) -> &[Node] {
         let folder = self.find(folder).ok().filter(|node| node.kind == EntryKind::Tree);
-        folder.and_then(|node| self.children(node)).unwrap_or_default().iter().map(|node| node.path.as_str())
+        folder.and_then(|node| self.children(node)).unwrap_or_default()
     }
 
     /// Every file, without links and without the folders that hold other people's packages.

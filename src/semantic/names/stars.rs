@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::threads;
 use crate::semantic::model::Model;
 use crate::source::SourceFile;
 use crate::syntax::{Outline, Star};
@@ -38,9 +39,12 @@ impl<'t> Model<'t> {
     fn star_index(&'t self, file: &'t SourceFile, outline: &Outline) -> StarIndex {
         let is_closed = |module: &&Outline| module.stars.is_empty() && !module.dynamic && !module.damaged;
         let mut index = StarIndex::default();
-        for (number, star) in outline.stars.iter().enumerate() {
-            let source = file.language.and_then(|language| self.language(language).sole_source(self, file, star));
-            let Some(module) = source.and_then(|source| source.outline().ok()).filter(is_closed) else {
+        let closed_module = |star: &Star| {
+            let source = self.language(file.language?).sole_source(self, file, star)?;
+            source.outline().ok().filter(is_closed)
+        };
+        for (number, module) in threads::map(&outline.stars, closed_module).into_iter().enumerate() {
+            let Some(module) = module else {
                 index.open.push(number);
                 continue;
             };

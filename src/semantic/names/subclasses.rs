@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::memo::address;
 use crate::base::text::{mentions, words};
-use crate::base::{limits, regex};
+use crate::base::{limits, regex, threads};
 use crate::semantic::model::{Model, SubclassIndex};
 use crate::semantic::symbol::Symbol;
 use crate::source::{SourceFile, Tree, Unread, path};
@@ -14,14 +14,18 @@ use crate::source::{SourceFile, Tree, Unread, path};
 /// It only tells which files to parse, so it goes by spelling and holds too many rather than too few.
 fn index<'t>(tree: &'t Tree, folder: &str, extension: &str) -> SubclassIndex<'t> {
     let mut index = SubclassIndex::default();
-    for path in tree.listing_below(folder).paths.into_iter().filter(|file| file.contains(extension) && !is_test(file)) {
-        match tree.file(path) {
-            Ok(file) if file.language.is_some() => {
-                links(file)
+    let mut paths = tree.listing_below(folder).paths;
+    paths.retain(|file| file.contains(extension) && !is_test(file));
+    let read = |path: &&str| tree.file(path).map(|file| (file, file.language.map(|_| links(file))));
+    for outcome in threads::map(&paths, read) {
+        match outcome {
+            Ok((file, links)) => {
+                links
                     .into_iter()
+                    .flatten()
                     .for_each(|(base, own)| index.of_name.entry(base).or_default().push((own, file)));
             }
-            Ok(_) | Err(Unread::Binary) => {}
+            Err(Unread::Binary) => {}
             Err(_) => index.is_partial = true,
         }
     }

@@ -323,11 +323,9 @@ impl<'t> Solver<'t> {
             return class.map_or(callee, |class| self.instance_of(self.infer(class, frame)));
         }
         let explicit = self.resolve_all(&call.type_arguments, frame.scope);
-        // The result of another call seldom decides this one, and is dear to work out.
-        let given = |value: &'t Expr| match value.kind {
-            ExprKind::Operation(..) | ExprKind::Subscript(..) | ExprKind::Call(_) if frame.function.is_some() => {
-                self.unknown(Reason::Unsolved)
-            }
+        // What is computed for this call seldom decides its result, and is dear to work out.
+        let given = |value: &'t Expr| match frame.function {
+            Some(_) if is_computed(value, &frame.flow) => self.unknown(Reason::Unsolved),
             _ => self.infer(value, frame),
         };
         self.call(callee, &Arguments::of_call(call, explicit.into(), given))
@@ -350,6 +348,22 @@ impl<'t> Solver<'t> {
         }
         is_rebound
     }
+}
+
+/// Whether it is the result of an operator, a subscript or a call, or a variable that holds only such results.
+/// A variable that holds a new instance is none, since it is often handed back.
+fn is_computed<'t>(value: &'t Expr, flow: &Flow<'t>) -> bool {
+    let is_result =
+        |it: &Expr| matches!(it.kind, ExprKind::Operation(..) | ExprKind::Subscript(..) | ExprKind::Call(_));
+    let is_instance = |it: &Expr| {
+        it.call()
+            .and_then(|call| call.callee.last_name())
+            .is_some_and(|name| name == "cls" || name.contains(char::is_uppercase))
+    };
+    let Some(name) = value.name() else { return is_result(value) };
+    let (bindings, may_be_parameter) = flow.reaching(name, value.span.start);
+    let holds_result = |bound: &Bound<'t>| matches!(bound, Bound::Value(it) if is_result(it) && !is_instance(it));
+    !may_be_parameter && !bindings.is_empty() && bindings.iter().all(holds_result)
 }
 
 fn is_spread(item: &Expr) -> bool {

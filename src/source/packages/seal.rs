@@ -4,9 +4,9 @@ use std::path::Path;
 use std::{fs, io};
 
 use flate2::Crc;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::base::limits;
+use crate::base::{limits, threads};
 use crate::source::path;
 
 const SEAL: &str = ".skf-audit-seal";
@@ -22,18 +22,22 @@ pub(super) fn is_intact(folder: &Path) -> bool {
 
 /// Of every file's name and length, and the content of those that can be read as source.
 fn checksum(folder: &Path) -> io::Result<String> {
+    let mut files: Vec<_> = WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
+    // A file manager leaves its own files in a folder that it has shown.
+    files
+        .retain(|entry| !entry.file_type().is_dir() && [SEAL, ".DS_Store"].iter().all(|own| entry.file_name() != *own));
     let mut sum = Crc::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry?;
-        // A file manager leaves its own files in a folder that it has shown.
-        if entry.file_type().is_dir() || [SEAL, ".DS_Store"].iter().any(|own| entry.file_name() == *own) {
-            continue;
-        }
-        let length = entry.metadata()?.len();
-        sum.update(format!("{}\0{length}\0", path::relative_to(folder, entry.path())).as_bytes());
-        if entry.file_type().is_file() && length <= limits::SOURCE_BYTES {
-            sum.update(&fs::read(entry.path())?);
-        }
+    for of_file in threads::map(&files, |file| checksum_of_file(folder, file)) {
+        sum.combine(&of_file?);
     }
     Ok(format!("{:08x}\n", sum.sum()))
+}
+
+fn checksum_of_file(folder: &Path, file: &DirEntry) -> io::Result<Crc> {
+    let (mut sum, length) = (Crc::new(), file.metadata()?.len());
+    sum.update(format!("{}\0{length}\0", path::relative_to(folder, file.path())).as_bytes());
+    if file.file_type().is_file() && length <= limits::SOURCE_BYTES {
+        sum.update(&fs::read(file.path())?);
+    }
+    Ok(sum)
 }

@@ -9,6 +9,7 @@ use super::pins::Role;
 use super::spec::PackageSpec;
 use super::store::{Download, Places, Store};
 use super::wishes::Wishes;
+use crate::base::memo::{Memo, address};
 use crate::source::manifest::Ecosystem;
 use crate::source::tree::Tree;
 
@@ -25,13 +26,23 @@ pub(crate) struct Supply {
     pub(crate) downloads: Downloads,
     /// The releases that the skill names, and that no installed one serves for.
     downloadable: Vec<PackageSpec>,
+    /// By the address of a download.
+    families: Memo<usize, Arc<Family>>,
+}
+
+/// The distributions that may add modules to the packages of a release, as `kiln-glaze` may to `kiln`.
+struct Family {
+    named: Vec<PackageSpec>,
+    required: Vec<PackageSpec>,
+    /// Those that an extra brings. Each is taken to add only a module that it is named like.
+    optional: Vec<PackageSpec>,
 }
 
 impl Supply {
     pub(crate) fn new(store: &Arc<Store>, wishes: Wishes) -> Self {
         let is_downloadable = |spec: &&PackageSpec| wishes.fetch && wishes.installed_fit(spec).is_none();
         let downloadable = wishes.named_specs().filter(is_downloadable).cloned().collect();
-        let supply = Self { downloads: Downloads::new(store, wishes), downloadable };
+        let supply = Self { downloads: Downloads::new(store, wishes), downloadable, families: Memo::default() };
         // A mistake in a request is told even if no example leads there.
         supply.wishes().asked_by_user().for_each(|spec| drop(supply.named(spec)));
         supply
@@ -139,22 +150,33 @@ impl Supply {
         let Some(download) = self.download_at(tree) else {
             return self.environments().any(|place| place.maps(module));
         };
-        let is_relative =
-            |spec: &&PackageSpec| spec.ecosystem == Ecosystem::Pypi && spec.family() == download.package.family();
-        let named: Vec<_> = self.specs().filter(is_relative).map(|spec| self.named(spec)).collect();
-        let mut relatives = Vec::new();
-        for shell in named.iter().flatten().copied().chain([download]) {
-            let (plain, all) = (shell.requirements.of(&shell.package), shell.requirements.of(self.as_named(shell)));
-            relatives.extend(
-                all.into_iter().filter(|spec| is_relative(&spec) || !plain.contains(spec) && spec.is_like(module)),
-            );
-            // The skill may tell its reader to add the extra in words.
-            relatives.extend(shell.declared.iter().filter(|spec| is_relative(spec) && spec.is_like(module)).cloned());
-        }
-        let mut overlays = named.into_iter().chain(relatives.iter().map(|spec| self.dependency(spec)));
+        let family = self.families.get_or(address(download), || Arc::new(self.family_of(download)));
+        let named = family.named.iter().map(|spec| self.named(spec));
+        let relatives = family.required.iter().chain(family.optional.iter().filter(|spec| spec.is_like(module)));
+        let mut overlays = named.chain(relatives.map(|spec| self.dependency(spec)));
         overlays.any(|overlay| {
             overlay.map_or_else(|failed| !failed.cause.is_denial(), |found| holds(&found.installed.tree))
         })
+    }
+
+    fn family_of(&self, download: &Download) -> Family {
+        let is_relative =
+            |spec: &PackageSpec| spec.ecosystem == Ecosystem::Pypi && spec.family() == download.package.family();
+        let named: Vec<_> = self.specs().filter(|spec| is_relative(spec)).cloned().collect();
+        let (mut required, mut optional) = (Vec::new(), Vec::new());
+        for release in named.iter().flat_map(|spec| self.named(spec)).chain([download]) {
+            let without_extras = release.requirements.of(&release.package);
+            for spec in release.requirements.of(self.as_named(release)) {
+                if is_relative(&spec) {
+                    required.push(spec);
+                } else if !without_extras.contains(&spec) {
+                    optional.push(spec);
+                }
+            }
+            // The skill may tell its reader to add the extra in words.
+            optional.extend(release.declared.iter().filter(|spec| is_relative(spec)).cloned());
+        }
+        Family { named, required, optional }
     }
 
     /// Its package with the extras that the user or the skill asks for.

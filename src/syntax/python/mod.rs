@@ -12,6 +12,7 @@ use super::outline::{Definition, Kind, Outline, Star, Target};
 use super::reader::{Enclosing, Grammar, Match, Reader, Walk, children};
 use super::tokens::Lexer;
 use crate::base::text::{Span, Text, is_identifier};
+use crate::base::threads;
 
 /// The least of a skeleton that is worth a thread.
 const PART_BYTES: usize = 3 << 10;
@@ -27,13 +28,8 @@ pub(super) fn outline(text: &Text) -> Option<Outline> {
         let tree = reader.parse(part)?;
         reader.read(&tree, part, handle).map(|()| reader.outline)
     };
-    let parts = parts_of(skeleton.text());
-    // Not on rayon's threads: one that waits there takes other work, which may ask for this very outline.
-    let whole = std::thread::scope(|threads| {
-        let later: Vec<_> = parts[1..].iter().map(|part| threads.spawn(|| read(part))).collect();
-        later.into_iter().try_fold(read(&parts[0])?, |earlier, part| Some(earlier.followed_by(part.join().ok()??)))
-    });
-    let mut outline = whole?.indexed();
+    let parts: Option<Vec<_>> = threads::map(&parts_of(skeleton.text()), read).into_iter().collect();
+    let mut outline = parts?.into_iter().reduce(Outline::followed_by)?.indexed();
     mark_decorated(&mut outline, text);
     mark_attached(&mut outline);
     deprecation::mark(&mut outline, text);

@@ -132,7 +132,11 @@ impl Modules for Python {
 
     fn sole_source<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, star: &Star) -> Option<&'t SourceFile> {
         let source = model.import(file, &star.module).module()?.file()?;
-        let is_sole = !modules::is_package(source) && modules::twin(model, source).is_none();
+        if modules::is_package(source) {
+            modules::read_ahead(model, source);
+            return None;
+        }
+        let is_sole = modules::twin(model, source).is_none();
         (is_sole && !namespace::may_make_names(source)).then_some(source)
     }
 

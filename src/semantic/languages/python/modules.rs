@@ -1,5 +1,6 @@
 //! Python's modules and packages, with namespace packages and the stubs of PEP 561.
 
+use crate::base::text::word_offsets;
 use crate::semantic::answer::Answer;
 use crate::semantic::model::{Lookup, Model};
 use crate::semantic::reason::Reason;
@@ -137,7 +138,10 @@ pub(super) fn submodule<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &s
     }
     let (tree, folder) = (model.tree_of(file), path::parent(&file.path));
     // It may be compiled, or unreadable.
-    let holds = |tree: &Tree| tree.entries(folder).any(|entry| path::stem(entry) == name && may_be_module(tree, entry));
+    let holds = |tree: &Tree| {
+        let mut entries = tree.entries_from(folder, name);
+        entries.any(|entry| path::stem(entry) == name && may_be_module(tree, entry))
+    };
     let is_added =
         |supply: &Supply| supply.may_add_module(tree, &format!("{}.{name}", folder.replace('/', ".")), holds);
     let is_there = || holds(tree) || model.environment.supply().is_some_and(is_added);
@@ -202,4 +206,14 @@ pub(super) fn replacements<'t>(lookup: &mut Lookup<'t>, file: &'t SourceFile, na
     let Some(last) = outline.member("", name).map(|definition| definition.line).max() else { return Vec::new() };
     let later = lookup.model.stars_for(file, outline, name).into_iter().filter(|star| star.line > last);
     later.map(|star| lookup.through_star(file, star, name)).filter(Answer::is_found).collect()
+}
+
+/// Parses the `__all__` of each module that `package` takes all names from. Every lookup through it will ask for those,
+/// one after the other, and a barrel such as that of transformers has hundreds of such packages.
+pub(super) fn read_ahead<'t>(model: &'t Model<'t>, package: &'t SourceFile) {
+    let stars = package.outline().into_iter().flat_map(|outline| &outline.stars);
+    let modules = stars.filter(|star| star.module.starts_with('.')).map(|star| model.import(package, &star.module));
+    for trees in modules.filter_map(|module| module.module()?.file()?.trees()) {
+        trees.at(word_offsets(trees.text.as_str(), "__all__"));
+    }
 }

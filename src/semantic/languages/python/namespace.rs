@@ -186,7 +186,8 @@ fn writes<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> Arc<Writes> {
             return Writes::HandedOn;
         }
         let own = blocks.iter().map(|block| written_in(model, block, &|expr| is_own_namespace(expr, &block.context)));
-        let all: Option<Vec<_>> = own.chain([written_by_helpers(model, file, &blocks)]).collect();
+        let all: Option<Vec<_>> =
+            own.chain(std::iter::once_with(|| written_by_helpers(model, file, &blocks))).collect();
         all.map_or(Writes::Any, |names| Writes::Names(names.concat()))
     })
 }
