@@ -32,6 +32,7 @@ COMMAND = re.compile(r"(?m)^\$ ((?:.*\\\n)*.*)\n")
 FIELDS = re.compile(r"(?m)^(<!-- fields: (\w+) (\w+) -->\n)(?:\|.*\n)*")
 # Which downloads are announced depends on the cache, and their order on threads.
 PROGRESS = re.compile(r"(?m)^(download|resolve|history): .*\n")
+COLUMNS = 112
 SEPARATOR = "\x1e"
 PICTURED = "skf-audit verify skills/http-client --fetch"
 COLOURS = {"31": "#ff7b72", "91": "#ff7b72", "32": "#7ee787", "33": "#e3b341", "94": "#79c0ff", "96": "#56d4dd"}
@@ -44,7 +45,7 @@ def outputs(binary: Path, commands: list[str]) -> list[str]:
         top = Path(temporary).resolve()
         shutil.copytree(ROOT / "fixtures", top / "skf-audit/fixtures", ignore=shutil.ignore_patterns("accuracy"))
         environment = {name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
-        environment |= {"PATH": f"{binary.parent}{os.pathsep}{os.environ['PATH']}", "COLUMNS": "110", "TMPDIR": str(top)}
+        environment |= {"PATH": f"{binary.parent}{os.pathsep}{os.environ['PATH']}", "COLUMNS": str(COLUMNS), "TMPDIR": str(top)}
         # The separator must not change what `echo $?` prints next.
         script = "".join(f"{command}\nstatus=$?; printf '{SEPARATOR}'; (exit $status)\n" for command in commands)
         shell = ["bash", "-c", f"exec 2>&1\n{script}"]
@@ -81,21 +82,23 @@ def with_fields(schemas: dict[str, Schema], page: str) -> str:
 
 
 def coloured(line: str) -> str:
-    spans, style = "", ""
+    spans, style, room = "", "", COLUMNS
     for codes, text in re.findall(r"(?:\x1b\[([\d;]*)m)?([^\x1b]*)", line):
         for code in codes.split(";") if codes else []:
             colour = f"fill:{COLOURS[code]};" if code in COLOURS else ""
             style = "" if code == "0" else style + ("font-weight:bold;" if code == "1" else colour)
-        spans += f'<tspan style="{style}">{html.escape(text)}</tspan>' if text else ""
+        shown = text if len(text) <= room else f"{text[: room - 1]}…" * (room > 0)
+        room -= len(shown)
+        spans += f'<tspan style="{style}">{html.escape(shown)}</tspan>' if shown else ""
     return spans
 
 
 def picture(binary: Path) -> str:
-    """The last finding of a run, as a terminal shows it."""
+    """One finding of a run, as a terminal shows it that cuts long lines."""
     printed = outputs(binary, ["cd fixtures/guides/collection", f"CLICOLOR_FORCE=1 {PICTURED}"])[1]
     finding = next(part for part in printed.split("\n\n") if "signature-mismatch" in part)
     lines = [f"$ {PICTURED}", *finding.splitlines()]
-    width = 40 + round(8.45 * max(len(re.sub(r"\x1b\[[\d;]*m", "", line)) for line in lines))
+    width = 40 + round(8.45 * COLUMNS)
     rows = "".join(f'<text x="20" y="{32 + 20 * number}" xml:space="preserve">{coloured(line)}</text>\n' for number, line in enumerate(lines))
     frame = f'viewBox="0 0 {width} {30 + 20 * len(lines)}" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="14"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame} fill="#e6edf3">\n<rect width="100%" height="100%" rx="8" fill="#0d1117"/>\n{rows}</svg>\n'
