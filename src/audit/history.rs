@@ -58,7 +58,7 @@ pub(super) fn trace(session: &Session<'_>, opened: &Opened, skill: &Skill, repor
         let is_own = |finding: &&mut Finding| is_refutation(finding) && finding.release.as_ref() == Some(current);
         let mut findings: Vec<_> = report.findings.iter_mut().filter(is_own).collect();
         findings.iter().for_each(|finding| bisection.search(finding));
-        // What was read for one finding may show more of another.
+        // A release that was read for one finding may narrow the range of another.
         findings.iter().for_each(|finding| bisection.search(finding));
         findings.iter_mut().for_each(|finding| finding.history = Some(bisection.history(finding)));
         let version = bisection.fitting(&findings).map(str::to_owned);
@@ -158,7 +158,7 @@ impl Bisection<'_> {
 
 impl Probe {
     fn verdict_on(&self, finding: &Finding) -> Verdict {
-        // An argument that fits is no claim of its own, so its call speaks for it.
+        // An argument that fits is no claim of its own, so the verdict of its call is taken.
         let of_call = finding.callee.as_ref().and_then(|callee| match self.verdicts.get(callee) {
             None | Some(Verdict::Verified) if self.judged.contains(callee) => Some(Verdict::Verified),
             verdict => verdict.copied(),

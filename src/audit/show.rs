@@ -94,7 +94,7 @@ pub fn show(selection: &Selection, options: &ShowOptions) -> Shown {
             Ok(layout) => look(layout, &|layout| Skill::load_any(layout).map(|it| Some(it).filter(is_about_it))),
             Err((_, error)) => is_named.then(|| Shown::of(Outcome::Halted, error.clone())),
         });
-        // A skill that halts stands in the way of no other.
+        // If one skill halts, the others are still asked.
         let first = all.next()?;
         if first.result == Outcome::Halted {
             all.find(|it| it.result != Outcome::Halted).or(Some(first))

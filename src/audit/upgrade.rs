@@ -125,7 +125,7 @@ impl Upgrade<'_> {
             report.excluded.push(Exclusion::new("the history of its packages", reason));
         }
         if releases.is_empty() {
-            // What holds in one version says nothing of drift.
+            // With no later release to compare, the claims of the one that was read must not make a pass.
             (report.claims, report.checks) = Default::default();
         }
         let drift_score = (!releases.is_empty()).then(|| DriftScore::of(&changes));

@@ -94,7 +94,7 @@ impl Records {
         let places: Vec<_> = finding.identities(package).collect();
         let mut held: Vec<_> = places.iter().filter_map(&mut take).collect();
         if held.is_empty() {
-            // A record that says less stands for the finding with all its places.
+            // A record without a fault or a change matches the finding at all its places.
             let any_fault = Identity { fault: None, ..places[0].clone() };
             let Some(whole) = take(&any_fault).or_else(|| take(&Identity { change: None, ..any_fault })) else {
                 return Standing::New;

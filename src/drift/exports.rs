@@ -172,7 +172,7 @@ fn survivor<'t>(
     if commits.context.skill.is_plain() {
         differences.retain(|difference| difference.category == ChangeCategory::DefaultValue);
     }
-    // A type with an entry of its own answers for the way to its members.
+    // If its type has an entry, a lost import path is reported there, and not for each member.
     let imported = old.imported(commits).filter(|own| old.answer.holds(own) || !mapped.entries.contains(&own.id()));
     let lost = imported.and_then(|imported| routes::lost(commits, imported));
     differences.extend(lost.filter(|lost| differences.iter().all(|known| known.detail != lost.detail)));

@@ -122,7 +122,7 @@ impl<'t> Declarations<'t> {
         }
     }
 
-    /// What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
+    /// A macro or hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
     fn may_make(&self, lost: Symbol<'t>, now: &Answer<'t>) -> bool {
         // Why the old type could not be shown to lack any name at all.
         let old_opening = self.models[0].member(&self.old, "");
@@ -154,7 +154,7 @@ impl<'t> Declarations<'t> {
             return;
         }
         let mut inner = self.counterparts().and_then(|written| self.contract(name, written)).unwrap_or_default().shifts;
-        // A base's notice is the base's to report.
+        // A deprecation of an inherited member is reported at the base.
         if is_own {
             self.note_notices(&mut inner);
         }

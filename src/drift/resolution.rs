@@ -139,7 +139,7 @@ impl<'t> Binding<'t> {
         if own.is_empty() && !answer.is_bound() {
             return None;
         } else if self.is_withheld_in(file, &own) {
-            // An entry point may give the old name back to what has got another.
+            // If it is exported under a new name, an entry point may still pass it on under the old one.
             return self.exporting_definitions(file).is_empty().then_some(Resolution::Gone("it is no longer exported"));
         }
         let cites_declaration =
@@ -355,7 +355,7 @@ impl<'t> Binding<'t> {
             }
             None => self.now_in(commits, file, self.name),
         };
-        // What makes names did not make this one at the pin, and has no cause to unless it is new or told the name.
+        // A macro or hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
         let is_spelled = file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some();
         now.doubt().is_some_and(|reason| {
             reason.is_supplier()

@@ -80,7 +80,7 @@ pub(super) fn lost<'t>(commits: &'t Commits<'t>, imported: Symbol<'t>) -> Option
         return Some(Difference::changed(ChangeCategory::Signature, "it is now only a type, and no value"));
     }
     let route = visible.clone().next().filter(|_| visible.all(|route| all_now(route, |now| now.is_hidden)))?;
-    // One that is hidden itself has that said of its declaration.
+    // If the declaration itself is hidden, that is reported already.
     let is_itself_hidden =
         new.routes.like(route).flat_map(|now| now.answer.declarations()).any(|own| own.definition.is_hidden);
     let detail = format!("the path `{}` is now hidden from the docs", route.path());

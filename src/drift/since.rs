@@ -88,7 +88,7 @@ impl Bisection<'_, '_> {
             let tree = self.ancestry.source_at(commit).tree;
             files.iter().map(|file| tree.as_ref()?.id(file)).collect::<Vec<_>>()
         };
-        // Reading the trees of a long line costs more than a few halvings.
+        // For more commits than this, bisecting is cheaper than reading each one's tree.
         let all: Vec<_> = commits.iter().filter(|_| commits.len() <= 256).map(|&commit| ids(commit)).collect();
         let before_a_touch: Vec<_> =
             (1..all.len()).filter(|&index| all[index] != all[index - 1]).map(|index| index - 1).collect();

@@ -26,7 +26,7 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
     let key = |finding: &Finding, place: Location| (finding.severity == Severity::Info, place);
     let mut known: BTreeSet<_> =
         earlier.findings.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
-    // What could not be shown to work may never have.
+    // A use that was unverifiable at the pin may have been broken then too.
     let unproved =
         earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable && check.source.is_none());
     known.extend(unproved.map(|check| (false, Location::of(skill, check.place.0, check.place.1.start))));
@@ -56,7 +56,7 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
             change.broken_examples.clone_from(&change.mentions);
         }
         (finding.rule, finding.severity) = (change.rule, change.severity);
-        // They would suit the later release, and break the skill at its own.
+        // These edits fit the later release, and would break the skill at its own.
         finding.edits.clear();
         Some((change, finding))
     };

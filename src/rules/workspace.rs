@@ -17,7 +17,7 @@ pub(super) fn findings(context: &Context<'_>, cited: &[(&Source, &SourceFile)]) 
 
     let unpinned = context.trees().filter_map(|(source, _)| {
         let message = match (&source.anchor.pin, source.reading.read) {
-            // It has no place for a pin, and the summary says what was read.
+            // Such a skill cannot record a pin, and the summary says what was read.
             (None, _) if skill.is_plain() => return None,
             (None, ReadFrom::Commit) if source.anchor.names_version && source.is_authentic => {
                 "the skill pins no commit, so the tag that it names was read; a tag can move".to_owned()

@@ -183,7 +183,7 @@ impl<'t> Bindings<'t> {
                 // An entry that cites a function describes it, whatever else may take its name.
                 let is_meant = |other: &&Definition| cited.kind != Kind::Function || other.kind == Kind::Function;
                 let overloads = outline.member(&cited.owner, &cited.name).filter(is_meant);
-                // In a crowd, the cited one must not be among those that are left out.
+                // Only so many namesakes are followed, and the cited one must be among them.
                 let is_late = overloads.clone().nth(limits::NAMESAKES - 1).is_some_and(|last| last.line < cited.line);
                 model.follow(is_late.then_some(cited).into_iter().chain(overloads).map(symbol))
             }

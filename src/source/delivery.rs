@@ -189,7 +189,7 @@ fn check_out(tree: &Tree, target: &Path) -> io::Result<Vec<String>> {
         }
     }
     unpacker.dropped.extend((!listing.complete).then(|| "its submodules".to_owned()));
-    // A repository's own code is told from a skill's by this.
+    // `.git` marks the top of a repository, where only a skill's usual folders are read.
     fs::create_dir(target.join(".git"))?;
     Ok(unpacker.dropped)
 }

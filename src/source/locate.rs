@@ -116,7 +116,7 @@ impl Request<'_> {
             .chain(&self.anchor.repository)
             .find_map(|spelling| self.recorded(spelling));
         let local = recorded.or_else(own).or_else(|| self.shared_clone());
-        // What was fetched is worth more than a clone that would only halt the run.
+        // Prefer a cached pin to a clone on another commit, which would halt the run.
         Ok(match local {
             Some(place) if self.options.checkout == Checkout::Pinned && place.holds(pin) => Some(place),
             Some(place) if !place.repository.as_ref().is_some_and(|repository| self.is_elsewhere(repository)) => {

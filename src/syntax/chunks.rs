@@ -67,7 +67,7 @@ impl<'t> Trees<'t> {
             return definition.whole.get_or_init(|| self.python_part(definition, definition.span.end)).as_ref();
         }
         let ast = self.chunk(self.index_at(definition.offset)?);
-        // Without blocks by indent, an error cannot move code to another owner, and a cut is only in one expression.
+        // Only in Python can a parse error move code to another owner, since its blocks go by indent.
         ast.declaration_at(definition.offset).filter(|_| ast.is_whole() || self.language != Language::Python)
     }
 

@@ -17,7 +17,7 @@ impl<'a, 't> Code<'a, 't> {
     pub(crate) fn read<T>(language: Language, source: &'a str, read: impl FnOnce(Code<'a, '_>) -> T) -> T {
         let mut tokens = tokenize(language, source);
         if nests_too_deep(&tokens) {
-            // One token that means nothing can neither prove nor refute.
+            // Such code becomes one meaningless token, which can neither prove nor refute.
             tokens = vec![Token { kind: TokenKind::Punctuation, text: source, start: 0, starts_line: false }];
         }
         read(Code { language, source, tokens: &tokens })

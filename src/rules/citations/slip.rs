@@ -64,10 +64,10 @@ pub(super) fn find(missing: &[&Cited<'_>], holding: usize) -> Option<Slip> {
         own.iter().for_each(|distance| finders.entry(*distance).or_default().push(index));
     }
     let (&distance, slipped) = finders.iter().max_by_key(|(distance, found)| (found.len(), -distance.abs()))?;
-    // A citation whose words are nowhere near has no say.
+    // A citation whose words are nowhere near counts for no distance.
     let voters = distances.iter().filter(|own| !own.is_empty()).count();
 
-    // Citations of one line are one witness.
+    // Several citations of one line count once.
     let mut seen = FxHashSet::default();
     let witnesses: Vec<_> = slipped.iter().filter(|&&index| seen.insert(missing[index].lines.first.value)).collect();
     let span = f64::from(missing[0].file.text().line_count().min(2 * REACH));

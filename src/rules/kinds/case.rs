@@ -65,7 +65,7 @@ impl<'a> Reading<'a> {
     pub(super) fn of(context: &'a Context<'a>) -> Self {
         let pages = context.skill.pages.par_iter().map(|page| (page, None));
         let files = context.skill.bundle.files.par_iter().map(|file| (&file.page, Some(file)));
-        // A compiled skill has much of it, so it is read while the cited files are.
+        // An SKF skill has a large inventory, so it is read while the cited files are parsed.
         let inventory = || (!context.skill.is_plain()).then(|| Inventory::read(context.skill));
         let ((cited, placements), (inventory, pages)) = rayon::join(
             || (placement::parse_cited(context), placement::place(context, context.skill.entries())),

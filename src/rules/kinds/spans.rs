@@ -148,7 +148,7 @@ impl<'c, 'a> Claim<'c, 'a> {
     ) -> Option<Vec<Use<'a>>> {
         let start = self.expression.as_ptr().addr() - self.span.code.as_ptr().addr();
         let expression = code.get(start..code.len() + start + self.expression.len() - self.span.code.len())?;
-        // Where the arguments are a signature's, or words, there is still the name.
+        // If the arguments are a signature or prose, the callee's name is still checked.
         let parse = |code| Example::parse(meaning.language, Framing::Span, code).filter(|it| it.ast.is_whole());
         let example = parse(expression).or_else(|| parse(head_of(expression)?))?;
         let (shared, mut imports) = ((&case.libraries, &case.surroundings), Imports::default());

@@ -75,7 +75,7 @@ fn finding<'a>(case: &Case<'_, 'a>, site: &Used<'_, 'a>) -> Option<Finding> {
             };
             let finding = site.finding(case, rule, format!("{} in {release}", fault.explanation));
             let written = collapse(&finding.excerpt.text);
-            // What is missing or too much has no word of its own.
+            // A missing or surplus argument has no word to point at.
             let is_of_line = rule == Rule::SignatureMismatch && fault.sought.is_none();
             let fault = if is_of_line { Some(written.clone()) } else { finding.fault.clone() };
             Finding { signatures: declared.map(|declared| Signatures { written, declared }), fault, ..finding }

@@ -123,7 +123,7 @@ impl<'a, 't> Check<'_, 'a, 't> {
             return;
         };
         mismatch.explanation.extend(self.key.map(|key| format!(" for `{key}`")));
-        // Where annotations lag behind the code, the file that has both is asked too.
+        // Python's annotations lag behind its code, so a value that the function's file spells is not refuted.
         let files = [self.callable.symbol]
             .into_iter()
             .chain(self.solver.semantics().twins(self.solver.model, self.callable.symbol));

@@ -147,7 +147,7 @@ impl<'c, 't> Evolution<'c, 't> {
                 (_, same) => same,
             };
         }
-        // That a class has no constructor is sure. Only what docs write in its brackets is in doubt.
+        // A missing constructor is a doubt only for signatures on pages. Between two commits it is a fact.
         let mut doubts = this.new.doubt.iter().chain(&this.old.doubt);
         if let Some(doubt) = doubts.find(|doubt| **doubt != Reason::NoConstructor) {
             this.doubt = this.shifts.0.iter().any(|note| note.shift.rejects_calls()).then_some(doubt);
@@ -188,7 +188,7 @@ impl<'c, 't> Evolution<'c, 't> {
         if let (Some(old), Some(new)) = (old.or(unwritten), new.or(unwritten))
             && !(self.is_own_type(old.text) && self.is_own_type(new.text))
         {
-            // Callers ignore a result that is added. Where there are lists of them, a function's type is used as well.
+            // Callers ignore a result that is added, except in Go, where functions are often passed by their exact type.
             let was_nothing =
                 matches!(old.text, "()" | "None" | "void" | "Promise<void>") && !self.dialect().has_result_lists;
             let shift = if was_nothing && self.usage == Usage::Called { Shift::Harmless } else { Shift::ReturnType };
@@ -372,7 +372,7 @@ impl<'c, 't> Evolution<'c, 't> {
                 Shift::Harmless | Shift::OptionalParameter => Shift::Harmless,
                 _ => Shift::Unproved,
             };
-            // Where no word was touched, only a proof counts.
+            // If the type is written as before, only a proved break is reported.
             let counts = shift == Shift::ParameterType || types[0].text != types[1].text;
             self.shifts.note_if(counts, shift, format!("in the callback `{name}`, {}", note.words));
         }

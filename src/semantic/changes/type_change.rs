@@ -52,7 +52,7 @@ fn change_of<'t>(
     } else {
         by_subtyping(types, sites, direction)
     };
-    // Where no word was touched, only a proof counts.
+    // If the type is written as before, only a proved break is reported.
     if change != TypeChange::Breaking && is_same_code(sites[1].language(), old, new) {
         TypeChange::Same
     } else {

@@ -226,7 +226,7 @@ impl<'t> Versions<'t> {
 
     /// Type arguments that users wrote must still fit. Those of a function need not be written.
     pub(crate) fn note_type_parameters(&self, shifts: &mut Shifts) {
-        // Where they are only annotations, no code must write them.
+        // In Python, type arguments are only annotations, so no code breaks without them.
         if self.new.dialect().types_are_values {
             return;
         }

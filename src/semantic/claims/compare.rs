@@ -82,7 +82,7 @@ fn contradicts_receiver(written: &str, declared: Option<&str>) -> Option<String>
 }
 
 fn compare_results<'t>(claim: &Claim<'_>, callable: &Callable<'t>, site: Site<'t>, result: &mut Comparison) {
-    // Where every type is written, to write none is to return nothing.
+    // In Rust and Go, a function without a declared result returns nothing.
     let returns = callable.signature.returns.or(site.dialect().is_fully_typed().then(|| "()".into()));
     match claim.returns.zip(returns) {
         Some((written, real)) if written == real.text => result.is_proved = true,

@@ -337,7 +337,7 @@ impl<'c, 't> Pairing<'c, '_, 't> {
         };
         match (claimed.default, declared.default) {
             (Some(written), Some(real)) => match compare_defaults(written, real, site) {
-                // A table gives the value that takes effect, which the body may put in the place of nothing.
+                // A table gives the default that takes effect, which the body may substitute for `None`.
                 Some(Likeness::Different) if is_row && is_nothing(real) => {
                     self.result.doubt(format!("the function may turn {real} into {written}"));
                 }

@@ -174,7 +174,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 bound.clear();
                 break;
             }
-            // An overload that the type of an argument rules out can only prove a call.
+            // An overload that an argument's type rules out may still verify the call, but never supplies the fault.
             let counts = is_chosen(&overload) || overload.is_hidden || !self.dialect().is_structural();
             bound.extend(counts.then_some((overload, binding)));
         }
@@ -195,7 +195,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
 
     /// Of a call that no overload surely takes.
     fn judge_misfit(&mut self, site: &CallSite<'_, 'e, 't>, mut bound: Vec<(&Callable<'t>, Binding<'e, 't>)>) {
-        // One that has the keywords is nearer to what was meant than one that only has their number.
+        // Report against the nearest overload: one that knows the keywords beats one that takes as many arguments.
         bound.sort_by_key(|(overload, it)| {
             let is_refusal = !it.mismatches.is_empty();
             (

@@ -161,7 +161,7 @@ impl<'t> Libraries<'t> {
             Provider::Installed(place) => look(Some(place)),
             Provider::Unavailable(failed) => Some(unavailable(failed.to_string())),
         })?;
-        // Only now may it show that a release which could not be had is the one with this module.
+        // Nothing at hand has the module, so a release that could not be downloaded may be the one that does.
         let failed = match &found {
             Imported::Library(release, _)
                 if release.installed.is_some_and(|(_, nature)| nature != Nature::Download) =>

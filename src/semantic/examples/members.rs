@@ -111,7 +111,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_path = receivers.iter().all(|one| matches!(one.0, TypeKind::Module(_) | TypeKind::Class(_)));
         let by_type = || match solver.why_open(owner, name).filter(|_| !(is_path && self.dialect().has_extensions)) {
             Some(Reason::Item(_)) if access == Access::Method && self.imports_only_bystanders(&from.release) => {
-                // A table is declared to give its like even where it gives a row.
+                // pandas declares that indexing a `DataFrame` gives one, even where it gives a `Series`.
                 let declared = receivers.iter().filter_map(|one| one.class_type()).filter(|class| !class.is_exact());
                 let mut bases =
                     declared.filter_map(|class| model.mro(class.class).bodies().nth(1).map(|base| base.class));

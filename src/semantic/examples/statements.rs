@@ -245,7 +245,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             bound.filter(|name| self.variables.own(name).is_some_and(|local| local.value.is_some())).collect();
         self.block(&tried.body);
         self.block(&tried.otherwise);
-        // Where it has failed, they are still what they were.
+        // If the body fails midway, these variables keep their earlier values.
         rebound.into_iter().filter(|_| !tried.handlers.is_empty()).for_each(|name| self.variables.doubt(name));
         let mut outcomes = vec![Some(Vec::new())];
         for handler in &tried.handlers {

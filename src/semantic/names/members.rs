@@ -122,12 +122,22 @@ impl<'t> Model<'t> {
 
     /// Why `class` may have a member that none of its ancestors declares; absent if it cannot.
     pub(in crate::semantic) fn undeclared_member(&'t self, class: Symbol<'t>, name: &str) -> Answer<'t> {
+        // Code that is out of sight is the best reason: it may supply even a name that is spelled nowhere.
+        self.why_undeclared(class, name, Reason::is_supplier)
+    }
+
+    /// The same, but the search ends at the first reason that `suffices`. Some take a reading of the whole package.
+    pub(in crate::semantic) fn why_undeclared(
+        &'t self,
+        class: Symbol<'t>,
+        name: &str,
+        suffices: fn(&Reason) -> bool,
+    ) -> Answer<'t> {
         let (mro, language) = (self.mro(class), self.language_of(class));
         let supplied = mro.bodies().filter_map(|body| language.may_supply(self, body.class, name));
         let mut others = Vec::new();
         for reason in mro.bodies().filter_map(|body| body.opening.clone()).chain(supplied) {
-            // What is out of sight says most, since it may supply even a name that is spelled nowhere.
-            if reason.is_supplier() {
+            if suffices(&reason) {
                 return Answer::Unknown(reason);
             }
             others.push(reason);

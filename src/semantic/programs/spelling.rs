@@ -50,7 +50,7 @@ impl Spelling {
             has_room.then_some(text).ok_or(COMPILED)
         };
         let mut texts: Vec<_> = files.par_iter().map(read).collect();
-        // Which files found room depends on the threads.
+        // Past the size limit, which files were read depends on the threads.
         if size.into_inner() >= limits::SPELLING_BYTES {
             texts = vec![Err("it is too large to search")];
         }

@@ -223,7 +223,8 @@ impl<'t> Solver<'t> {
             TypeKind::Class(class) | TypeKind::Instance(class) if !class.class.dialect().is_structural() => {
                 let (mro, language) = (self.model.mro(class.class), self.model.language_of(class.class));
                 let stands_for_others = !class.is_exact() && !language.describes_instances(&mro);
-                let unknown = || self.model.undeclared_member(class.class, name).doubt().cloned();
+                let suffices = |reason: &Reason| reason.is_supplier() || matches!(reason, Reason::Spelled(_));
+                let unknown = || self.model.why_undeclared(class.class, name, suffices).doubt().cloned();
                 stands_for_others.then(|| Reason::Value(class.class.name().to_owned())).or_else(unknown)
             }
             _ => self.why_object_is_open(one, name),
@@ -249,9 +250,9 @@ impl<'t> Solver<'t> {
             let declared =
                 one.0.class_type().filter(|class| !class.is_exact() && !class.class.dialect().is_fully_typed())?;
             let has_it = |subclass: &Type<'t>| {
-                // A stub names the class that serves names of its own, such as a record array, where it gives one.
+                // If a stub meant a subclass with `__getattr__`, such as a record array, it would have named it.
                 let may_serve = || match self.why_open(*subclass, name) {
-                    // The caller has weighed what the class itself serves.
+                    // The declared class has the same `__getattr__`, which the caller has dealt with.
                     Some(Reason::Item(_)) if matches!(self.why_open(one, name), Some(Reason::Item(_))) => false,
                     Some(Reason::Open(_) | Reason::Item(_)) => declared.precision != Precision::Stubbed,
                     other => other.is_some(),

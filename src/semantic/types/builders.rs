@@ -69,7 +69,7 @@ impl<'t> Solver<'t> {
             let parts = if let TypeKind::Union(parts) = whole.0 { parts } else { std::slice::from_ref(&whole) };
             for &part in parts.iter().filter(|part| seen.insert(**part)) {
                 match (part.reason(), unknown) {
-                    // What is the reader's own is no claim, so it must not hide a loss.
+                    // Uses of the reader's own values are not counted, so any other unknown takes its place.
                     (Some(Reason::Reader), Some(_)) => {}
                     (Some(_), Some(index))
                         if all.get(index).and_then(|it: &Type<'t>| it.reason()) == Some(&Reason::Reader) =>
@@ -119,7 +119,7 @@ impl<'t> Solver<'t> {
             if let Some(&known) = solver.queries.borrow().get(&query) {
                 return known;
             }
-            // This is what a cycle finds.
+            // A cycle that comes back to this query gets unknown.
             solver.queries.borrow_mut().insert(query.clone(), solver.unknown(Reason::Limit));
             let answer = solver.deeper_type(|| work(solver));
             solver.queries.borrow_mut().insert(query.clone(), answer);

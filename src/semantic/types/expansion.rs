@@ -77,7 +77,7 @@ impl<'t> Solver<'t> {
             ExprKind::Type(form) if let TypeForm::TypeOf(value) = &**form => self.infer_in(value, scope),
             ExprKind::Type(form) if let TypeForm::Conditional(parts) = &**form => self.conditional(parts, scope),
             _ => match self.resolve(tree, scope) {
-                // Such as a call, which is no type.
+                // It resolves to itself, as a call does, so it is no type.
                 same if same == self.deferred(tree, scope) => self.unknown(Reason::Unsolved),
                 resolved => resolved,
             },

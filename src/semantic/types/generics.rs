@@ -35,7 +35,7 @@ impl<'t> Solver<'t> {
                     *argument = self.solution(solutions, open.name);
                 }
             }
-            // Those of Python that are in no list.
+            // Python's `TypeVar`s, which no list of type parameters declares.
             for (name, _) in &solutions.found {
                 if scope.argument(name).is_none() {
                     scope.arguments.push((name, self.solution(solutions, name)));

@@ -219,7 +219,7 @@ impl<'t> Solver<'t> {
             Bound::By(_) => unknown,
         };
         let ty = self.union(initial.into_iter().chain(bindings.into_iter().map(of_binding)));
-        // Its own class may set computed attributes on the receiver, and answers for that.
+        // Computed attributes of `self` are dealt with where its class is found to be open.
         let is_receiver = parameter == Some(0) && frame.scope.receiver.is_some();
         Some(if !is_receiver && frame.written_blindly.get_or_init(|| written_blindly(&frame.flow)).contains(&name) {
             self.union([ty, unknown])

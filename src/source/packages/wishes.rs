@@ -96,7 +96,7 @@ impl Wishes {
 
     /// The packages that have a say in the release of `spec`.
     pub(super) fn together_with(&self, spec: &PackageSpec) -> Vec<PackageSpec> {
-        // Each crate gets the versions that it asks for.
+        // Each crate has its own versions of its dependencies.
         let Some(own) = self.named.iter().find(|named| named.spec == *spec && spec.ecosystem != Ecosystem::Cargo)
         else {
             return Vec::new();

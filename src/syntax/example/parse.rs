@@ -91,7 +91,7 @@ impl<'a> Example<'a> {
             }
             start = item.end;
         }
-        // A comment that no item follows stands for some, unless it only ends the line of the last.
+        // A comment after the last item stands for omitted items, unless it is on that item's line.
         let stands_alone = |comment: &Span| start == whole.start || self.slice(&(start..comment.start)).contains('\n');
         let is_elided = self.comments_in(start..whole.end).any(|it| stands_alone(it) || elides(self.slice(it)));
         if is_elided { Listing::Partial } else { Listing::Whole }

@@ -52,7 +52,7 @@ fn stand_in(text: &str, filler: &str) -> String {
         Some('“' | '‘' | '„') => format!("  \"{}\"  ", text[3..text.len() - 3].replace(['"', '\\'], "x")),
         Some('<' | '…' | '.') => filler.repeat(text.len()),
         Some('（') => padded("("),
-        // Last, so that what it ends takes in the whole character.
+        // The stand-in goes in the last byte, so that a span which it ends covers the whole character.
         Some('）') => "  )".to_owned(),
         Some('，') => padded(","),
         Some('：') => padded(":"),

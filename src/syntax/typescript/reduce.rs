@@ -99,7 +99,7 @@ impl<'a> Reducer<'a, '_> {
             _ if !token.starts_line && gap.len() <= 1 => return,
             // The grammar ends the statement at a line break after these.
             _ if !token.starts_line || matches!(self.text(before), "export" | "default") && !in_members => " ",
-            // It misses the end of a member before a generic call signature or a name that starts like an operator.
+            // The grammar misses the end of a member before a generic call signature, or a name that starts like an operator.
             "<" if in_members && ends_type => ";\n",
             name if in_members && ends_type && names_member && name.starts_with("in") => ";\n",
             _ => "\n",

@@ -82,7 +82,7 @@ impl<'a> Claim<'_, 'a> {
         found: Known<'_, 'a>,
     ) {
         let own = Step { at: invocation.head.span.clone(), name: found.name.clone(), ending: Ending::Holds };
-        // That a script is there is what `script-missing` denies. That a package is installed proves nothing of a skill.
+        // A bundled script that exists is a verified claim. A package's program that exists is none.
         let own = found.release.is_none().then_some(own);
         examined.reach.read.extend(found.release.iter().map(|release| release.name.clone()));
         for Step { at, name, ending } in own.into_iter().chain(found.program.follow(&found.name, invocation.arguments))

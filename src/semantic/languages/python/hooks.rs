@@ -175,7 +175,7 @@ impl<'a, 't> Hook<'a, 't> {
         let of_exit = |value: Option<&'t Expr>| {
             value.and_then(|value| self.value(value, &flow, 0)).unwrap_or_else(|| vec![Served::Unknown])
         };
-        // Off its end, it would answer `None`.
+        // A hook that runs off its end answers `None` for any name.
         flow.returns().flat_map(of_exit).chain(flow.falls_through.then_some(Served::Unknown)).collect()
     }
 
@@ -228,7 +228,7 @@ impl<'a, 't> Hook<'a, 't> {
                 _ if self.is_inherited_hook(&call.callee, flow) => {
                     call.positional().any(|it| self.is_name(it, flow)).then(Vec::new)
                 }
-                // What its table lists is spelled in the module, which answers for that.
+                // The names in its table are spelled in the module, and are found there.
                 (Some(_), &[name])
                     if self.is_name(name, flow)
                         && self

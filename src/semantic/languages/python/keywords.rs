@@ -42,7 +42,7 @@ fn lists_all_keys<'t>(solver: &Solver<'t>, keys: Type<'t>) -> bool {
     let is_closed = |body: &ClassBody<'t>| {
         body.opening.is_none() && keyword_among(head_arguments(body.class), "extra_items").is_none()
     };
-    // One without keys only makes type checkers warn of what the body still takes.
+    // `Unpack` of an empty `TypedDict` only makes type checkers warn. The body still takes keywords.
     let has_keys = |class: &ClassType<'t>| solver.model.mro(class.class).bodies().any(|body| !body.members.is_empty());
     solver.receivers(keys).iter().all(|one| {
         one.class_type().is_some_and(|it| solver.model.mro(it.class).bodies().all(is_closed) && has_keys(it))

@@ -230,7 +230,7 @@ fn written_in<'t>(
     is_namespace: &dyn Fn(&Expr) -> bool,
 ) -> Option<Vec<String>> {
     let constants = Constants::new(model);
-    // A hook keeps its own answer.
+    // `__getattr__` may cache the name that it was asked for, which adds no other.
     let hook = block.context.function().filter(|it| it.name.as_deref() == Some("__getattr__"));
     let keys = |key: &'t Expr| match hook.and_then(|hook| parameter_name(hook, 0)) {
         asked @ Some(_) if key.name() == asked => Some(Vec::new()),

@@ -120,7 +120,7 @@ pub(super) fn may_assign<'t>(
 ) -> Option<Reason> {
     let (patches, tree) = (patches_around(model, file), model.tree_of(file));
     let (Patched::Class(object) | Patched::Module(object)) = owner;
-    // What a method gives `self` is its own class's.
+    // An assignment to `self` adds only to the method's own class.
     let is_assigned = |block: &Block<'t>| {
         // A function is seldom handed a module, and an object seldom holds one.
         let is_given = |it: &Expr| {

@@ -173,7 +173,7 @@ fn traits<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, written: 
     let path = written.split(['<', '(']).next().unwrap_or(written).trim();
     let answer = model.shallow_lookup().name(file, owner, path);
     let declared: Vec<_> = answer.declarations().filter(|symbol| symbol.definition.kind == Kind::Interface).collect();
-    // These provide none but the standard methods.
+    // These traits add only the standard methods that `may_supply` lists.
     let plain = regex!(
         "^(AsMut|AsRef|Borrow|Clone|Copy|Debug|Default|Deserialize|Display|Drop|Eq|Error|From|FromStr|Hash|Into|Ord\
          |PartialEq|PartialOrd|RefUnwindSafe|Send|Serialize|Sized|Sync|TryFrom|Unpin|UnwindSafe)$"

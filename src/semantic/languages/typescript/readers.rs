@@ -116,7 +116,7 @@ pub(super) fn entry_points(libraries: &Libraries<'_>, module: &str) -> Vec<Strin
 pub(super) fn homes<'t>(libraries: &Libraries<'t>, module: &str, name: &str) -> Vec<Home<'t>> {
     let home = |module: String| {
         let Imported::Library(release, owner) = libraries.import(Language::TypeScript, &module) else { return None };
-        // An entry point that needs no outline is one of hundreds in some packages.
+        // Some packages have hundreds of entry points, so those that cannot have the name are not outlined.
         let text = owner.module()?.file()?.text();
         let may_have_it = text.spells(name) || regex!(r"export +(type +)?\*").is_match(text.as_str());
         may_have_it.then(|| Home { found: libraries.model.member(&owner, name), module, release })

@@ -126,7 +126,7 @@ impl<'r> Value<'r> {
         match (self, other) {
             (Self::Arguments, Self::Unknown) | (Self::Unknown, Self::Arguments) => Self::Unknown,
             (Self::Arguments, _) | (_, Self::Arguments) => Self::Arguments,
-            // Nothing has no methods to call, so only the other can build a parser.
+            // `None` has no methods, so only the other alternative can build a parser.
             (own, other) | (other, own) if other.is_nothing() && !matches!(own, Self::Literal(_) | Self::List(_)) => {
                 own
             }

@@ -26,7 +26,7 @@ const OPTIONS: [&str; 6] = [
     "--disable-pip-version-check",
     "--no-color",
     "--retries=1",
-    // Only this much detail names each file, and tells an unknown package from an index out of reach.
+    // Only at this verbosity does pip name each file, and tell an unknown package from an index that is down.
     "-vv",
 ];
 const ONE_WHEEL: [&str; 5] = ["install", "--no-deps", "--only-binary=:all:", "--no-compile", "--no-user"];
