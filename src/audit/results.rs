@@ -163,7 +163,7 @@ pub struct SkillReport {
     pub(crate) could_fetch: bool,
     /// The packages that it installs, and that its examples may use, but that were not read.
     #[serde(skip)]
-    pub(super) lacking_packages: Vec<String>,
+    pub(crate) lacking_packages: Vec<String>,
     /// A download failed that another run may complete.
     #[serde(skip)]
     pub(super) has_failed_download: bool,

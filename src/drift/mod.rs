@@ -36,6 +36,7 @@ use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::context::{CitedFile, Context};
 use crate::rules::finding::{Finding, Signatures};
 use crate::rules::placement::{Placement, parse_cited, place};
+use crate::rules::registry::Rule;
 use crate::semantic::surface::{Library, Surface};
 use crate::semantic::{Model, Symbol};
 use crate::skill::{Entry, Skill};
@@ -249,8 +250,11 @@ impl<'t> Drift<'t> {
         });
         let broken = self.changes.iter().flat_map(|(change, _)| &change.broken_examples);
         let broken: FxHashSet<_> = broken.map(|line| (&line.location.file, line.location.line)).collect();
-        let is_unexplained = |CheckRef { place: (document, span), .. }: &&CheckRef<'t>| {
-            !broken.contains(&(&skill.shown(&document.path), document.text.line_of(span.start)))
+        let lost_words = self.changes.iter().filter(|(change, _)| change.rule == Rule::WordRemoved);
+        let lost_words: FxHashSet<_> = lost_words.map(|(change, _)| change.export.as_str()).collect();
+        let is_unexplained = |CheckRef { subject, place: (document, span), .. }: &&CheckRef<'t>| {
+            let line = (&skill.shown(&document.path), document.text.line_of(span.start));
+            !broken.contains(&line) && !lost_words.contains(subject)
         };
         checks.chain(self.unproved_uses.iter().filter(is_unexplained).cloned()).collect()
     }

@@ -33,16 +33,23 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
     let as_change = |mut finding: Finding| {
         let mut new_places = places(&finding);
         new_places.retain(|place| !known.contains(&key(&finding, place.clone())));
+        let is_a_word = matches!(
+            finding.rule,
+            Rule::CommandUnknown | Rule::FlagUnknown | Rule::ExtraMissing | Rule::VariableUnknown
+        );
         let (kind, category) = match finding.rule {
             _ if new_places.is_empty() => return None,
             Rule::DeprecatedUse => (ChangeType::Deprecated, ChangeCategory::Export),
-            Rule::SignatureMismatch => (ChangeType::Changed, ChangeCategory::Signature),
-            _ => (ChangeType::Removed, ChangeCategory::Export),
+            Rule::SignatureMismatch | Rule::MissingAwait => (ChangeType::Changed, ChangeCategory::Signature),
+            Rule::ImportMissing | Rule::MemberMissing | Rule::ValueInvalid => {
+                (ChangeType::Removed, ChangeCategory::Export)
+            }
+            _ if is_a_word => (ChangeType::Removed, ChangeCategory::Export),
+            _ => (ChangeType::Changed, ChangeCategory::Implementation),
         };
         let mut change =
             Change::of(finding.export.as_deref()?, vec![Difference::new(kind, category, &finding.message)])?;
-        if matches!(finding.rule, Rule::CommandUnknown | Rule::FlagUnknown | Rule::ExtraMissing | Rule::VariableUnknown)
-        {
+        if is_a_word {
             (change.rule, change.severity) = (Rule::WordRemoved, Rule::WordRemoved.severity());
         }
         let signature = finding.signatures.take().map(|signatures| signatures.declared);

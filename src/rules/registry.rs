@@ -19,7 +19,7 @@ pub(crate) enum RuleGate {
     Absolute,
     /// Only when the skill has this.
     Applicability(&'static str),
-    /// As far as the project's other skills keep the convention.
+    /// Only if the project's other skills follow this convention.
     Convention,
 }
 
@@ -101,10 +101,13 @@ macro_rules! rules {
     };
 }
 
-// `title` is SKF's own for the same gap, so that the two dedupe; `{}` stands for the export.
-// After `|` comes the severity in a skill that SKF did not write.
-// After `if` comes the gate: what the skill must have, or `convention`.
-// A new rule goes last, since programs can see a variant's number. Its example goes in `manual.toml`.
+// A rule is `Variant "id": Severity, Category { fires, cure }`. Its example goes in `manual.toml`.
+// - The category is one of SKF's, in `base/category.rs`. SKF refuses a ledger that has any other.
+// - `fires` says when, `cure` what the author does, and `fix`, if there is one, what `--fix` does.
+// - `title` is SKF's title for the same gap, so that a ledger does not get it twice. `{}` stands for the export.
+// - After `|` comes the severity at which `verify` gives a rule of `test` to a skill that SKF did not write.
+// - After `if` comes what the skill must have for the rule to apply, or `convention`.
+// - A new rule goes last: `Rule` is public, and a variant in between would renumber the later ones.
 rules! {
     [Verify]
     ExportFabricated "export-fabricated": Critical, FabricatedSignature {

@@ -16,6 +16,8 @@ pub(crate) enum Reason {
     Base(String),
     #[error("the trait `{0}` may provide it")]
     Trait(String),
+    #[error("a trait that is in scope may provide it")]
+    Extension,
     #[error("`{0}` can answer to names that it does not declare")]
     Open(String),
     /// A `__getattr__` gives the items of some data, such as the columns of a table.

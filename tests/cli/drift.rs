@@ -70,6 +70,16 @@ fn python_functions() {
                 "def fire(a):\n '''\n .. deprecated:: 3\n  ``fire`` is deprecated. Use an option of bake.\n '''",
                 "deprecated export High",
             ),
+            (
+                "def fire(a): ...",
+                "def fire(a):\n '''\n .. deprecated:: 3\n\n  The `a` parameter will go.\n '''\n ...",
+                "",
+            ),
+            (
+                "class fire:\n def __init__(self, a): ...",
+                "class fire:\n '''\n .. deprecated:: 3\n  *a* in favor of *b*.\n '''\n def __init__(self, a): ...",
+                "",
+            ),
             ("def fire(): a", "def fire():\n warn('no', DeprecationWarning)\n a", "deprecated export High"),
             ("def fire(): a", "def fire():\n if a:\n  warn('no', DeprecationWarning)", "changed implementation Medium"),
             ("def fire(): ...", "from clay import *", "unverifiable"),

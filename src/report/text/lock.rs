@@ -5,7 +5,8 @@ use crate::audit::{LockReport, LockedRelease};
 use crate::base::text::counted;
 use crate::report::printable;
 
-const UNNAMED: &str = "a skill that teaches a library needs an install line, such as `pip install NAME`";
+const UNNAMED: &str =
+    "a skill that teaches a library needs an install line, such as `pip install NAME` or `npm install NAME`";
 
 impl Text {
     /// The releases of each skill, and the files that hold them. The errors are in the report.

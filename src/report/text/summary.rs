@@ -16,8 +16,8 @@ use crate::source::{Guard, ReadFrom, Reading};
 /// The reasons for unverifiable claims that are shown without `--verbose`.
 const REASONS: usize = 4;
 
-const UNNAMED: &str = "name its library in an install line, such as `pip install NAME`, and pass --fetch or lock it; \
-                       or put the skill under `exclude` in skf-audit.toml";
+const UNNAMED: &str = "name its library in an install line, such as `pip install NAME` or `npm install NAME`, \
+                       and pass --fetch or lock it; or put the skill under `exclude` in skf-audit.toml";
 
 impl Text {
     pub(super) fn summary(&self, skill: &SkillReport) -> String {
@@ -180,7 +180,8 @@ impl Text {
                 Some(format!("{command} --source DIR"))
             }
             _ if is_verify && skill.is_plain && skill.result == Outcome::Inconclusive && !skill.nothing_to_verify => {
-                skill.origin.is_none().then(|| UNNAMED.into())
+                // A package that it names and that could not be read is under "left out", with the cause.
+                (skill.origin.is_none() && skill.lacking_packages.is_empty()).then(|| UNNAMED.into())
             }
             _ if fixable > 0 && skill.origin.is_some() => {
                 Some(format!("{command} --diff  # shows how to mend {fixable}"))

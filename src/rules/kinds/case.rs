@@ -53,7 +53,7 @@ pub(super) struct Case<'c, 'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) skill: &'a Skill,
     pub(super) reading: &'c Reading<'a>,
-    /// With the installed packages.
+    /// Resolves names both in the source and in the installed packages.
     pub(super) model: &'a Model<'a>,
     pub(super) libraries: Libraries<'a>,
     /// What the examples on its pages say together.

@@ -29,7 +29,7 @@ pub(crate) struct Examined<'a> {
     first_of: FxHashMap<(Rule, Cause), usize>,
 }
 
-/// What the faults that are one finding have in common.
+/// The key by which repeated faults merge into one finding.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Cause {
     /// What is said of each.
@@ -75,7 +75,7 @@ pub(super) struct Word<'w, 'a> {
 pub(super) enum Ruling {
     Holds,
     Unverifiable(String),
-    /// With what is wrong, and what may be meant.
+    /// With the rule, the message and any corrections. The release is added to the message, as in " in kiln 1.2".
     Fails(Rule, String, Hint),
 }
 

@@ -72,7 +72,7 @@ fn ruling(package: &Contents<'_>, extra: &str) -> Ruling {
     }
 }
 
-/// Behind the name of its package.
+/// The span of `extra` after the name of its package, or else that of the whole install.
 fn place_of(install: &Install<'_>, extra: &str) -> Span {
     let text = install.page.text();
     let rest =

@@ -10,7 +10,7 @@ pub(super) trait Kind {
     /// Finds the claims. It asks no library.
     fn read<'c, 'a>(case: &'c Case<'c, 'a>) -> Vec<Self::Claim<'c, 'a>>;
 
-    /// Gives each one its verdict, and the false ones their findings. It is not called for none.
+    /// Gives each one its verdict, and the false ones their findings. Not called if `read` found no claims.
     fn judge<'c, 'a>(case: &'c Case<'c, 'a>, claims: Vec<Self::Claim<'c, 'a>>) -> Examined<'a>;
 }
 

@@ -35,7 +35,7 @@ use crate::skill::inventory::Inventory;
 type Run = for<'c, 'a> fn(&'c Case<'c, 'a>) -> Examined<'a>;
 
 /// The registry. Claims are listed in this order.
-const KINDS: [(Subject, Run); 10] = [
+const KINDS: &[(Subject, Run)] = &[
     (Subject::Pin, run::<provenance::Provenance>),
     (Subject::Pin, run::<documented::Signatures>),
     (Subject::Pin, run::<exports::CitedExports>),
@@ -70,7 +70,7 @@ pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
     examine_where(&Reading::of(context), |subject| subject == Subject::Use)
 }
 
-/// Only the calls that head a row or an item. They are compared as signatures, and so are no uses.
+/// Only the calls that head a row or an item. They are checked as signatures, so `examine_uses` omits them.
 pub(crate) fn examine_calls<'a>(context: &'a Context<'a>) -> Vec<CheckRef<'a>> {
     let reading = Reading::of(context);
     let calls = reading.inventory().signatures.iter().filter(|signature| signature.form == Form::Call);
@@ -89,7 +89,7 @@ fn examine_where<'a>(reading: &Reading<'a>, is_wanted: fn(Subject) -> bool) -> E
         let due = KINDS.par_iter().with_max_len(1).filter(|(subject, _)| is_wanted(*subject) && is_due(*subject));
         due.map(|(_, run)| run(&case)).reduce(Examined::default, Examined::merge)
     };
-    // A download lists its package anyway, so the registry is then asked only about the rest.
+    // Claims on a registry come last, since a package that has been downloaded is known to exist.
     let in_libraries = examine_all(&|subject| subject != Subject::Registry);
     let mut all = in_libraries.merge(examine_all(&|subject| subject == Subject::Registry));
     sort(&mut all.findings);

@@ -107,7 +107,7 @@ impl Kind for Spans {
 }
 
 impl<'c, 'a> Claim<'c, 'a> {
-    /// By the meaning of its first name that fits best. It is false only if it is so by all.
+    /// Tries each thing that its first name could mean, and refutes only if all fail.
     fn evaluate(&self, case: &'c Case<'c, 'a>) -> Option<(Meaning<'c, 'a>, Vec<Use<'a>>)> {
         let mut meanings = case.surroundings.imported_meanings(self.root);
         if meanings.is_empty() {

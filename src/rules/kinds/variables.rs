@@ -23,7 +23,7 @@ pub(super) struct Variables;
 
 pub(super) struct Claim<'c, 'a> {
     snippet: &'c Snippet<'a>,
-    /// Borrowed from that.
+    /// A slice of the snippet's code, so that its address gives its place.
     name: &'a str,
 }
 

@@ -150,7 +150,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         (self.surroundings.supplied.contains(name).then(|| Reason::Spelled("an example".into())))
             .or_else(by_type)
             .or_else(|| self.semantics().is_implicit(name).then_some(Reason::Implicit))
-            .or_else(|| (!is_path && self.dialect().has_extensions).then(|| Reason::Trait("any in scope".into())))
+            .or_else(|| (!is_path && self.dialect().has_extensions).then_some(Reason::Extension))
             .or_else(by_code)
             .or_else(|| classes.iter().take(1).find_map(|class| self.added_by_an_import(*class, name)))
             .or_else(by_plugin)

@@ -127,7 +127,7 @@ impl Wishes {
         package.as_stated(&self.stated.iter().find(|(word, _)| package.is_named(ecosystem, word))?.1)
     }
 
-    /// What the skill means, if it says that it covers another release than this, which merely happens to be installed.
+    /// The release that the skill covers, if this installed one is outside that range and the user did not choose it.
     pub(crate) fn misfit(&self, name: &str, version: &str) -> Option<PackageSpec> {
         let has_it = |place: &&Installed| place.version_of(name).as_deref() == Some(version);
         let is_stated = self.stated.iter().any(|(word, _)| letters(word) == letters(name));

@@ -1,10 +1,10 @@
 //! Python's ways to deprecate: a decorator, a notice in the docstring, or a warning on every call.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower;
 use crate::base::regex;
-use crate::base::text::Text;
+use crate::base::text::{Text, mentions};
 use crate::syntax::ast::{Declaration, Expr, Node, Stmt, StmtKind};
 use crate::syntax::comments::{deprecation_hints, has_deprecating_decorator};
 use crate::syntax::{Definition, Kind, Outline};
@@ -15,6 +15,8 @@ pub(super) fn mark(outline: &mut Outline, text: &Text) {
         let next = hints.get(hints.partition_point(|&hint| hint < definition.span.start));
         next.is_some_and(|hint| definition.span.contains(hint))
     };
+    let constructors = outline.definitions.iter().filter(|it| it.name == "__init__" && !hints.is_empty());
+    let constructors: FxHashMap<_, _> = constructors.map(|it| (it.owner.clone(), it.parameters.clone())).collect();
     let mut warn_when_made = FxHashSet::default();
     // Backwards, so that a constructor comes before its class.
     for definition in outline.definitions.iter_mut().rev().filter(|definition| holds_hint(definition)) {
@@ -22,9 +24,11 @@ pub(super) fn mark(outline: &mut Outline, text: &Text) {
         if warns && definition.name == "__init__" {
             warn_when_made.insert(definition.owner.clone());
         }
+        let parameters = definition.parameters.as_ref().or_else(|| constructors.get(&definition.path())?.as_ref());
+        let parameters = parameters.map_or("", |list| text.slice(list));
         definition.is_deprecated = warns
             || has_deprecating_decorator(text, definition)
-            || has_deprecating_docstring(text, definition)
+            || has_deprecating_docstring(text, definition, parameters)
             || warn_when_made.contains(&definition.path());
     }
 }
@@ -34,7 +38,7 @@ pub(in crate::syntax) fn docstring<'a>(text: &'a Text, definition: &Definition) 
     ["\"\"\"", "'''"].iter().find_map(|quotes| body.strip_prefix(quotes)?.split(quotes).next())
 }
 
-fn has_deprecating_docstring(text: &Text, definition: &Definition) -> bool {
+fn has_deprecating_docstring(text: &Text, definition: &Definition, parameters: &str) -> bool {
     let Some(docstring) = docstring(text, definition) else { return false };
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = indent(text.line(text.line_of(text.span_of(docstring).start)));
@@ -43,7 +47,10 @@ fn has_deprecating_docstring(text: &Text, definition: &Definition) -> bool {
     let notice = regex!(r"^(\.\. deprecated::|\**(Deprecated|DEPRECATED)\**([:.,]| since| in |$))");
     let lines = head.chain(docstring.lines().filter(|line| indent(line) == margin));
     let from = |line: &str| text.slice(&(text.span_of(line).start..text.span_of(docstring).end));
-    lines.filter(|line| notice.is_match(line.trim())).any(|line| !is_about_one_use(from(line)))
+    lines
+        .filter(|line| notice.is_match(line.trim()))
+        .map(from)
+        .any(|it| !is_about_one_use(it) && !is_about_a_parameter(it, parameters))
 }
 
 /// Whether the notice that starts `text` deprecates one way to call, as in "Passing a set is deprecated".
@@ -52,6 +59,13 @@ fn is_about_one_use(text: &str) -> bool {
     let subject = note[1].trim();
     let names_a_use = regex!(r"^[A-Z][a-z]+ing\b|\b(argument|parameter|keyword|option)s?\b").is_match(subject);
     names_a_use && !regex!(r"^(This|Use)\b|\.\s|\n\s*\n").is_match(subject)
+}
+
+/// Whether the notice that starts `text` opens with the name of a parameter, as in "The `heat` option will be removed".
+fn is_about_a_parameter(text: &str, parameters: &str) -> bool {
+    let opening =
+        regex!(r"(?-u)^\s*\.\. deprecated::[ \t]*[\w.]*\s+(?:(?:The|Parameter|Argument|Keyword) +)*[`*'\x22]+(\w+)");
+    opening.captures(text).is_some_and(|found| mentions(parameters, &found[1]))
 }
 
 fn opens_section(line: &str) -> bool {

@@ -74,6 +74,12 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             let parameters = parameters(code, syntax);
             ExprKind::Function(code.function(syntax, parameters, "return_type"))
         }
+        "if_expression" => {
+            // What the condition binds is out of scope in the `else`.
+            let mut body = code.block(syntax);
+            let otherwise = field("alternative").and_then(|_| body.pop());
+            ExprKind::Block([node(syntax, ExprKind::Block(body)).into()].into_iter().chain(otherwise).collect())
+        }
         "for_expression" => {
             let (items, mut reads) = (code.field(syntax, "value")?, Vec::new());
             let bound = Variable::unknown(pattern(code, field("pattern")?, &mut reads));
@@ -127,19 +133,22 @@ fn parameters(code: &mut Concrete<'_>, function: Syntax<'_>) -> Vec<Parameter> {
 /// What a pattern binds. `Some(pot)` is lowered as a call, and a part that is not taken apart goes to `reads`.
 fn pattern(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Expr {
     code.nested(|code| destructuring(code, syntax, reads)).flatten().unwrap_or_else(|| {
-        // A lone name in lower case is a variable, and the others are types.
         let leaves = descendants(syntax, |part| !part.kind().starts_with("scoped_")).into_iter();
-        let variables =
-            leaves.filter(|part| part.child_count() == 0 && code.text(*part).starts_with(char::is_lowercase));
+        let variables = leaves.filter(|part| part.child_count() == 0 && is_variable(code.text(*part)));
         let target = code.unknowns(syntax, variables.map(|name| code.ident(name)));
         reads.push(code.expr(syntax));
         target
     })
 }
 
+/// In a pattern, a name with a capital is a type, a variant or a constant.
+fn is_variable(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_lowercase() || first == '_')
+}
+
 fn destructuring(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Option<Expr> {
     match syntax.kind() {
-        "identifier" if !code.text(syntax).starts_with(char::is_uppercase) => Some(code.ident(syntax).into()),
+        "identifier" if is_variable(code.text(syntax)) => Some(code.ident(syntax).into()),
         "mut_pattern" | "ref_pattern" | "reference_pattern" => Some(pattern(code, parts(syntax).pop()?, reads)),
         "tuple_struct_pattern" => {
             let variant = syntax.child_by_field_name("type")?;

@@ -406,10 +406,11 @@ impl<'t> Constants<'t> {
         // From the statements alone: most modules that a star import names are never outlined.
         let (blocks, mut table) = (Block::all_spelling(file, name)?, Table::default());
         let top_level = || blocks.iter().filter(|block| block.context.is_module());
-        let mut is_there = top_level().any(|block| !block.flow.bindings(name).is_empty());
-        if !is_there && name != "__all__" {
+        let is_bound = top_level().any(|block| !block.flow.bindings(name).is_empty());
+        if !is_bound && name != "__all__" {
             return None;
         }
+        let mut is_followed = false;
         let is_it = |expr: &Expr| expr.name() == Some(name);
         for import in top_level().flat_map(Block::statements).flat_map(Stmt::imports) {
             let Some(bound) = import.bound_name().filter(|bound| bound.text == name) else { continue };
@@ -418,7 +419,7 @@ impl<'t> Constants<'t> {
             let imported = source.and_then(|source| self.deeper(|| self.module_table(source, original))?);
             let mut imported = imported.unwrap_or_else(Table::open);
             imported.rows.iter_mut().for_each(|row| row.line = file.text().line_of(bound.span.start));
-            table = table.joined(imported);
+            (table, is_followed) = (table.joined(imported), true);
         }
         for block in &blocks {
             for statement in block.statements() {
@@ -426,7 +427,7 @@ impl<'t> Constants<'t> {
                 let changes =
                     |usage: &Usage<'t>| grows(*usage) || matches!(usage, Usage::Rebound | Usage::Method("remove", _));
                 if block.context.is_module() && usages.iter().any(changes) {
-                    is_there = true;
+                    is_followed = true;
                     table = self.edited(table, (statement, name), block.at());
                 } else {
                     // A function, such as an `@export` decorator, may add to it too.
@@ -436,7 +437,8 @@ impl<'t> Constants<'t> {
                 }
             }
         }
-        is_there.then_some(table)
+        // Otherwise `:=` or a `case` binds it, to a value that is not followed.
+        if is_followed { Some(table) } else { is_bound.then(Table::open) }
     }
 
     fn edited(&self, mut table: Table, (statement, name): (&'t Stmt, &str), at: At<'_, 't>) -> Table {

@@ -19,6 +19,8 @@ pub(super) struct Field<'t> {
     pub(super) is_public: bool,
     pub(super) is_hidden: bool,
     pub(super) is_deprecated: bool,
+    /// A `#[cfg]` may leave it out.
+    pub(super) is_conditional: bool,
 }
 
 pub(super) struct Fields<'t> {
@@ -68,5 +70,6 @@ fn field<'t>(mut code: Code<'t, '_>, number: Option<usize>, is_of_variant: bool)
         is_public,
         is_hidden: attributes.iter().any(|attribute| hides(attribute)),
         is_deprecated: attributes.iter().any(|attribute| attribute.starts_with("#[deprecated")),
+        is_conditional: attributes.iter().any(|attribute| attribute.starts_with("#[cfg(")),
     }
 }

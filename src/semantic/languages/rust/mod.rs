@@ -118,7 +118,8 @@ impl TypeForms for Rust {
 
     fn tuple_field<'t>(&self, owner: Symbol<'t>, index: usize) -> Option<&'t str> {
         let fields = fields::Fields::of(owner);
-        fields.list.get(index).filter(|_| fields.form == fields::Form::Tuple).map(|field| field.written)
+        let is_in_place = fields.form == fields::Form::Tuple && !fields.list.iter().any(|field| field.is_conditional);
+        fields.list.get(index).filter(|_| is_in_place).map(|field| field.written)
     }
 }
 
