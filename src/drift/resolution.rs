@@ -116,7 +116,8 @@ impl<'t> Binding<'t> {
         let (outermost, rest) = self.owner.split_once('.').unwrap_or((self.owner, ""));
         let was_assigned = self.file.outline().is_ok_and(|it| it.export_assignment.as_deref() == Some(outermost));
         let is_kept = definitions(file, "", outermost).iter().any(|definition| definition.kind == Kind::Namespace);
-        if was_assigned && !is_kept { rest } else { self.owner }
+        let is_of_class = rest.is_empty() && self.definition.is_some_and(|it| it.owner_kind != Some(Kind::Namespace));
+        if was_assigned && !is_kept && !is_of_class { rest } else { self.owner }
     }
 
     /// Whether `new` leads to nothing but such namesakes.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, SkillLine};
 use super::mentions::code_words;
@@ -88,7 +88,7 @@ impl<'t> Drift<'t> {
         let later = Context::new(pinned.skill, survey.later, pinned.options);
         let before = examine_uses(pinned);
         let after = if before.checks.is_empty() { Examined::default() } else { examine_uses(&later) };
-        self.note_lost(pinned, &later, (&before.checks, &after.checks));
+        self.note_lost(pinned, &later, (&before, &after));
         self.unproved_uses = no_longer_proved(&before.checks, &after.checks);
         Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
@@ -98,13 +98,15 @@ impl<'t> Drift<'t> {
         &mut self,
         pinned: &'t Context<'t>,
         later: &'l Context<'l>,
-        uses: (&[CheckRef<'t>], &[CheckRef<'_>]),
+        (before, after): (&Examined<'t>, &Examined<'_>),
     ) {
         let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
         if !self.changes.iter().any(|(change, _)| is_grave(change)) {
             return;
         }
-        let uses = Outcomes::of(uses.0, uses.1);
+        let uses = Outcomes::of(&before.checks, &after.checks);
+        let mut newly_ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
+        before.ill_typed.iter().for_each(|place| _ = newly_ill_typed.remove(&spot(place)));
         let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later));
         let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
@@ -115,7 +117,11 @@ impl<'t> Drift<'t> {
             let is_lost = |later| later == Some(Verdict::Refuted) || is_gone && later != Some(Verdict::Verified);
             let lost_uses = uses.of_any(subjects).filter(|_| is_gone);
             let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
-            change.broken_examples = SkillLine::all(pinned.skill, lost.map(|(place, _)| place.clone()));
+            let takes_other_types = change.differences.iter().any(|it| it.category == ChangeCategory::ParameterType);
+            let ill_typed =
+                uses.of_any(subjects).filter(|(place, _)| takes_other_types && newly_ill_typed.contains(&spot(place)));
+            change.broken_examples =
+                SkillLine::all(pinned.skill, lost.chain(ill_typed).map(|(place, _)| place.clone()));
             // An example may reach a type or its member through a value, and never write the name of that type.
             let is_unwritten = subjects.iter().all(|it| !code.contains(it.owner().unwrap_or(*it).name()));
             let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
@@ -199,6 +205,11 @@ fn line_at(skill: &Skill, location: Location) -> SkillLine {
     SkillLine { text: text.chars().take(200).collect(), location }
 }
 
+/// What a claim is known by at both commits.
+fn spot((document, span): &Claim<'_>) -> (usize, usize) {
+    (address(*document), span.start)
+}
+
 /// A claim that holds at the pin, with its worst verdict at the later commit.
 type Outcome<'t> = (Claim<'t>, Option<Verdict>);
 
@@ -207,17 +218,16 @@ struct Outcomes<'t>(FxHashMap<(&'t str, u32), Vec<Outcome<'t>>>);
 
 impl<'t> Outcomes<'t> {
     fn of(before: &[CheckRef<'t>], after: &[CheckRef<'_>]) -> Self {
-        let spot = |check: &CheckRef<'_>| (address(check.place.0), check.place.1.start);
         let (mut later, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for check in after {
-            let worst = later.entry(spot(check)).or_insert(check.verdict);
+            let worst = later.entry(spot(&check.place)).or_insert(check.verdict);
             *worst = check.verdict.max(*worst);
         }
         for check in before.iter().filter(|check| check.verdict == Verdict::Verified) {
             let Some((_, file, line)) = check.source else { continue };
             all.entry((file.path.as_str(), line))
                 .or_default()
-                .push((check.place.clone(), later.get(&spot(check)).copied()));
+                .push((check.place.clone(), later.get(&spot(&check.place)).copied()));
         }
         Self(all)
     }

@@ -169,7 +169,7 @@ pub(crate) struct Outline {
     pub(crate) dynamic: bool,
     /// Part of the file could not be parsed, so a definition may be missing.
     pub(crate) damaged: bool,
-    /// The name in `export = kiln`.
+    /// The name in `export = kiln`, or in a sole `module.exports = kiln`.
     pub(crate) export_assignment: Option<String>,
     /// Each `declare module "kiln"`, with its block.
     pub(crate) ambient_modules: Vec<(String, Span)>,

@@ -223,8 +223,7 @@ fn a_call_that_heads_a_line_has_its_row() {
         &["fire:1"],
         "## API\n\n- `@kiln.fire(heat=True)`: heats.\n- `@kiln.fire(pot=2)`: does not.\n",
     );
-    let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
-    assert_eq!(Vec::from_iter(broken.iter().map(|it| &it["line"])), [8]);
+    assert_eq!(broken_lines(&report), [8]);
 }
 
 #[test]
@@ -332,6 +331,27 @@ fn a_value_that_a_pattern_binds_has_its_row() {
                 match load() { Ok(jar) if true => jar.glaze(), Err(jar) => drop(jar) }\n```\n";
     let manifest = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
     let report = upgrade(manifest, "src/lib.rs", [&code("glaze"), &code("coat")], body);
+    assert_eq!(broken_lines(&report), [9, 12, 13], "{report:#}");
+}
+
+/// The lines of the examples that the first change breaks.
+fn broken_lines(report: &Value) -> Vec<u64> {
     let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
-    assert_eq!(Vec::from_iter(broken.iter().map(|it| &it["line"])), [9, 12, 13], "{report:#}");
+    broken.iter().map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_call_whose_argument_has_the_old_type_has_its_row() {
+    let code = ["def fire(cone: str, pots: int = 1): ...\n", "def fire(cone: int, pots: int = 1): ...\n"];
+    let body =
+        "```python\nimport kiln\nkiln.fire('six')\nkiln.fire(6)\nkiln.fire(cone)\nkiln.fire('6', pots='two')\n```\n";
+    assert_eq!(broken_lines(&drift(INIT, code, &["fire:1"], body)), [8]);
+}
+
+#[test]
+fn a_class_that_is_the_whole_module_keeps_its_members() {
+    let code = |members: &str| format!("class Kiln {{\n{members}}}\nmodule.exports = Kiln\n");
+    let body = "```js\nconst Kiln = require('kiln')\nnew Kiln().fire()\nnew Kiln().vent()\n```\n";
+    let report = upgrade(NPM, "index.js", [&code("fire() {}\nvent() {}\n"), &code("fire() {}\n")], body);
+    assert_eq!((grave(&report), broken_lines(&report)), (vec!["Kiln.vent removed export Critical".into()], vec![9]));
 }

@@ -63,6 +63,7 @@ mod repin;
 mod resolution;
 mod rules;
 mod rust;
+mod scopes;
 mod score;
 mod settings;
 mod show;

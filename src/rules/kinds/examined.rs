@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::case::Case;
 use super::mending::Remedy;
-use crate::base::text::{Span, collapse};
+use crate::base::text::{Document, Span, collapse};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Location};
 use crate::rules::registry::Rule;
@@ -24,6 +24,8 @@ pub(crate) struct Examined<'a> {
     pub(crate) compared: Vec<(String, bool)>,
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
+    /// The calls whose arguments have types that no overload takes, which only `drift` reports.
+    pub(crate) ill_typed: Vec<(&'a Document, Span)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.
     first_of: FxHashMap<(Rule, Cause), usize>,
@@ -102,6 +104,7 @@ impl<'a> Examined<'a> {
         }
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
+        self.ill_typed.extend(other.ill_typed);
         let (reach, other) = (&mut self.reach, other.reach);
         reach.installed.extend(other.installed);
         reach.read.extend(other.read);

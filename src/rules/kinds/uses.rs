@@ -33,6 +33,7 @@ impl<'a> Examined<'a> {
             place: (&snippet.page.document, snippet.span_of(site.word())),
             source: used.declaration.and_then(|it| Some((source_of(case, it.file)?, it.file, it.definition.line))),
         };
+        self.ill_typed.extend(used.is_ill_typed.then(|| check.place.clone()));
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
             let cause = cause(site, &finding);

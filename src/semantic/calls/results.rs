@@ -55,14 +55,21 @@ impl<'t> Solver<'t> {
             let is_collected = callable.signature.has(ParameterKind::KeywordVariadic);
             binding.mismatches.iter().all(|it| is_collected && matches!(it.kind, MismatchKind::Name(_)))
         });
-        narrow(&mut all, &|&(callable, binding)| {
-            let may_take = |(argument, slot): (&Argument<'a, 't>, &Option<(usize, usize)>)| {
-                let given = argument.ty.filter(|ty| ty.reason().is_none())?;
-                self.is_assignable(given, self.parameter_type(callable, (*slot)?, callable.scope)?)
-            };
-            arguments.list.iter().zip(&binding.slots).all(|pair| may_take(pair) != Some(false))
-        });
+        narrow(&mut all, &|&candidate| !self.is_ill_typed(candidate, arguments));
         all
+    }
+
+    /// Whether some argument is surely not assignable to its parameter.
+    pub(in crate::semantic) fn is_ill_typed<'a>(
+        &self,
+        (callable, binding): Candidate<'_, 'a, 't>,
+        arguments: &Arguments<'a, 't>,
+    ) -> bool {
+        let may_take = |(argument, slot): (&Argument<'a, 't>, &Option<(usize, usize)>)| {
+            let given = argument.ty.filter(|ty| ty.reason().is_none())?;
+            self.is_assignable(given, self.parameter_type(callable, (*slot)?, callable.scope)?)
+        };
+        arguments.list.iter().zip(&binding.slots).any(|pair| may_take(pair) == Some(false))
     }
 
     /// The type of what goes to a parameter, or to one place of a variadic one.

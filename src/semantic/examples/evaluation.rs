@@ -32,6 +32,14 @@ pub(crate) struct Setting<'i> {
     pub(crate) section_end: u32,
     /// Its headings, and the words beside it.
     pub(crate) words: &'i dyn Fn() -> String,
+    pub(crate) argument_types: ArgumentTypes,
+}
+
+/// Whether the type of each argument is set against its parameter. That refutes nothing, but two releases may differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ArgumentTypes {
+    Ignored,
+    Compared,
 }
 
 impl Setting<'_> {
@@ -211,7 +219,19 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
         let (path, premises) = (trail.path.clone(), trail.premises.clone());
-        let (at, callee, awaiting) = (at.clone(), None, None);
-        self.uses.push(Use { at, export, path, is_call, callee, awaiting, release, declaration, ending, premises });
+        let (at, callee, awaiting, is_ill_typed) = (at.clone(), None, None, false);
+        self.uses.push(Use {
+            at,
+            export,
+            path,
+            is_call,
+            is_ill_typed,
+            callee,
+            awaiting,
+            release,
+            declaration,
+            ending,
+            premises,
+        });
     }
 }

@@ -49,8 +49,15 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// A package that is named without an import, where nothing else in the skill has that name.
     pub(super) fn unimported_package(&self, expr: &Expr) -> Option<Evaluated<'t>> {
         let is_free = |name: &&str| self.variables.get(name).is_none() && !self.surroundings.assigned.contains(name);
-        let name = expr.name().filter(is_free).filter(|name| self.semantics().needs_no_import(self.libraries, name))?;
-        let Imported::Library(release, found) = self.libraries.import(self.example.language, name) else { return None };
+        let name = expr.name().filter(is_free)?;
+        let module = self.semantics().implied_import(self.libraries, name)?;
+        let is_other = |(_, import): &(_, &Import)| import.names.is_empty() && !import.module.starts_with(&module);
+        if self.surroundings.imports.get(name).is_some_and(|imports| imports.iter().any(is_other)) {
+            return None;
+        }
+        let Imported::Library(release, found) = self.libraries.import(self.example.language, &module) else {
+            return None;
+        };
         found.is_found().then(|| self.read(Trail::module(name, found, &release)))
     }
 

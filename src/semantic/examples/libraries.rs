@@ -264,9 +264,9 @@ pub(crate) trait Readers {
         None
     }
 
-    /// Whether examples name this package without importing it.
-    fn needs_no_import(&self, _libraries: &Libraries<'_>, _package: &str) -> bool {
-        false
+    /// The module that examples mean by `name` without importing it.
+    fn implied_import(&self, _libraries: &Libraries<'_>, _name: &str) -> Option<String> {
+        None
     }
 
     /// Whether an import of all that `module` has brings its member `name`.

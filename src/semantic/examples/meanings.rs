@@ -76,10 +76,13 @@ impl<'e> Surroundings<'e> {
         let is_imported =
             || self.modules_by_language.iter().any(|it| it.0 == language && it.1.split('.').next() == Some(name));
         // Where packages are imported by a string, code never has their names.
-        let is_meant = semantics(language).needs_no_import(libraries, name)
-            || dialect(language).types_are_values
-                && (is_imported() || libraries.is_named(dialect(language).ecosystem, name));
-        match is_meant.then(|| libraries.import(language, name))? {
+        let is_meant = || {
+            dialect(language).types_are_values
+                && (is_imported() || libraries.is_named(dialect(language).ecosystem, name))
+        };
+        let module =
+            semantics(language).implied_import(libraries, name).or_else(|| is_meant().then(|| name.to_owned()))?;
+        match libraries.import(language, &module) {
             Imported::Library(release, module) if module.is_found() => Some(Origin::Module(release, module)),
             _ => None,
         }

@@ -26,7 +26,7 @@ mod variables;
 
 pub(crate) use awaiting::{Awaiting, Handling};
 pub(crate) use description::{Described, Description, Member};
-pub(crate) use evaluation::{Evaluation, Setting};
+pub(crate) use evaluation::{ArgumentTypes, Evaluation, Setting};
 pub(crate) use libraries::{Libraries, Release};
 pub(crate) use listings::{Item, Listed};
 pub(crate) use meanings::Meaning;

@@ -99,6 +99,7 @@ pub(super) struct Variables<'i, 'a, 't> {
     scopes: Vec<LocalScope<'a, 't>>,
     /// The variables that other scopes assign too.
     shared: FxHashSet<&'a str>,
+    hoists_variables: bool,
 }
 
 struct LocalScope<'a, 't> {
@@ -199,7 +200,7 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
             .filter(|it| matches!(it.kind, StmtKind::Function(_) | StmtKind::Class(_) | StmtKind::Alias(_)));
         let declared = declared.filter(|it| !dialect.types_are_values || !matches!(it.kind, StmtKind::Class(_)));
         scope.names.extend(declared.flat_map(|it| Node::Stmt(it).bound_names()).map(|name| (name, Local::UNKNOWN)));
-        Self { carried, is_eclipsed: false, scopes: vec![scope], shared }
+        Self { carried, is_eclipsed: false, scopes: vec![scope], shared, hoists_variables: dialect.hoists_variables }
     }
 
     /// `None` if nothing binds `name`.
@@ -270,7 +271,13 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     pub(super) fn enter(&mut self, node: Node<'a>, body: &'a [Stmt]) {
         let mut scope = LocalScope::of(body);
         local_names(node).into_iter().for_each(|name| *scope.assignments.entry(name).or_default() += 1);
-        scope.names.extend(scope.assignments.keys().map(|name| (*name, Local::UNKNOWN)));
+        // In Go's `kiln := kiln.New()`, the second name is still the package.
+        let hoisted = |node: Node<'a>| match node {
+            Node::Stmt(Stmt { kind: StmtKind::Variable(_), .. }) if !self.hoists_variables => Vec::new(),
+            _ => node.bound_names(),
+        };
+        let names = bound_in(body, hoisted).into_iter().chain(local_names(node));
+        scope.names.extend(names.map(|name| (name, Local::UNKNOWN)));
         self.scopes.push(scope);
     }
 

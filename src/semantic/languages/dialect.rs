@@ -80,6 +80,8 @@ pub(crate) struct Dialect {
     pub(crate) has_extensions: bool,
     /// An import may start at a name in scope, which then hides a package of that name.
     pub(crate) imports_see_scope: bool,
+    /// A local variable hides an outer name in the whole function, also above its own declaration.
+    pub(crate) hoists_variables: bool,
     /// The built-in type of what an async function returns.
     pub(crate) awaitable: &'static str,
     /// The built-in type of a list literal.
@@ -191,6 +193,7 @@ static PYTHON: Dialect = Dialect {
               map max min next object open pow print range round set slice sorted str sum tuple type zip",
     has_extensions: false,
     imports_see_scope: false,
+    hoists_variables: true,
     awaitable: "Awaitable",
     list: "list",
     spreads_over_files: false,
@@ -223,6 +226,7 @@ static TYPESCRIPT: Dialect = Dialect {
               Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
     has_extensions: false,
     imports_see_scope: false,
+    hoists_variables: true,
     awaitable: "Promise",
     list: "Array",
     spreads_over_files: false,
@@ -257,6 +261,7 @@ static RUST: Dialect = Dialect {
               log mpsc net path process rand regex sleep spawn sync task thread time url uuid",
     has_extensions: true,
     imports_see_scope: true,
+    hoists_variables: false,
     awaitable: "Future",
     list: "[]",
     spreads_over_files: true,
@@ -286,10 +291,14 @@ static GO: Dialect = Dialect {
     folder_module: None,
     constructor: None,
     separator: ".",
-    globals: "append bytes cap close context copy delete errors flag fmt http io json len log make max min net new os \
-              print rand sql strings sync testing time url",
+    globals: "append ast atomic base64 big binary bufio bytes cap close cmp color context copy crypto csv debug delete \
+              embed errors exec filepath flag fmt fs gzip hash heap hex html http image io json len list log mail make \
+              maps math max metrics min mime net new os parser path plugin pprof print rand reflect regexp rpc runtime \
+              signal slices slog smtp sort sql strconv strings sync syscall tar template testing time tls token trace \
+              types unicode url user xml zip zlib",
     has_extensions: false,
     imports_see_scope: false,
+    hoists_variables: false,
     awaitable: "",
     list: "[]",
     spreads_over_files: true,

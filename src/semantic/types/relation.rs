@@ -1,5 +1,5 @@
-//! Whether a value of one type may be given for another. It only picks overloads and the branches of a conditional
-//! type, and accuses nobody, so it decides the plain cases and no others.
+//! Whether a value of one type may be given for another. It picks overloads and the branches of a conditional type,
+//! and finds the calls that a changed type breaks. It refutes no claim, and decides only the plain cases.
 
 use crate::semantic::model::Solver;
 use crate::semantic::object::Property;

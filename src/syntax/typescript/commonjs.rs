@@ -46,6 +46,11 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
     }
 }
 
+/// Whether one statement alone speaks of `exports`, so that the module is what that assigns.
+pub(super) fn exports_nothing_else(text: &Text) -> bool {
+    text.find_word("exports", 0..text.as_str().len()).nth(1).is_none()
+}
+
 /// The token that names each member of the object literal that opens at `open`; of a spread, its dots.
 fn keys(tokens: &[Token<'_>], open: usize) -> Vec<usize> {
     let mut keys = Vec::new();

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{member, members_of, unwrapped};
+use super::{commonjs, member, members_of, unwrapped};
 use crate::base::regex;
 use crate::syntax::outline::{Definition, Kind, Star, Target};
 use crate::syntax::reader::{Enclosing, Match, Walk, children};
@@ -132,6 +132,9 @@ fn module_exports<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Node<'t
     }
     if let Some(module) = required(walk.source(value)) {
         walk.outline.stars.push(Star { module, line: walk.line(value), owner: String::new(), exported: true });
+    }
+    if value.kind() == "identifier" && commonjs::exports_nothing_else(walk.text) {
+        walk.outline.export_assignment = Some(walk.source(value).to_owned());
     }
     let default =
         Definition { exported: true, value: Some(walk.span(value)), ..walk.definition(Kind::Variable, found, scope) };

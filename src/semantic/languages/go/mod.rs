@@ -94,6 +94,10 @@ impl Readers for Go {
         format!("import \"{module}\"")
     }
 
+    fn implied_import(&self, libraries: &Libraries<'_>, name: &str) -> Option<String> {
+        readers::own_module_named(libraries, name)
+    }
+
     fn is_standard_module(&self, module: &str) -> bool {
         !module.split('/').next().unwrap_or_default().contains('.')
     }

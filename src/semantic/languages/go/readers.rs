@@ -4,9 +4,11 @@ use super::modules;
 use crate::base::regex;
 use crate::semantic::answer::Answer;
 use crate::semantic::examples::libraries::{Imported, Libraries, Release};
+use crate::semantic::languages::dialect::dialect;
 use crate::semantic::reason::Reason;
 use crate::semantic::value::Module;
 use crate::source::{Ecosystem, Installed, Unread, path};
+use crate::syntax::Language;
 
 pub(super) fn import<'t>(libraries: &Libraries<'t>, import_path: &str) -> Imported<'t> {
     let look = |place: Option<&'t Installed>| match place {
@@ -21,6 +23,19 @@ pub(super) fn import<'t>(libraries: &Libraries<'t>, import_path: &str) -> Import
     let has_host = import_path.split('/').next().is_some_and(|first| first.contains('.'));
     let elsewhere = || if has_host { Imported::NotAtHand(import_path.to_owned()) } else { Imported::NoLibrary };
     libraries.search(Ecosystem::Go, import_path, look).unwrap_or_else(elsewhere)
+}
+
+/// The one module of the skill's own source whose top package is `name`, unless the standard library has such a one.
+pub(super) fn own_module_named(libraries: &Libraries<'_>, name: &str) -> Option<String> {
+    let own = libraries.model.environment.own_packages(Ecosystem::Go);
+    let named = own.iter().filter(|module| {
+        let first = modules::importable(module.tree, &module.folder).next();
+        first.filter(|file| file.text().spells(name)).and_then(|file| file.outline().ok()?.package.as_deref())
+            == Some(name)
+    });
+    let mut paths = named.filter_map(|module| module.name());
+    let first = paths.next().filter(|_| !dialect(Language::Go).is_global(name))?;
+    paths.all(|other| other == first).then(|| first.to_owned())
 }
 
 fn in_source<'t>(libraries: &Libraries<'t>, import_path: &str) -> Option<Imported<'t>> {

@@ -338,8 +338,8 @@ impl Readers for Python {
 
     /// A skill about one library often leaves out its import. Among all that is installed, any variable may be named
     /// like a package.
-    fn needs_no_import(&self, libraries: &Libraries<'_>, package: &str) -> bool {
-        readers::is_own(libraries, package)
+    fn implied_import(&self, libraries: &Libraries<'_>, name: &str) -> Option<String> {
+        readers::is_own(libraries, name).then(|| name.to_owned())
     }
 
     fn is_given_by_star<'t>(&self, model: &'t Model<'t>, module: &Answer<'t>, name: &str) -> bool {

@@ -181,9 +181,11 @@ impl Readers for Rust {
     }
 
     /// Among all that is installed, a crate may be named like a module whose import the example leaves out.
-    fn needs_no_import(&self, libraries: &Libraries<'_>, package: &str) -> bool {
+    fn implied_import(&self, libraries: &Libraries<'_>, name: &str) -> Option<String> {
         let own = libraries.model.environment.own_packages(Ecosystem::Cargo);
-        libraries.is_named(Ecosystem::Cargo, package) || own.iter().any(|own| own.import_name() == Some(package))
+        let is_crate =
+            libraries.is_named(Ecosystem::Cargo, name) || own.iter().any(|own| own.import_name() == Some(name));
+        is_crate.then(|| name.to_owned())
     }
 }
 

@@ -262,6 +262,7 @@ impl Readers for TypeScript {
         name: &str,
     ) -> Option<&'t str> {
         readers::code_that_spells(model, language, file, &Vec::from_iter([name].into_iter().chain(class)))
+            .or_else(|| readers::code_that_patches(model, (file, class), name))
     }
 
     fn may_take_undeclared<'t>(

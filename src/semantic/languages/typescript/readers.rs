@@ -46,6 +46,35 @@ pub(super) fn code_that_spells<'t>(
     tree.listing_below(folder).paths.into_iter().find(spells_all)
 }
 
+/// A file of the package that may give `name` to a class or a CommonJS module in `file`, which is JavaScript.
+pub(super) fn code_that_patches<'t>(
+    model: &'t Model<'t>,
+    (file, class): (&'t SourceFile, Option<&str>),
+    name: &str,
+) -> Option<&'t str> {
+    // Nothing can add to an ES module.
+    if file.language != Some(Language::JavaScript) || class.is_none() && !file.text().spells("exports") {
+        return None;
+    }
+    let tree = model.tree_of(file);
+    let patches = |path: &&str| {
+        Language::of(path) == Some(Language::JavaScript) && tree.file(path).is_ok_and(|code| may_write(code, name))
+    };
+    tree.listing_below(package_folder(model, file)).paths.into_iter().find(patches)
+}
+
+/// Whether `file` assigns a member `name` to another than `this`, has it as a string, or has it and copies members.
+fn may_write(file: &SourceFile, name: &str) -> bool {
+    let text = file.text().as_str();
+    let writes = |at: usize| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_assigned = before.ends_with('.') && !before.ends_with("this.") && regex!(r"^ *=[^=]").is_match(after);
+        is_assigned || before.ends_with(['"', '\'']) && after.starts_with(['"', '\''])
+    };
+    let copies_members = || regex!(r"(?-u)\b(assign|defineProperties|extend|mixin)\(|= *class +extends").is_match(text);
+    file.text().spells(name) && (file.text().find_word(name, 0..text.len()).any(writes) || copies_members())
+}
+
 /// Whether `file`, and the code that it declares, is an ES module that has no default export.
 pub(super) fn lacks_default<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> bool {
     let tree = model.tree_of(file);

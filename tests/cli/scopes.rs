@@ -1,0 +1,98 @@
+//! What a name in an example stands for: patterns, variables that hide a module, and modules that are one value.
+
+use crate::examples::assert_marked;
+
+const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
+const MODULE: (&str, &str) = ("go.mod", "module example.com/kiln/v2\n");
+const PACKAGE: (&str, &str) = ("package.json", r#"{"name": "kiln", "main": "index.js"}"#);
+
+#[test]
+fn a_rust_pattern_binds_only_where_it_matches() {
+    let library = "pub struct Pot;\nimpl Pot { pub fn fill(&self, cups: u8) {} }\n\
+                   pub struct Jar;\nimpl Jar { pub fn fill(&self) {} }\n\
+                   pub enum Load { Both(#[cfg(feature = \"pots\")] Pot, Jar) }\n\
+                   pub fn pot() -> Option<Pot> {}\npub fn jar() -> Jar {}\npub fn load() -> Load {}\n";
+    assert_marked(
+        &[CRATE, ("src/lib.rs", library)],
+        "```rust
+let ware = kiln::jar();
+if let Some(ware) = kiln::pot() {
+    ware.fill(1, 2); <- false
+} else {
+    ware.fill();
+}
+if let kiln::Load::Both(only) = kiln::load() { only.fill(); }
+let _ware = kiln::jar();
+let (_ware, _) = pair();
+_ware.fill(1);
+```",
+    );
+}
+
+#[test]
+fn a_variable_hides_a_module_only_after_its_declaration() {
+    assert_marked(
+        &[CRATE, ("src/lib.rs", "pub mod oven { pub fn new() {} }\n")],
+        "```rust\nuse kiln::oven;\nfn main() {\n    let oven = oven::build(); <- false\n    oven.light();\n}\n```",
+    );
+    assert_marked(
+        &[MODULE, ("kiln.go", "package kiln\nfunc New() {}\n")],
+        "```go\nimport \"example.com/kiln/v2\"\nfunc main() {\n\tkiln := kiln.Build() <- false\n\tkiln.Light()\n}\n```",
+    );
+}
+
+#[test]
+fn the_top_package_of_a_go_module_needs_no_import() {
+    let library = |name: &str| format!("package {name}\nfunc New() {{}}\n");
+    assert_marked(&[MODULE, ("kiln.go", &library("kiln"))], "```go\nkiln.New()\nkiln.Build() <- false\n```");
+    assert_marked(&[MODULE, ("kiln.go", &library("slog"))], "```go\nslog.Info()\n```");
+    assert_marked(
+        &[MODULE, ("kiln.go", &library("kiln"))],
+        "```go\nkiln.Build()\n```\n\n```go\nimport \"example.org/other/kiln\"\nkiln.Build()\n```",
+    );
+}
+
+#[test]
+fn require_gives_the_one_value_that_a_module_assigns() {
+    assert_marked(
+        &[PACKAGE, ("index.js", "class Kiln { fire() {} }\nmodule.exports = Kiln\n")],
+        "```js\nconst Kiln = require('kiln')\nnew Kiln().fire()\nnew Kiln().bake() <- false\n```",
+    );
+    assert_marked(
+        &[
+            PACKAGE,
+            ("index.js", "var all = require('./all')\nmodule.exports = all\n"),
+            ("all.js", "exports.fire = 1\n"),
+        ],
+        "```js\nconst kiln = require('kiln')\nkiln.fire\nkiln.bake <- false\n```",
+    );
+}
+
+#[test]
+fn a_member_that_javascript_may_add_refutes_nothing() {
+    let class = "class Kiln { fire() {} }\n";
+    let patches = [
+        "require('./more')(Kiln)\nmodule.exports = Kiln",
+        "for (const name of ['vent']) Kiln[name] = noop\nmodule.exports = Kiln",
+        "const kiln = new Kiln()\nkiln.vent = noop\nmodule.exports = kiln",
+        "Kiln = class extends Kiln { static vent() {} }\nmodule.exports = Kiln",
+        "const all = require('./all')\nObject.assign(all, { vent() {} })\nmodule.exports = all",
+    ];
+    for (index, patch) in patches.into_iter().enumerate() {
+        let (code, more) =
+            (format!("{class}{patch}\n"), if index == 0 { "module.exports = it => it.vent = noop" } else { "" });
+        let files = [PACKAGE, ("index.js", &code), ("more.js", more), ("all.js", "exports.fire = 1\n")];
+        for import in ["const kiln = require('kiln')", "import kiln from 'kiln'"] {
+            assert_marked(&files, &format!("```js\n{import}\nkiln.vent()\n```"));
+        }
+    }
+}
+
+#[test]
+fn a_list_of_exports_may_come_from_a_name_that_is_bound_in_passing() {
+    let listing = "one = two = 1\nif (NAMES := ['one']): pass\n__all__ = NAMES + ['two']\n";
+    assert_marked(
+        &[("kiln/__init__.py", "from .listing import *\n"), ("kiln/listing.py", listing)],
+        "```python\nimport kiln\nkiln.one, kiln.two\n```",
+    );
+}
