@@ -54,6 +54,7 @@ pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
             _ if has_other_arguments && !old.dialect().is_fully_typed() => Shift::Unproved,
             // Its members are compared one by one.
             Some(_) if !is_nominal || is_private => Shift::Harmless,
+            Some(class) if class.semantics().is_unlisted(models[0], class) => Shift::Unproved,
             _ if is_private || may_extend_it || !is_nominal && old.dialect().is_fully_typed() => Shift::Unproved,
             _ if old.semantics().plain_base(head(base)).is_some() || head(base) == "ABC" => Shift::Harmless,
             _ => Shift::Inheritance,

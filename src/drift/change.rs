@@ -224,6 +224,12 @@ impl Difference {
         }
     }
 
+    /// Whether it may make a use ill-typed: it is about a parameter's type, or about the type parameters.
+    pub(super) fn may_reject_types(&self) -> bool {
+        matches!(self.category, ChangeCategory::ParameterType | ChangeCategory::Signature)
+            || self.is_unproved && self.subject.parameter.is_some()
+    }
+
     pub(super) fn is_about(&self, name: &str) -> bool {
         self.subject.parameter.as_deref() == Some(name) || self.subject.members.iter().any(|it| it.name == name)
     }

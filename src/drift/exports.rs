@@ -174,7 +174,9 @@ fn survivor<'t>(
     }
     // If its type has an entry, a lost import path is reported there, and not for each member.
     let imported = old.imported(commits).filter(|own| old.answer.holds(own) || !mapped.entries.contains(&own.id()));
-    let lost = imported.and_then(|imported| routes::lost(commits, imported));
+    // A value has its members without an import of its type. An example that does import it has a row of its own.
+    let is_needed = |own: &Symbol<'t>| old.answer.holds(own) || !mapped.is_implied;
+    let lost = imported.filter(is_needed).and_then(|imported| routes::lost(commits, imported));
     differences.extend(lost.filter(|lost| differences.iter().all(|known| known.detail != lost.detail)));
     if !differences.is_empty() && is_no_api(commits, old, mapped) {
         differences = differences.into_iter().map(Difference::of_hidden).collect();

@@ -245,7 +245,7 @@ impl<'t> Binding<'t> {
         } else if file.is_some_and(|file| self.may_be_supplied(commits, file, sightings)) {
             Resolution::Unknown("its file no longer declares it, but may still supply it".into())
         } else if let Some(renamed) = newcomers.twin_of(self) {
-            self.still_default(&commits.new_model, renamed).map_or(Resolution::Renamed(renamed), Resolution::Found)
+            self.still_default(commits, renamed).map_or(Resolution::Renamed(renamed), Resolution::Found)
         } else if let Some(barrel) = barrels.find(|barrel| self.may_be_made_by(commits, barrel)) {
             Resolution::Unknown(format!("it has left its file, but {} may still supply it", barrel.path))
         } else if let Some(blind_spot) = &sightings.blind_spot {
@@ -295,11 +295,12 @@ impl<'t> Binding<'t> {
     }
 
     /// Importers choose their own name for a default export, so its declaration may take another.
-    fn still_default(&self, model: &'t Model<'t>, renamed: Symbol<'t>) -> Option<Self> {
+    fn still_default(&self, commits: &'t Commits<'t>, renamed: Symbol<'t>) -> Option<Self> {
         let was_default =
-            self.exporting_definitions(self.file).iter().map(|definition| definition.name.as_str()).eq(["default"]);
-        let answer = model.export(renamed.file, "default");
-        (was_default && answer.holds(&renamed)).then(|| Self::at(renamed, answer))
+            commits.old_model.export(self.file, "default").declarations().any(|it| self.answer.holds(&it));
+        let had_no_other_name = self.exporting_definitions(self.file).iter().all(|it| it.name == "default");
+        let answer = commits.new_model.export(renamed.file, "default");
+        (was_default && had_no_other_name && answer.holds(&renamed)).then(|| Self::at(renamed, answer))
     }
 
     /// Whether `new` could be used as this was: a value as a value, and a type as a type.

@@ -9,13 +9,13 @@ use super::mentions::code_words;
 use super::{Claim, Drift, Survey};
 use crate::base::memo::address;
 use crate::base::severity::Severity;
-use crate::base::text::{mentions, words};
+use crate::base::text::{Span, counted, mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
 use crate::rules::context::Context;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
-use crate::rules::{examine_calls, examine_uses};
+use crate::rules::{examine_calls, examine_typed_uses};
 use crate::semantic::Symbol;
 use crate::skill::{Page, Skill};
 
@@ -86,9 +86,12 @@ impl<'t> Drift<'t> {
     pub(super) fn compare_examples(&mut self, survey: &Survey<'t>) -> Examples<'t> {
         let pinned = survey.context;
         let later = Context::new(pinned.skill, survey.later, pinned.options);
-        let before = examine_uses(pinned);
-        let after = if before.checks.is_empty() { Examined::default() } else { examine_uses(&later) };
+        let before = examine_typed_uses(pinned);
+        let after = if before.checks.is_empty() { Examined::default() } else { examine_typed_uses(&later) };
         self.note_lost(pinned, &later, (&before, &after));
+        let unverifiable = before.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).count();
+        let why = "unverifiable at the pin, so a break there may be missed; `verify -v` says why";
+        self.left_out.extend((unverifiable > 0).then(|| (counted(unverifiable, "use"), why.into())));
         self.unproved_uses = no_longer_proved(&before.checks, &after.checks);
         Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
@@ -100,13 +103,15 @@ impl<'t> Drift<'t> {
         later: &'l Context<'l>,
         (before, after): (&Examined<'t>, &Examined<'_>),
     ) {
+        let uses = Outcomes::of(&before.checks, &after.checks);
+        let mut newly_ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
+        before.ill_typed.iter().for_each(|place| _ = newly_ill_typed.remove(&spot(place)));
+        let is_ill_typed = |(place, _): &&Outcome<'t>| newly_ill_typed.contains(&spot(place));
+        self.settle_by_examples(|subjects| uses.of_any(subjects).any(|outcome| is_ill_typed(&outcome)));
         let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
         if !self.changes.iter().any(|(change, _)| is_grave(change)) {
             return;
         }
-        let uses = Outcomes::of(&before.checks, &after.checks);
-        let mut newly_ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
-        before.ill_typed.iter().for_each(|place| _ = newly_ill_typed.remove(&spot(place)));
         let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later));
         let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
@@ -117,9 +122,8 @@ impl<'t> Drift<'t> {
             let is_lost = |later| later == Some(Verdict::Refuted) || is_gone && later != Some(Verdict::Verified);
             let lost_uses = uses.of_any(subjects).filter(|_| is_gone);
             let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
-            let takes_other_types = change.differences.iter().any(|it| it.category == ChangeCategory::ParameterType);
-            let ill_typed =
-                uses.of_any(subjects).filter(|(place, _)| takes_other_types && newly_ill_typed.contains(&spot(place)));
+            let has_other_types = change.differences.iter().any(Difference::may_reject_types);
+            let ill_typed = uses.of_any(subjects).filter(|outcome| has_other_types && is_ill_typed(outcome));
             change.broken_examples =
                 SkillLine::all(pinned.skill, lost.chain(ill_typed).map(|(place, _)| place.clone()));
             // An example may reach a type or its member through a value, and never write the name of that type.
@@ -132,6 +136,24 @@ impl<'t> Drift<'t> {
                     *change = Change { entry_index: change.entry_index, old: change.old.take(), ..milder };
                 }
             }
+        }
+    }
+
+    /// Makes a parameter's new type Critical where it was unproved, if an example's argument does not have it.
+    fn settle_by_examples(&mut self, has_ill_typed_use: impl Fn(&[Symbol<'t>]) -> bool) {
+        for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity < Severity::High) {
+            let is_in_doubt = change.differences.iter().any(Difference::may_reject_types);
+            let Some(index) = change.entry_index.filter(|&it| is_in_doubt && has_ill_typed_use(&self.subjects[it]))
+            else {
+                continue;
+            };
+            let proof = Difference::changed(ChangeCategory::ParameterType, "it no longer takes an example's argument");
+            if let Some(graver) =
+                Change::of(&change.export, [proof].into_iter().chain(change.differences.clone()).collect())
+            {
+                *change = Change { entry_index: Some(index), old: change.old.take(), new: change.new.take(), ..graver };
+            }
+            self.fates[index].iter_mut().for_each(|fate| (fate.change, fate.unproved) = (Some(change.clone()), None));
         }
     }
 
@@ -179,21 +201,20 @@ fn no_longer_proved<'t>(before: &[CheckRef<'t>], after: &[CheckRef<'_>]) -> Vec<
         let known = held.entry(line(&check.place)).or_insert(Some(check.place.0));
         *known = known.filter(|_| check.verdict == Verdict::Verified);
     }
-    let in_doubt = |later: &CheckRef<'_>| {
-        let (document, span) = (held.remove(&line(&later.place))??, later.place.1.clone());
-        let reason = later.reason.as_ref().map(|reason| format!("it held at the pin, and now {reason}"));
-        let (subject, verdict) = (document.text.slice(&span), Verdict::Unverifiable);
-        Some(CheckRef {
-            kind: later.kind,
-            verdict,
-            reason,
-            subject,
-            entry: None,
-            place: (document, span),
-            source: None,
-        })
+    let unverifiable = after.iter().filter(|check| check.verdict == Verdict::Unverifiable);
+    let unverifiable =
+        unverifiable.map(|check| (check.kind, line(&check.place), &check.place.1, check.reason.as_deref()));
+    let still_read: FxHashSet<_> = after.iter().map(|check| spot(&check.place)).collect();
+    let unread = before.iter().filter(|check| check.source.is_some() && !still_read.contains(&spot(&check.place)));
+    let unread = unread
+        .map(|check| (check.kind, line(&check.place), &check.place.1, Some("it no longer leads into the library")));
+    let in_doubt = |(kind, line, span, reason): (_, _, &Span, Option<&str>)| {
+        let document = held.remove(&line)??;
+        let reason = reason.map(|reason| format!("it held at the pin, and now {reason}"));
+        let (subject, place) = (document.text.slice(span), (document, span.clone()));
+        Some(CheckRef { kind, verdict: Verdict::Unverifiable, reason, subject, entry: None, place, source: None })
     };
-    after.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter_map(in_doubt).collect()
+    unverifiable.chain(unread).filter_map(in_doubt).collect()
 }
 
 fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
@@ -233,6 +254,14 @@ impl<'t> Outcomes<'t> {
     }
 
     fn of_any(&self, declarations: &[Symbol<'t>]) -> impl Iterator<Item = &Outcome<'t>> {
-        declarations.iter().filter_map(|it| self.0.get(&(it.file.path.as_str(), it.definition.line))).flatten()
+        declarations.iter().flat_map(|declared| {
+            let (file, line) = (declared.file, declared.definition.line);
+            let is_of_neighbour = move |((document, span), _): &Outcome<'t>| {
+                let word = document.text.slice(span);
+                word != declared.name()
+                    && file.outline().is_ok_and(|it| it.on_line(line).iter().any(|own| own.name == word))
+            };
+            self.0.get(&(file.path.as_str(), line)).into_iter().flatten().filter(move |it| !is_of_neighbour(it))
+        })
     }
 }

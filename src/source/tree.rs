@@ -361,7 +361,8 @@ impl Tree {
                 (was.id != node.id || node.id.is_none())
                     && (was.kind, node.kind) != (EntryKind::Commit, EntryKind::Commit)
             }
-            Err(_) => true,
+            // A new submodule among the tests holds their data.
+            Err(_) => node.kind != EntryKind::Commit || !node.path.split('/').any(|it| matches!(it, "test" | "tests")),
         })
     }
 

@@ -4,20 +4,21 @@ use serde_json::{Value, json};
 
 use crate::drift::{assert_classes, changes};
 use crate::forge::{Forge, MAP, entry};
+use crate::rows::broken_lines;
 
-const INIT: &str = "kiln/__init__.py";
+pub(crate) const INIT: &str = "kiln/__init__.py";
 const HARMLESS: &str = "changed implementation Medium";
 const INTERFACE: &str = "changed interface Critical";
-const PARAMETER: &str = "changed parameter_type Critical";
+pub(crate) const PARAMETER: &str = "changed parameter_type Critical";
 
-fn drift(file: &str, [old, new]: [&str; 2], entries: &[&str], body: &str) -> Value {
+pub(crate) fn drift(file: &str, [old, new]: [&str; 2], entries: &[&str], body: &str) -> Value {
     let forge = Forge::new(&[(file, old)]);
     let entries: Vec<_> = entries.iter().map(|spec| entry(&spec.replace(':', &format!(" {file}:")))).collect();
     forge.skill(&entries, body).commit(&[(file, new)]);
     forge.report("drift", &[])
 }
 
-fn grave(report: &Value) -> Vec<String> {
+pub(crate) fn grave(report: &Value) -> Vec<String> {
     changes(report).into_iter().filter(|change| change.ends_with("Critical") || change.ends_with("High")).collect()
 }
 
@@ -270,88 +271,4 @@ fn a_namesake_from_another_module_is_another_default() {
 fn a_derive_macro_is_not_hidden_with_its_function() {
     let old = "#[proc_macro_derive(Fire)]\npub fn fire(input: TokenStream) -> TokenStream { input }\n";
     assert_eq!(grave(&drift("src/lib.rs", [old, ""], &["Fire:2"], "")), ["Fire removed export Critical"]);
-}
-
-/// Drift of a package without a map, in which one file changes.
-fn upgrade(manifest: (&str, &str), file: &str, [old, new]: [&str; 2], body: &str) -> Value {
-    let forge = Forge::new(&[manifest, (file, old)]);
-    forge.skill(&[], body).commit(&[(file, new)]);
-    forge.report("drift", &[])
-}
-
-const NPM: (&str, &str) = ("package.json", r#"{"name": "kiln"}"#);
-
-#[test]
-fn an_assigned_namespace_may_become_the_file_itself() {
-    let old = "declare namespace kiln { function fire(): void\nfunction vent(): void }\nexport = kiln\n";
-    let body = "```ts\nimport { fire, vent } from 'kiln'\nfire(); vent()\n```\n";
-    let report = upgrade(NPM, "index.d.ts", [old, "export declare function fire(): void\n"], body);
-    assert_eq!(grave(&report), ["vent removed export Critical"]);
-}
-
-#[test]
-fn a_private_type_that_examples_only_call_may_take_another_name() {
-    let [old, new] = ["type Firing = { (pot: string): void }", "type Heat = { (pot: string, cone?: 6): void }"];
-    let [old, new] = [(old, "Firing"), (new, "Heat")].map(|(own, name)| format!("{own}\nexport const fire: {name}\n"));
-    let report = upgrade(NPM, "index.d.ts", [&old, &new], "```ts\nimport { fire } from 'kiln'\nfire('jar')\n```\n");
-    assert_eq!(grave(&report), [""; 0]);
-}
-
-#[test]
-fn a_type_may_become_an_alias_of_a_generic_one() {
-    let plain = "package kiln\ntype Gauge struct { Value bool }\n";
-    let generic = "package kiln\ntype Gauge = Base[bool]\ntype Base[T any] struct { Value T }\n";
-    for code in [[plain, generic], [generic, plain]] {
-        assert_eq!(grave(&drift("kiln.go", code, &["Gauge:2"], "")), [""; 0]);
-    }
-}
-
-#[test]
-fn a_use_that_can_no_longer_be_verified_is_listed() {
-    let code = ["heat?: 1", "cone?: 1"].map(|key| {
-        format!("export function fire(options: Options) {{}}\ninterface Options extends RequestInit {{ {key} }}\n")
-    });
-    let body = "```ts\nimport { fire } from 'kiln'\nfire({ heat: 1 })\nfire({})\n```\n";
-    let report = upgrade(NPM, "index.ts", [&code[0], &code[1]], body);
-    let uses: Vec<_> = report["checks"].as_array().unwrap().iter().filter(|it| it["kind"] == "example").collect();
-    assert_eq!(Vec::from_iter(uses.iter().map(|it| &it["subject"])), ["heat"]);
-    assert!(uses[0]["reason"].as_str().unwrap().starts_with("it held at the pin, and now "));
-}
-
-#[test]
-fn a_value_that_a_pattern_binds_has_its_row() {
-    let code = |method: &str| {
-        format!(
-            "pub fn next() -> Option<Event> {{}}\npub enum Event {{ Start, Fired(u8, Pot) }}\npub struct Pot;\n\
-             impl Pot {{ pub fn {method}(&self) {{}} }}\npub fn load() -> Result<Pot, ()> {{}}\n"
-        )
-    };
-    let body = "```rust\nuse kiln::{Event, load, next};\nmatch next() {\n    Some(Event::Fired(_, ref pot)) => pot.glaze(),\n\
-                \x20   Some(Event::Fired(.., pot)) | Some(pot) => pot.glaze(),\n}\nif let Ok(mut jar) = load() { jar.glaze() }\n\
-                match load() { Ok(jar) if true => jar.glaze(), Err(jar) => drop(jar) }\n```\n";
-    let manifest = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
-    let report = upgrade(manifest, "src/lib.rs", [&code("glaze"), &code("coat")], body);
-    assert_eq!(broken_lines(&report), [9, 12, 13], "{report:#}");
-}
-
-/// The lines of the examples that the first change breaks.
-fn broken_lines(report: &Value) -> Vec<u64> {
-    let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
-    broken.iter().map(|it| it["line"].as_u64().unwrap()).collect()
-}
-
-#[test]
-fn a_call_whose_argument_has_the_old_type_has_its_row() {
-    let code = ["def fire(cone: str, pots: int = 1): ...\n", "def fire(cone: int, pots: int = 1): ...\n"];
-    let body =
-        "```python\nimport kiln\nkiln.fire('six')\nkiln.fire(6)\nkiln.fire(cone)\nkiln.fire('6', pots='two')\n```\n";
-    assert_eq!(broken_lines(&drift(INIT, code, &["fire:1"], body)), [8]);
-}
-
-#[test]
-fn a_class_that_is_the_whole_module_keeps_its_members() {
-    let code = |members: &str| format!("class Kiln {{\n{members}}}\nmodule.exports = Kiln\n");
-    let body = "```js\nconst Kiln = require('kiln')\nnew Kiln().fire()\nnew Kiln().vent()\n```\n";
-    let report = upgrade(NPM, "index.js", [&code("fire() {}\nvent() {}\n"), &code("fire() {}\n")], body);
-    assert_eq!((grave(&report), broken_lines(&report)), (vec!["Kiln.vent removed export Critical".into()], vec![9]));
 }

@@ -61,6 +61,7 @@ mod released;
 mod releases;
 mod repin;
 mod resolution;
+mod rows;
 mod rules;
 mod rust;
 mod scopes;

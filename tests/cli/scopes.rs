@@ -1,6 +1,7 @@
 //! What a name in an example stands for: patterns, variables that hide a module, and modules that are one value.
 
 use crate::examples::assert_marked;
+use crate::forge::{Forge, tally};
 
 const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
 const MODULE: (&str, &str) = ("go.mod", "module example.com/kiln/v2\n");
@@ -42,14 +43,13 @@ fn a_variable_hides_a_module_only_after_its_declaration() {
 }
 
 #[test]
-fn the_top_package_of_a_go_module_needs_no_import() {
-    let library = |name: &str| format!("package {name}\nfunc New() {{}}\n");
-    assert_marked(&[MODULE, ("kiln.go", &library("kiln"))], "```go\nkiln.New()\nkiln.Build() <- false\n```");
-    assert_marked(&[MODULE, ("kiln.go", &library("slog"))], "```go\nslog.Info()\n```");
-    assert_marked(
-        &[MODULE, ("kiln.go", &library("kiln"))],
-        "```go\nkiln.Build()\n```\n\n```go\nimport \"example.org/other/kiln\"\nkiln.Build()\n```",
-    );
+fn the_top_package_of_a_go_module_verifies_without_an_import() {
+    let report = |name: &str| {
+        let forge = Forge::new(&[MODULE, ("kiln.go", &format!("package {name}\nfunc New() {{}}\n"))]);
+        forge.skill(&[], &format!("```go\n{name}.New()\n{name}.Build()\n```")).report("verify", &[])
+    };
+    assert_eq!(tally(&report("kiln"), "examples"), [2, 0, 1]);
+    assert_eq!(tally(&report("slog"), "examples"), [0, 0, 0]);
 }
 
 #[test]
@@ -66,6 +66,12 @@ fn require_gives_the_one_value_that_a_module_assigns() {
         ],
         "```js\nconst kiln = require('kiln')\nkiln.fire\nkiln.bake <- false\n```",
     );
+}
+
+#[test]
+fn a_function_that_is_assigned_again_may_take_more() {
+    let library = "let fire = function (pot) {}\nif (isNew) fire = function (pot, cone) {}\nmodule.exports = fire\n";
+    assert_marked(&[PACKAGE, ("index.js", library)], "```js\nconst fire = require('kiln')\nfire(1, 2)\n```");
 }
 
 #[test]

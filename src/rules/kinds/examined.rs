@@ -24,7 +24,7 @@ pub(crate) struct Examined<'a> {
     pub(crate) compared: Vec<(String, bool)>,
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
-    /// The calls whose arguments have types that no overload takes, which only `drift` reports.
+    /// The uses that type checking rejects, which only `drift` reports.
     pub(crate) ill_typed: Vec<(&'a Document, Span)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.

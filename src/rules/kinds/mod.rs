@@ -30,7 +30,7 @@ use super::finding::sort;
 use super::placement::Placement;
 use crate::base::memo::address;
 use crate::semantic::claims::Form;
-use crate::semantic::examples::ArgumentTypes;
+use crate::semantic::examples::TypeChecking;
 use crate::skill::inventory::Inventory;
 
 type Run = for<'c, 'a> fn(&'c Case<'c, 'a>) -> Examined<'a>;
@@ -60,7 +60,7 @@ pub(crate) struct Examination<'a> {
 }
 
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
-    let reading = Reading::of(context, ArgumentTypes::Ignored);
+    let reading = Reading::of(context, TypeChecking::Off);
     let found = examine_where(&reading, |_| true);
     let (placements, inventory) = reading.finish();
     Examination { placements, inventory, found }
@@ -68,12 +68,17 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
 
 /// Only the claims on how a library is used, which any of its releases can be asked about.
 pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
-    examine_where(&Reading::of(context, ArgumentTypes::Compared), |subject| subject == Subject::Use)
+    examine_where(&Reading::of(context, TypeChecking::Off), |subject| subject == Subject::Use)
+}
+
+/// The same with type checking, so that two commits can be set against each other.
+pub(crate) fn examine_typed_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
+    examine_where(&Reading::of(context, TypeChecking::On), |subject| subject == Subject::Use)
 }
 
 /// Only the calls that head a row or an item. They are checked as signatures, so `examine_uses` omits them.
 pub(crate) fn examine_calls<'a>(context: &'a Context<'a>) -> Vec<CheckRef<'a>> {
-    let reading = Reading::of(context, ArgumentTypes::Ignored);
+    let reading = Reading::of(context, TypeChecking::Off);
     let calls = reading.inventory().signatures.iter().filter(|signature| signature.form == Form::Call);
     let starts: FxHashSet<_> = calls.map(|call| (address(&call.page.document), call.span.start)).collect();
     if starts.is_empty() {

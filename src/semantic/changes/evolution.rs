@@ -61,14 +61,23 @@ pub(crate) fn evolution<'c, 't>(
     let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
     let is_split =
         candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
-    let nearest = |old| {
+    let nearest = |old: &'c Callable<'t>| {
         let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
         all.sort_by_cached_key(|pair| (pair.distance(), pair.rewording()));
         let (nearest, others) = all.split_first_mut()?;
-        // Where one signature is split, a call that one of its parts rejects may fit another.
-        for note in nearest.shifts.0.iter_mut().filter(|note| is_split && note.shift.rejects_calls()) {
-            let is_everywhere = others.iter().all(|other| other.shifts.0.iter().any(|same| same.words == note.words));
-            note.shift = if is_everywhere { note.shift } else { Shift::Unproved };
+        // Where one signature is split, a call that one of its parts rejects may fit another. Optional parameters may
+        // be split so too, whatever becomes of the other overloads.
+        let is_optional = |note: &Note| {
+            let is_of_count = matches!(note.shift, Shift::ParameterGone | Shift::RequiredParameter);
+            let mut optional = old.signature.parameters.iter().filter(|parameter| parameter.optional);
+            is_of_count && optional.any(|parameter| note.subject.parameter.as_deref() == Some(parameter.label()))
+        };
+        for note in
+            nearest.shifts.0.iter_mut().filter(|note| is_split && note.shift.rejects_calls() || is_optional(note))
+        {
+            if !others.iter().all(|other| other.shifts.0.iter().any(|same| same.words == note.words)) {
+                (note.shift, note.words) = (Shift::Unproved, format!("in one overload, {}", note.words));
+            }
         }
         all.into_iter().next()
     };

@@ -88,6 +88,11 @@ pub(crate) trait Changes {
         None
     }
 
+    /// Whether its module has a list of its public names, which lacks it.
+    fn is_unlisted<'t>(&self, _model: &'t Model<'t>, _symbol: Symbol<'t>) -> bool {
+        false
+    }
+
     /// The names that users could read of it and now cannot, though no declaration gave them.
     fn lost_attributes<'t>(&self, _versions: Versions<'t>) -> Vec<&'t str> {
         Vec::new()

@@ -1,7 +1,7 @@
 //! The calls of an example: what is called, whether some overload takes the arguments, and what comes back.
 
 use super::arguments::{has_function, named_places};
-use super::evaluation::{ArgumentTypes, Evaluation};
+use super::evaluation::Evaluation;
 use super::idioms;
 use super::members::Access;
 use super::uses::{Ending, Fault, FaultKind, Sought};
@@ -181,7 +181,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if !bound.is_empty() {
             self.judge_misfit(site, bound);
         }
-        if self.setting.argument_types == ArgumentTypes::Compared && site.trail.excuse.is_none() {
+        if self.checks_types() && site.trail.excuse.is_none() {
             let is_ill_typed = site.callables.doubt.is_none()
                 && chosen.iter().all(|&candidate| self.solver().is_ill_typed(candidate, site.arguments));
             self.uses.get_mut(before).into_iter().for_each(|used| used.is_ill_typed = is_ill_typed);

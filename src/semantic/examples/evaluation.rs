@@ -32,14 +32,14 @@ pub(crate) struct Setting<'i> {
     pub(crate) section_end: u32,
     /// Its headings, and the words beside it.
     pub(crate) words: &'i dyn Fn() -> String,
-    pub(crate) argument_types: ArgumentTypes,
+    pub(crate) type_checking: TypeChecking,
 }
 
-/// Whether the type of each argument is set against its parameter. That refutes nothing, but two releases may differ.
+/// Whether plain type errors are looked for. One proves too little by itself, but one that is new after an upgrade counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ArgumentTypes {
-    Ignored,
-    Compared,
+pub(crate) enum TypeChecking {
+    Off,
+    On,
 }
 
 impl Setting<'_> {

@@ -167,6 +167,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_super = owner.call().map_or(owner, |call| &call.callee).name() == Some("super");
         let value = if is_super {
             self.base.clone()?
+        } else if let (ExprKind::Type(_), (generic, arguments @ [_, ..])) = (&owner.kind, owner.applied()) {
+            let class = self.value(generic);
+            self.count_type_arguments(generic, &class, arguments.len());
+            class
         } else {
             self.unimported_package(owner).unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
         };

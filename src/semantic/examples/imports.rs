@@ -51,14 +51,12 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_free = |name: &&str| self.variables.get(name).is_none() && !self.surroundings.assigned.contains(name);
         let name = expr.name().filter(is_free)?;
         let module = self.semantics().implied_import(self.libraries, name)?;
-        let is_other = |(_, import): &(_, &Import)| import.names.is_empty() && !import.module.starts_with(&module);
-        if self.surroundings.imports.get(name).is_some_and(|imports| imports.iter().any(is_other)) {
-            return None;
-        }
         let Imported::Library(release, found) = self.libraries.import(self.example.language, &module) else {
             return None;
         };
-        found.is_found().then(|| self.read(Trail::module(name, found, &release)))
+        // Where a package is imported by a path, its name alone may be that of another package or of a variable.
+        let excuse = (module != name).then(|| format!("no example before it imports `{name}`"));
+        found.is_found().then(|| self.read(Trail { excuse, ..Trail::module(name, found, &release) }))
     }
 
     fn module(&mut self, name: &Ident) -> Option<Trail<'t>> {

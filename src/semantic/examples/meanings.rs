@@ -80,8 +80,10 @@ impl<'e> Surroundings<'e> {
             dialect(language).types_are_values
                 && (is_imported() || libraries.is_named(dialect(language).ecosystem, name))
         };
-        let module =
-            semantics(language).implied_import(libraries, name).or_else(|| is_meant().then(|| name.to_owned()))?;
+        let module = semantics(language)
+            .implied_import(libraries, name)
+            .filter(|module| module == name)
+            .or_else(|| is_meant().then(|| name.to_owned()))?;
         match libraries.import(language, &module) {
             Imported::Library(release, module) if module.is_found() => Some(Origin::Module(release, module)),
             _ => None,

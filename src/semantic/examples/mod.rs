@@ -20,13 +20,14 @@ mod statements;
 mod strays;
 mod suggestions;
 mod surroundings;
+mod type_checking;
 mod uses;
 mod values;
 mod variables;
 
 pub(crate) use awaiting::{Awaiting, Handling};
 pub(crate) use description::{Described, Description, Member};
-pub(crate) use evaluation::{ArgumentTypes, Evaluation, Setting};
+pub(crate) use evaluation::{Evaluation, Setting, TypeChecking};
 pub(crate) use libraries::{Libraries, Release};
 pub(crate) use listings::{Item, Listed};
 pub(crate) use meanings::Meaning;

@@ -19,7 +19,7 @@ pub(crate) struct Use<'t> {
     /// The names that lead to it from its package, unless a call or a subscript is on the way.
     pub(crate) path: Option<Arc<str>>,
     pub(crate) is_call: bool,
-    /// No overload takes the types of its arguments. It is false where they are not compared.
+    /// Its arguments have the wrong types, or its type arguments the wrong number. Only type checking sets this.
     pub(crate) is_ill_typed: bool,
     /// For a call or one of its arguments: where its callee is named.
     pub(crate) callee: Option<Span>,

@@ -65,7 +65,16 @@ impl<'t> Solver<'t> {
                 parameter.bound.map_or(Some(true), |bound| self.is_assignable(source, bound))
             }
             (TypeKind::Literal(Literal::Ellipsis, _), _) => None,
+            // `0x10` and `1_6` are 16 too.
+            (TypeKind::Literal(Literal::Number(a), _), TypeKind::Literal(Literal::Number(b), _)) if a != b => {
+                [a, b].iter().all(|it| it.bytes().all(|byte| byte.is_ascii_digit())).then_some(false)
+            }
             (TypeKind::Literal(a, _), TypeKind::Literal(b, _)) => Some(a == b),
+            // A constant takes the type of its place, and references coerce, so little can be ruled out.
+            _ if self.dialect().is_fully_typed() && source != target => {
+                let is_number = matches!(source.0, TypeKind::Literal(Literal::Number(_), _));
+                (is_number && target.is_builtin(&["bool", "char", "str", "string", "String"])).then_some(false)
+            }
             (TypeKind::Literal(literal, _), _) if self.is_concrete(target) => {
                 Some(target.is_builtin(bases_of(literal)))
             }

@@ -57,7 +57,6 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             code.attribute(syntax, "value", "field")?
         }
         "generic_function" => code.field(syntax, "function")?.kind,
-        "generic_type_with_turbofish" => code.field(syntax, "type")?.kind,
         "parenthesized_expression" | "reference_expression" => code.inner(syntax)?.kind,
         "await_expression" => ExprKind::Operation(Operator::Await, vec![code.inner(syntax)?]),
         "try_expression" => ExprKind::Operation(Operator::Try, vec![code.inner(syntax)?]),
@@ -195,10 +194,12 @@ fn type_form(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "dynamic_type" => code.field(syntax, "trait")?.kind,
         "qualified_type" | "higher_ranked_trait_bound" => code.field(syntax, "type")?.kind,
         "bracketed_type" => code.inner(syntax)?.kind,
-        "generic_type" => match (code.field(syntax, "type")?, types(code, field("type_arguments")?)) {
-            (generic, arguments) if arguments.is_empty() => generic.kind,
-            (generic, arguments) => TypeForm::Generic(generic, arguments).into(),
-        },
+        "generic_type" | "generic_type_with_turbofish" => {
+            match (code.field(syntax, "type")?, types(code, field("type_arguments")?)) {
+                (generic, arguments) if arguments.is_empty() => generic.kind,
+                (generic, arguments) => TypeForm::Generic(generic, arguments).into(),
+            }
+        }
         "function_type" => {
             let taken = node(syntax, builtin("tuple", types(code, field("parameters")?)));
             let given = code.field(syntax, "return_type").unwrap_or(node(syntax, builtin("()", Vec::new())));

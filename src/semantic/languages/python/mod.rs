@@ -261,6 +261,10 @@ impl Changes for Python {
         evolution::lost_attributes(versions)
     }
 
+    fn is_unlisted<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> bool {
+        AllList::of(model, symbol.file).as_ref().as_ref().is_some_and(|all| !all.has(symbol.name()))
+    }
+
     fn plain_base(&self, name: &str) -> Option<&'static str> {
         match evolution::last_name(name) {
             "Protocol" => Some("Protocol"),

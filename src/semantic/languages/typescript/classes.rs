@@ -47,7 +47,7 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t>
         _ if class.file.outline().is_ok_and(|outline| outline.damaged) && may_lack_a_part() => {
             Some(Reason::Unreadable(class.file.path.clone()))
         }
-        Kind::Class if has_code(class) && (makes_members(class) || is_patched(class.file, class.name())) => {
+        Kind::Class if has_code(class) && (makes_members(model, class) || is_patched(class.file, class.name())) => {
             Some(Reason::Open(class.name().to_owned()))
         }
         _ => class.decorators().next().map(|decorator| Reason::Decorator(decorator.to_owned())),
@@ -71,9 +71,19 @@ fn has_expression(class: Symbol<'_>, is_meant: impl Fn(Node<'_>) -> bool) -> boo
 }
 
 /// Whether it gives itself members by computed names, or hides behind a proxy.
-fn makes_members(class: Symbol<'_>) -> bool {
+fn makes_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> bool {
+    let is_symbol = |key: &Expr| {
+        let constant = key.name().and_then(|name| model.shallow_lookup().name(class.file, "", name).declaration());
+        let made = constant.and_then(|it| it.initialiser()?.call());
+        made.is_some_and(|call| call.callee.root_name() == Some("Symbol"))
+    };
     let is_computed = |target: &Expr| matches!(&target.kind, ExprKind::Subscript(owner, _) if owner.root_name() == Some("this") && owner.attribute().is_none() || matches!(&owner.kind, ExprKind::Cast(_)));
     let adds = |call: &Call| match call.callee.last_name() {
+        Some("defineProperty")
+            if call.positional().nth(1).is_some_and(|key| key.text().is_some() || is_symbol(key)) =>
+        {
+            false
+        }
         Some("assign" | "defineProperty" | "defineProperties") => {
             call.positional().next().is_some_and(|it| it.mentions("this"))
         }

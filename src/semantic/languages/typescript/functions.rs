@@ -1,17 +1,29 @@
 //! What the value of a variable says of its signature, besides its type.
 
 use crate::base::interner::ById;
-use crate::base::limits;
+use crate::base::{limits, regex};
 use crate::semantic::callable::Callable;
 use crate::semantic::model::{Model, Solver};
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::Overload;
-use crate::syntax::Kind;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::signature::{Annotation, Parameter};
+use crate::syntax::{Kind, Language};
 
 pub(super) fn is_component_wrapper(callee: &str) -> bool {
     matches!(callee, "memo" | "forwardRef" | "observer")
+}
+
+/// Whether JavaScript assigns a top-level name again, so that another function may stand in its place.
+pub(super) fn is_rebound(symbol: Symbol<'_>) -> bool {
+    let (text, name) = (symbol.file.text(), symbol.name());
+    let assigns = |at: usize| {
+        let (before, after) = (&text.as_str()[..at], &text.as_str()[at + name.len()..]);
+        at != symbol.definition.offset && !before.ends_with('.') && regex!(r"^ *=[^=>]").is_match(after)
+    };
+    symbol.language() == Language::JavaScript
+        && symbol.definition.owner.is_empty()
+        && text.find_word(name, 0..text.as_str().len()).any(assigns)
 }
 
 /// The function that `value` is, or wraps, with the type of its props where a wrapper is given that.

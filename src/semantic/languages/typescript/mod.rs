@@ -166,6 +166,7 @@ impl Calls for TypeScript {
     fn takes_more(&self, callable: &Callable<'_>) -> bool {
         let body = callable.function().and_then(|function| function.body.as_deref()).unwrap_or_default();
         Flow::of(body, &()).expressions().any(|expr| expr.name() == Some("arguments"))
+            || functions::is_rebound(callable.symbol)
     }
 
     fn complete_variable<'t>(&self, solver: &Solver<'t>, variable: Symbol<'t>, signatures: &mut Vec<Callable<'t>>) {

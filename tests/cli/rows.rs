@@ -1,0 +1,182 @@
+//! `drift` without a map: what only the examples show, and the rows of those that break.
+
+use serde_json::{Value, json};
+
+use crate::changes::{INIT, PARAMETER, drift, grave};
+use crate::forge::Forge;
+
+/// Drift of a package without a map, in which one file changes.
+fn upgrade(manifest: (&str, &str), file: &str, [old, new]: [&str; 2], body: &str) -> Value {
+    let forge = Forge::new(&[manifest, (file, old)]);
+    forge.skill(&[], body).commit(&[(file, new)]);
+    forge.report("drift", &[])
+}
+
+const NPM: (&str, &str) = ("package.json", r#"{"name": "kiln"}"#);
+
+#[test]
+fn an_assigned_namespace_may_become_the_file_itself() {
+    let old = "declare namespace kiln { function fire(): void\nfunction vent(): void }\nexport = kiln\n";
+    let body = "```ts\nimport { fire, vent } from 'kiln'\nfire(); vent()\n```\n";
+    let report = upgrade(NPM, "index.d.ts", [old, "export declare function fire(): void\n"], body);
+    assert_eq!(grave(&report), ["vent removed export Critical"]);
+}
+
+#[test]
+fn a_private_type_that_examples_only_call_may_take_another_name() {
+    let [old, new] = ["type Firing = { (pot: string): void }", "type Heat = { (pot: string, cone?: 6): void }"];
+    let [old, new] = [(old, "Firing"), (new, "Heat")].map(|(own, name)| format!("{own}\nexport const fire: {name}\n"));
+    let report = upgrade(NPM, "index.d.ts", [&old, &new], "```ts\nimport { fire } from 'kiln'\nfire('jar')\n```\n");
+    assert_eq!(grave(&report), [""; 0]);
+}
+
+#[test]
+fn a_type_may_become_an_alias_of_a_generic_one() {
+    let plain = "package kiln\ntype Gauge struct { Value bool }\n";
+    let generic = "package kiln\ntype Gauge = Base[bool]\ntype Base[T any] struct { Value T }\n";
+    for code in [[plain, generic], [generic, plain]] {
+        assert_eq!(grave(&drift("kiln.go", code, &["Gauge:2"], "")), [""; 0]);
+    }
+}
+
+#[test]
+fn a_use_that_can_no_longer_be_verified_is_listed() {
+    let code = ["heat?: 1", "cone?: 1"].map(|key| {
+        format!("export function fire(options: Options) {{}}\ninterface Options extends RequestInit {{ {key} }}\n")
+    });
+    let body = "```ts\nimport { fire } from 'kiln'\nfire({ heat: 1 })\nfire({})\n```\n";
+    let report = upgrade(NPM, "index.ts", [&code[0], &code[1]], body);
+    let uses: Vec<_> = report["checks"].as_array().unwrap().iter().filter(|it| it["kind"] == "example").collect();
+    assert_eq!(Vec::from_iter(uses.iter().map(|it| &it["subject"])), ["heat"]);
+    assert!(uses[0]["reason"].as_str().unwrap().starts_with("it held at the pin, and now "));
+}
+
+#[test]
+fn a_value_that_a_pattern_binds_has_its_row() {
+    let code = |method: &str| {
+        format!(
+            "pub fn next() -> Option<Event> {{}}\npub enum Event {{ Start, Fired(u8, Pot) }}\npub struct Pot;\n\
+             impl Pot {{ pub fn {method}(&self) {{}} }}\npub fn load() -> Result<Pot, ()> {{}}\n"
+        )
+    };
+    let body = "```rust\nuse kiln::{Event, load, next};\nmatch next() {\n    Some(Event::Fired(_, ref pot)) => pot.glaze(),\n\
+                \x20   Some(Event::Fired(.., pot)) | Some(pot) => pot.glaze(),\n}\nif let Ok(mut jar) = load() { jar.glaze() }\n\
+                match load() { Ok(jar) if true => jar.glaze(), Err(jar) => drop(jar) }\n```\n";
+    let report = upgrade(CRATE, "src/lib.rs", [&code("glaze"), &code("coat")], body);
+    assert_eq!(broken_lines(&report), [9, 12, 13], "{report:#}");
+}
+
+/// The lines of the examples that the first change breaks.
+pub(crate) fn broken_lines(report: &Value) -> Vec<u64> {
+    let broken = report["changes"][0]["broken_examples"].as_array().unwrap();
+    broken.iter().map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_call_whose_argument_has_the_old_type_has_its_row() {
+    let code = ["def fire(cone: str, pots: int = 1): ...\n", "def fire(cone: int, pots: int = 1): ...\n"];
+    let body =
+        "```python\nimport kiln\nkiln.fire('six')\nkiln.fire(6)\nkiln.fire(cone)\nkiln.fire('6', pots='two')\n```\n";
+    assert_eq!(broken_lines(&drift(INIT, code, &["fire:1"], body)), [8]);
+}
+
+#[test]
+fn a_class_that_is_the_whole_module_keeps_its_members() {
+    let code = |members: &str| format!("class Kiln {{\n{members}}}\nmodule.exports = Kiln\n");
+    let body = "```js\nconst Kiln = require('kiln')\nnew Kiln().fire()\nnew Kiln().vent()\n```\n";
+    let report = upgrade(NPM, "index.js", [&code("fire() {}\nvent() {}\n"), &code("fire() {}\n")], body);
+    assert_eq!((grave(&report), broken_lines(&report)), (vec!["Kiln.vent removed export Critical".into()], vec![9]));
+}
+
+const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
+
+/// The lines of all the examples that break.
+fn all_broken_lines(report: &Value) -> Vec<u64> {
+    let rows = report["changes"].as_array().unwrap().iter().flat_map(|it| it["broken_examples"].as_array().unwrap());
+    rows.map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_literal_that_fits_the_new_type_has_no_row() {
+    let code = ["cone, heat, name int", "cone Cone, heat float64, name string"]
+        .map(|it| format!("package kiln\ntype Cone int\nfunc Fire({it}) {{}}\n"));
+    let body = "```go\nimport \"example.com/kiln\"\nkiln.Fire(6, 900, name)\nkiln.Fire(6, 900, 1)\n```\n";
+    let report = upgrade(("go.mod", "module example.com/kiln\n"), "kiln.go", [&code[0], &code[1]], body);
+    assert_eq!(all_broken_lines(&report), [9]);
+    let code = ["number", "16 | 1000"].map(|it| format!("export function fire(heat: {it}) {{}}\n"));
+    let body = "```ts\nimport { fire } from 'kiln'\nfire(1_000); fire(0x10)\nfire(17)\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", [&code[0], &code[1]], body)), [9]);
+}
+
+#[test]
+fn an_example_proves_that_a_new_type_breaks_callers() {
+    let code =
+        ["export function fire(cones?: number[]) {}\n", "export function fire<Name extends string>(name?: Name) {}\n"];
+    let report =
+        |call: &str| upgrade(NPM, "index.ts", code, &format!("```ts\nimport {{ fire }} from 'kiln'\n{call}\n```\n"));
+    assert_eq!(grave(&report("fire()")), [""; 0]);
+    let report = report("fire([6])");
+    assert_eq!((grave(&report), broken_lines(&report)), (vec![format!("fire {PARAMETER}")], vec![8]));
+}
+
+#[test]
+fn a_type_that_takes_more_arguments_has_its_rows() {
+    let code = ["H", "H, F"]
+        .map(|it| format!("pub struct Oven<{it}>({it});\nimpl<{it}> Oven<{it}> {{ pub fn new() {{}} }}\n"));
+    let body = "```rust\nuse kiln::Oven;\nOven::<()>::new();\nOven::new();\nfn light(oven: Oven<u8>) {}\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body)), [8, 10]);
+}
+
+#[test]
+fn a_result_that_must_now_be_unwrapped_has_its_row() {
+    let code = ["Self", "Result<Self>"].map(|result| {
+        format!(
+            "use std::result;\npub type Result<T> = result::Result<T, ()>;\npub struct Oven;\n\
+             impl Oven {{\npub fn new() -> {result} {{}}\npub fn light(&self) {{}}\npub fn iter(&self) {{}}\n}}\n"
+        )
+    });
+    let body = "```rust\nlet oven = kiln::Oven::new();\noven.light();\noven.iter();\n```\n";
+    let report = upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body);
+    assert_eq!(all_broken_lines(&report), [8]);
+    let is_unproved = |it: &&Value| it["kind"] == "example" && it["verdict"] == "unverifiable";
+    let unproved = report["checks"].as_array().unwrap().iter().filter(is_unproved);
+    assert_eq!(Vec::from_iter(unproved.map(|it| &it["subject"])), ["iter"]);
+}
+
+#[test]
+fn a_name_that_no_example_needs_may_change() {
+    let code = ["Kiln", "Oven"].map(|name| format!("class {name} {{ fire() {{}} }}\nmodule.exports = {name}\n"));
+    let body = "```js\nconst Kiln = require('kiln')\nnew Kiln().fire()\n```\n";
+    assert_eq!(grave(&upgrade(NPM, "index.js", [&code[0], &code[1]], body)), [""; 0]);
+    let code = ["Base", "Core"].map(|name| format!("__all__ = ['Oven']\nclass {name}: ...\nclass Oven({name}): ...\n"));
+    assert_eq!(grave(&drift(INIT, [&code[0], &code[1]], &["Oven:3"], "")), [""; 0]);
+}
+
+#[test]
+fn a_member_needs_no_export_of_its_base() {
+    let classes = "export class Base { load() {} }\nexport class Oven extends Base {}\n";
+    let forge = Forge::new(&[NPM, ("index.ts", "export * from './all'\n"), ("all.ts", classes)]);
+    forge.skill(&[], "```ts\nimport { Oven } from 'kiln'\nnew Oven().load()\n```\n");
+    forge.commit(&[("index.ts", "export { Oven } from './all'\n")]);
+    assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
+}
+
+#[test]
+fn a_property_with_a_fixed_key_hides_no_loss() {
+    let new = "const KIND = Symbol()\nexport class Oven { constructor() {\n\
+               Object.defineProperty(this, KIND, {}); Object.defineProperty(this, 'heat', {}) } }\n";
+    let body = "```ts\nimport { Oven } from 'kiln'\nnew Oven().heat\nnew Oven().cone\n```\n";
+    assert_eq!(
+        all_broken_lines(&upgrade(NPM, "index.ts", ["export class Oven { heat = 1; cone = 6 }\n", new], body)),
+        [9]
+    );
+}
+
+#[test]
+fn a_parameter_that_another_overload_has_is_not_gone() {
+    let old =
+        "export function fire(cones?: number[]): void\nexport function fire(name?: string, cones?: number[]): void\n";
+    let new = "export function fire(): void\nexport function fire<Name extends string>(name: Name): void\n";
+    let report = drift("index.d.ts", [old, new], &["fire:1"], "");
+    assert_eq!(report["changes"][0]["details"], json!(["`cones` is gone", "in one overload, `name` is gone"]));
+}
