@@ -25,6 +25,8 @@ pub(crate) const ANCESTORS: usize = 256;
 /// The aliases, bases, operators and inferred results that one question about a type may be inside, and go through.
 pub(crate) const TYPE_DEPTH: usize = 40;
 pub(crate) const TYPE_STEPS: usize = 10_000;
+/// What a conditional type costs that may be either branch, since each such one doubles the work below it.
+pub(crate) const UNDECIDED_STEPS: usize = 100;
 /// The packages of one workspace, and the folders that are searched for them.
 pub(crate) const PACKAGES: usize = 10_000;
 /// The imported modules that are asked whether they add to another package.

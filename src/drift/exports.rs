@@ -32,6 +32,8 @@ pub(super) struct Fate<'t> {
     pub(super) signature: Option<Signature<'t>>,
     /// A difference that may break its users, where none is known to.
     pub(super) unproved: Option<String>,
+    /// It was a member of a type that is gone too.
+    pub(super) has_lost_its_type: bool,
 }
 
 impl<'t> Drift<'t> {
@@ -135,9 +137,10 @@ fn export<'t>(
     };
     let difference = Difference::new(kind, ChangeCategory::Export, detail);
     let difference = if is_no_api(commits, old, mapped) { difference.of_hidden() } else { difference };
+    let has_lost_its_type = old.has_lost_its_type(commits);
     let old = Some(commits.place(old.file, Some(old.line), old.answer.declaration().as_ref().map(headline)));
     let change = Change::of(name, vec![difference]);
-    Ok(Fate { change: change.map(|change| Change { old, new, ..change }), ..Fate::default() })
+    Ok(Fate { change: change.map(|change| Change { old, new, ..change }), has_lost_its_type, ..Fate::default() })
 }
 
 /// What was hidden at the pin was promised to no one, so it matters only to a skill that teaches it.
@@ -202,7 +205,14 @@ fn survivor<'t>(
         unproved.map(|difference| format!("{}; whether that breaks its users cannot be told", difference.detail));
     let change = Change::of(name, differences).map(placed);
     let unproved = unproved.filter(|_| change.as_ref().is_some_and(|change| change.severity < Severity::High));
-    Ok(Fate { change, destination: Some((new.file, Some(new.line))), declarations, signature, unproved })
+    Ok(Fate {
+        change,
+        destination: Some((new.file, Some(new.line))),
+        declarations,
+        signature,
+        unproved,
+        ..Fate::default()
+    })
 }
 
 /// Whether a name with no declaration in the source still comes from the same module.

@@ -15,6 +15,7 @@ mod mentions;
 mod repin;
 mod resolution;
 mod routes;
+mod rows;
 mod since;
 mod surface;
 mod uses;

@@ -15,6 +15,13 @@ impl<'t> Binding<'t> {
         owner.declarations().find(|owner| owner.definition.kind.is_type())
     }
 
+    /// Whether it is a member of a type that neither its file nor the package has any more.
+    pub(super) fn has_lost_its_type(&self, commits: &'t Commits<'t>) -> bool {
+        let is_in_file = |file| owner_in(&commits.new_model, file, self.owner).is_bound();
+        self.owning_type(commits).is_some_and(|owner| commits.surfaces()[1].get(owner.name()).is_none())
+            && !commits.new_tree.file(&self.file.path).is_ok_and(is_in_file)
+    }
+
     /// What users import to get it: itself, or its type.
     pub(super) fn imported(&self, commits: &'t Commits<'t>) -> Option<Symbol<'t>> {
         self.owning_type(commits).or(self.answer.declaration())

@@ -5,18 +5,17 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place, SkillLine};
-use super::mentions::code_words;
+use super::rows::spot;
 use super::{Claim, Drift, Survey};
 use crate::base::memo::address;
 use crate::base::severity::Severity;
 use crate::base::text::{Span, counted, mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
 use crate::rules::context::Context;
+use crate::rules::examine_typed_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
-use crate::rules::{examine_calls, examine_typed_uses};
-use crate::semantic::Symbol;
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
@@ -96,67 +95,6 @@ impl<'t> Drift<'t> {
         Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
     }
 
-    /// Gives each grave change of an entry the lines that held at the pin, and that it takes away.
-    fn note_lost<'l>(
-        &mut self,
-        pinned: &'t Context<'t>,
-        later: &'l Context<'l>,
-        (before, after): (&Examined<'t>, &Examined<'_>),
-    ) {
-        let uses = Outcomes::of(&before.checks, &after.checks);
-        let mut newly_ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
-        before.ill_typed.iter().for_each(|place| _ = newly_ill_typed.remove(&spot(place)));
-        let is_ill_typed = |(place, _): &&Outcome<'t>| newly_ill_typed.contains(&spot(place));
-        self.settle_by_examples(|subjects| uses.of_any(subjects).any(|outcome| is_ill_typed(&outcome)));
-        let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
-        if !self.changes.iter().any(|(change, _)| is_grave(change)) {
-            return;
-        }
-        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later));
-        let code = code_words(pinned.skill);
-        for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
-            let Some(index) = change.entry_index else { continue };
-            let (subjects, entry) = (&self.subjects[index], &pinned.skill.entries()[index]);
-            let is_gone = change.rule == Rule::ExportRemoved;
-            // What is gone cannot always be proved absent where it is used, as with a variant or a whole Go module.
-            let is_lost = |later| later == Some(Verdict::Refuted) || is_gone && later != Some(Verdict::Verified);
-            let lost_uses = uses.of_any(subjects).filter(|_| is_gone);
-            let lost = lost_uses.chain(calls.of_any(subjects)).filter(|(_, later)| is_lost(*later));
-            let has_other_types = change.differences.iter().any(Difference::may_reject_types);
-            let ill_typed = uses.of_any(subjects).filter(|outcome| has_other_types && is_ill_typed(outcome));
-            change.broken_examples =
-                SkillLine::all(pinned.skill, lost.chain(ill_typed).map(|(place, _)| place.clone()));
-            // An example may reach a type or its member through a value, and never write the name of that type.
-            let is_unwritten = subjects.iter().all(|it| !code.contains(it.owner().unwrap_or(*it).name()));
-            let is_still_used = uses.of_any(subjects).next().is_some() && change.broken_examples.is_empty();
-            if is_gone && entry.is_implied() && is_unwritten && is_still_used {
-                let kept =
-                    Difference::changed(ChangeCategory::Implementation, "another declaration now serves its uses");
-                if let Some(milder) = Change::of(&change.export, vec![kept]) {
-                    *change = Change { entry_index: change.entry_index, old: change.old.take(), ..milder };
-                }
-            }
-        }
-    }
-
-    /// Makes a parameter's new type Critical where it was unproved, if an example's argument does not have it.
-    fn settle_by_examples(&mut self, has_ill_typed_use: impl Fn(&[Symbol<'t>]) -> bool) {
-        for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity < Severity::High) {
-            let is_in_doubt = change.differences.iter().any(Difference::may_reject_types);
-            let Some(index) = change.entry_index.filter(|&it| is_in_doubt && has_ill_typed_use(&self.subjects[it]))
-            else {
-                continue;
-            };
-            let proof = Difference::changed(ChangeCategory::ParameterType, "it no longer takes an example's argument");
-            if let Some(graver) =
-                Change::of(&change.export, [proof].into_iter().chain(change.differences.clone()).collect())
-            {
-                *change = Change { entry_index: Some(index), old: change.old.take(), new: change.new.take(), ..graver };
-            }
-            self.fates[index].iter_mut().for_each(|fate| (fate.change, fate.unproved) = (Some(change.clone()), None));
-        }
-    }
-
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.
     pub(super) fn note_broken(&mut self, skill: &'t Skill, broken: Vec<(Change, Finding)>) {
         let (mut by_line, mut by_name) = (FxHashMap::default(), FxHashMap::default());
@@ -224,44 +162,4 @@ fn page_of<'t>(skill: &'t Skill, location: &Location) -> Option<&'t Page> {
 fn line_at(skill: &Skill, location: Location) -> SkillLine {
     let text = page_of(skill, &location).map_or("", |page| page.text().line(location.line));
     SkillLine { text: text.chars().take(200).collect(), location }
-}
-
-/// What a claim is known by at both commits.
-fn spot((document, span): &Claim<'_>) -> (usize, usize) {
-    (address(*document), span.start)
-}
-
-/// A claim that holds at the pin, with its worst verdict at the later commit.
-type Outcome<'t> = (Claim<'t>, Option<Verdict>);
-
-/// By the line that they lead to.
-struct Outcomes<'t>(FxHashMap<(&'t str, u32), Vec<Outcome<'t>>>);
-
-impl<'t> Outcomes<'t> {
-    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'_>]) -> Self {
-        let (mut later, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
-        for check in after {
-            let worst = later.entry(spot(&check.place)).or_insert(check.verdict);
-            *worst = check.verdict.max(*worst);
-        }
-        for check in before.iter().filter(|check| check.verdict == Verdict::Verified) {
-            let Some((_, file, line)) = check.source else { continue };
-            all.entry((file.path.as_str(), line))
-                .or_default()
-                .push((check.place.clone(), later.get(&spot(&check.place)).copied()));
-        }
-        Self(all)
-    }
-
-    fn of_any(&self, declarations: &[Symbol<'t>]) -> impl Iterator<Item = &Outcome<'t>> {
-        declarations.iter().flat_map(|declared| {
-            let (file, line) = (declared.file, declared.definition.line);
-            let is_of_neighbour = move |((document, span), _): &Outcome<'t>| {
-                let word = document.text.slice(span);
-                word != declared.name()
-                    && file.outline().is_ok_and(|it| it.on_line(line).iter().any(|own| own.name == word))
-            };
-            self.0.get(&(file.path.as_str(), line)).into_iter().flatten().filter(move |it| !is_of_neighbour(it))
-        })
-    }
 }

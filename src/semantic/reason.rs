@@ -69,6 +69,8 @@ pub(crate) enum Reason {
     Keys,
     #[error("`require` may give the default export in the place of the module")]
     DefaultExport,
+    #[error("its module has no default export, and a loader may give the whole module in its place")]
+    WholeModule,
     #[error("`{0}` may be a plugin that adds it")]
     Plugin(String),
     #[error("it declares no constructor")]

@@ -180,3 +180,35 @@ fn a_parameter_that_another_overload_has_is_not_gone() {
     let report = drift("index.d.ts", [old, new], &["fire:1"], "");
     assert_eq!(report["changes"][0]["details"], json!(["`cones` is gone", "in one overload, `name` is gone"]));
 }
+
+#[test]
+fn a_method_that_a_wrapper_may_have_has_no_row() {
+    let code = ["Self {}", "Option<Self> {} }\nimpl Light for Option<Oven> { fn light(&self) {}"].map(|rest| {
+        format!("pub struct Oven;\nimpl Oven {{\npub fn light(&self) {{}}\npub fn map_or_else(&self) {{}}\npub fn new() -> {rest} }}\n")
+    });
+    let body = "```rust\nkiln::Oven::new().light();\nkiln::Oven::new().map_or_else();\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body)), [0; 0]);
+}
+
+#[test]
+fn a_default_export_that_is_gone_breaks_its_calls() {
+    let code = ["export function fire() {}\nexport default fire\n", "export function fire() {}\n"];
+    let body = "```ts\nimport fire from 'kiln'\n```\n\n```ts\nfire()\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", code, body)), [11]);
+}
+
+#[test]
+fn each_use_of_an_import_that_is_gone_has_its_row() {
+    let code = ["export const CONES = { low: 6 }\nexport type Glaze<T> = T[]\n", "export {}\n"];
+    let body = "```ts\nimport { CONES, Glaze } from 'kiln'\n```\n\n```ts\nprint(CONES)\ntype Mine = Glaze<1>\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", code, body)), [7, 11, 7, 12]);
+}
+
+#[test]
+fn the_members_of_a_type_that_is_gone_may_live_on_in_another() {
+    let old = "class Oven:\n    def age(self): ...\ndef light() -> Oven: ...\n";
+    let new = "class Kiln:\n    def age(self, unit=1): ...\ndef light(): return make()\n";
+    let body = "```python\nimport kiln\nkiln.light().age()\nisinstance(pot, kiln.Oven)\n```\n";
+    let report = upgrade(("pyproject.toml", "[project]\nname = 'kiln'\n"), INIT, [old, new], body);
+    assert_eq!((grave(&report), all_broken_lines(&report)), (vec!["Oven removed export Critical".into()], vec![9]));
+}

@@ -286,6 +286,16 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             .or_else(|| self.doubt_of_owner(site));
         match doubt {
             Some(Reason::Reader) => {}
+            // Whatever a loader gives, it cannot be called.
+            Some(Reason::WholeModule) if self.checks_types() && site.trail.declarations.module().is_some() => {
+                let explanation = format!("there is no default export for `{}` to call", site.trail.label);
+                self.record_call(
+                    &site.at,
+                    &site.trail,
+                    None,
+                    Ending::Fails(Fault::new(FaultKind::Import, explanation, None)),
+                );
+            }
             Some(reason) => {
                 let is_noted = self
                     .uses

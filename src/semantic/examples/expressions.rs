@@ -27,7 +27,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// Meets the uses in an expression whose value is not needed.
     pub(super) fn discard(&mut self, expr: &'e Expr) {
         match &expr.kind {
-            ExprKind::Name(_) | ExprKind::Literal(_) => {}
+            ExprKind::Name(_) if !self.checks_types() => {}
+            ExprKind::Literal(_) => {}
             ExprKind::Call(call) => drop(self.call(expr, call, Need::Nothing)),
             ExprKind::Operation(
                 Operator::Await | Operator::Try | Operator::Add | Operator::Equal | Operator::Overloadable(_),
@@ -63,7 +64,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     fn evaluate(&mut self, expr: &'e Expr, expected: &Evaluated<'t>) -> Option<Evaluated<'t>> {
         let plain = |ty| Some(Evaluated { ty, trail: None });
         match &expr.kind {
-            ExprKind::Name(name) => return self.name(name),
+            ExprKind::Name(name) => return self.name(name).inspect(|value| self.note_imported_name(expr, value)),
             ExprKind::Literal(literal) => return plain(self.solver().literal(literal, Spelling::Inferred)),
             ExprKind::Attribute(owner, name) => return self.attribute(owner, name, Access::Attribute),
             ExprKind::Call(call) => return self.call(expr, call, Need::Result),

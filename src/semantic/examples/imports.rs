@@ -104,7 +104,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             .is_some_and(|it| it.export_assignment.is_some());
         let module = match default.filter(Answer::is_bound) {
             Some(whole) if is_assigned => self.read(Trail { declarations: whole, ..module }),
-            Some(_) => self.perhaps_default(module),
+            Some(_) => self.in_doubt(module, Reason::DefaultExport),
             None => self.read(module),
         };
         Some(import.names.iter().fold(module, |owner, name| self.member(&owner, (name, &name.span), Access::Import)))
@@ -120,9 +120,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         found.declaration().map(|_| self.read(Trail::named(last, found, &release)))
     }
 
-    fn perhaps_default(&self, module: Trail<'t>) -> Evaluated<'t> {
+    fn in_doubt(&self, module: Trail<'t>, reason: Reason) -> Evaluated<'t> {
         let module = self.read(module);
-        Evaluated { ty: self.solver().or_unknown(module.ty, Reason::DefaultExport), ..module }
+        Evaluated { ty: self.solver().or_unknown(module.ty, reason), ..module }
     }
 
     /// Without a default export, some loaders give the whole module.
@@ -132,10 +132,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if default.is_found() {
             return Some(self.read(Trail::named(local, default, &module.release)));
         } else if !default.is_absent() || !module.declarations.values().iter().all(lacks_it) {
-            return Some(self.perhaps_default(Trail {
-                path: module.path.clone(),
-                ..Trail::module(local, module.declarations.clone(), &module.release)
-            }));
+            let whole = Trail::module(local, module.declarations.clone(), &module.release);
+            let reason = default.doubt().cloned().unwrap_or(Reason::WholeModule);
+            return Some(self.in_doubt(Trail { path: module.path.clone(), ..whole }, reason));
         }
         let explanation = format!("`{}` has no default export", module.label);
         self.record(&local.span, module, None, Ending::Fails(Fault::new(FaultKind::Import, explanation, None)));

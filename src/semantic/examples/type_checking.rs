@@ -3,20 +3,34 @@
 use super::evaluation::{Evaluation, TypeChecking};
 use super::uses::{Ending, Fault, FaultKind};
 use super::values::Evaluated;
+use crate::base::regex;
 use crate::base::text::is_among;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
+use crate::source::SourceFile;
+use crate::syntax::Language;
 use crate::syntax::ast::{Expr, ExprKind};
 
-/// The methods of Rust's `Result` and `Option` whose names a library's own type may have too.
-const OF_WRAPPERS: &str = "and and_then as_deref as_mut as_ref as_slice clone cloned cmp context copied eq err expect filter \
-                           flatten fmt get_or_insert hash insert inspect into into_iter is_err is_none is_ok is_some iter \
-                           iter_mut map map_err map_or ok ok_or or or_else replace take to_owned transpose try_into unwrap \
-                           unwrap_or with_context xor zip";
+/// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
+const OF_WRAPPERS: &str = "and as borrow clone cloned cmp context copied eq err expect filter flatten fmt ge get gt hash \
+                           insert inspect into is iter le lt map max min ne ok or partial replace take to transpose try \
+                           unwrap unzip with xor zip";
 
 impl<'t> Evaluation<'_, '_, 't> {
     pub(super) fn checks_types(&self) -> bool {
         self.setting.type_checking == TypeChecking::On
+    }
+
+    /// Records each use of a name that is imported, so that it has a row of its own once the import fails.
+    pub(super) fn note_imported_name(&mut self, expr: &Expr, value: &Evaluated<'t>) {
+        let Some((name, trail)) = expr.name().zip(value.trail.as_deref()).filter(|_| self.checks_types()) else {
+            return;
+        };
+        let is_imported = self.variables.get(name).is_none_or(|local| local.import.is_some());
+        let declared = trail.declarations.declaration().filter(|_| is_imported);
+        if declared.is_some() && self.excuse(&expr.span, &[name], trail).is_none() {
+            self.record(&expr.span, trail, declared, Ending::Holds);
+        }
     }
 
     /// Records the use of the type at `generic` with `count` arguments, and whether it takes as many.
@@ -45,6 +59,16 @@ impl<'t> Evaluation<'_, '_, 't> {
         let is_inherent = member.presence == Presence::Declared
             && member.declarations.declarations().all(|it| it.implemented_trait().is_none());
         let explanation = format!("the `{wrapper}` must be unwrapped before `{name}` is used");
-        (is_inherent && !is_among(OF_WRAPPERS, name)).then(|| Fault::new(FaultKind::Member, explanation, None))
+        let may_be_standard = is_among(OF_WRAPPERS, name.split('_').next()?);
+        (is_inherent && !may_be_standard && !self.may_extend_wrappers(member.declarations.declaration()?.file, name))
+            .then(|| Fault::new(FaultKind::Member, explanation, None))
+    }
+
+    /// Whether some file in the tree of `beside` implements a trait for a `Result` or an `Option`, and spells `name`.
+    fn may_extend_wrappers(&self, beside: &'t SourceFile, name: &str) -> bool {
+        let extends = |file: &SourceFile| regex!(r"for +(\w+::)*(Result|Option)<").is_match(file.text().as_str());
+        let tree = self.model().tree_of(beside);
+        let mut files = tree.listing().paths.into_iter().filter(|path| Language::of(path) == beside.language);
+        files.any(|path| tree.file(path).is_ok_and(|file| file.text().spells(name) && extends(file)))
     }
 }

@@ -189,8 +189,9 @@ static PYTHON: Dialect = Dialect {
     folder_module: Some("__init__"),
     constructor: Some("__init__"),
     separator: ".",
-    globals: "abs all any bool bytes compile dict dir enumerate eval filter float format hash help id input int iter len list \
-              map max min next object open pow print range round set slice sorted str sum tuple type zip",
+    globals: "abs all any bool bytes compile date datetime dict dir enumerate eval filter float format hash help id input int \
+              iter len list map max min next object open pow print range round set slice sorted str sum time timedelta \
+              timezone tuple type zip",
     has_extensions: false,
     imports_see_scope: false,
     hoists_variables: true,

@@ -1,6 +1,7 @@
 //! Opens aliases and works out type operators, as far as a question needs.
 
 use super::generics::Solutions;
+use crate::base::limits;
 use crate::semantic::model::{Query, Solver};
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
@@ -138,6 +139,7 @@ impl<'t> Solver<'t> {
         if holds == Some(true) {
             return taken;
         }
+        self.spend(limits::UNDECIDED_STEPS);
         let either = [taken, self.resolve(otherwise, scope)];
         // A key that may have been filtered out must not count as surely there.
         let is_filter = either.contains(&self.never()) && either.iter().any(|branch| branch.text().is_some());

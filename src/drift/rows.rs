@@ -1,0 +1,150 @@
+//! The examples that the change of an entry breaks, and what they show of how grave it is.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::change::{Change, ChangeCategory, Difference, SkillLine};
+use super::mentions::code_words;
+use super::{Claim, Drift};
+use crate::base::memo::address;
+use crate::base::severity::Severity;
+use crate::rules::check::{CheckRef, Verdict};
+use crate::rules::context::Context;
+use crate::rules::examine_calls;
+use crate::rules::kinds::Examined;
+use crate::rules::registry::Rule;
+use crate::semantic::Symbol;
+use crate::source::SourceFile;
+
+/// What a claim is known by at both commits.
+pub(super) fn spot((document, span): &Claim<'_>) -> (usize, usize) {
+    (address(*document), span.start)
+}
+
+/// A claim that holds at the pin, and what it comes to at the later commit.
+struct Outcome<'t, 'l> {
+    place: Claim<'t>,
+    /// The worst; `None` if it no longer leads into the library.
+    verdict: Option<Verdict>,
+    /// The line that it was checked against.
+    source: Option<(&'l SourceFile, u32)>,
+    is_newly_ill_typed: bool,
+}
+
+impl Outcome<'_, '_> {
+    /// Whether it was looked for in vain on a type of this name.
+    fn is_missed_on(&self, owner: &str) -> bool {
+        self.verdict == Some(Verdict::Unverifiable)
+            && self.source.is_some_and(|(file, line)| declares(file, line, owner))
+    }
+}
+
+fn declares(file: &SourceFile, line: u32, name: &str) -> bool {
+    file.outline().is_ok_and(|outline| outline.on_line(line).iter().any(|own| own.name == name))
+}
+
+/// By the line that they lead to at the pin.
+struct Outcomes<'t, 'l>(FxHashMap<(&'t str, u32), Vec<Outcome<'t, 'l>>>);
+
+impl<'t, 'l> Outcomes<'t, 'l> {
+    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'l>], ill_typed: &FxHashSet<(usize, usize)>) -> Self {
+        let (mut worst, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for check in after {
+            let known = worst.entry(spot(&check.place)).or_insert(check);
+            *known = if check.verdict > known.verdict { check } else { known };
+        }
+        for check in before.iter().filter(|check| check.verdict == Verdict::Verified) {
+            let Some((_, file, line)) = check.source else { continue };
+            let later = worst.get(&spot(&check.place));
+            all.entry((file.path.as_str(), line)).or_default().push(Outcome {
+                place: check.place.clone(),
+                verdict: later.map(|later| later.verdict),
+                source: later.and_then(|later| later.source).map(|(_, file, line)| (file, line)),
+                is_newly_ill_typed: ill_typed.contains(&spot(&check.place)),
+            });
+        }
+        Self(all)
+    }
+
+    fn of_any(&self, declarations: &[Symbol<'t>]) -> Vec<&Outcome<'t, 'l>> {
+        let of_one = |declared: &Symbol<'t>| {
+            let (file, line, name) = (declared.file, declared.definition.line, declared.name());
+            let is_of_neighbour = move |Outcome { place: (document, span), .. }: &Outcome<'t, 'l>| {
+                let word = document.text.slice(span);
+                word != name && declares(file, line, word)
+            };
+            self.0.get(&(file.path.as_str(), line)).into_iter().flatten().filter(move |it| !is_of_neighbour(it))
+        };
+        declarations.iter().flat_map(of_one).collect()
+    }
+}
+
+impl Change {
+    /// Keeps its place, and takes its grade from `differences`.
+    fn regrade(&mut self, differences: Vec<Difference>) {
+        if let Some(graded) = Self::of(&self.export, differences) {
+            *self = Self { entry_index: self.entry_index, old: self.old.take(), new: self.new.take(), ..graded };
+        }
+    }
+}
+
+impl<'t> Drift<'t> {
+    /// Gives each grave change of an entry the lines that held at the pin, and that it takes away.
+    pub(super) fn note_lost<'l>(
+        &mut self,
+        pinned: &'t Context<'t>,
+        later: &'l Context<'l>,
+        (before, after): (&Examined<'t>, &Examined<'l>),
+    ) {
+        let mut ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
+        before.ill_typed.iter().for_each(|place| _ = ill_typed.remove(&spot(place)));
+        let uses = Outcomes::of(&before.checks, &after.checks, &ill_typed);
+        self.prove_by_examples(&uses);
+        let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
+        if !self.changes.iter().any(|(change, _)| is_grave(change)) {
+            return;
+        }
+        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later), &FxHashSet::default());
+        let code = code_words(pinned.skill);
+        for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
+            let Some(index) = change.entry_index else { continue };
+            let (subjects, is_gone) = (&self.subjects[index], change.rule == Rule::ExportRemoved);
+            let (own_uses, own_calls) = (uses.of_any(subjects), calls.of_any(subjects));
+            let Some(owner) = subjects.first().map(|first| first.owner().unwrap_or(*first).name()) else { continue };
+            // Examples reach it through a value. Another type may stand there now, and have all that they use.
+            let may_be_replaced = is_gone
+                && pinned.skill.entries()[index].is_implied()
+                && !own_uses.is_empty()
+                && (!code.contains(owner) || self.fates[index].as_ref().is_ok_and(|fate| fate.has_lost_its_type));
+            let is_lost = |outcome: &&&Outcome<'t, 'l>| match outcome.verdict {
+                Some(Verdict::Refuted) => true,
+                Some(Verdict::Verified) => false,
+                _ if may_be_replaced => outcome.is_missed_on(owner),
+                // What is gone cannot always be proved absent where it is used, as with a variant or a whole Go module.
+                _ => is_gone,
+            };
+            let lost = own_uses.iter().filter(|_| is_gone).chain(&own_calls).filter(is_lost);
+            let has_other_types = change.differences.iter().any(Difference::may_reject_types);
+            let ill_typed = own_uses.iter().filter(|outcome| has_other_types && outcome.is_newly_ill_typed);
+            change.broken_examples = SkillLine::all(pinned.skill, lost.chain(ill_typed).map(|it| it.place.clone()));
+            if may_be_replaced && change.broken_examples.is_empty() {
+                let detail = match own_uses.iter().all(|outcome| outcome.verdict == Some(Verdict::Verified)) {
+                    true => "another declaration now serves its uses",
+                    false => "it is gone, and another declaration may serve its uses",
+                };
+                change.regrade(vec![Difference::changed(ChangeCategory::Implementation, detail)]);
+            }
+        }
+    }
+
+    /// Makes a parameter's new type Critical where it was unproved, if an example's argument does not have it.
+    fn prove_by_examples(&mut self, uses: &Outcomes<'t, '_>) {
+        for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity < Severity::High) {
+            let is_in_doubt = change.differences.iter().any(Difference::may_reject_types);
+            let is_proved = |index: &usize| uses.of_any(&self.subjects[*index]).iter().any(|it| it.is_newly_ill_typed);
+            let Some(index) = change.entry_index.filter(|index| is_in_doubt && is_proved(index)) else { continue };
+            let proof = Difference::changed(ChangeCategory::ParameterType, "it no longer takes an example's argument");
+            change.regrade([proof].into_iter().chain(change.differences.clone()).collect());
+            self.fates[index].iter_mut().for_each(|fate| (fate.change, fate.unproved) = (Some(change.clone()), None));
+        }
+    }
+}
