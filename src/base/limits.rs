@@ -27,6 +27,8 @@ pub(crate) const TYPE_DEPTH: usize = 40;
 pub(crate) const TYPE_STEPS: usize = 10_000;
 /// What a conditional type costs that may be either branch, since each such one doubles the work below it.
 pub(crate) const UNDECIDED_STEPS: usize = 100;
+/// The members of a union, besides its literals.
+pub(crate) const UNION: usize = 512;
 /// The packages of one workspace, and the folders that are searched for them.
 pub(crate) const PACKAGES: usize = 10_000;
 /// The imported modules that are asked whether they add to another package.

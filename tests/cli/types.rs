@@ -542,3 +542,13 @@ fn an_interface_and_an_accessor_that_another_package_registers_refute_nothing() 
     let files = [("kiln/__init__.py", kiln), ("glaze/__init__.py", glaze)];
     assert_marked(&files, page);
 }
+
+#[test]
+fn a_union_that_each_call_doubles_reaches_a_limit() {
+    let declarations = "export interface Load<T> { add(a: string): Load<[T]>; add(a: string): Load<T[]>; fire(): void }\n\
+                        export function load(): Load<1>";
+    let page = format!("```ts\nimport {{ load }} from 'kiln'\nload(){}.fire()\n```", ".add(pot)".repeat(30));
+    let report = Forge::new(&[PACKAGE, ("index.d.ts", declarations)]).skill(&[], &page).report("verify", &[]);
+    let last = report["checks"].as_array().unwrap().last().unwrap();
+    assert!(last["subject"] == "fire" && last["reason"].as_str().unwrap().ends_with("reach a limit"), "{last}");
+}

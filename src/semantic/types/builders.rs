@@ -84,6 +84,11 @@ impl<'t> Solver<'t> {
                 }
             }
         }
+        // Each call in a chain may double a union that its result carries along.
+        let is_counted = |part: &&Type<'t>| !matches!(part.0, TypeKind::Literal(..));
+        if all.len() > limits::UNION && all.iter().filter(is_counted).count() > limits::UNION {
+            return self.unknown(Reason::Limit);
+        }
         if let [only] = all[..] { only } else { self.intern(TypeKind::Union(all.into())) }
     }
 
