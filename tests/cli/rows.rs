@@ -212,3 +212,17 @@ fn the_members_of_a_type_that_is_gone_may_live_on_in_another() {
     let report = upgrade(("pyproject.toml", "[project]\nname = 'kiln'\n"), INIT, [old, new], body);
     assert_eq!((grave(&report), all_broken_lines(&report)), (vec!["Oven removed export Critical".into()], vec![9]));
 }
+
+#[test]
+fn a_number_or_a_result_is_not_the_type_that_rust_now_asks_for() {
+    let code = [("u64", "Style", "u8"), ("Duration", "Result<Style, ()>", "impl Into<Style>")].map(|(wait, style, cone)| {
+        format!(
+            "use std::time::Duration;\npub struct Style;\npub fn wait(time: {wait}) {{}}\npub fn style() -> {style} {{}}\n\
+             pub fn apply(style: Style) {{}}\npub fn fire(cone: {cone}) {{}}\n"
+        )
+    });
+    let body = "```rust\nkiln::wait(200);\nkiln::apply(kiln::style());\nkiln::fire(6);\n```\n";
+    let mut lines = all_broken_lines(&upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body));
+    lines.sort_unstable();
+    assert_eq!(lines, [7, 8]);
+}

@@ -184,7 +184,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if self.checks_types() && site.trail.excuse.is_none() {
             let is_ill_typed = site.callables.doubt.is_none()
                 && chosen.iter().all(|&candidate| self.solver().is_ill_typed(candidate, site.arguments));
-            self.uses.get_mut(before).into_iter().for_each(|used| used.is_ill_typed = is_ill_typed);
+            if is_ill_typed {
+                self.reject_arguments(before, &site.trail);
+            }
         }
         // A subclass may make a method async.
         let is_exact = site.trail.owner.is_none_or(|owner| owner.class_type().is_none_or(ClassType::is_exact));

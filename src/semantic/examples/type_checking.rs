@@ -2,7 +2,7 @@
 
 use super::evaluation::{Evaluation, TypeChecking};
 use super::uses::{Ending, Fault, FaultKind};
-use super::values::Evaluated;
+use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::is_among;
 use crate::semantic::ty::{Type, TypeKind};
@@ -46,6 +46,18 @@ impl<'t> Evaluation<'_, '_, 't> {
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
         recorded.into_iter().for_each(|used| used.is_ill_typed = !taken.contains(&count));
+    }
+
+    /// Notes that the call at `index` of the uses has an argument of the wrong type.
+    pub(super) fn reject_arguments(&mut self, index: usize, callee: &Trail<'t>) {
+        let is_compiled = self.dialect().is_fully_typed();
+        let Some(used) = self.uses.get_mut(index) else { return };
+        // Elsewhere the call may still run, so it only counts beside a change of that parameter.
+        used.is_ill_typed = true;
+        if is_compiled && matches!(used.ending, Ending::Holds) {
+            let explanation = format!("`{}` is given an argument of another type than it takes", callee.label);
+            used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
+        }
     }
 
     /// The fault of asking a `Result` or an `Option` for a member that only its value has.

@@ -82,6 +82,8 @@ pub(crate) struct Dialect {
     pub(crate) imports_see_scope: bool,
     /// A local variable hides an outer name in the whole function, also above its own declaration.
     pub(crate) hoists_variables: bool,
+    /// A number may stand for a value of a named type, as for Go's `time.Duration`.
+    pub(crate) has_untyped_constants: bool,
     /// The built-in type of what an async function returns.
     pub(crate) awaitable: &'static str,
     /// The built-in type of a list literal.
@@ -195,6 +197,7 @@ static PYTHON: Dialect = Dialect {
     has_extensions: false,
     imports_see_scope: false,
     hoists_variables: true,
+    has_untyped_constants: false,
     awaitable: "Awaitable",
     list: "list",
     spreads_over_files: false,
@@ -228,6 +231,7 @@ static TYPESCRIPT: Dialect = Dialect {
     has_extensions: false,
     imports_see_scope: false,
     hoists_variables: true,
+    has_untyped_constants: false,
     awaitable: "Promise",
     list: "Array",
     spreads_over_files: false,
@@ -263,6 +267,7 @@ static RUST: Dialect = Dialect {
     has_extensions: true,
     imports_see_scope: true,
     hoists_variables: false,
+    has_untyped_constants: false,
     awaitable: "Future",
     list: "[]",
     spreads_over_files: true,
@@ -300,6 +305,7 @@ static GO: Dialect = Dialect {
     has_extensions: false,
     imports_see_scope: false,
     hoists_variables: false,
+    has_untyped_constants: true,
     awaitable: "",
     list: "[]",
     spreads_over_files: true,

@@ -4,6 +4,7 @@
 use crate::semantic::model::Solver;
 use crate::semantic::object::Property;
 use crate::semantic::ty::{ClassType, Type, TypeKind};
+use crate::syntax::Kind;
 use crate::syntax::ast::Literal;
 
 /// `Some` where all agree.
@@ -61,6 +62,7 @@ impl<'t> Solver<'t> {
             _ if target.is_any() => Some(true),
             (TypeKind::Unknown(_) | TypeKind::Parameter(_), _) | (_, TypeKind::Unknown(_)) => None,
             _ if source.is_any() => None,
+            _ if self.dialect().is_fully_typed() => self.fits_exactly(source, target),
             (_, TypeKind::Parameter(parameter)) => {
                 parameter.bound.map_or(Some(true), |bound| self.is_assignable(source, bound))
             }
@@ -70,11 +72,6 @@ impl<'t> Solver<'t> {
                 [a, b].iter().all(|it| it.bytes().all(|byte| byte.is_ascii_digit())).then_some(false)
             }
             (TypeKind::Literal(a, _), TypeKind::Literal(b, _)) => Some(a == b),
-            // A constant takes the type of its place, and references coerce, so little can be ruled out.
-            _ if self.dialect().is_fully_typed() && source != target => {
-                let is_number = matches!(source.0, TypeKind::Literal(Literal::Number(_), _));
-                (is_number && target.is_builtin(&["bool", "char", "str", "string", "String"])).then_some(false)
-            }
             (TypeKind::Literal(literal, _), _) if self.is_concrete(target) => {
                 Some(target.is_builtin(bases_of(literal)))
             }
@@ -105,6 +102,26 @@ impl<'t> Solver<'t> {
             }
             _ => None,
         }
+    }
+
+    /// References coerce, and anything may implement a trait, so only a number or a wrapper is ever ruled out.
+    fn fits_exactly(&self, source: Type<'t>, target: Type<'t>) -> Option<bool> {
+        let dialect = self.dialect();
+        let is_named = match target.0 {
+            _ if source == target => return Some(true),
+            TypeKind::Parameter(parameter) => return parameter.bound.is_none().then_some(true),
+            TypeKind::Instance(wanted) => matches!(wanted.class.definition.kind, Kind::Class | Kind::Enum),
+            _ => false,
+        };
+        let is_other = match source.0 {
+            TypeKind::Literal(Literal::Number(_), _) => {
+                target.is_builtin(&["bool", "char", "str", "string", "String"])
+                    || !dialect.has_untyped_constants && (is_named || target.name() == Some("Duration"))
+            }
+            TypeKind::External(_) => is_named && matches!(source.name(), Some("Result" | "Option")),
+            _ => false,
+        };
+        is_other.then_some(false)
     }
 
     /// Whether it is surely neither `None` nor a string, a number or a truth value.
