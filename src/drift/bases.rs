@@ -31,6 +31,7 @@ pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
     }
     let is_same = |base: &str, heir: Symbol<'t>, other: &str| {
         let sites = [Site::of(models[0], old), Site::of(models[1], heir)];
+        let [base, other] = [base, other].map(|written| written.strip_prefix("metaclass=").unwrap_or(written));
         is_same_type(base, other, sites)
             || is_same_type(&unaliased(models[0], old, base), &unaliased(models[1], heir, other), sites)
     };

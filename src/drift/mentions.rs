@@ -100,7 +100,8 @@ impl<'t> Names<'t> {
             return entries.iter().copied().take(NAMESAKES).collect();
         }
         let Some(namesakes) = self.by_last.get(word).filter(|all| all.len() <= NAMESAKES) else { return Vec::new() };
-        if before.ends_with(['"', '\'']) {
+        let is_a_file = regex!(r"^\.(pyi?|[cm]?[jt]sx?|rs|go)\b").is_match(&text.as_str()[span.end..]);
+        if is_a_file || before.ends_with(['"', '\'']) {
             return Vec::new();
         }
         let is_called = text.as_str()[span.end..].starts_with(['(', '<']);

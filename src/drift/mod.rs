@@ -12,6 +12,7 @@ mod heirs;
 mod imports;
 mod members;
 mod mentions;
+mod modules;
 mod repin;
 mod resolution;
 mod routes;
@@ -78,7 +79,8 @@ pub(crate) struct Commits<'t> {
 impl<'t> Commits<'t> {
     /// `None` unless both were read.
     pub(crate) fn new(context: &'t Context<'t>, old: &'t Source, new: &'t Source) -> Option<Self> {
-        let [old_model, new_model] = [old, new].map(|source| Model::new(Environment::of(std::slice::from_ref(source))));
+        let [pinned, later] = [old, new].map(|source| Environment::of(std::slice::from_ref(source)));
+        let (new_model, old_model) = (Model::new(later.succeeding(&pinned)), Model::new(pinned));
         let (old_tree, new_tree) = (old.tree.as_deref()?, new.tree.as_deref()?);
         Some(Self { context, old, new, old_tree, new_tree, old_model, new_model, surfaces: OnceLock::new() })
     }
@@ -182,6 +184,7 @@ impl<'t> Drift<'t> {
         if focus.takes(|change| change.kind == ChangeType::Added) {
             drift.compare_surfaces(survey);
         }
+        drift.compare_module_paths(survey);
         drift.compare_files(survey);
         drift.compare_words(survey, focus);
         let is_a_use =

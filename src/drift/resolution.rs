@@ -7,7 +7,7 @@ use super::code::{code, has_same_code};
 use super::members::member_now;
 use crate::base::regex;
 use crate::rules::placement::Placement;
-use crate::semantic::{Answer, Bindings, Model, Name, Sightings, Symbol, dialect};
+use crate::semantic::{Answer, Bindings, Model, Name, Reason, Sightings, Symbol, dialect};
 use crate::source::{SourceFile, Tree, Unread, path};
 use crate::syntax::fingerprint::Mark;
 use crate::syntax::{Definition, Kind, Target};
@@ -325,8 +325,12 @@ impl<'t> Binding<'t> {
             before.is_ok_and(|all| all.iter().any(|definition| definition.kind.is_declaration()))
         };
         let was_exported = self.definition.is_some_and(|cited| cited.exported);
+        let is_twin = |candidate: &Symbol<'t>| self.answer.declarations().any(|old| has_same_code(&old, candidate));
+        // Go's packages each have their own `New` and `Connect`.
+        let package = |file: &'t SourceFile| file.outline().ok()?.package.as_deref();
         let fits = |candidate: &&Symbol<'t>| {
-            candidate.definition.owner == self.owner_in_later(candidate.file)
+            (package(candidate.file) == package(self.file) || is_twin(candidate))
+                && candidate.definition.owner == self.owner_in_later(candidate.file)
                 && (candidate.definition.exported || !was_exported)
                 && self.may_become(candidate)
                 && !self.is_mere_namesake(commits, **candidate)
@@ -335,7 +339,6 @@ impl<'t> Binding<'t> {
                 && !was_there(candidate)
         };
         let mut found: Vec<_> = sightings.symbols.iter().filter(fits).copied().collect();
-        let is_twin = |candidate: &Symbol<'t>| self.answer.declarations().any(|old| has_same_code(&old, candidate));
         let is_akin = |candidate: &Symbol<'t>| {
             self.answer.declarations().any(|old| old.definition.kind == candidate.definition.kind)
         };
@@ -359,10 +362,15 @@ impl<'t> Binding<'t> {
         };
         // A macro or hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
         let is_spelled = file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some();
-        now.doubt().is_some_and(|reason| {
-            reason.is_supplier()
-                || is_spelled
-                || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file)
+        let in_macro = self
+            .answer
+            .declaration()
+            .and_then(|old| old.semantics().is_in_a_macro(&commits.new_model, file, self.name));
+        let has_other_makers =
+            || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file);
+        now.doubt().is_some_and(|reason| match in_macro {
+            Some(is_in_macro) if matches!(reason, Reason::Computed(_)) && !self.owner.is_empty() => is_in_macro,
+            _ => reason.is_supplier() || is_spelled || has_other_makers(),
         })
     }
 

@@ -82,6 +82,15 @@ pub(super) fn lost<'t>(commits: &'t Commits<'t>, imported: Symbol<'t>) -> Option
         };
         return Some(Difference::new(ChangeType::Removed, ChangeCategory::Export, detail));
     }
+    let is_in_doubt = |route: &&Route<'t>| {
+        let now = commits.new_tree.file(&route.file.path).map(|file| commits.new_model.export(file, &route.name));
+        new.routes.like(route).next().is_none() && now.is_ok_and(|now| !now.is_bound() && now.doubt().is_some())
+    };
+    if let Some(route) = visible.clone().find(is_in_doubt) {
+        let file = commits.old.cited_path(&route.file.path);
+        let detail = format!("{file} no longer declares `{}`, but may still supply it", route.name);
+        return Some(Difference { is_unproved: true, ..Difference::changed(ChangeCategory::Implementation, detail) });
+    }
     let gave_value = |route: &&Route<'t>| !route.is_type_only && is_value(&route.answer);
     if visible.clone().filter(gave_value).any(|route| all_now(route, |now| now.is_type_only)) {
         return Some(Difference::changed(ChangeCategory::Signature, "it is now only a type, and no value"));

@@ -87,8 +87,43 @@ impl Change {
     }
 }
 
+/// The uses of one entry at the pin, each with what it comes to later.
+struct EntryUses<'o, 't, 'l> {
+    in_examples: Vec<&'o Outcome<'t, 'l>>,
+    /// The calls that head a row or an item.
+    in_listings: Vec<&'o Outcome<'t, 'l>>,
+    /// The entry's type, if examples reach the entry only through a value, so that another type may now serve them.
+    replaceable_owner: Option<&'t str>,
+}
+
+impl<'t> EntryUses<'_, 't, '_> {
+    fn broken_by(&self, change: &Change) -> Vec<Claim<'t>> {
+        let is_gone = change.rule == Rule::ExportRemoved;
+        let is_lost = |outcome: &Outcome<'t, '_>| match (outcome.verdict, self.replaceable_owner) {
+            (Some(Verdict::Refuted), _) => true,
+            (Some(Verdict::Verified), _) => false,
+            (_, Some(owner)) => outcome.is_missed_on(owner),
+            // What is gone cannot always be proved absent where it is used, as with a variant.
+            (_, None) => is_gone,
+        };
+        let has_other_types = change.differences.iter().any(Difference::may_reject_types);
+        let in_examples =
+            self.in_examples.iter().filter(|it| is_gone && is_lost(it) || has_other_types && it.is_newly_ill_typed);
+        in_examples.chain(self.in_listings.iter().filter(|it| is_lost(it))).map(|it| it.place.clone()).collect()
+    }
+
+    /// What the loss of the entry comes to, where no use of it is known to break.
+    fn as_replaced(&self) -> Difference {
+        let detail = match self.in_examples.iter().all(|outcome| outcome.verdict == Some(Verdict::Verified)) {
+            true => "another declaration now serves its uses",
+            false => "it is gone, and another declaration may serve its uses",
+        };
+        Difference::changed(ChangeCategory::Implementation, detail)
+    }
+}
+
 impl<'t> Drift<'t> {
-    /// Gives each grave change of an entry the lines that held at the pin, and that it takes away.
+    /// Gives each grave change of an entry the lines that it breaks, and grades a doubtful change by them.
     pub(super) fn note_lost<'l>(
         &mut self,
         pinned: &'t Context<'t>,
@@ -107,31 +142,19 @@ impl<'t> Drift<'t> {
         let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
             let Some(index) = change.entry_index else { continue };
-            let (subjects, is_gone) = (&self.subjects[index], change.rule == Rule::ExportRemoved);
-            let (own_uses, own_calls) = (uses.of_any(subjects), calls.of_any(subjects));
-            let Some(owner) = subjects.first().map(|first| first.owner().unwrap_or(*first).name()) else { continue };
-            // Examples reach it through a value. Another type may stand there now, and have all that they use.
-            let may_be_replaced = is_gone
-                && pinned.skill.entries()[index].is_implied()
-                && !own_uses.is_empty()
-                && (!code.contains(owner) || self.fates[index].as_ref().is_ok_and(|fate| fate.has_lost_its_type));
-            let is_lost = |outcome: &&&Outcome<'t, 'l>| match outcome.verdict {
-                Some(Verdict::Refuted) => true,
-                Some(Verdict::Verified) => false,
-                _ if may_be_replaced => outcome.is_missed_on(owner),
-                // What is gone cannot always be proved absent where it is used, as with a variant or a whole Go module.
-                _ => is_gone,
+            let subjects = &self.subjects[index];
+            let (in_examples, in_listings) = (uses.of_any(subjects), calls.of_any(subjects));
+            let may_be_replaced = |owner: &&str| {
+                change.rule == Rule::ExportRemoved
+                    && pinned.skill.entries()[index].is_implied()
+                    && !in_examples.is_empty()
+                    && (!code.contains(owner) || self.fates[index].as_ref().is_ok_and(|fate| fate.has_lost_its_type))
             };
-            let lost = own_uses.iter().filter(|_| is_gone).chain(&own_calls).filter(is_lost);
-            let has_other_types = change.differences.iter().any(Difference::may_reject_types);
-            let ill_typed = own_uses.iter().filter(|outcome| has_other_types && outcome.is_newly_ill_typed);
-            change.broken_examples = SkillLine::all(pinned.skill, lost.chain(ill_typed).map(|it| it.place.clone()));
-            if may_be_replaced && change.broken_examples.is_empty() {
-                let detail = match own_uses.iter().all(|outcome| outcome.verdict == Some(Verdict::Verified)) {
-                    true => "another declaration now serves its uses",
-                    false => "it is gone, and another declaration may serve its uses",
-                };
-                change.regrade(vec![Difference::changed(ChangeCategory::Implementation, detail)]);
+            let owner = subjects.first().map(|first| first.owner().unwrap_or(*first).name());
+            let own = EntryUses { replaceable_owner: owner.filter(may_be_replaced), in_examples, in_listings };
+            change.broken_examples = SkillLine::all(pinned.skill, own.broken_by(change));
+            if own.replaceable_owner.is_some() && change.broken_examples.is_empty() {
+                change.regrade(vec![own.as_replaced()]);
             }
         }
     }

@@ -11,7 +11,6 @@ use crate::base::memo::address;
 use crate::base::severity::Severity;
 use crate::base::text::{Span, counted, mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
-use crate::rules::context::Context;
 use crate::rules::examine_typed_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
@@ -84,7 +83,7 @@ impl<'t> Drift<'t> {
     /// Evaluates the examples at both commits, and sets them against the changes of the entries.
     pub(super) fn compare_examples(&mut self, survey: &Survey<'t>) -> Examples<'t> {
         let pinned = survey.context;
-        let later = Context::new(pinned.skill, survey.later, pinned.options);
+        let later = pinned.at(survey.later);
         let before = examine_typed_uses(pinned);
         let after = if before.checks.is_empty() { Examined::default() } else { examine_typed_uses(&later) };
         self.note_lost(pinned, &later, (&before, &after));

@@ -121,6 +121,15 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The same skill, against its sources at later commits.
+    pub(crate) fn at<'l>(&self, later: &'l [Source]) -> Context<'l>
+    where
+        'a: 'l,
+    {
+        let model = Model::new(Environment::of(later).succeeding(&self.model.environment));
+        Context { model, ..Context::new(self.skill, later, self.options) }
+    }
+
     pub(crate) fn with(self, supply: &'a Supply) -> Self {
         let model = || Model::new(Environment::of(self.sources).with(supply));
         Self { supply: Some(supply), with_installed: (!supply.is_empty()).then(model), ..self }

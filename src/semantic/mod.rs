@@ -34,6 +34,7 @@ pub(crate) use languages::dialect::dialect;
 pub(crate) use languages::semantics;
 pub(crate) use model::Model;
 pub(crate) use name::Name;
+pub(crate) use reason::Reason;
 pub(crate) use search::{Sightings, looks_like_binding, search, search_among};
 pub(crate) use site::Site;
 pub(crate) use surface::routes::Route;

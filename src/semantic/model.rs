@@ -52,7 +52,7 @@ pub(super) enum Query<'t> {
 
 /// What is kept depends on no order: it is worked out by whichever thread asks first, from its key alone.
 pub(crate) struct Model<'t> {
-    pub(super) environment: Environment<'t>,
+    pub(crate) environment: Environment<'t>,
     languages: fn(Language) -> &'static dyn Semantics,
     pub(super) types: Interner<'t, TypeKind<'t>>,
     pub(super) scopes: Interner<'t, ScopeData<'t>>,

@@ -55,6 +55,8 @@ pub(crate) enum Reason {
     Elided(String),
     #[error("it has no arguments, and may only show that there is such a function")]
     Listed,
+    #[error("only an earlier example imports its name, which may also mean something else")]
+    Namesake,
     #[error("it may be the reader's own")]
     Reader,
     #[error("a test, a branch or another scope may have changed its variable")]

@@ -1,5 +1,6 @@
 //! The packages that are at hand: from a package's name to its folder in a tree.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,19 +70,45 @@ pub(crate) struct Environment<'t> {
     members: Memo<Place, Arc<[Arc<Package<'t>>]>>,
     dependencies: Memo<Place, Arc<[Dependency<'t>]>>,
     contents: OnceLock<Vec<Contents<'t>>>,
+    /// The path that a Go module had at the pin, by the one that it has now.
+    former_paths: BTreeMap<String, String>,
 }
 
 impl<'t> Environment<'t> {
     pub(crate) fn new(roots: Vec<(&'t Tree, &'t str)>) -> Self {
         let trees = roots.iter().map(|&(tree, _)| (address(tree), tree)).collect();
-        let (packages, members, dependencies, contents) = Default::default();
-        Self { roots, supply: None, trees, packages, members, dependencies, contents }
+        let (packages, members, dependencies, contents, former_paths) = Default::default();
+        Self { roots, supply: None, trees, packages, members, dependencies, contents, former_paths }
     }
 
     /// With other packages besides the sources.
     pub(crate) fn with(mut self, supply: &'t Supply) -> Self {
         self.trees.extend(supply.environments().map(|place| (address(&*place.tree), &*place.tree)));
         Self { supply: Some(supply), ..self }
+    }
+
+    /// The same sources as `pinned`, at a later commit. Skills still import a Go module by the path that it had there.
+    pub(crate) fn succeeding(self, pinned: &Environment<'_>) -> Self {
+        let mut former_paths = BTreeMap::new();
+        for (later, earlier) in self.roots().zip(pinned.roots()) {
+            let (now, before) = (Environment::new(vec![later]), Environment::new(vec![earlier]));
+            for module in now.own_packages(Ecosystem::Go) {
+                let former = before.package_at(Ecosystem::Go, earlier.0, &module.folder);
+                let paths = module.name().zip(former.as_deref().and_then(Package::name));
+                former_paths.extend(paths.filter(|(new, old)| new != old).map(|(new, old)| (new.into(), old.into())));
+            }
+        }
+        Self { former_paths, ..self }
+    }
+
+    /// The path by which a skill imports a Go module.
+    pub(crate) fn path_for_skills<'a>(&'a self, module: &'a Package<'_>) -> Option<&'a str> {
+        module.name().map(|name| self.former_paths.get(name).map_or(name, String::as_str))
+    }
+
+    /// The old and the new path of each Go module that has another than at the pin.
+    pub(crate) fn moved_modules(&self) -> impl Iterator<Item = [&str; 2]> {
+        self.former_paths.iter().map(|(new, old)| [old.as_str(), new.as_str()])
     }
 
     pub(crate) fn roots(&self) -> impl Iterator<Item = (&'t Tree, &'t str)> {

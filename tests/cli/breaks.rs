@@ -188,7 +188,7 @@ fn a_go_package_goes_by_its_name_and_its_path() {
         ("go.mod", "module a.invalid/kiln"),
     ];
     assert_eq!(changed(&old, &[("a.go", "package kiln")]), ["Fire changed interface Critical"]);
-    assert_eq!(changed(&old, &[("go.mod", "module a.invalid/kiln/v2")]), ["Fire removed export Critical"]);
+    assert_eq!(changed(&old, &[("go.mod", "module a.invalid/kiln/v2")]), ["a.invalid/kiln renamed module Critical"]);
     assert!(changed(&old[..2], &old[2..]).is_empty());
     let renamed = old.map(|(file, text)| (file, text.replace("package kiln", "package oven")));
     assert_eq!(

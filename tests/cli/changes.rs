@@ -210,8 +210,8 @@ fn an_accepted_repin_has_one_verdict() {
 #[test]
 fn a_use_of_what_is_gone_has_its_row_even_where_no_absence_can_be_proved() {
     let forge = Forge::new(&[("go.mod", "module example.com/kiln\n"), ("kiln.go", "package kiln\nfunc Fire() {}\n")]);
-    forge.skill(&[entry("Fire kiln.go:2")], "```go\nimport \"example.com/kiln\"\nkiln.Fire()\n```\n");
-    forge.commit(&[("go.mod", "module example.com/oven\n")]);
+    forge.skill(&[entry("Fire kiln.go:2")], "```go\nkiln.Vent()\nkiln.Fire()\n```\n");
+    forge.commit(&[("kiln.go", "package kiln\n")]);
     assert_eq!(forge.report("drift", &[])["changes"][0]["broken_examples"][0]["line"], 8);
 }
 

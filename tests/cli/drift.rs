@@ -80,6 +80,7 @@ fn python_functions() {
                 "class fire:\n '''\n .. deprecated:: 3\n  *a* in favor of *b*.\n '''\n def __init__(self, a): ...",
                 "",
             ),
+            ("def fire(**a): ...", "def fire(**a):\n '''\n .. deprecated:: 3\n\n  `cone` will go.\n '''\n ...", ""),
             ("def fire(): a", "def fire():\n warn('no', DeprecationWarning)\n a", "deprecated export High"),
             ("def fire(): a", "def fire():\n if a:\n  warn('no', DeprecationWarning)", "changed implementation Medium"),
             ("def fire(): ...", "from clay import *", "unverifiable"),

@@ -226,3 +226,117 @@ fn a_number_or_a_result_is_not_the_type_that_rust_now_asks_for() {
     lines.sort_unstable();
     assert_eq!(lines, [7, 8]);
 }
+
+#[test]
+fn a_lifetime_that_is_gone_breaks_the_types_that_give_one() {
+    let code = ["pub struct Oven<'a>(&'a str);\n", "pub struct Oven(String);\n"];
+    let body = "```rust\nuse kiln::Oven;\nfn light(oven: Oven<'static>) {}\nfn vent(oven: Oven) {}\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(CRATE, "src/lib.rs", code, body)), [8]);
+}
+
+#[test]
+fn a_key_whose_value_has_the_old_type_has_its_row() {
+    let code = ["Pot | ((pot: Pot) => Pot)", "(pot: Pot) => Pot"].map(|then| {
+        format!("export class Pot {{ size = 1 }}\nexport function fire(options: {{ then: {then} }}) {{}}\n")
+    });
+    let body =
+        "```ts\nimport { fire, Pot } from 'kiln'\nfire({ then: new Pot() })\nfire({ then: (pot) => pot })\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", [&code[0], &code[1]], body)), [8]);
+}
+
+#[test]
+fn a_parameter_that_took_anything_may_now_reject_an_example() {
+    let code = ["any", "number"].map(|it| format!("export function fire(cone?: {it}) {{}}\n"));
+    let body = "```ts\nimport { fire } from 'kiln'\nfire('six')\nfire(6); fire(undefined)\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", [&code[0], &code[1]], body)), [8]);
+}
+
+#[test]
+fn a_method_is_gone_though_a_message_still_spells_it() {
+    for rest in ["impl std::ops::Index<u8> for Oven {}", "macro_rules! oven { () => { impl A { fn a() { Oven } } } }"] {
+        let code = ["pub fn light(&self) {}", "pub fn vent(&self) { panic!(\"not after `light`\") }"]
+            .map(|method| format!("pub struct Oven;\nimpl Oven {{ {method} }}\n{rest}\n"));
+        let report = upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], "```rust\nkiln::Oven.light();\n```\n");
+        assert_eq!(all_broken_lines(&report), [7], "{rest}");
+    }
+}
+
+#[test]
+fn a_new_module_path_is_one_change_and_hides_no_other() {
+    let pool = "package pool\nfunc Connect() {}\nfunc Close() {}\n";
+    let forge = Forge::new(&[("go.mod", "module example.com/kiln/v4\n"), ("pool/pool.go", pool)]);
+    forge.skill(&[], "```go\nimport \"example.com/kiln/v4/pool\"\npool.Connect()\npool.Close()\n```\n");
+    forge.commit(&[
+        ("go.mod", "module example.com/kiln/v5\n"),
+        ("pool/pool.go", "package pool\n\nfunc Close() {}\n"),
+        ("wire/wire.go", "package wire\nfunc Connect(host string) {}\n"),
+    ]);
+    let report = forge.report("drift", &[]);
+    assert_eq!(grave(&report), ["Connect removed export Critical", "example.com/kiln/v4 renamed module Critical"]);
+    assert_eq!(report["changes"][0]["details"], json!(["the module's path is now `example.com/kiln/v5`"]));
+    assert_eq!(all_broken_lines(&report), [7, 8]);
+}
+
+#[test]
+fn a_wider_type_is_no_break() {
+    let sized = "from typing import *\nclass Sized(Protocol):\n    def __len__(self): ...\n";
+    for [old, new] in [["bool", "int"], ["float", "complex"], ["str", "Sized"]] {
+        let code = [old, new].map(|it| format!("def fire(pot: {it}): ...\n{sized}"));
+        let report = drift(INIT, [&code[0], &code[1]], &["fire:1"], "```python\nimport kiln\nkiln.fire('a')\n```\n");
+        assert_eq!(grave(&report), [""; 0], "{new}");
+    }
+    for (new, breaks) in [("{ length: number }", 0), ("String", 0), ("Sized", 0), ("{ cone: number }", 1)] {
+        let code = ["string", new]
+            .map(|it| format!("export function fire(pot: {it}) {{}}\ninterface Sized {{ length: 1 }}\n"));
+        assert_eq!(grave(&drift("index.ts", [&code[0], &code[1]], &["fire:1"], "")).len(), breaks, "{new}");
+    }
+}
+
+#[test]
+fn what_only_respells_a_declaration_is_no_break() {
+    for code in [
+        ["def fire(cone=Undefined): ...\nUndefined = object()\n", "def fire(cone=NO): ...\nNO = object()\n"],
+        ["def fire(cone=None): ...\n", "def fire(cone=_Unset): ...\nclass _Unset: ...\n"],
+        ["def fire(*pots): ...\n", "def fire(__pot, *pots): ...\n"],
+        [
+            "class fire(metaclass=Meta): ...\nclass Meta(type): ...\n",
+            "class fire(metaclass=kiln.Meta): ...\nclass Meta(type): ...\nimport kiln\n",
+        ],
+    ] {
+        assert_eq!(grave(&drift(INIT, code, &["fire:1"], "")), [""; 0], "{}", code[1]);
+    }
+    let code = ["pub struct App;\npub type Oven = App;", "pub struct Oven;"]
+        .map(|it| format!("pub fn fire(oven: &Oven) {{}}\n{it}\n"));
+    assert_eq!(grave(&drift("src/lib.rs", [&code[0], &code[1]], &["fire:1"], "")), [""; 0]);
+}
+
+#[test]
+fn a_base_that_the_package_exports_is_missed() {
+    let base = ("kiln/base.py", "__all__ = []\nclass Failure(Exception): ...\n");
+    let hot = |base: &str| format!("from .base import Failure\nclass TooHot({base}): ...\n");
+    let forge = Forge::new(&[
+        (INIT, "from .base import Failure\nfrom .hot import TooHot\n"),
+        base,
+        ("kiln/hot.py", &hot("Failure")),
+    ]);
+    forge
+        .skill(&[], "```python\nimport kiln\nraise kiln.TooHot()\n```\n")
+        .commit(&[("kiln/hot.py", &hot("Exception"))]);
+    assert_eq!(grave(&forge.report("drift", &[])), ["TooHot changed inheritance Critical"]);
+}
+
+#[test]
+fn a_name_that_only_a_hook_may_now_supply_is_unproved() {
+    let forge = Forge::new(&[(INIT, "from .ovens import Oven\n"), ("kiln/ovens.py", "class Oven: ...\n")]);
+    forge.skill(&[], "```python\nfrom kiln import Oven\n```\n");
+    forge.commit(&[(INIT, "from old import hook\n__getattr__ = hook(__name__)\n")]);
+    let details = &forge.report("drift", &[])["changes"][0]["details"];
+    assert_eq!(*details, json!(["kiln/__init__.py no longer declares `Oven`, but may still supply it"]));
+}
+
+#[test]
+fn the_name_of_a_file_is_no_mention() {
+    let code = ["def fire_pot(a): ...\n", "def fire_pot(): ...\n"];
+    let report = drift(INIT, code, &["fire_pot:1"], "See examples/fire_pot.py.\n\nCall fire_pot.\n");
+    assert_eq!(report["changes"][0]["mentions"].as_array().unwrap().len(), 1);
+}

@@ -80,6 +80,8 @@ fn a_member_that_javascript_may_add_refutes_nothing() {
     let patches = [
         "require('./more')(Kiln)\nmodule.exports = Kiln",
         "for (const name of ['vent']) Kiln[name] = noop\nmodule.exports = Kiln",
+        "const verbs = { vent() {} }\nfor (const key in verbs) Kiln[key] = verbs[key]\nmodule.exports = Kiln",
+        "class Oven extends Kiln { static { this.vent = noop } }\nmodule.exports = Oven",
         "const kiln = new Kiln()\nkiln.vent = noop\nmodule.exports = kiln",
         "Kiln = class extends Kiln { static vent() {} }\nmodule.exports = Kiln",
         "const all = require('./all')\nObject.assign(all, { vent() {} })\nmodule.exports = all",
@@ -100,5 +102,34 @@ fn a_list_of_exports_may_come_from_a_name_that_is_bound_in_passing() {
     assert_marked(
         &[("kiln/__init__.py", "from .listing import *\n"), ("kiln/listing.py", listing)],
         "```python\nimport kiln\nkiln.one, kiln.two\n```",
+    );
+}
+
+#[test]
+fn a_local_variable_does_not_assign_its_namesake_again() {
+    let library = "export function fire(pot) {}\nexport function vent() { const fire = 1 }\n";
+    assert_marked(&[PACKAGE, ("index.js", library)], "```js\nimport { fire } from 'kiln'\nfire(1, 2) <- false\n```");
+}
+
+#[test]
+fn exports_may_have_another_name() {
+    let library = "var kiln = exports\nkiln.fire = function (pot) {}\n";
+    let body = "```js\nconst kiln = require('kiln')\nkiln.fire(1, 2) <- false\nkiln.vent()\n```";
+    assert_marked(&[PACKAGE, ("index.js", library)], body);
+}
+
+#[test]
+fn a_use_that_may_lead_into_the_library_is_counted() {
+    let unverifiable =
+        |files: &[(&str, &str)], body| tally(&Forge::new(files).skill(&[], body).report("verify", &[]), "examples")[2];
+    let body = "```python\nfrom kiln import datetime\n```\n\n```python\ndatetime()\n```";
+    assert_eq!(unverifiable(&[("kiln/__init__.py", "def datetime(year): ...\n")], body), 1);
+    let library = "#[macro_export]\nmacro_rules! oven { () => {} }\n";
+    assert_eq!(
+        unverifiable(
+            &[CRATE, ("src/lib.rs", library)],
+            "```rust\nuse kiln::oven;\noven!().light();\nvec![].light();\n```"
+        ),
+        1
     );
 }

@@ -67,6 +67,11 @@ impl<'t> Solver<'t> {
     ) -> bool {
         let may_take = |(argument, slot): (&Argument<'a, 't>, &Option<(usize, usize)>)| {
             let given = argument.ty.filter(|ty| ty.reason().is_none())?;
+            // `None` and `undefined` may stand for a default, whatever the type.
+            let has_default = callable.signature.parameters.get((*slot)?.0)?.optional;
+            if has_default && given.is_nothing() {
+                return None;
+            }
             self.is_assignable(given, self.parameter_type(callable, (*slot)?, callable.scope)?)
         };
         arguments.list.iter().zip(&binding.slots).any(|pair| may_take(pair) == Some(false))

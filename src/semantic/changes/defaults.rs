@@ -1,7 +1,7 @@
 //! What code that was written for the earlier commit gets where it leaves something out.
 
-use crate::base::limits;
 use crate::base::text::is_identifier;
+use crate::base::{limits, regex};
 use crate::semantic::claims::constant::Constant;
 use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
@@ -39,6 +39,17 @@ pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Mean
         }
     }
     None
+}
+
+/// Whether a default only says that no argument was given.
+pub(super) fn is_sentinel<'t>(default: &'t str, site: Site<'t>) -> bool {
+    let (name, value) = match meant(default, site) {
+        Some(Meant::Literal(_)) => return false,
+        Some(Meant::Declared(symbol)) => (symbol.name(), symbol.value()),
+        None => (default, None),
+    };
+    value == Some("object()")
+        || regex!(r"(?i)^[\w.]*(unset|undefined|missing|sentinel|not_?(set|given)|no_?default)\w*$").is_match(name)
 }
 
 /// The sites of a member, where each type parameter that its type has at only one commit stands for its default.

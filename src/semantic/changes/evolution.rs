@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::defaults::{Meant, is_same_declaration, meant, with_new_defaults};
+use super::defaults::{Meant, is_same_declaration, is_sentinel, meant, with_new_defaults};
 use super::type_change::Direction;
 use super::versions::{Note, OldMember, Shift, Shifts, Usage};
 use crate::base::text::{listed, words};
@@ -248,6 +248,15 @@ impl<'c, 't> Evolution<'c, 't> {
             }
             self.attribute_to(before, first);
         }
+        // Callers gave the first of the rest all along, if they gave any.
+        let rest = |list: &[Parameter<'t>]| list.iter().position(|it| it.kind == ParameterKind::Variadic);
+        if let Some((from, to)) = rest(old).zip(rest(new))
+            && to == from + 1
+            && new[from].is_required()
+            && !std::mem::replace(&mut is_paired[from], true)
+        {
+            self.note(Shift::Unproved, format!("`{}` now needs at least one argument", label(&old[from])));
+        }
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
     }
 
@@ -435,8 +444,11 @@ impl<'c, 't> Evolution<'c, 't> {
             |text| Constant::parse(self.language(), text).filter(|literal| matches!(literal, Constant::Number(_)));
         let is_same_number = number(before).is_some() && number(before) == number(after);
         if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
+            // What the function does without the argument is then in its body.
+            let has_sentinel = is_sentinel(before, self.sites[0]) || is_sentinel(after, self.sites[1]);
+            let shift = if has_sentinel { Shift::Unproved } else { Shift::DefaultValue };
             let [before, after] = [before, after].map(|written| one_line(self.language(), written));
-            self.note(Shift::DefaultValue, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
+            self.note(shift, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
         }
     }
 }

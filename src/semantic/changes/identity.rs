@@ -115,7 +115,12 @@ impl<'t> Identity<'t> {
             return in_place.holds(&new);
         }
         let elsewhere = || [site.name(old.name()), model.language_of(new).at_root(model, new.file, old.name())];
-        old.name() == new.name() || elsewhere().into_iter().any(|answer| types(answer).holds(&new))
+        let (old_model, owner) = (self.solvers[0].model, &old.definition.owner);
+        let was_an_alias = || {
+            old_model.unaliased(old_model.name(old.file, owner, new.name())).holds(&old)
+                || old_model.unaliased(old_model.language_of(old).at_root(old_model, old.file, new.name())).holds(&old)
+        };
+        old.name() == new.name() || was_an_alias() || elsewhere().into_iter().any(|answer| types(answer).holds(&new))
     }
 }
 

@@ -102,7 +102,12 @@ fn by_subtyping<'t>([old, new]: [Type<'t>; 2], sites: [Site<'t>; 2], direction: 
         Direction::Out => is_union(old) && backward(Position::Parameter) != Likeness::Different,
         Direction::Both => false,
     };
+    let is_given = matches!(direction, Direction::In | Direction::OptionalIn);
     match direction {
+        // Python runs the same call whatever the annotation says.
+        _ if is_given && is_unchecked(old) && !new.is_any() && sites[1].dialect().is_structural() => {
+            TypeChange::Unproved
+        }
         _ if is_unchecked(old) || is_unchecked(new) || is_wider && is_narrower => TypeChange::Harmless,
         // The arguments of a function go the other way than its result.
         _ if (is_wider || is_narrower) && [old, new].iter().all(|ty| ty.name() == Some("Callable")) => {

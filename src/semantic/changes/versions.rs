@@ -7,6 +7,7 @@ use crate::semantic::callable::Callable;
 use crate::semantic::model::Model;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
+use crate::source::SourceFile;
 use crate::syntax::fingerprint::is_same_code;
 use crate::syntax::signature::{Annotation, Signature, TypeParameter};
 use crate::syntax::tokens::one_line;
@@ -78,6 +79,11 @@ pub(crate) trait Changes {
         false
     }
 
+    /// Whether a macro in the package of `file` has `name` in its code. `None` in a language without macros.
+    fn is_in_a_macro<'t>(&self, _model: &'t Model<'t>, _file: &'t SourceFile, _name: &str) -> Option<bool> {
+        None
+    }
+
     /// The bases that a type is written with, less those that say nothing.
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
         class.bases().collect()
@@ -88,7 +94,7 @@ pub(crate) trait Changes {
         None
     }
 
-    /// Whether its module has a list of its public names, which lacks it.
+    /// Whether its module has a list of its public names, which lacks it, and no package above passes it on.
     fn is_unlisted<'t>(&self, _model: &'t Model<'t>, _symbol: Symbol<'t>) -> bool {
         false
     }

@@ -1,7 +1,7 @@
 //! Whether a claimed type is the declared one. Two types differ only if no alias or base class could explain it.
 
 use super::kinship::{are_unrelated, extends, is_never};
-use crate::base::text::is_among;
+use crate::base::text::{is_among, mentions};
 use crate::semantic::languages::dialect::{Dialect, Typing};
 use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
@@ -12,6 +12,10 @@ use crate::semantic::types::relation::bases_of;
 use crate::syntax::ast::{ExprKind, Literal, TypeForm};
 use crate::syntax::fingerprint::is_same_code;
 use crate::syntax::signature::Annotation;
+
+/// The members of strings and numbers that an object type is likely to ask for.
+const OF_SCALARS: &str =
+    "[Symbol.iterator] at concat includes indexOf length slice toFixed toLocaleString toString valueOf";
 
 /// Ordered so that `max` joins the parts of one type and `min` picks among alternatives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -268,6 +272,8 @@ impl<'t> Matcher<'_, 't> {
                 different_if(!is_among(fitting, name))
             }
             (Sort::Builtin(_), Sort::Builtin(_)) => Likeness::Different,
+            (Sort::Builtin(_), _) if self.fits_a_scalar(1, declared.ty) => Likeness::Unknown,
+            (_, Sort::Builtin(_)) if self.fits_a_scalar(0, claimed.ty) => Likeness::Unknown,
             (Sort::Builtin(name), Sort::Unnamed) | (Sort::Unnamed, Sort::Builtin(name)) => {
                 different_if(dialect.is_scalar(name))
             }
@@ -282,6 +288,13 @@ impl<'t> Matcher<'_, 't> {
             }
             _ => Likeness::Unknown,
         }
+    }
+
+    /// Whether an object type asks only for members that a string or a number has.
+    fn fits_a_scalar(self, side: usize, ty: Type<'t>) -> bool {
+        let object = self.dialect().is_structural().then(|| self.solvers[side].object_of(ty));
+        let mut required = object.iter().flat_map(|it| it.properties()).filter(|it| it.is_required).peekable();
+        required.peek().is_some() && required.all(|property| is_among(OF_SCALARS, property.name))
     }
 
     /// Of two types without names that have one form. Which way their parts go is not known.
@@ -310,7 +323,10 @@ impl<'t> Matcher<'_, 't> {
     /// Whether its name can stand for no other type.
     fn hides_nothing(self, atom: Atom<'t>) -> bool {
         match atom.ty.0 {
-            TypeKind::Instance(_) => self.dialect().typing == Typing::Subclasses,
+            TypeKind::Instance(own) => {
+                let is_protocol = own.class.bases().any(|base| mentions(base, "Protocol"));
+                self.dialect().typing == Typing::Subclasses && !is_protocol
+            }
             TypeKind::External(own) => {
                 let is_loose =
                     atom.ty.is_any() || matches!(atom.name(), "object" | "undefined" | "tuple" | "Self" | "this");
@@ -341,7 +357,11 @@ impl<'t> Matcher<'_, 't> {
         match (narrow.sort, wide.sort) {
             _ if wide.ty.is_any() => true,
             _ if wide.name() == "object" => self.dialect().typing == Typing::Subclasses,
-            (Sort::Builtin("int"), Sort::Builtin("float" | "complex")) => true,
+            (Sort::Builtin("bool"), Sort::Builtin("int")) if self.dialect().typing == Typing::Subclasses => true,
+            (Sort::Builtin("bool" | "int" | "float"), Sort::Builtin("float" | "complex")) => true,
+            (Sort::Builtin("string" | "number" | "boolean"), _) if wide.name().eq_ignore_ascii_case(narrow.name()) => {
+                self.dialect().is_structural()
+            }
             (Sort::Builtin(name), Sort::Abstract(fitting)) => is_among(fitting, name),
             (Sort::Abstract(_), Sort::Abstract(_)) if narrow.name().strip_prefix("Mutable") == Some(wide.name()) => {
                 true

@@ -43,7 +43,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 if self.dialect().types_are_values || !matches!(written.kind, ExprKind::Subscript(..)) =>
             {
                 let (named, arguments) = (self.value(generic), self.all_declared(arguments));
-                self.count_type_arguments(generic, &named, arguments.len());
+                self.count_type_arguments(written, &named);
                 if let Some(trail) = &named.trail {
                     let (solver, arguments) =
                         (self.solver(), Vec::from_iter(arguments.iter().map(|argument| argument.ty)));

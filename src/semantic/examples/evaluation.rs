@@ -109,11 +109,13 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         self.block(&self.example.ast.body);
         self.weigh_premises();
         // Where all code stands in functions, a later fence may go on with one of their variables.
-        self.variables.finish(self.setting.section_end, |name| {
+        let may_mean = |name: &str| {
             dialect(language).is_global(name)
                 || dialect(language).is_fully_typed() && surroundings.assigned.contains(name)
                 || surroundings.is_ambiguous(libraries, language, name)
-        });
+        };
+        let lost = self.solver().unknown(Reason::Namesake);
+        self.variables.finish(self.setting.section_end, may_mean, lost);
         (self.uses, self.not_at_hand)
     }
 

@@ -76,6 +76,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     loader: Loader::Require,
                 });
             }
+            ExprKind::Operation(Operator::Macro, parts) => return self.expansion(parts.first()?),
             ExprKind::Operation(operator, parts) => return self.operation(*operator, parts),
             ExprKind::Object(entries) => return plain(self.object(entries, expected)),
             ExprKind::Class(class) => return self.class(class),
@@ -168,9 +169,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_super = owner.call().map_or(owner, |call| &call.callee).name() == Some("super");
         let value = if is_super {
             self.base.clone()?
-        } else if let (ExprKind::Type(_), (generic, arguments @ [_, ..])) = (&owner.kind, owner.applied()) {
+        } else if let (ExprKind::Type(_), (generic, _)) = (&owner.kind, owner.applied())
+            && !std::ptr::eq(generic, owner)
+        {
             let class = self.value(generic);
-            self.count_type_arguments(generic, &class, arguments.len());
+            self.count_type_arguments(owner, &class);
             class
         } else {
             self.unimported_package(owner).unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
@@ -178,6 +181,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))
             .then(|| member(self, &value, (name, &name.span), access))
+    }
+
+    /// What a library's macro gives. It is not expanded, so each use of that is unverifiable.
+    fn expansion(&mut self, name: &'e Expr) -> Option<Evaluated<'t>> {
+        let named = self.value(name);
+        let trail = named.trail.as_deref().filter(|trail| trail.declarations.has_only_macros())?;
+        Some(named.giving(self.solver().unknown(Reason::Value(format!("{}!", trail.label))), "!()"))
     }
 
     fn operation(&mut self, operator: Operator, parts: &'e [Expr]) -> Option<Evaluated<'t>> {

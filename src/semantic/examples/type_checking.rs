@@ -10,6 +10,7 @@ use crate::semantic::types::attributes::Presence;
 use crate::source::SourceFile;
 use crate::syntax::Language;
 use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::signature::TypeParameter;
 
 /// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
 const OF_WRAPPERS: &str = "and as borrow clone cloned cmp context copied eq err expect filter flatten fmt ge get gt hash \
@@ -33,19 +34,24 @@ impl<'t> Evaluation<'_, '_, 't> {
         }
     }
 
-    /// Records the use of the type at `generic` with `count` arguments, and whether it takes as many.
-    pub(super) fn count_type_arguments(&mut self, generic: &Expr, named: &Evaluated<'t>, count: usize) {
+    /// Records the use of a type that is `written` with arguments or lifetimes, and whether it takes as many.
+    pub(super) fn count_type_arguments(&mut self, written: &Expr, named: &Evaluated<'t>) {
+        let ((generic, arguments), lifetimes) = (written.applied(), written.lifetimes());
         // Python's generics take any number when the code runs.
-        let is_counted = count > 0 && self.checks_types() && !self.dialect().types_are_values;
+        let is_counted = arguments.len() + lifetimes > 0 && self.checks_types() && !self.dialect().types_are_values;
         let Some(trail) = named.trail.as_deref().filter(|trail| is_counted && trail.excuse.is_none()) else { return };
         let Some(declared) = trail.declarations.declarations().find(|it| it.definition.kind.is_type()) else { return };
         let parameters = self.model().type_parameters(declared);
-        let parameters = || parameters.iter().filter(|own| !own.is_lifetime());
-        let taken = parameters().filter(|own| own.default.is_none()).count()..=parameters().count();
+        let (own_lifetimes, types): (Vec<&TypeParameter<'_>>, Vec<_>) =
+            parameters.iter().partition(|own| own.is_lifetime());
+        let taken = types.iter().filter(|own| own.default.is_none()).count()..=types.len();
+        // The lifetimes may all be left out, and so may the types in a path.
+        let fits =
+            (arguments.is_empty() || taken.contains(&arguments.len())) && [0, own_lifetimes.len()].contains(&lifetimes);
         let at = if let ExprKind::Attribute(_, name) = &generic.kind { &name.span } else { &generic.span };
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
-        recorded.into_iter().for_each(|used| used.is_ill_typed = !taken.contains(&count));
+        recorded.into_iter().for_each(|used| used.is_ill_typed = !fits);
     }
 
     /// Notes that the call at `index` of the uses has an argument of the wrong type.
@@ -62,8 +68,7 @@ impl<'t> Evaluation<'_, '_, 't> {
 
     /// The fault of asking a `Result` or an `Option` for a member that only its value has.
     pub(super) fn missing_unwrap(&self, owner: Type<'t>, name: &str) -> Option<Fault<'t>> {
-        let receivers =
-            (self.checks_types() && self.dialect().has_extensions).then(|| self.solver().receivers(owner))?;
+        let receivers = (self.checks_types() && self.dialect().has_wrappers).then(|| self.solver().receivers(owner))?;
         let [owner] = receivers[..] else { return None };
         let is_standard = matches!(owner.0, TypeKind::External(_));
         let wrapper = owner.name().filter(|own| is_standard && matches!(*own, "Result" | "Option"))?;

@@ -287,9 +287,11 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
 
     /// Hands the fence's imports and variables on. Any other definition hides a name from here on, and so does
     /// whatever else a later fence `may_mean` by it.
-    pub(super) fn finish(mut self, section_end: u32, may_mean: impl Fn(&str) -> bool) {
+    pub(super) fn finish(mut self, section_end: u32, may_mean: impl Fn(&str) -> bool, lost: Type<'t>) {
         for (name, variable) in self.scopes.swap_remove(0).names {
             let variable = match variable.value {
+                // Its uses are still counted, as unverifiable.
+                Some(value) if variable.import.is_some() && may_mean(name) => Local::of(value.giving(lost, "")),
                 _ if may_mean(name) => Local::UNKNOWN,
                 _ if variable.import.is_some() => variable,
                 Some(value) if self.carried.awaited.contains_key(name) && value.premises() < limits::PREMISES => {

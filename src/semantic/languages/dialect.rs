@@ -78,6 +78,8 @@ pub(crate) struct Dialect {
     pub(crate) globals: &'static str,
     /// An import from any package may give a type more methods.
     pub(crate) has_extensions: bool,
+    /// `Result` and `Option` are standard types, which must be unwrapped.
+    pub(crate) has_wrappers: bool,
     /// An import may start at a name in scope, which then hides a package of that name.
     pub(crate) imports_see_scope: bool,
     /// A local variable hides an outer name in the whole function, also above its own declaration.
@@ -195,6 +197,7 @@ static PYTHON: Dialect = Dialect {
               iter len list map max min next object open pow print range round set slice sorted str sum time timedelta \
               timezone tuple type zip",
     has_extensions: false,
+    has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: true,
     has_untyped_constants: false,
@@ -229,6 +232,7 @@ static TYPESCRIPT: Dialect = Dialect {
     globals: "Array Blob Boolean Date Error Event File FormData Function Headers Map Number Object Promise Request \
               Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
     has_extensions: false,
+    has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: true,
     has_untyped_constants: false,
@@ -265,6 +269,7 @@ static RUST: Dialect = Dialect {
               Result RwLock Sender Some String TcpListener TcpStream UdpSocket Vec bytes channel drop env fmt fs http io \
               log mpsc net path process rand regex sleep spawn sync task thread time url uuid",
     has_extensions: true,
+    has_wrappers: true,
     imports_see_scope: true,
     hoists_variables: false,
     has_untyped_constants: false,
@@ -303,6 +308,7 @@ static GO: Dialect = Dialect {
               signal slices slog smtp sort sql strconv strings sync syscall tar template testing time tls token trace \
               types unicode url user xml zip zlib",
     has_extensions: false,
+    has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: false,
     has_untyped_constants: true,

@@ -71,6 +71,7 @@ impl<'t> Solver<'t> {
                 self.intern(TypeKind::Function([overload].into()))
             }
             ExprKind::Type(form) => match &**form {
+                TypeForm::WithLifetimes(ty, _) => self.resolve(ty, scope),
                 TypeForm::Generic(generic, arguments) => self.named(generic, arguments, scope),
                 TypeForm::Builtin("never", _) => self.never(),
                 TypeForm::Builtin(name, parts) => {

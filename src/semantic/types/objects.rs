@@ -154,6 +154,7 @@ impl<'t> Solver<'t> {
     fn add_members(&self, object: &mut ObjectType<'t>, members: &'t [Member], side: Side, scope: Scope<'t>) {
         for member in members.iter().filter(|member| member.is_static == (side == Side::Static)) {
             match (&member.key, &member.value) {
+                (MemberKey::StaticBlock, _) => {}
                 (MemberKey::Named(name), _) if name.text == "constructor" => {}
                 (MemberKey::Named(name), _) => {
                     let declarations = vec![(member, scope)];

@@ -197,7 +197,7 @@ impl<'t> Solver<'t> {
             Operator::Not | Operator::In | Operator::InstanceOf | Operator::TypeOf => {
                 return self.unknown(Reason::Reader);
             }
-            Operator::Spread | Operator::Yield => return self.unknown(Reason::Unsolved),
+            Operator::Spread | Operator::Yield | Operator::Macro => return self.unknown(Reason::Unsolved),
             Operator::Overloadable("slice") => return self.builtin("slice", []),
             Operator::Equal => "eq",
             Operator::Add => "add",

@@ -1,6 +1,7 @@
 //! Whether a value of one type may be given for another. It picks overloads and the branches of a conditional type,
-//! and finds the calls that a changed type breaks. It refutes no claim, and decides only the plain cases.
+//! and finds the calls that a changed type breaks. It decides only the plain cases, and `verify` accuses nothing by it.
 
+use crate::semantic::class::Ancestor;
 use crate::semantic::model::Solver;
 use crate::semantic::object::Property;
 use crate::semantic::ty::{ClassType, Type, TypeKind};
@@ -62,7 +63,7 @@ impl<'t> Solver<'t> {
             _ if target.is_any() => Some(true),
             (TypeKind::Unknown(_) | TypeKind::Parameter(_), _) | (_, TypeKind::Unknown(_)) => None,
             _ if source.is_any() => None,
-            _ if self.dialect().is_fully_typed() => self.fits_exactly(source, target),
+            _ if self.dialect().is_fully_typed() => self.fits_nominally(source, target),
             (_, TypeKind::Parameter(parameter)) => {
                 parameter.bound.map_or(Some(true), |bound| self.is_assignable(source, bound))
             }
@@ -95,7 +96,10 @@ impl<'t> Solver<'t> {
             (_, TypeKind::Instance(wanted)) => {
                 let is_other =
                     self.is_concrete(source) || source.class_type().is_some_and(|it| self.has_plain_ancestors(it));
-                (is_other && self.semantics().describes_instances(&self.model.mro(wanted.class))).then_some(false)
+                // A base that is out of sight may be `Protocol` or `TypedDict`.
+                let mro = self.model.mro(wanted.class);
+                let is_in_sight = !mro.ancestors.iter().any(|it| matches!(it, Ancestor::Unknown(_)));
+                (is_other && is_in_sight && self.semantics().describes_instances(&mro)).then_some(false)
             }
             (TypeKind::Instance(given), _) => {
                 (self.is_concrete(target) && self.has_plain_ancestors(given)).then_some(false)
@@ -105,7 +109,7 @@ impl<'t> Solver<'t> {
     }
 
     /// References coerce, and anything may implement a trait, so only a number or a wrapper is ever ruled out.
-    fn fits_exactly(&self, source: Type<'t>, target: Type<'t>) -> Option<bool> {
+    fn fits_nominally(&self, source: Type<'t>, target: Type<'t>) -> Option<bool> {
         let dialect = self.dialect();
         let is_named = match target.0 {
             _ if source == target => return Some(true),
@@ -177,6 +181,10 @@ impl<'t> Solver<'t> {
             Some(found) => match self.property_type(property) {
                 tag if matches!(tag.0, TypeKind::Literal(..) | TypeKind::Parameter(_)) || tag.is_any() => {
                     self.is_assignable(self.property_type(found), tag)
+                }
+                // A key of an object literal may rule the literal out, and never proves that it fits.
+                wanted if matches!(source.0, TypeKind::Record(_)) && !self.property_type(found).is_nothing() => {
+                    self.is_assignable(self.property_type(found), wanted).filter(|fits| !fits)
                 }
                 _ => None,
             },

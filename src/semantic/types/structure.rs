@@ -50,6 +50,7 @@ impl<'t> Solver<'t> {
             MemberKey::Computed(key) | MemberKey::Index(key) => format!("[{}]", self.spelling(key, scope)),
             MemberKey::Call => "()".into(),
             MemberKey::Construct => "new".into(),
+            MemberKey::StaticBlock => "static".into(),
         };
         whole.form.push(if member.is_optional { key + "?" } else { key });
         whole.parts.push(self.member_type(member, scope));

@@ -114,6 +114,12 @@ impl Downloads {
             let Err(Unavailable { cause, .. }) = self.get(&spec, role) else { continue };
             let is_requested = self.wishes.asked_by_user().any(|own| *own == spec);
             let (kind, problem, cure) = match (self.pin_of(&spec, role), &cause) {
+                (_, Failure::NotLocked) if role == Role::Dependency => (
+                    ErrorKind::InputMissing,
+                    format!("the lock has no release of {spec}, a dependency that is needed to judge a use"),
+                    "look for a wrong name in the lines that have changed: `verify --fetch` shows it. If there is none, \
+                     run `skf-audit lock`",
+                ),
                 (_, Failure::NotLocked) => {
                     (ErrorKind::InputMissing, format!("the lock has no release of {spec}"), "run `skf-audit lock`")
                 }

@@ -341,6 +341,8 @@ pub(crate) enum MemberKey {
     Index(Expr),
     Call,
     Construct,
+    /// `static { .. }`, which is code and names no member.
+    StaticBlock,
 }
 
 #[derive(Clone, Debug)]
@@ -429,6 +431,8 @@ pub(crate) enum Operator {
     Yield,
     /// Rust's `?`.
     Try,
+    /// Rust's `name!(..)`. Its one operand is the name.
+    Macro,
 }
 
 #[derive(Clone, Debug)]
@@ -496,6 +500,8 @@ pub(crate) struct Clause {
 pub(crate) enum TypeForm {
     /// `Shelf<Pot>`.
     Generic(Expr, Vec<Expr>),
+    /// `Oven<'a, Gas>`, as `Oven<Gas>` and the number of its lifetimes.
+    WithLifetimes(Expr, usize),
     /// One that the language spells with a keyword or a sign, such as `string`, `&` or `map`, and its parts.
     Builtin(&'static str, Vec<Expr>),
     Union(Vec<Expr>),
@@ -651,7 +657,16 @@ impl Expr {
         match &self.kind {
             ExprKind::Subscript(generic, arguments) => (generic, arguments.items()),
             ExprKind::Type(form) if let TypeForm::Generic(generic, arguments) = &**form => (generic, arguments),
+            ExprKind::Type(form) if let TypeForm::WithLifetimes(ty, _) = &**form => ty.applied(),
             _ => (self, &[]),
+        }
+    }
+
+    /// As a type: how many lifetimes it is given.
+    pub(crate) fn lifetimes(&self) -> usize {
+        match &self.kind {
+            ExprKind::Type(form) if let TypeForm::WithLifetimes(_, count) = **form => count,
+            _ => 0,
         }
     }
 

@@ -199,6 +199,7 @@ impl<'a> Walker<'_, 'a> {
     fn type_form(&mut self, form: &'a TypeForm) {
         match form {
             TypeForm::Infer(_) => {}
+            TypeForm::WithLifetimes(ty, _) => self.all([ty]),
             TypeForm::Generic(generic, arguments) => self.all([generic].into_iter().chain(arguments)),
             TypeForm::Builtin(_, parts) | TypeForm::Union(parts) | TypeForm::Intersection(parts) => self.all(parts),
             TypeForm::Object(members) => self.members(members),

@@ -50,7 +50,7 @@ fn has_deprecating_docstring(text: &Text, definition: &Definition, parameters: &
     lines
         .filter(|line| notice.is_match(line.trim()))
         .map(from)
-        .any(|it| !is_about_one_use(it) && !is_about_a_parameter(it, parameters))
+        .any(|it| !is_about_one_use(it) && !is_about_a_parameter(it, &definition.name, parameters))
 }
 
 /// Whether the notice that starts `text` deprecates one way to call, as in "Passing a set is deprecated".
@@ -62,10 +62,12 @@ fn is_about_one_use(text: &str) -> bool {
 }
 
 /// Whether the notice that starts `text` opens with the name of a parameter, as in "The `heat` option will be removed".
-fn is_about_a_parameter(text: &str, parameters: &str) -> bool {
+fn is_about_a_parameter(text: &str, name: &str, parameters: &str) -> bool {
     let opening =
         regex!(r"(?-u)^\s*\.\. deprecated::[ \t]*[\w.]*\s+(?:(?:The|Parameter|Argument|Keyword) +)*[`*'\x22]+(\w+)");
-    opening.captures(text).is_some_and(|found| mentions(parameters, &found[1]))
+    // `**kwargs` may take any keyword, but not the function itself.
+    let is_keyword = |word: &str| parameters.contains("**") && word != name && word.starts_with(char::is_lowercase);
+    opening.captures(text).is_some_and(|found| mentions(parameters, &found[1]) || is_keyword(&found[1]))
 }
 
 fn opens_section(line: &str) -> bool {

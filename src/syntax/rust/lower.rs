@@ -95,6 +95,9 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             }
             ExprKind::Block(body)
         }
+        "macro_invocation" if field("macro")?.kind() == "identifier" => {
+            ExprKind::Operation(Operator::Macro, vec![code.field(syntax, "macro")?])
+        }
         "macro_invocation" | "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => {
             ExprKind::Other(Vec::new())
         }
@@ -195,9 +198,14 @@ fn type_form(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "qualified_type" | "higher_ranked_trait_bound" => code.field(syntax, "type")?.kind,
         "bracketed_type" => code.inner(syntax)?.kind,
         "generic_type" | "generic_type_with_turbofish" => {
-            match (code.field(syntax, "type")?, types(code, field("type_arguments")?)) {
-                (generic, arguments) if arguments.is_empty() => generic.kind,
-                (generic, arguments) => TypeForm::Generic(generic, arguments).into(),
+            let list = field("type_arguments")?;
+            let applied = match (code.field(syntax, "type")?, types(code, list)) {
+                (generic, arguments) if arguments.is_empty() => generic,
+                (generic, arguments) => node(syntax, TypeForm::Generic(generic, arguments)),
+            };
+            match parts(list).iter().filter(|item| item.kind() == "lifetime").count() {
+                0 => applied.kind,
+                count => TypeForm::WithLifetimes(applied, count).into(),
             }
         }
         "function_type" => {

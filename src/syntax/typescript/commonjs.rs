@@ -6,10 +6,12 @@ use crate::syntax::tokens::{Token, TokenKind, closing};
 
 /// Adds the exports that the query did not reach, and notes any use of `exports` that could add unnamed ones.
 pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>]) {
+    follow_alias(outline, text);
     let mut known: Vec<_> =
         outline.definitions.iter().map(|definition| (definition.line, definition.name.clone())).collect();
     known.sort_unstable();
     let word = |index: usize| tokens.get(index).map_or("", |token| token.text);
+    outline.dynamic |= (0..tokens.len()).any(|index| word(index) == "module" && word(index + 1) == "[");
     for index in (0..tokens.len()).filter(|&index| word(index) == "exports") {
         let of_module = word(index.wrapping_sub(1)) == ".";
         if of_module && word(index.wrapping_sub(2)) != "module" {
@@ -20,7 +22,10 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
             ("." | ":" | "?", _) | ("=", "module") => continue,
             ("=" | ",", "{") => keys(tokens, index + 2),
             ("[" | ",", key) if key.starts_with(['"', '\'']) => vec![index + 2],
-            _ => vec![index + 1],
+            _ => {
+                outline.dynamic = true;
+                continue;
+            }
         };
         for key in keys {
             let Some(token) =
@@ -42,6 +47,21 @@ pub(super) fn complete(outline: &mut Outline, text: &Text, tokens: &[Token<'_>])
                     ..Definition::default()
                 });
             }
+        }
+    }
+}
+
+/// After `var kiln = exports`, the members of `kiln` are exports.
+fn follow_alias(outline: &mut Outline, text: &Text) {
+    let is_alias = |own: &&Definition| {
+        own.owner.is_empty()
+            && own.value.as_ref().is_some_and(|it| matches!(text.slice(it), "exports" | "module.exports"))
+    };
+    let Some(alias) = outline.definitions.iter().find(is_alias).map(|own| own.name.clone()) else { return };
+    for definition in &mut outline.definitions {
+        let (outermost, rest) = definition.owner.split_once('.').unwrap_or((&definition.owner, ""));
+        if outermost == alias {
+            definition.owner = rest.to_owned();
         }
     }
 }

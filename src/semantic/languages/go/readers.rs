@@ -33,19 +33,22 @@ pub(super) fn own_module_named(libraries: &Libraries<'_>, name: &str) -> Option<
         first.filter(|file| file.text().spells(name)).and_then(|file| file.outline().ok()?.package.as_deref())
             == Some(name)
     });
-    let mut paths = named.filter_map(|module| module.name());
+    let mut paths = named.filter_map(|module| libraries.model.environment.path_for_skills(module));
     let first = paths.next().filter(|_| !dialect(Language::Go).is_global(name))?;
     paths.all(|other| other == first).then(|| first.to_owned())
 }
 
 fn in_source<'t>(libraries: &Libraries<'t>, import_path: &str) -> Option<Imported<'t>> {
-    let own = libraries.model.environment.own_packages(Ecosystem::Go);
-    let holding = own.iter().filter_map(|module| Some((module, modules::inside(module.name()?, import_path)?)));
+    let environment = &libraries.model.environment;
+    let own = environment.own_packages(Ecosystem::Go);
+    let holding = own
+        .iter()
+        .filter_map(|module| Some((module, modules::inside(environment.path_for_skills(module)?, import_path)?)));
     // Another major version is another module.
     let (module, inside) = holding
         .filter(|(_, inside)| !regex!("^v([2-9]|[1-9][0-9]+)(/|$)").is_match(inside))
         .min_by_key(|(_, inside)| inside.len())?;
-    let (name, folder) = (module.name()?, path::join(&module.folder, inside)?);
+    let (name, folder) = (environment.path_for_skills(module)?, path::join(&module.folder, inside)?);
     let answer = match modules::importable(module.tree, &folder).next() {
         Some(file) => Module::File(file).into(),
         None if module.tree.file(&folder).is_err_and(|why| why == Unread::Missing) => Answer::Absent,

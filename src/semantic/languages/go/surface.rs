@@ -30,8 +30,12 @@ pub(super) fn add_file<'t>(surface: &mut Surface<'t>, file: &'t SourceFile) {
     let Some(outline) = is_importable(file).then(|| surface.outline(file)).flatten() else { return };
     let (model, folder) = (surface.model, path::parent(&file.path));
     let module = model.environment.packages_around(Ecosystem::Go, file).into_iter().next();
-    let import_path = module
-        .and_then(|module| path::join(module.name()?, path::below(&module.folder, &file.path).map(path::parent)?));
+    let import_path = module.and_then(|module| {
+        path::join(
+            model.environment.path_for_skills(&module)?,
+            path::below(&module.folder, &file.path).map(path::parent)?,
+        )
+    });
     let package = outline.package.as_deref().unwrap_or_default();
     let scope = format!("{folder}{}{package}.", if folder.is_empty() { "" } else { "/" });
     for export in outline.members("").filter(|definition| definition.exported) {

@@ -262,7 +262,11 @@ impl Changes for Python {
     }
 
     fn is_unlisted<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> bool {
-        AllList::of(model, symbol.file).as_ref().as_ref().is_some_and(|all| !all.has(symbol.name()))
+        let lacks_it = |file| AllList::of(model, file).as_ref().as_ref().is_some_and(|all| !all.has(symbol.name()));
+        let mut packages = path::ancestors(&symbol.file.path)
+            .filter_map(|folder| modules::package_at(model.tree_of(symbol.file), folder));
+        lacks_it(symbol.file)
+            && !packages.any(|package| !lacks_it(package) && model.export(package, symbol.name()).holds(&symbol))
     }
 
     fn plain_base(&self, name: &str) -> Option<&'static str> {

@@ -159,6 +159,10 @@ pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &
     in_macros || index.blanket_traits.contains(name) || index.unread.is_some()
 }
 
+pub(super) fn is_in_a_macro<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> bool {
+    CrateIndex::of(model, file).macro_words.contains_key(name)
+}
+
 /// Whether `block` is for `class` or an alias of it, or for a type of its name that cannot be followed.
 fn is_for<'t>(model: &'t Model<'t>, file: &'t SourceFile, block: &Implementation, class: Symbol<'t>) -> bool {
     let subject = model.shallow_lookup().name(file, &block.owner, file.slice(&block.subject));
@@ -173,10 +177,12 @@ fn traits<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, written: 
     let path = written.split(['<', '(']).next().unwrap_or(written).trim();
     let answer = model.shallow_lookup().name(file, owner, path);
     let declared: Vec<_> = answer.declarations().filter(|symbol| symbol.definition.kind == Kind::Interface).collect();
-    // These traits add only the standard methods that `may_supply` lists.
+    // These traits add only what their `impl` declares, and the standard methods that `may_supply` lists.
     let plain = regex!(
         "^(AsMut|AsRef|Borrow|Clone|Copy|Debug|Default|Deserialize|Display|Drop|Eq|Error|From|FromStr|Hash|Into|Ord\
-         |PartialEq|PartialOrd|RefUnwindSafe|Send|Serialize|Sized|Sync|TryFrom|Unpin|UnwindSafe)$"
+         |PartialEq|PartialOrd|RefUnwindSafe|Send|Serialize|Sized|Sync|TryFrom|Unpin|UnwindSafe\
+         |BorrowMut|Extend|FromIterator|Index|IndexMut|IntoIterator|Neg|Not|Product|Sum|(Lower|Upper)Hex\
+         |(Add|BitAnd|BitOr|BitXor|Div|Mul|Rem|Shl|Shr|Sub)(Assign)?)$"
     );
     if declared.is_empty() && !plain.is_match(last_name(path)) {
         return vec![Base::Unknown(Reason::Trait(path.to_owned()))];

@@ -150,6 +150,10 @@ impl Changes for Rust {
         }
     }
 
+    fn is_in_a_macro<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Option<bool> {
+        Some(members::is_in_a_macro(model, file, name))
+    }
+
     fn derives(&self, class: Symbol<'_>, member: Symbol<'_>) -> bool {
         evolution::derives(class, member)
     }

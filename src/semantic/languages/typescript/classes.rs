@@ -114,13 +114,14 @@ fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t Expr) -> Vec<
     }
 }
 
-/// Whether `file` hands `name` to something that adds members, or reaches for its prototype.
+/// Whether `file` hands `name` to something that adds members, reaches for its prototype, or assigns it a computed key.
 pub(super) fn is_patched(file: &SourceFile, name: &str) -> bool {
     let text = file.text().as_str();
     let adds_members = regex!("^(assign|inherits|definePropert(y|ies))$|[Mm]ixins?$");
+    let patches = regex!(r"^(\.prototype|\[[^\n;=]+\] *(\?\?|\|\|)?=[^=>])");
     file.text().find_word(name, 0..text.len()).any(|at| {
         let callee = text[..at].strip_suffix('(').and_then(|before| before.rsplit(|c| !is_word_char(c)).next());
-        callee.is_some_and(|callee| adds_members.is_match(callee)) || text[at + name.len()..].starts_with(".prototype")
+        callee.is_some_and(|callee| adds_members.is_match(callee)) || patches.is_match(&text[at + name.len()..])
     })
 }
 

@@ -19,7 +19,8 @@ pub(super) fn is_rebound(symbol: Symbol<'_>) -> bool {
     let (text, name) = (symbol.file.text(), symbol.name());
     let assigns = |at: usize| {
         let (before, after) = (&text.as_str()[..at], &text.as_str()[at + name.len()..]);
-        at != symbol.definition.offset && !before.ends_with('.') && regex!(r"^ *=[^=>]").is_match(after)
+        let is_declared = ["const ", "let "].iter().any(|keyword| before.ends_with(keyword));
+        at != symbol.definition.offset && !is_declared && !before.ends_with('.') && regex!(r"^ *=[^=>]").is_match(after)
     };
     symbol.language() == Language::JavaScript
         && symbol.definition.owner.is_empty()

@@ -184,9 +184,14 @@ impl Lowering {
         Member { span: self.span(whole), key, value, is_optional: false, is_static: false }
     }
 
+    fn static_block(&mut self, block: &js::StaticBlock<'_>) -> Member {
+        let code = Function { body: Some(self.in_function(|this| this.block(&block.body))), ..Function::default() };
+        Member { is_static: true, ..self.unnamed(block, MemberKey::StaticBlock, code) }
+    }
+
     fn class_element(&mut self, element: &js::ClassElement<'_>, members: &mut Vec<Member>) {
         let (key, value, is_optional) = match element {
-            js::ClassElement::StaticBlock(_) => return,
+            js::ClassElement::StaticBlock(block) => return members.push(self.static_block(block)),
             js::ClassElement::TSIndexSignature(index) => return members.push(self.index(index)),
             js::ClassElement::PropertyDefinition(it) => {
                 let annotation = self.annotation(it.type_annotation.as_deref());
