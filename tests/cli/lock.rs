@@ -75,6 +75,15 @@ fn a_release_that_the_lock_lacks_floats_or_halts() {
 }
 
 #[test]
+fn a_dependency_that_the_lock_lacks_is_not_blamed_on_an_install_line() {
+    let registries = locked();
+    skill(&registries, "skills/pots", "`pip install kiln`\n```python\nimport kiln\n```\n");
+    assert_eq!(statuses(&registries, ["lock", "verify --locked"]), [0, 0]);
+    skill(&registries, "skills/pots", &format!("`pip install kiln`\n{USES_FIRE}"));
+    insta::assert_snapshot!(registries.audit(&["verify", "--locked"]).stderr);
+}
+
+#[test]
 fn a_locked_release_that_cannot_be_had_halts_and_stays() {
     let registries = locked();
     let before = registries.read(LOCK);
