@@ -96,7 +96,11 @@ impl<'t> Declarations<'t> {
     /// What callers see: the kind of thing, and its signature or type. `written` may be the aliases that lead here.
     pub(super) fn contract(&self, name: &str, written: Versions<'t>) -> Result<Contrast<'t>, String> {
         let versions = self.counterparts()?;
-        let (before, after) = (self.old_overloads(), overloads(self.models[1], &self.new));
+        // Calls of a method go on working if it is now a property whose value can be called.
+        let of_value =
+            (!versions.old.definition.is_property).then(|| self.models[1].call_property(&self.new)).flatten();
+        let is_called_as_before = of_value.is_some();
+        let (before, after) = (self.old_overloads(), of_value.unwrap_or_else(|| overloads(self.models[1], &self.new)));
         let evolution = evolution(self.models, &before, &after);
         let mut contrast = Contrast {
             shifts: Shifts::default(),
@@ -108,8 +112,10 @@ impl<'t> Declarations<'t> {
             doubt: evolution.as_ref().and_then(|changed| changed.doubt).map(ToString::to_string),
         };
         let shifts = &mut contrast.shifts;
-        note_modifiers(versions, shifts);
-        if !self.note_unnamed_members(versions, shifts) {
+        note_modifiers(versions, self.old.declarations().all(|old| old.definition.is_optional), shifts);
+        if is_called_as_before {
+            shifts.note(Shift::Unproved, "it is now a property, whose value can be called");
+        } else if !self.note_unnamed_members(versions, shifts) {
             self.note_kind(versions, evolution.is_some(), shifts)?;
         }
         // Of several declarations, any may be the one that a use means.
@@ -179,6 +185,10 @@ impl<'t> Declarations<'t> {
                 let is_scalar = versions.both(|_, own| own.value().is_some_and(|value| own.dialect().is_scalar(value)));
                 shifts.note_if(is_scalar.contains(&true), Shift::Interface, "its type has changed");
             }
+            // A value of the same name stands beside the type.
+            (Kind::Class | Kind::Enum, Kind::Interface | Kind::TypeAlias) if !is_nominal && is_value => {
+                shifts.note(Shift::Unproved, another_kind);
+            }
             (Kind::Interface | Kind::TypeAlias, Kind::Class | Kind::Enum) if !is_nominal => {
                 shifts.note(Shift::Unproved, another_kind);
             }
@@ -227,7 +237,7 @@ impl<'t> Declarations<'t> {
 }
 
 /// A member that is reached in another way, or that must now be given.
-fn note_modifiers(Versions { old, new, .. }: Versions<'_>, shifts: &mut Shifts) {
+fn note_modifiers(Versions { old, new, .. }: Versions<'_>, was_optional: bool, shifts: &mut Shifts) {
     let (before, after, reaches_statics) = (old.definition, new.definition, new.dialect().instances_reach_statics);
     if ![before, after].iter().all(|member| member.owner_kind.is_some_and(Kind::is_type)) {
         return;
@@ -236,7 +246,7 @@ fn note_modifiers(Versions { old, new, .. }: Versions<'_>, shifts: &mut Shifts) 
     match (before.is_static, after.is_static) {
         (true, false) if needs_instance => shifts.note(Shift::Shape, "it is no longer static"),
         (false, true) if !reaches_statics => shifts.note(Shift::Shape, "it is now static"),
-        _ if before.is_optional && !after.is_optional && after.owner_kind != Some(Kind::Class) => {
+        _ if was_optional && !after.is_optional && after.owner_kind != Some(Kind::Class) => {
             shifts.note(Shift::Interface, "it is now required");
         }
         _ => {}

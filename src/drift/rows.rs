@@ -107,8 +107,12 @@ impl<'t> EntryUses<'_, 't, '_> {
             (_, None) => is_gone,
         };
         let has_other_types = change.differences.iter().any(Difference::may_reject_types);
-        let in_examples =
-            self.in_examples.iter().filter(|it| is_gone && is_lost(it) || has_other_types && it.is_newly_ill_typed);
+        let breaks_all =
+            change.differences.iter().any(|it| it.subject.breaks_every_call && it.subject.members.is_empty());
+        let in_examples = self
+            .in_examples
+            .iter()
+            .filter(|it| breaks_all || is_gone && is_lost(it) || has_other_types && it.is_newly_ill_typed);
         in_examples.chain(self.in_listings.iter().filter(|it| is_lost(it))).map(|it| it.place.clone()).collect()
     }
 

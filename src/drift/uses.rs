@@ -96,18 +96,18 @@ impl<'t> Drift<'t> {
 
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.
     pub(super) fn note_broken(&mut self, skill: &'t Skill, broken: Vec<(Change, Finding)>) {
-        let (mut by_line, mut by_name) = (FxHashMap::default(), FxHashMap::default());
+        let (mut by_line, mut by_name) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (index, (change, _)) in self.changes.iter().enumerate().rev() {
             if change.severity >= Severity::High && (change.entry_index.is_some() || change.rule == Rule::WordRemoved) {
-                by_line.extend(
-                    change.mentions.iter().map(|line| ((line.location.file.clone(), line.location.line), index)),
-                );
+                for SkillLine { location, .. } in &change.mentions {
+                    by_line.entry((location.file.clone(), location.line)).or_default().push(index);
+                }
                 by_name.insert(change.export.clone(), index);
             }
         }
         for (mut change, finding) in broken {
             let first = &change.mentions[0].location;
-            let on_its_line = by_line.get(&(first.file.clone(), first.line)).filter(|&&index| {
+            let on_its_line = by_line.get(&(first.file.clone(), first.line)).into_iter().flatten().rfind(|&&index| {
                 let known = &self.changes[index].0;
                 words(&change.export).any(|word| {
                     [&known.export].into_iter().chain(&known.reaches).any(|export| mentions(export, word))

@@ -285,6 +285,8 @@ fn a_wider_type_is_no_break() {
         let report = drift(INIT, [&code[0], &code[1]], &["fire:1"], "```python\nimport kiln\nkiln.fire('a')\n```\n");
         assert_eq!(grave(&report), [""; 0], "{new}");
     }
+    let code = ["pub fn fire<T>(pots: Vec<T>) {}\n", "pub fn fire<I: IntoIterator>(pots: I) {}\n"];
+    assert_eq!(grave(&drift("src/lib.rs", code, &["fire:1"], "")), [""; 0]);
     for (new, breaks) in [("{ length: number }", 0), ("String", 0), ("Sized", 0), ("{ cone: number }", 1)] {
         let code = ["string", new]
             .map(|it| format!("export function fire(pot: {it}) {{}}\ninterface Sized {{ length: 1 }}\n"));
@@ -297,6 +299,7 @@ fn what_only_respells_a_declaration_is_no_break() {
     for code in [
         ["def fire(cone=Undefined): ...\nUndefined = object()\n", "def fire(cone=NO): ...\nNO = object()\n"],
         ["def fire(cone=None): ...\n", "def fire(cone=_Unset): ...\nclass _Unset: ...\n"],
+        ["def fire(cones=ALL): ...\nALL = make()\n", "def fire(cones=None): return cones or ALL\nALL = make()\n"],
         ["def fire(*pots): ...\n", "def fire(__pot, *pots): ...\n"],
         [
             "class fire(metaclass=Meta): ...\nclass Meta(type): ...\n",
@@ -339,4 +342,49 @@ fn the_name_of_a_file_is_no_mention() {
     let code = ["def fire_pot(a): ...\n", "def fire_pot(): ...\n"];
     let report = drift(INIT, code, &["fire_pot:1"], "See examples/fire_pot.py.\n\nCall fire_pot.\n");
     assert_eq!(report["changes"][0]["mentions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_go_call_must_fit_the_list_of_parameters_and_of_results() {
+    let rows = |signatures: [&str; 2], call: &str| {
+        let code =
+            signatures.map(|it| format!("package kiln\nimport \"context\"\ntype Pot struct{{}}\nfunc Fire{it} {{}}\n"));
+        let body = format!("```go\nimport \"example.com/kiln\"\n{call}\n```\n");
+        all_broken_lines(&upgrade(("go.mod", "module example.com/kiln\n"), "kiln.go", [&code[0], &code[1]], &body))
+    };
+    assert_eq!(rows(["(c context.Context, pots ...*Pot)", "(pots ...*Pot)"], "kiln.Fire(ctx, jar)"), [8]);
+    assert_eq!(rows(["(first *Pot, pots ...*Pot)", "(pots ...*Pot)"], "kiln.Fire(jug, jar)"), [0; 0]);
+    assert_eq!(rows(["() (*Pot, error)", "() *Pot"], "pot, err := kiln.Fire()\nkiln.Fire()"), [8]);
+    assert_eq!(rows(["() *Pot", "() (*Pot, error)"], "pot := kiln.Fire()\njar, jug := kiln.Fire(), 1"), [8]);
+}
+
+#[test]
+fn a_line_that_two_changes_touch_gets_no_third() {
+    let old = "package kiln\ntype Pot struct{}\nfunc New() *Pot {}\nfunc (p *Pot) Glaze() {}\n";
+    let new = "package kiln\ntype Pot struct{}\ntype Jar struct{}\nfunc New() *Jar {}\n";
+    let body = "```go\nimport \"example.com/kiln\"\nkiln.New().Glaze()\n```\n";
+    let report = upgrade(("go.mod", "module example.com/kiln\n"), "kiln.go", [old, new], body);
+    assert_eq!(grave(&report), ["New changed return_type Critical", "Pot.Glaze removed export Critical"]);
+}
+
+#[test]
+fn a_method_may_become_a_property_that_is_called() {
+    let view = "class View:\n    def __call__(self, hot=False): ...\n";
+    let old = "class Oven:\n    def pots(self, hot=False): ...\n";
+    for (value, breaks) in [("View()", 0), ("[]", 1)] {
+        let new = format!("class Oven:\n    @property\n    def pots(self): return {value}\n{view}");
+        assert_eq!(grave(&drift(INIT, [old, &new], &["Oven.pots:2"], "")).len(), breaks, "{value}");
+    }
+}
+
+#[test]
+fn a_typescript_declaration_may_be_respelled() {
+    let callback = |hot: &str| format!("export function fire(done: (pot: {{ hot?: {hot} }}) => void) {{}}\n");
+    for code in [
+        [&*callback("boolean"), &callback("boolean | undefined")],
+        ["export class fire {}\n", "export interface fire {}\nexport const fire: { new (): fire } = make()\n"],
+        ["export type fire = A & { hot: 1 }\ntype A = { hot?: 1 }\n", "export type fire = A\ntype A = { hot: 1 }\n"],
+    ] {
+        assert_eq!(grave(&drift("index.ts", code, &["fire:1"], "")), [""; 0], "{}", code[1]);
+    }
 }

@@ -133,3 +133,32 @@ fn a_use_that_may_lead_into_the_library_is_counted() {
         1
     );
 }
+
+#[test]
+fn an_import_of_all_names_leads_into_the_library() {
+    let library = "pub mod prelude { pub use crate::ovens::{self, Error, Oven, Pot}; struct Jar; }\n\
+                   pub mod ovens { pub struct Error; pub struct Oven; pub struct Pot; impl Oven { pub fn new() {} } }\n";
+    assert_marked(
+        &[CRATE, ("src/lib.rs", library)],
+        "```rust
+use kiln::prelude::*;
+Oven::new(1); <- false
+Error::new(); Jar::new(); Pot::new(); ovens.light();
+```
+
+```rust
+use clay::Pot;
+use glaze::*;
+```
+
+```rust
+Oven::new(2);
+```",
+    );
+    let package = [("kiln/__init__.py", "from .ovens import *\n"), ("kiln/ovens.py", "def fire(): ...\n")];
+    assert_marked(&package, "```python\nfrom kiln import *\nfire(1) <- false\n```");
+    assert_marked(
+        &[MODULE, ("kiln.go", "package kiln\nfunc Fire() {}\nfunc vent() {}\n")],
+        "```go\nimport . \"example.com/kiln/v2\"\nFire(1) <- false\nvent(1)\n```",
+    );
+}

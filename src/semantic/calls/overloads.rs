@@ -39,6 +39,13 @@ impl<'t> Model<'t> {
         Ok(overloads)
     }
 
+    /// The overloads of the value that a property gives. `None` unless it is a property, and that value can be called.
+    pub(crate) fn call_property(&'t self, property: &Answer<'t>) -> Option<Vec<Callable<'t>>> {
+        let getter = property.declarations().find(|own| own.definition.is_property)?;
+        let solver = self.solver(getter.language());
+        Some(solver.callables(solver.type_of(property), CallForm::Plain).overloads).filter(|all| !all.is_empty())
+    }
+
     /// Like [`Self::call`], where a class is not meant as its constructor.
     pub(crate) fn signatures(&'t self, callee: &Answer<'t>) -> Vec<Callable<'t>> {
         let Some(first) = callee.declaration() else { return Vec::new() };

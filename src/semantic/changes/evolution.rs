@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::defaults::{Meant, is_same_declaration, is_sentinel, meant, with_new_defaults};
-use super::type_change::Direction;
-use super::versions::{Note, OldMember, Shift, Shifts, Usage};
-use crate::base::text::{listed, words};
+use super::type_change::{Direction, TypeChange, type_change};
+use super::versions::{Note, OldMember, Shift, Shifts, Subject, Usage};
+use crate::base::text::{listed, mentions, words};
 use crate::semantic::callable::Callable;
 use crate::semantic::claims::constant::Constant;
 use crate::semantic::claims::props::Props;
@@ -243,7 +243,11 @@ impl<'c, 't> Evolution<'c, 't> {
                         is_paired[from] = true;
                         self.note_renamed(before, now);
                     }
-                    None => self.note(Shift::ParameterGone, format!("`{}` is gone", label(before))),
+                    None => {
+                        let subject =
+                            Subject { breaks_every_call: self.spills(before, from, new), ..Subject::default() };
+                        self.shifts.note_about(subject, Shift::ParameterGone, format!("`{}` is gone", label(before)));
+                    }
                 },
             }
             self.attribute_to(before, first);
@@ -258,6 +262,15 @@ impl<'c, 't> Evolution<'c, 't> {
             self.note(Shift::Unproved, format!("`{}` now needs at least one argument", label(&old[from])));
         }
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
+    }
+
+    /// Whether the argument that every call gave for `lost`, at `index`, now goes to a list that cannot take it.
+    fn spills(&self, lost: &Parameter<'t>, index: usize, new: &[Parameter<'t>]) -> bool {
+        let rest = new.iter().take(index + 1).find(|parameter| parameter.kind == ParameterKind::Variadic);
+        let types = lost.annotation.zip(rest.and_then(|rest| rest.annotation)).filter(|_| lost.is_required());
+        self.dialect().is_fully_typed()
+            && types
+                .is_some_and(|(old, new)| type_change([old, new], self.sites, Direction::In) == TypeChange::Breaking)
     }
 
     fn note_renamed(&mut self, old: &Parameter<'_>, new: &Parameter<'_>) {
@@ -406,6 +419,7 @@ impl<'c, 't> Evolution<'c, 't> {
             Usage::Both => Direction::Both,
         };
         if let (Some(before), Some(after)) = (old.annotation, new.annotation)
+            && !(take_nothing && type_change([before, after], sites, Direction::OptionalIn) == TypeChange::Same)
             && !self.note_callback(old.label(), [before, after], sites)
         {
             let lead = old.name.map_or_else(|| "a parameter takes".to_owned(), |name| format!("`{name}` takes"));
@@ -431,6 +445,12 @@ impl<'c, 't> Evolution<'c, 't> {
         old.annotation.is_none_or(|written| solver.alternatives(site.resolve(written)).into_iter().any(is_loose))
     }
 
+    /// Whether the new body has the variable that the old default named.
+    fn has_in_body(&self, default: &str) -> bool {
+        let body = self.new.symbol.text(self.new.symbol.definition.body.as_ref());
+        Constant::parse(self.language(), default).is_none() && body.is_some_and(|body| mentions(body, default))
+    }
+
     fn default(&mut self, old: &Parameter<'t>, new: &Parameter<'t>) {
         // A stub writes `...` for a default that it does not tell.
         let [before, after] = [old.default, new.default].map(|default| default.filter(|&written| written != "..."));
@@ -446,7 +466,8 @@ impl<'c, 't> Evolution<'c, 't> {
         if !is_same_number && !fingerprint::is_same_code(self.language(), before, after) {
             // What the function does without the argument is then in its body.
             let has_sentinel = is_sentinel(before, self.sites[0]) || is_sentinel(after, self.sites[1]);
-            let shift = if has_sentinel { Shift::Unproved } else { Shift::DefaultValue };
+            let is_in_body = Some(after) == self.dialect().nothing && self.has_in_body(before);
+            let shift = if has_sentinel || is_in_body { Shift::Unproved } else { Shift::DefaultValue };
             let [before, after] = [before, after].map(|written| one_line(self.language(), written));
             self.note(shift, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
         }

@@ -69,7 +69,8 @@ fn by_identity<'t>(types: [Type<'t>; 2], sites: [Site<'t>; 2], direction: Direct
         Direction::Out => coerces(new, old),
         Direction::Both => Likeness::Different,
     };
-    let is_generalised = direction != Direction::Both && own_variables(new) > own_variables(old);
+    let is_generalised = direction != Direction::Both
+        && (own_variables(new) > own_variables(old) || is_own_variable(new) && !is_own_variable(old));
     match accepted {
         Likeness::Same => TypeChange::Harmless,
         Likeness::Different if divergence == Likeness::Different && !is_generalised => TypeChange::Breaking,
@@ -79,10 +80,11 @@ fn by_identity<'t>(types: [Type<'t>; 2], sites: [Site<'t>; 2], direction: Direct
 
 /// How many of a function's own type variables stand in a type.
 fn own_variables(ty: Type<'_>) -> usize {
-    let is_own = |part: &Type<'_>| {
-        matches!(part.0, TypeKind::Parameter(TypeVariable { place: Some(ParameterPlace::Own(_)), .. }))
-    };
-    parts_of(ty).filter(is_own).count()
+    parts_of(ty).filter(|part| is_own_variable(*part)).count()
+}
+
+fn is_own_variable(ty: Type<'_>) -> bool {
+    matches!(ty.0, TypeKind::Parameter(TypeVariable { place: Some(ParameterPlace::Own(_)), .. }))
 }
 
 fn by_subtyping<'t>([old, new]: [Type<'t>; 2], sites: [Site<'t>; 2], direction: Direction) -> TypeChange {

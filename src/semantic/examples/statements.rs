@@ -121,6 +121,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             (None, _) => self.own(),
         };
+        self.count_results(variable, &given);
         let value = if matches!(variable.store, Store::Update(_)) {
             given.giving(self.solver().unknown(Reason::Changed), "")
         } else {

@@ -84,6 +84,13 @@ impl<'a> Surroundings<'a> {
         meanings.collect::<FxHashSet<_>>().len() > 1
     }
 
+    /// Whether some example imports `name` from what is no library at hand, or imports different things as it.
+    pub(super) fn is_imported_from_elsewhere(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
+        let mut modules =
+            self.origins.get(name).into_iter().flatten().map(|(module, _)| libraries.import(language, module));
+        modules.any(|module| !matches!(module, Imported::Library(..))) || self.is_ambiguous(libraries, language, name)
+    }
+
     /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that
     /// they are plugins, and others that extend it are named after what they add.
     pub(super) fn plugin_of(&self, package: &str, member: &str) -> Option<&'a str> {

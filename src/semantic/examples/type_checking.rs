@@ -1,15 +1,15 @@
 //! The plain type errors that are looked for where two commits are compared.
 
 use super::evaluation::{Evaluation, TypeChecking};
-use super::uses::{Ending, Fault, FaultKind};
+use super::uses::{Ending, Fault, FaultKind, Use};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
-use crate::base::text::is_among;
+use crate::base::text::{counted, is_among};
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
 use crate::source::SourceFile;
 use crate::syntax::Language;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Variable};
 use crate::syntax::signature::TypeParameter;
 
 /// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
@@ -62,6 +62,28 @@ impl<'t> Evaluation<'_, '_, 't> {
         used.is_ill_typed = true;
         if is_compiled && matches!(used.ending, Ending::Holds) {
             let explanation = format!("`{}` is given an argument of another type than it takes", callee.label);
+            used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
+        }
+    }
+
+    /// Fails the call whose results `variable` takes, if it has another number of them.
+    pub(super) fn count_results(&mut self, variable: &Variable, given: &Evaluated<'t>) {
+        let is_counted = self.checks_types() && self.dialect().has_result_lists && given.ty.reason().is_none();
+        let (Some(call), [target], true) =
+            (variable.value.as_ref().and_then(Expr::call), &variable.targets[..], is_counted)
+        else {
+            return;
+        };
+        let wanted = if let ExprKind::Sequence(_, targets) = &target.kind { targets.len() } else { 1 };
+        let results = match given.ty.builtin() {
+            Some(("tuple" | "()", results)) => results.len(),
+            _ if matches!(given.ty.0, TypeKind::Union(_)) => return,
+            _ => 1,
+        };
+        let is_it = |used: &&mut Use<'t>| used.is_call && used.at.end == call.callee.span.end;
+        let held = self.uses.iter_mut().rev().find(is_it).filter(|used| matches!(used.ending, Ending::Holds));
+        if let Some(used) = held.filter(|_| results != wanted) {
+            let explanation = format!("`{}` has {}, not {wanted}", used.export, counted(results, "result"));
             used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
         }
     }

@@ -288,6 +288,7 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     /// Hands the fence's imports and variables on. Any other definition hides a name from here on, and so does
     /// whatever else a later fence `may_mean` by it.
     pub(super) fn finish(mut self, section_end: u32, may_mean: impl Fn(&str) -> bool, lost: Type<'t>) {
+        self.carried.stars.retain(|_| !self.is_eclipsed);
         for (name, variable) in self.scopes.swap_remove(0).names {
             let variable = match variable.value {
                 // Its uses are still counted, as unverifiable.

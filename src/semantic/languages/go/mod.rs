@@ -85,6 +85,10 @@ impl Readers for Go {
         readers::import(libraries, module)
     }
 
+    fn is_given_by_star<'t>(&self, _model: &'t Model<'t>, _module: &Answer<'t>, name: &str) -> bool {
+        name.starts_with(char::is_uppercase)
+    }
+
     /// An import names a package, and nothing in it.
     fn homes<'t>(&self, _libraries: &Libraries<'t>, _module: &str, _name: &str) -> Vec<Home<'t>> {
         Vec::new()

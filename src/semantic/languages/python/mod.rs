@@ -353,7 +353,8 @@ impl Readers for Python {
     fn is_given_by_star<'t>(&self, model: &'t Model<'t>, module: &Answer<'t>, name: &str) -> bool {
         let lists_it = |file: &'t SourceFile| match &*AllList::of(model, file) {
             Some(all) => all.has(name),
-            None => !name.starts_with('_') && !Symbol::all_named(file, "", name).is_empty(),
+            None if name.starts_with('_') => false,
+            None => !Symbol::all_named(file, "", name).is_empty() || model.export(file, name).declaration().is_some(),
         };
         module.module().and_then(Module::file).is_some_and(lists_it)
     }

@@ -168,6 +168,16 @@ impl Readers for Rust {
         readers::import(libraries, module)
     }
 
+    /// Never a module, since a fragment's `style.bold()` may well be of a variable that it does not show.
+    fn is_given_by_star<'t>(&self, model: &'t Model<'t>, module: &Answer<'t>, name: &str) -> bool {
+        let found = readers::member(model, module, name);
+        let is_given = |item: Symbol<'t>| match module.module() {
+            Some(_) => item.definition.exported && item.definition.kind != Kind::Namespace,
+            None => model.is_variant(item),
+        };
+        found.module().is_none() && found.declaration().is_some_and(is_given)
+    }
+
     fn member_for_reader<'t>(&self, model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -> Option<Answer<'t>> {
         Some(readers::member(model, owner, name))
     }
