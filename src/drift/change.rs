@@ -227,7 +227,7 @@ impl Difference {
     /// Whether it may make a use ill-typed: it is about a parameter's type, or about the type parameters.
     pub(super) fn may_reject_types(&self) -> bool {
         matches!(self.category, ChangeCategory::ParameterType | ChangeCategory::Signature)
-            || self.is_unproved && self.subject.parameter.is_some()
+            || self.is_unproved && (self.subject.parameter.is_some() || self.subject.members.is_empty())
     }
 
     pub(super) fn is_about(&self, name: &str) -> bool {

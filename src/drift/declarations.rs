@@ -42,6 +42,11 @@ fn is_only_type(symbol: Symbol<'_>) -> bool {
     matches!(symbol.definition.kind, Kind::Interface | Kind::TypeAlias)
 }
 
+/// Whether it is a variable whose value may be a class.
+fn may_construct(symbol: Symbol<'_>) -> bool {
+    symbol.definition.kind == Kind::Variable && !symbol.value().is_some_and(|value| value.starts_with('{'))
+}
+
 impl<'t> Declarations<'t> {
     /// An error says why the two cannot be compared.
     pub(super) fn contrast(self, name: &str, mapped: &Mapped<'_>) -> Result<Contrast<'t>, String> {
@@ -186,7 +191,9 @@ impl<'t> Declarations<'t> {
                 shifts.note_if(is_scalar.contains(&true), Shift::Interface, "its type has changed");
             }
             // A value of the same name stands beside the type.
-            (Kind::Class | Kind::Enum, Kind::Interface | Kind::TypeAlias) if !is_nominal && is_value => {
+            (Kind::Class | Kind::Enum, Kind::Interface | Kind::TypeAlias)
+                if !is_nominal && self.new.declarations().any(may_construct) =>
+            {
                 shifts.note(Shift::Unproved, another_kind);
             }
             (Kind::Interface | Kind::TypeAlias, Kind::Class | Kind::Enum) if !is_nominal => {

@@ -28,6 +28,7 @@ struct Outcome<'t, 'l> {
     /// The line that it was checked against.
     source: Option<(&'l SourceFile, u32)>,
     is_newly_ill_typed: bool,
+    is_typed_call: bool,
 }
 
 impl Outcome<'_, '_> {
@@ -42,11 +43,26 @@ fn declares(file: &SourceFile, line: u32, name: &str) -> bool {
     file.outline().is_ok_and(|outline| outline.on_line(line).iter().any(|own| own.name == name))
 }
 
+/// What type checking found, by [`spot`].
+#[derive(Default)]
+struct Typing {
+    newly_ill_typed: FxHashSet<(usize, usize)>,
+    typed_calls: FxHashSet<(usize, usize)>,
+}
+
+impl Typing {
+    fn of(before: &Examined<'_>, after: &Examined<'_>) -> Self {
+        let spots = |places: &[Claim<'_>]| FxHashSet::from_iter(places.iter().map(spot));
+        let newly_ill_typed = &spots(&after.ill_typed) - &spots(&before.ill_typed);
+        Self { newly_ill_typed, typed_calls: spots(&before.typed_calls) }
+    }
+}
+
 /// By the line that they lead to at the pin.
 struct Outcomes<'t, 'l>(FxHashMap<(&'t str, u32), Vec<Outcome<'t, 'l>>>);
 
 impl<'t, 'l> Outcomes<'t, 'l> {
-    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'l>], ill_typed: &FxHashSet<(usize, usize)>) -> Self {
+    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'l>], typing: &Typing) -> Self {
         let (mut worst, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for check in after {
             let known = worst.entry(spot(&check.place)).or_insert(check);
@@ -59,7 +75,8 @@ impl<'t, 'l> Outcomes<'t, 'l> {
                 place: check.place.clone(),
                 verdict: later.map(|later| later.verdict),
                 source: later.and_then(|later| later.source).map(|(_, file, line)| (file, line)),
-                is_newly_ill_typed: ill_typed.contains(&spot(&check.place)),
+                is_newly_ill_typed: typing.newly_ill_typed.contains(&spot(&check.place)),
+                is_typed_call: typing.typed_calls.contains(&spot(&check.place)),
             });
         }
         Self(all)
@@ -107,12 +124,11 @@ impl<'t> EntryUses<'_, 't, '_> {
             (_, None) => is_gone,
         };
         let has_other_types = change.differences.iter().any(Difference::may_reject_types);
-        let breaks_all =
-            change.differences.iter().any(|it| it.subject.breaks_every_call && it.subject.members.is_empty());
-        let in_examples = self
-            .in_examples
-            .iter()
-            .filter(|it| breaks_all || is_gone && is_lost(it) || has_other_types && it.is_newly_ill_typed);
+        let spills = change.differences.iter().any(|it| it.subject.breaks_typed_calls && it.subject.members.is_empty());
+        let is_ill_typed = |outcome: &Outcome<'t, '_>| {
+            has_other_types && outcome.is_newly_ill_typed || spills && outcome.is_typed_call
+        };
+        let in_examples = self.in_examples.iter().filter(|it| is_gone && is_lost(it) || is_ill_typed(it));
         in_examples.chain(self.in_listings.iter().filter(|it| is_lost(it))).map(|it| it.place.clone()).collect()
     }
 
@@ -134,15 +150,13 @@ impl<'t> Drift<'t> {
         later: &'l Context<'l>,
         (before, after): (&Examined<'t>, &Examined<'l>),
     ) {
-        let mut ill_typed: FxHashSet<_> = after.ill_typed.iter().map(spot).collect();
-        before.ill_typed.iter().for_each(|place| _ = ill_typed.remove(&spot(place)));
-        let uses = Outcomes::of(&before.checks, &after.checks, &ill_typed);
+        let uses = Outcomes::of(&before.checks, &after.checks, &Typing::of(before, after));
         self.prove_by_examples(&uses);
         let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
         if !self.changes.iter().any(|(change, _)| is_grave(change)) {
             return;
         }
-        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later), &FxHashSet::default());
+        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later), &Typing::default());
         let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
             let Some(index) = change.entry_index else { continue };

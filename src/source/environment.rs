@@ -177,13 +177,10 @@ impl<'t> Environment<'t> {
         Self::new(sources.iter().filter_map(|source| Some((source.tree.as_deref()?, source.root.as_str()))).collect())
     }
 
+    /// A prelude lies in an empty one.
     pub(crate) fn tree_of(&self, file: &SourceFile) -> &'t Tree {
         let downloaded = || self.supply?.downloaded_trees().find(|tree| address(*tree) == file.tree);
-        self.trees
-            .get(&file.tree)
-            .copied()
-            .or_else(downloaded)
-            .expect("a file is asked about in the environment that it came from")
+        self.trees.get(&file.tree).copied().or_else(downloaded).unwrap_or_else(|| Tree::empty())
     }
 
     /// The package whose manifest is in `folder`.

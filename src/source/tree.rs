@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
@@ -162,6 +162,15 @@ pub(crate) struct Listing<'a> {
 }
 
 impl Tree {
+    /// What a detached file has around it.
+    pub(super) fn empty() -> &'static Self {
+        static EMPTY: LazyLock<Tree> = LazyLock::new(|| Tree {
+            root: Node::new(String::new(), EntryKind::Tree, None),
+            store: Store::Mounted(Mounts::default()),
+        });
+        &EMPTY
+    }
+
     fn children<'a>(&self, folder: &'a Node) -> Option<&'a [Node]> {
         let list = || {
             let entries = match &self.store {

@@ -353,6 +353,7 @@ fn a_go_call_must_fit_the_list_of_parameters_and_of_results() {
         all_broken_lines(&upgrade(("go.mod", "module example.com/kiln\n"), "kiln.go", [&code[0], &code[1]], &body))
     };
     assert_eq!(rows(["(c context.Context, pots ...*Pot)", "(pots ...*Pot)"], "kiln.Fire(ctx, jar)"), [8]);
+    assert_eq!(rows(["(c context.Context, pots ...*Pot)", "(pots ...*Pot)"], "kiln.Fire(nil)\n_ = kiln.Fire"), [0; 0]);
     assert_eq!(rows(["(first *Pot, pots ...*Pot)", "(pots ...*Pot)"], "kiln.Fire(jug, jar)"), [0; 0]);
     assert_eq!(rows(["() (*Pot, error)", "() *Pot"], "pot, err := kiln.Fire()\nkiln.Fire()"), [8]);
     assert_eq!(rows(["() *Pot", "() (*Pot, error)"], "pot := kiln.Fire()\njar, jug := kiln.Fire(), 1"), [8]);
@@ -387,4 +388,53 @@ fn a_typescript_declaration_may_be_respelled() {
     ] {
         assert_eq!(grave(&drift("index.ts", code, &["fire:1"], "")), [""; 0], "{}", code[1]);
     }
+}
+
+#[test]
+fn another_module_does_not_share_the_change_of_a_path() {
+    let nested = ("glaze/go.mod", "module example.com/kiln/glaze\n");
+    let forge = Forge::new(&[("go.mod", "module example.com/kiln\n"), ("kiln.go", "package kiln\n"), nested]);
+    let imports = ["", "-extra", ".v0", "/v2", "/glaze/tin"].map(|it| format!("import _ \"example.com/kiln{it}\"\n"));
+    forge
+        .skill(&[], &format!("```go\n{}```\n", imports.concat()))
+        .commit(&[("go.mod", "module example.com/kiln/v2\n")]);
+    assert_eq!(all_broken_lines(&forge.report("drift", &[])), [7]);
+}
+
+#[test]
+fn a_javascript_function_may_take_what_it_no_longer_declares() {
+    let old = "export function fire(pot, cone) {}\n";
+    for new in ["export function fire() { return arguments[1] }\n", "export function fire(pot, ...[cone]) {}\n"] {
+        assert_eq!(grave(&drift("index.js", [old, new], &["fire:1"], "")), [""; 0], "{new}");
+    }
+}
+
+#[test]
+fn what_only_looks_harmless_is_still_grave() {
+    for code in [
+        ["def fire(*pots): ...\n", "def fire(oven, *pots): ...\n"],
+        [
+            "def fire(a=Undefined): ...\nclass Undefined: ...\n",
+            "def fire(a=StrictUndefined): ...\nclass StrictUndefined: ...\n",
+        ],
+        ["def fire(**a): ...\n", "def fire(**a):\n '''\n .. deprecated:: 2\n  `bake` replaces it.\n '''\n"],
+    ] {
+        assert_eq!(grave(&drift(INIT, code, &["fire:1"], "")).len(), 1, "{}", code[1]);
+    }
+    let code = ["export class Oven {}\n", "export interface Oven {}\nexport const Oven = { of() {} }\n"];
+    assert_eq!(grave(&drift("index.ts", code, &["Oven:1"], "")).len(), 1);
+}
+
+#[test]
+fn a_call_that_spells_too_few_type_arguments_has_its_row() {
+    let code = ["P", "P, C"].map(|it| format!("export function fire<{it}>(pot: P) {{}}\n"));
+    let body = "```ts\nimport { fire } from 'kiln'\nfire<Pot>(pot)\nfire(pot)\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(NPM, "index.ts", [&code[0], &code[1]], body)), [8]);
+}
+
+#[test]
+fn a_macro_that_joins_words_may_make_a_method() {
+    let old = "pub struct Oven;\nimpl Oven { pub fn get_heat(&self) {} }\n";
+    let new = "pub struct Oven;\nimpl Oven { getter!(heat); }\nmacro_rules! getter { ($n:ident) => { paste! { fn [<get_ $n>]() {} } } }\n";
+    assert_eq!(grave(&upgrade(CRATE, "src/lib.rs", [old, new], "```rust\nkiln::Oven.get_heat();\n```\n")), [""; 0]);
 }

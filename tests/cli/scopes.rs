@@ -162,3 +162,10 @@ Oven::new(2);
         "```go\nimport . \"example.com/kiln/v2\"\nFire(1) <- false\nvent(1)\n```",
     );
 }
+
+#[test]
+fn a_built_in_method_of_a_variable_that_may_have_changed_is_in_no_source() {
+    let library = "export class Oven { pots!: string[]; next(): Oven { return this } }\n";
+    let body = "```ts\nimport { Oven } from 'kiln'\nlet oven = new Oven()\noven = oven.next()\noven.pots.forEach((it) => it)\n```";
+    assert_marked(&[PACKAGE, ("index.ts", library)], body);
+}

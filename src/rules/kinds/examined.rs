@@ -26,6 +26,8 @@ pub(crate) struct Examined<'a> {
     pub(crate) awaiting: Vec<Finding>,
     /// The uses that type checking rejects, which only `drift` reports.
     pub(crate) ill_typed: Vec<(&'a Document, Span)>,
+    /// The calls whose arguments all have types of their own.
+    pub(crate) typed_calls: Vec<(&'a Document, Span)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.
     first_of: FxHashMap<(Rule, Cause), usize>,
@@ -105,6 +107,7 @@ impl<'a> Examined<'a> {
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
         self.ill_typed.extend(other.ill_typed);
+        self.typed_calls.extend(other.typed_calls);
         let (reach, other) = (&mut self.reach, other.reach);
         reach.installed.extend(other.installed);
         reach.read.extend(other.read);

@@ -34,6 +34,7 @@ impl<'a> Examined<'a> {
             source: used.declaration.and_then(|it| Some((source_of(case, it.file)?, it.file, it.definition.line))),
         };
         self.ill_typed.extend(used.is_ill_typed.then(|| check.place.clone()));
+        self.typed_calls.extend(used.has_typed_arguments.then(|| check.place.clone()));
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
             let cause = cause(site, &finding);

@@ -45,11 +45,17 @@ pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Mean
 pub(super) fn is_sentinel<'t>(default: &'t str, site: Site<'t>) -> bool {
     let (name, value) = match meant(default, site) {
         Some(Meant::Literal(_)) => return false,
+        // A public class, or a member of a public enum, is a choice that users make.
+        Some(Meant::Declared(symbol)) if is_public_type(symbol.owner().unwrap_or(symbol)) => return false,
         Some(Meant::Declared(symbol)) => (symbol.name(), symbol.value()),
         None => (default, None),
     };
     value == Some("object()")
         || regex!(r"(?i)^[\w.]*(unset|undefined|missing|sentinel|not_?(set|given)|no_?default)\w*$").is_match(name)
+}
+
+fn is_public_type(symbol: Symbol<'_>) -> bool {
+    symbol.definition.kind.is_type() && !symbol.name().starts_with('_')
 }
 
 /// The sites of a member, where each type parameter that its type has at only one commit stands for its default.

@@ -111,6 +111,12 @@ fn taker<'n, 't>(old: &Parameter<'_>, index: usize, new: &'n [Parameter<'t>]) ->
     found.map(|rest| &new[rest])
 }
 
+/// Whether `single` is named as the first item of `rest`, as `field` is of `*fields`.
+fn is_first_of(single: &Parameter<'_>, rest: &Parameter<'_>) -> bool {
+    let name = single.label().trim_matches('_');
+    name == "first" || rest.label().contains(name)
+}
+
 /// Whether the two are declared alike but for their names.
 fn is_alike(old: &Parameter<'_>, new: &Parameter<'_>) -> bool {
     old.is_single()
@@ -235,6 +241,9 @@ impl<'c, 't> Evolution<'c, 't> {
                     Some(rest) => {
                         self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
                     }
+                    None if self.may_still_take(from, new) => {
+                        self.note(Shift::Unproved, format!("`{}` is no longer declared", label(before)));
+                    }
                     // Its keywords may be those that are now spelled out.
                     None if before.kind == ParameterKind::KeywordVariadic && options(new) > options(old) => {
                         self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
@@ -245,7 +254,7 @@ impl<'c, 't> Evolution<'c, 't> {
                     }
                     None => {
                         let subject =
-                            Subject { breaks_every_call: self.spills(before, from, new), ..Subject::default() };
+                            Subject { breaks_typed_calls: self.spills(before, from, new), ..Subject::default() };
                         self.shifts.note_about(subject, Shift::ParameterGone, format!("`{}` is gone", label(before)));
                     }
                 },
@@ -257,11 +266,19 @@ impl<'c, 't> Evolution<'c, 't> {
         if let Some((from, to)) = rest(old).zip(rest(new))
             && to == from + 1
             && new[from].is_required()
+            && is_first_of(&new[from], &old[from])
             && !std::mem::replace(&mut is_paired[from], true)
         {
             self.note(Shift::Unproved, format!("`{}` now needs at least one argument", label(&old[from])));
         }
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
+    }
+
+    /// Whether the argument at `index` may go to `arguments`, or to a rest parameter that is a tuple.
+    fn may_still_take(&self, index: usize, new: &[Parameter<'t>]) -> bool {
+        let has_rest = new.iter().take(index + 1).any(|parameter| parameter.kind == ParameterKind::Variadic);
+        self.usage == Usage::Called
+            && (has_rest && self.dialect().is_structural() || self.new.symbol.semantics().takes_more(self.new))
     }
 
     /// Whether the argument that every call gave for `lost`, at `index`, now goes to a list that cannot take it.

@@ -135,8 +135,8 @@ pub(crate) struct Subject {
     pub(crate) parameter: Option<String>,
     /// The members are those of a base that the type still has, so every other heir differs too.
     pub(crate) is_inherited: bool,
-    /// No call that fitted the old declaration fits the new one, whatever its arguments.
-    pub(crate) breaks_every_call: bool,
+    /// No call fits both declarations, unless an argument is `nil` or a constant.
+    pub(crate) breaks_typed_calls: bool,
 }
 
 /// A member as the earlier commit declares it.

@@ -182,11 +182,17 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.judge_misfit(site, bound);
         }
         if self.checks_types() && site.trail.excuse.is_none() {
-            let is_ill_typed = site.callables.doubt.is_none()
-                && chosen.iter().all(|&candidate| self.solver().is_ill_typed(candidate, site.arguments));
-            if is_ill_typed {
+            let is_ill_typed = |&candidate: &Candidate<'_, 'e, 't>| {
+                self.solver().is_ill_typed(candidate, site.arguments)
+                    || self.has_other_type_arguments(call, candidate.0)
+            };
+            if site.callables.doubt.is_none() && chosen.iter().all(is_ill_typed) {
                 self.reject_arguments(before, &site.trail);
             }
+            let is_typed =
+                |value: &Expr| matches!(value.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Call(_));
+            let has_typed_arguments = call.arguments.iter().all(|argument| is_typed(&argument.value));
+            self.uses.get_mut(before).into_iter().for_each(|used| used.has_typed_arguments = has_typed_arguments);
         }
         // A subclass may make a method async.
         let is_exact = site.trail.owner.is_none_or(|owner| owner.class_type().is_none_or(ClassType::is_exact));

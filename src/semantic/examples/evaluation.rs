@@ -228,6 +228,7 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             path,
             is_call,
             is_ill_typed,
+            has_typed_arguments: false,
             callee,
             awaiting,
             release,

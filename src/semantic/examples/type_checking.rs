@@ -5,11 +5,12 @@ use super::uses::{Ending, Fault, FaultKind, Use};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::{counted, is_among};
+use crate::semantic::callable::Callable;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
 use crate::source::SourceFile;
 use crate::syntax::Language;
-use crate::syntax::ast::{Expr, ExprKind, Variable};
+use crate::syntax::ast::{Call, Expr, ExprKind, Variable};
 use crate::syntax::signature::TypeParameter;
 
 /// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
@@ -52,6 +53,13 @@ impl<'t> Evaluation<'_, '_, 't> {
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
         recorded.into_iter().for_each(|used| used.is_ill_typed = !fits);
+    }
+
+    /// Whether `call` spells out more or fewer type arguments than the function takes.
+    pub(super) fn has_other_type_arguments(&self, call: &Call, callable: &Callable<'t>) -> bool {
+        let (given, declared) = (call.type_arguments.len(), &callable.signature.type_parameters);
+        let taken = declared.iter().filter(|own| own.default.is_none()).count()..=declared.len();
+        given > 0 && self.dialect().is_structural() && callable.constructs.is_none() && !taken.contains(&given)
     }
 
     /// Notes that the call at `index` of the uses has an argument of the wrong type.

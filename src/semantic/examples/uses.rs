@@ -21,6 +21,8 @@ pub(crate) struct Use<'t> {
     pub(crate) is_call: bool,
     /// Its arguments have the wrong types, or its type arguments the wrong number. Only type checking sets this.
     pub(crate) is_ill_typed: bool,
+    /// It is a call without `nil` or a constant, which fit many types. Only type checking sets this.
+    pub(crate) has_typed_arguments: bool,
     /// For a call or one of its arguments: where its callee is named.
     pub(crate) callee: Option<Span>,
     /// Only for a call into the skill's own source.

@@ -176,7 +176,7 @@ impl<'t> Solver<'t> {
         }
         let property_fits = |property: &Property<'t>| match given.property(property.name) {
             None if !property.is_required => Some(true),
-            None => (given.opening.is_none() && given.calls.is_empty()).then_some(false),
+            None => (given.opening.is_none() && given.calls.is_empty() && given.computed.is_empty()).then_some(false),
             // Only a tag is compared, which tells the members of a union apart.
             Some(found) => match self.property_type(property) {
                 tag if matches!(tag.0, TypeKind::Literal(..) | TypeKind::Parameter(_)) || tag.is_any() => {

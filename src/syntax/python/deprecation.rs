@@ -66,8 +66,12 @@ fn is_about_a_parameter(text: &str, name: &str, parameters: &str) -> bool {
     let opening =
         regex!(r"(?-u)^\s*\.\. deprecated::[ \t]*[\w.]*\s+(?:(?:The|Parameter|Argument|Keyword) +)*[`*'\x22]+(\w+)");
     // `**kwargs` may take any keyword, but not the function itself.
-    let is_keyword = |word: &str| parameters.contains("**") && word != name && word.starts_with(char::is_lowercase);
-    opening.captures(text).is_some_and(|found| mentions(parameters, &found[1]) || is_keyword(&found[1]))
+    let goes = regex!(r"^[`*'\x22]+ (will|is deprecated|is no longer)");
+    let is_keyword = |word: regex::Match<'_>| {
+        parameters.contains("**") && word.as_str() != name && goes.is_match(&text[word.end()..])
+    };
+    let subject = opening.captures(text).and_then(|found| found.get(1));
+    subject.is_some_and(|word| mentions(parameters, word.as_str()) || is_keyword(word))
 }
 
 fn opens_section(line: &str) -> bool {

@@ -160,7 +160,9 @@ pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &
 }
 
 pub(super) fn is_in_a_macro<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> bool {
-    CrateIndex::of(model, file).macro_words.contains_key(name)
+    // These join words into names that no code spells.
+    let words = &CrateIndex::of(model, file).macro_words;
+    [name, "paste", "concat_idents"].iter().any(|word| words.contains_key(*word))
 }
 
 /// Whether `block` is for `class` or an alias of it, or for a type of its name that cannot be followed.
