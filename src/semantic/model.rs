@@ -320,6 +320,11 @@ pub(crate) trait TypeForms {
         None
     }
 
+    /// Whether a variant has its fields in parentheses.
+    fn is_tuple(&self, _variant: Symbol<'_>) -> bool {
+        false
+    }
+
     /// Whether `file` only declares what is implemented elsewhere.
     fn is_stub(&self, _file: &SourceFile) -> bool {
         false

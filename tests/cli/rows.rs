@@ -438,3 +438,11 @@ fn a_macro_that_joins_words_may_make_a_method() {
     let new = "pub struct Oven;\nimpl Oven { getter!(heat); }\nmacro_rules! getter { ($n:ident) => { paste! { fn [<get_ $n>]() {} } } }\n";
     assert_eq!(grave(&upgrade(CRATE, "src/lib.rs", [old, new], "```rust\nkiln::Oven.get_heat();\n```\n")), [""; 0]);
 }
+
+#[test]
+fn a_pattern_of_a_variant_that_now_has_braces_has_its_row() {
+    let code = ["Fired(u8)", "Fired { cone: u8 }"].map(|it| format!("pub enum Event {{ {it}, Loaded(u8) }}\n"));
+    let body =
+        "```rust\nuse kiln::Event;\nif let Event::Fired(..) = event {}\nif let Event::Loaded(pots) = event {}\n```\n";
+    assert_eq!(all_broken_lines(&upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body)), [8]);
+}

@@ -175,6 +175,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     fn destructure(&mut self, pattern: &'e Call, matched: &Evaluated<'t>) {
         let variant = self.value(&pattern.callee);
         let declaration = variant.trail.as_ref().and_then(|trail| trail.declarations.declaration());
+        declaration.into_iter().for_each(|own| self.check_tuple_pattern(pattern, own));
         for (index, field) in pattern.positional().enumerate() {
             let value = match declaration {
                 Some(own) => self.derived(&variant, |solver, _| solver.tuple_field(own, index)),

@@ -1,11 +1,12 @@
 //! The plain type errors that are looked for where two commits are compared.
 
 use super::evaluation::{Evaluation, TypeChecking};
-use super::uses::{Ending, Fault, FaultKind, Use};
+use super::uses::{Ending, Fault, FaultKind};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::{counted, is_among};
 use crate::semantic::callable::Callable;
+use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
 use crate::source::SourceFile;
@@ -88,10 +89,23 @@ impl<'t> Evaluation<'_, '_, 't> {
             _ if matches!(given.ty.0, TypeKind::Union(_)) => return,
             _ => 1,
         };
-        let is_it = |used: &&mut Use<'t>| used.is_call && used.at.end == call.callee.span.end;
-        let held = self.uses.iter_mut().rev().find(is_it).filter(|used| matches!(used.ending, Ending::Holds));
-        if let Some(used) = held.filter(|_| results != wanted) {
-            let explanation = format!("`{}` has {}, not {wanted}", used.export, counted(results, "result"));
+        if results != wanted {
+            self.reject(call, &format!("has {}, not {wanted}", counted(results, "result")));
+        }
+    }
+
+    /// Fails a pattern with parentheses, if its variant has none.
+    pub(super) fn check_tuple_pattern(&mut self, pattern: &Call, variant: Symbol<'t>) {
+        if self.checks_types() && self.model().is_variant(variant) && !self.semantics().is_tuple(variant) {
+            self.reject(pattern, "is not a tuple variant");
+        }
+    }
+
+    /// Fails the last use that names the callee of `call`, if it held.
+    fn reject(&mut self, call: &Call, predicate: &str) {
+        let last = self.uses.iter_mut().rev().find(|used| used.at.end == call.callee.span.end);
+        if let Some(used) = last.filter(|used| matches!(used.ending, Ending::Holds)) {
+            let explanation = format!("`{}` {predicate}", used.export);
             used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
         }
     }

@@ -121,6 +121,10 @@ impl TypeForms for Rust {
         let is_in_place = fields.form == fields::Form::Tuple && !fields.list.iter().any(|field| field.is_conditional);
         fields.list.get(index).filter(|_| is_in_place).map(|field| field.written)
     }
+
+    fn is_tuple(&self, variant: Symbol<'_>) -> bool {
+        fields::Fields::of(variant).form == fields::Form::Tuple
+    }
 }
 
 impl Calls for Rust {
