@@ -6,6 +6,7 @@ use super::declarations::Declarations;
 use crate::base::text::listed;
 use crate::semantic::changes::{Note, OldMember, Shift, Shifts, Subject};
 use crate::semantic::{Answer, Model, Symbol, SymbolId};
+use crate::syntax::{Definition, Kind};
 
 /// What a skill says of members.
 pub(super) struct Mapped<'t> {
@@ -22,6 +23,13 @@ pub(super) struct Mapped<'t> {
 /// What `owner` now has in the place of `old`, which was its member.
 pub(super) fn member_now<'t>(models: [&'t Model<'t>; 2], old: Symbol<'t>, owner: &Answer<'t>) -> Answer<'t> {
     if models[0].is_variant(old) { models[1].variant(owner, old.name()) } else { models[1].member(owner, old.name()) }
+}
+
+/// Whether `member` was of a class whose name, `owner`, is now only a variable. That may hold a class from elsewhere.
+pub(super) fn has_become_a_value(member: &Definition, owner: &Answer<'_>) -> bool {
+    member.owner_kind == Some(Kind::Class)
+        && owner.is_found()
+        && owner.declarations().all(|own| own.definition.kind == Kind::Variable)
 }
 
 /// The items of a trait's `impl` are left out, since the trait says what they are.
@@ -132,7 +140,7 @@ impl<'t> Declarations<'t> {
             let mut places = outline.flat_map(|outline| &outline.macro_code).chain([&class.definition.span]);
             places.any(|span| class.file.text().spells_in(lost.name(), span.clone()))
         };
-        !was_as_open || self.new.declarations().any(is_spelled)
+        !was_as_open || has_become_a_value(lost.definition, &self.new) || self.new.declarations().any(is_spelled)
     }
 
     /// `self` is the member.

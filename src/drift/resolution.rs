@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Commits;
 use super::code::{code, has_same_code};
-use super::members::member_now;
+use super::members::{has_become_a_value, member_now};
 use crate::base::regex;
 use crate::rules::placement::Placement;
 use crate::semantic::{Answer, Bindings, Model, Name, Reason, Sightings, Symbol, dialect};
@@ -55,7 +55,13 @@ impl<'t> Newcomers<'t> {
 
     /// The one that has the code of `lost`.
     fn twin_of(&self, lost: &Binding<'t>) -> Option<Symbol<'t>> {
-        let old = &lost.answer.declaration()?;
+        // Any two flags or counters have the same code.
+        let is_plain = |own: &Symbol<'t>| {
+            own.definition.kind == Kind::Variable
+                && own.value().is_none()
+                && own.annotation().is_some_and(|written| own.dialect().is_scalar(written.text))
+        };
+        let old = &lost.answer.declaration().filter(|own| !is_plain(own))?;
         let alike = self.0.get(&(lost.file.path.as_str(), lost.owner, code(old)))?;
         let mut twins = alike.iter().copied().filter(|twin| twin.definition.kind == old.definition.kind);
         twins.next().filter(|_| twins.next().is_none())
@@ -356,6 +362,9 @@ impl<'t> Binding<'t> {
         let now = match self.definition.filter(|definition| !self.owner.is_empty() && definition.name == self.name) {
             Some(definition) => {
                 let owner = owner_in(&commits.new_model, file, self.owner);
+                if has_become_a_value(definition, &owner) {
+                    return !commits.new_model.member(&owner, self.name).is_absent();
+                }
                 member_now(commits.models(), Symbol { file: self.file, definition }, &owner)
             }
             None => self.now_in(commits, file, self.name),

@@ -109,10 +109,12 @@ impl<'t> Drift<'t> {
             let first = &change.mentions[0].location;
             let on_its_line = by_line.get(&(first.file.clone(), first.line)).into_iter().flatten().rfind(|&&index| {
                 let known = &self.changes[index].0;
-                words(&change.export).any(|word| {
-                    [&known.export].into_iter().chain(&known.reaches).any(|export| mentions(export, word))
-                        || known.differences.iter().any(|difference| difference.is_about(word))
-                })
+                // Examples have their own name for a default export.
+                known.export == "default"
+                    || words(&change.export).any(|word| {
+                        [&known.export].into_iter().chain(&known.reaches).any(|export| mentions(export, word))
+                            || known.differences.iter().any(|difference| difference.is_about(word))
+                    })
             });
             let page = page_of(skill, first);
             match by_name.get(&change.export).or(on_its_line).map(|&index| &mut self.changes[index].0) {

@@ -300,6 +300,14 @@ fn what_only_respells_a_declaration_is_no_break() {
         ["def fire(cone=Undefined): ...\nUndefined = object()\n", "def fire(cone=NO): ...\nNO = object()\n"],
         ["def fire(cone=None): ...\n", "def fire(cone=_Unset): ...\nclass _Unset: ...\n"],
         ["def fire(cones=ALL): ...\nALL = make()\n", "def fire(cones=None): return cones or ALL\nALL = make()\n"],
+        [
+            "def fire(): return later()\n",
+            "def fire() -> Awaitable[None]: return later()\nfrom typing import Awaitable\n",
+        ],
+        [
+            "class fire:\n    def done(self): ...\nif clay: fire = clay.fire\nimport clay\n",
+            "fire = clay.fire\nimport clay\n",
+        ],
         ["def fire(*pots): ...\n", "def fire(__pot, *pots): ...\n"],
         [
             "class fire(metaclass=Meta): ...\nclass Meta(type): ...\n",
@@ -445,4 +453,31 @@ fn a_pattern_of_a_variant_that_now_has_braces_has_its_row() {
     let body =
         "```rust\nuse kiln::Event;\nif let Event::Fired(..) = event {}\nif let Event::Loaded(pots) = event {}\n```\n";
     assert_eq!(all_broken_lines(&upgrade(CRATE, "src/lib.rs", [&code[0], &code[1]], body)), [8]);
+}
+
+#[test]
+fn a_module_that_was_a_function_breaks_its_calls() {
+    let code = ["module.exports = function (pot) {}\n", "let fire = (pot) => {}\nmodule.exports = { fire }\n"];
+    assert_eq!(
+        all_broken_lines(&upgrade(NPM, "index.js", code, "```js\nconst kiln = require('kiln')\nkiln()\n```\n")),
+        [8]
+    );
+}
+
+#[test]
+fn a_class_that_now_comes_from_elsewhere_may_keep_its_members() {
+    let code = ["class Oven:\n    def light(self): ...\n", "import clay\nOven = clay.Oven\n"];
+    assert_eq!(grave(&drift(INIT, code, &["Oven.light:2"], "")), [""; 0]);
+}
+
+#[test]
+fn a_change_says_only_what_is_so() {
+    let details = |file, code, entry| drift(file, code, &[entry], "")["changes"][0]["details"].clone();
+    let code = ["package kiln\nfunc Fire(pot string) {}\n", "package kiln\nfunc Fire(cone int, pot string) {}\n"];
+    assert_eq!(details("kiln.go", code, "Fire:2"), json!(["`pot` has another position", "`cone` is new and required"]));
+    let code = ["export interface Oven {\n  isHot: boolean\n}\n", "export interface Oven {\n  isFull: boolean\n}\n"];
+    assert_eq!(details("index.ts", code, "Oven.isHot:2"), json!(["it is gone"]));
+    let code = ["struct{ ID string }", "Owner"]
+        .map(|it| format!("package kiln\ntype Pot struct {{ Owner {it} }}\ntype Owner struct{{ ID string }}\n"));
+    assert_eq!(grave(&drift("kiln.go", [&code[0], &code[1]], &["Pot:2"], "")), [""; 0]);
 }

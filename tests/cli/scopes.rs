@@ -169,3 +169,11 @@ fn a_built_in_method_of_a_variable_that_may_have_changed_is_in_no_source() {
     let body = "```ts\nimport { Oven } from 'kiln'\nlet oven = new Oven()\noven = oven.next()\noven.pots.forEach((it) => it)\n```";
     assert_marked(&[PACKAGE, ("index.ts", library)], body);
 }
+
+#[test]
+fn a_go_package_is_often_named_unlike_its_path() {
+    for path in ["example.com/kiln-go/v6", "example.com/go-kiln", "example.com/kiln.go", "gopkg.in/kiln.v3"] {
+        let files = [("go.mod", &*format!("module {path}\n")), ("kiln.go", "package kiln\nfunc New() {}\n")];
+        assert_marked(&files, &format!("```go\nimport \"{path}\"\nkiln.New()\nkiln.Build() <- false\n```"));
+    }
+}

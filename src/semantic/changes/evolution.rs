@@ -141,6 +141,10 @@ impl<'c, 't> Evolution<'c, 't> {
         let sites = with_new_defaults([old.site(models[0]), new.site(models[1])]);
         let mut this = Self { old, new, shifts: Shifts::default(), doubt: None, sites, usage };
         let gains_receiver = old.receiver.is_none() && new.receiver.is_some() && this.dialect().is_fully_typed();
+        // A result that is declared for the first time says nothing new of what is returned.
+        let is_newly_declared = old.signature.is_async == new.signature.is_async
+            && old.signature.returns.is_some() != new.signature.returns.is_some()
+            && !this.dialect().is_fully_typed();
         let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
         // The first argument may have become the receiver.
         let skipped = usize::from(gains_receiver && old.parameters.len() > new.parameters.len());
@@ -149,7 +153,7 @@ impl<'c, 't> Evolution<'c, 't> {
         // `async` and a declared promise are two ways to say the same.
         let is_declared =
             this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
-        if old.is_async != new.is_async && !is_declared {
+        if old.is_async != new.is_async && !is_declared && !is_newly_declared {
             this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
         }
         let is_exact = this.dialect().is_fully_typed();
@@ -227,11 +231,16 @@ impl<'c, 't> Evolution<'c, 't> {
             return;
         }
         let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
+        let is_kept =
+            |own: &Parameter<'t>| own.name.is_some_and(|name| name != "_") && new.iter().any(|it| it.name == own.name);
+        // Where callers write no names, these still show that a parameter was put in before the others.
+        let has_insertion = self.dialect().is_fully_typed() && new.len() > old.len() && old.iter().all(is_kept);
+        let style = if has_insertion { ArgumentStyle::ByName } else { self.dialect().arguments };
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
             let first = self.shifts.0.len();
             let is_successor = |now: &&Parameter<'t>| is_alike(before, now) && old.iter().all(|it| it.name != now.name);
-            match self.partner(from, before, new).filter(|&to| !is_paired[to]) {
+            match Self::partner(style, (from, before), new).filter(|&to| !is_paired[to]) {
                 Some(to) => {
                     is_paired[to] = true;
                     self.passing(before, &new[to], from != to);
@@ -304,10 +313,10 @@ impl<'c, 't> Evolution<'c, 't> {
     }
 
     /// The new parameter that callers reach as they reached the old one.
-    fn partner(&self, index: usize, old: &Parameter<'_>, new: &[Parameter<'_>]) -> Option<usize> {
+    fn partner(style: ArgumentStyle, (index, old): (usize, &Parameter<'_>), new: &[Parameter<'_>]) -> Option<usize> {
         if matches!(old.kind, ParameterKind::Variadic | ParameterKind::KeywordVariadic) {
             new.iter().position(|parameter| parameter.has_role_of(old))
-        } else if self.dialect().arguments == ArgumentStyle::ByName && old.kind != ParameterKind::PositionalOnly {
+        } else if style == ArgumentStyle::ByName && old.kind != ParameterKind::PositionalOnly {
             new.iter().position(|parameter| parameter.has_role_of(old) && parameter.name == old.name)
         } else {
             new.get(index)

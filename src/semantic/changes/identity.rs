@@ -52,7 +52,9 @@ impl<'t> Identity<'t> {
             let [old, new] = self.opened(types);
             if !self.have_one_head(old, new) {
                 let is_private = matches!(old.0, TypeKind::Instance(own) if !own.class.definition.exported);
-                let is_unsure = is_private || self.may_hide(old, new) || self.may_hide(new, old);
+                // A struct without a name can be assigned to any that has its fields.
+                let is_now_named = old.is_builtin(&["struct"]) && new.class_type().is_some();
+                let is_unsure = is_private || is_now_named || self.may_hide(old, new) || self.may_hide(new, old);
                 return Some(if is_unsure { Likeness::Unknown } else { Likeness::Different });
             }
             let [before, after] = [old, new].map(arguments_in_order);

@@ -295,7 +295,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         match doubt {
             Some(Reason::Reader) => {}
             // Whatever a loader gives, it cannot be called.
-            Some(Reason::WholeModule) if self.checks_types() && site.trail.declarations.module().is_some() => {
+            Some(reason) if self.checks_types() && self.is_plain_module(site, &reason) => {
                 let explanation = format!("there is no default export for `{}` to call", site.trail.label);
                 self.record_call(
                     &site.at,
@@ -329,6 +329,15 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 );
             }
         }
+    }
+
+    /// Whether the callee is a module that has names, and no value of its own.
+    fn is_plain_module(&self, site: &CallSite<'_, 'e, 't>, doubt: &Reason) -> bool {
+        let module = &site.trail.declarations;
+        let is_required_whole = self.dialect().is_structural()
+            && matches!(site.callee.0, TypeKind::Module(_))
+            && self.model().member(module, "default").is_absent();
+        module.module().is_some() && (*doubt == Reason::WholeModule || is_required_whole)
     }
 
     /// Why a subclass, which stands in the place of a declared class, may take a call that this does not.

@@ -63,7 +63,8 @@ fn import(code: &Concrete<'_>, syntax: Syntax<'_>) -> Option<Import> {
     let path = code.ident(syntax.child_by_field_name("path")?);
     let text = path.strip_prefix('"')?.strip_suffix('"')?;
     let module = Ident { text: text.into(), span: path.span.start + 1..path.span.end - 1 };
-    let usual = regex!(r"([^/.]+)(/v([2-9]|[1-9][0-9]+)|\.v[0-9]+)?$").captures(text)?.get(1)?;
+    // As goimports guesses it: `kiln` for `go-kiln`, `kiln-go`, `kiln.v3` and `kiln/v2`.
+    let usual = regex!(r"(?:^|/)(?:go-)?(\w+)[^/]*?(/v([2-9]|[1-9][0-9]+))?$").captures(text)?.get(1)?;
     let binding = match syntax.child_by_field_name("name").map(|name| code.ident(name)) {
         Some(name) if name.text == "." => ImportBinding::All,
         Some(name) if name.text == "_" => ImportBinding::Nothing,

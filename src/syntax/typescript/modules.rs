@@ -133,8 +133,13 @@ fn module_exports<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, value: Node<'t
     if let Some(module) = required(walk.source(value)) {
         walk.outline.stars.push(Star { module, line: walk.line(value), owner: String::new(), exported: true });
     }
-    if value.kind() == "identifier" && commonjs::exports_nothing_else(walk.text) {
-        walk.outline.export_assignment = Some(walk.source(value).to_owned());
+    let whole = match value.kind() {
+        "identifier" => Some(walk.source(value)),
+        "function_expression" | "arrow_function" => Some("default"),
+        _ => None,
+    };
+    if let Some(whole) = whole.filter(|_| commonjs::exports_nothing_else(walk.text)) {
+        walk.outline.export_assignment = Some(whole.to_owned());
     }
     let default =
         Definition { exported: true, value: Some(walk.span(value)), ..walk.definition(Kind::Variable, found, scope) };
