@@ -119,7 +119,7 @@ impl<'t> Declarations<'t> {
         let shifts = &mut contrast.shifts;
         note_modifiers(versions, self.old.declarations().all(|old| old.definition.is_optional), shifts);
         if is_called_as_before {
-            shifts.note(Shift::Unproved, "it is now a property, whose value can be called");
+            shifts.note(Shift::Unproved, "it is now a property whose value can be called");
         } else if !self.note_unnamed_members(versions, shifts) {
             self.note_kind(versions, evolution.is_some(), shifts)?;
         }

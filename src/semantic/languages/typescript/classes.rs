@@ -114,7 +114,7 @@ fn bases<'t>(model: &'t Model<'t>, class: Symbol<'t>, written: &'t Expr) -> Vec<
     }
 }
 
-/// Whether `file` hands `name` to something that adds members, reaches for its prototype, or assigns it a computed key.
+/// Whether `file` hands `name` to something that adds members, reaches for its prototype, or sets a computed key on it.
 pub(super) fn is_patched(file: &SourceFile, name: &str) -> bool {
     let text = file.text().as_str();
     let adds_members = regex!("^(assign|inherits|definePropert(y|ies))$|[Mm]ixins?$");
