@@ -22,7 +22,7 @@ const NAMESAKES: usize = 8;
 
 /// Where a word stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Setting {
+pub(super) enum Setting {
     Prose,
     CodeSpan,
     Fence,
@@ -122,7 +122,7 @@ impl<'t> Names<'t> {
     }
 }
 
-fn setting(page: &Page, span: &Span) -> Setting {
+pub(super) fn setting(page: &Page, span: &Span) -> Setting {
     let Some(line) = page.lines_from(page.text().line_of(span.start)).next() else { return Setting::Prose };
     let holds_it = |(code, _): (&str, Span)| page.text().span_of(code).contains(&span.start);
     match line.block {

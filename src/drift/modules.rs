@@ -1,12 +1,11 @@
 //! A Go module with another path, as at each major version. That is one change, and the rest is compared without it.
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, SkillLine};
-use super::mentions::occurrences;
+use super::mentions::{Setting, occurrences, setting};
 use super::{Claim, Commits, Drift, Survey};
 use crate::base::regex;
 use crate::base::text::Span;
 use crate::skill::Page;
-use crate::skill::markdown::Block;
 use crate::source::path;
 
 impl<'t> Drift<'t> {
@@ -17,7 +16,7 @@ impl<'t> Drift<'t> {
                 let mut places = occurrences(skill, &[old]);
                 places.retain(|(_, page, span)| leads_into_it(commits, &page.text().as_str()[span.end..]));
                 let claim = |(_, page, span): &(usize, &'t Page, Span)| -> Claim<'t> { (&page.document, span.clone()) };
-                let imports = places.iter().filter(|(_, page, span)| is_imported(page, span.start));
+                let imports = places.iter().filter(|(_, page, span)| is_imported(page, span));
                 let detail = format!("the module's path is now `{new}`");
                 let difference = Difference::new(ChangeType::Renamed, ChangeCategory::Module, detail);
                 let change = Change::of(old, vec![difference]).map(|change| Change {
@@ -44,8 +43,7 @@ fn leads_into_it(commits: &Commits<'_>, rest: &str) -> bool {
         && !inside.is_some_and(|inside| is_nested(&inside) || path::ancestors(&inside).any(is_nested))
 }
 
-/// Whether a quoted path starts at `offset`, in a fence.
-fn is_imported(page: &Page, offset: usize) -> bool {
-    let line = page.lines_from(page.text().line_of(offset)).next();
-    line.is_some_and(|line| line.block == Block::Code) && page.text().as_str()[..offset].ends_with('"')
+/// Whether a quoted path starts at `span`, in a fence.
+fn is_imported(page: &Page, span: &Span) -> bool {
+    setting(page, span) == Setting::Fence && page.text().as_str()[..span.start].ends_with('"')
 }

@@ -91,9 +91,8 @@ impl<'t> Environment<'t> {
     pub(crate) fn succeeding(self, pinned: &Environment<'_>) -> Self {
         let mut former_paths = BTreeMap::new();
         for (later, earlier) in self.roots().zip(pinned.roots()) {
-            let (now, before) = (Environment::new(vec![later]), Environment::new(vec![earlier]));
-            for module in now.own_packages(Ecosystem::Go) {
-                let former = before.package_at(Ecosystem::Go, earlier.0, &module.folder);
+            for module in Environment::new(vec![later]).own_packages(Ecosystem::Go) {
+                let former = pinned.package_at(Ecosystem::Go, earlier.0, &module.folder);
                 let paths = module.name().zip(former.as_deref().and_then(Package::name));
                 former_paths.extend(paths.filter(|(new, old)| new != old).map(|(new, old)| (new.into(), old.into())));
             }

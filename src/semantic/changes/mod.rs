@@ -4,6 +4,7 @@ mod defaults;
 pub(super) mod drop_in;
 mod evolution;
 mod identity;
+mod parameters;
 pub(super) mod type_change;
 pub(super) mod versions;
 

@@ -157,13 +157,15 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 .map(|(release, found)| Trail::named(name, found, &release))
         };
         // A fragment may leave out the import of its own `Result`, or one that another example has.
-        let may_be_another = self.dialect().is_fully_typed()
-            && (self.dialect().is_global(name)
-                || self.surroundings.is_imported_from_elsewhere(self.libraries, self.example.language, name));
+        let may_be_another = || {
+            self.dialect().is_fully_typed()
+                && (self.dialect().is_global(name)
+                    || self.surroundings.is_imported_from_elsewhere(self.libraries, self.example.language, name))
+        };
         self.variables
             .stars()
-            .filter(|_| !may_be_another)
             .find_map(from_star)
+            .filter(|_| !may_be_another())
             .or_else(mapped)
             .map(|trail| self.read(trail))
     }

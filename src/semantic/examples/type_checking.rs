@@ -19,6 +19,12 @@ const OF_WRAPPERS: &str = "and as borrow clone cloned cmp context copied eq err 
                            insert inspect into is iter le lt map max min ne ok or partial replace take to transpose try \
                            unwrap unzip with xor zip";
 
+/// Whether `count` type arguments fit these parameters, which may have defaults. Lifetimes are not counted.
+fn takes(parameters: &[TypeParameter<'_>], count: usize) -> bool {
+    let types = || parameters.iter().filter(|own| !own.is_lifetime());
+    (types().filter(|own| own.default.is_none()).count()..=types().count()).contains(&count)
+}
+
 impl<'t> Evaluation<'_, '_, 't> {
     pub(super) fn checks_types(&self) -> bool {
         self.setting.type_checking == TypeChecking::On
@@ -44,12 +50,10 @@ impl<'t> Evaluation<'_, '_, 't> {
         let Some(trail) = named.trail.as_deref().filter(|trail| is_counted && trail.excuse.is_none()) else { return };
         let Some(declared) = trail.declarations.declarations().find(|it| it.definition.kind.is_type()) else { return };
         let parameters = self.model().type_parameters(declared);
-        let (own_lifetimes, types): (Vec<&TypeParameter<'_>>, Vec<_>) =
-            parameters.iter().partition(|own| own.is_lifetime());
-        let taken = types.iter().filter(|own| own.default.is_none()).count()..=types.len();
+        let own_lifetimes = parameters.iter().filter(|own| own.is_lifetime()).count();
         // The lifetimes may all be left out, and so may the types in a path.
         let fits =
-            (arguments.is_empty() || taken.contains(&arguments.len())) && [0, own_lifetimes.len()].contains(&lifetimes);
+            (arguments.is_empty() || takes(&parameters, arguments.len())) && [0, own_lifetimes].contains(&lifetimes);
         let at = if let ExprKind::Attribute(_, name) = &generic.kind { &name.span } else { &generic.span };
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
@@ -59,8 +63,7 @@ impl<'t> Evaluation<'_, '_, 't> {
     /// Whether `call` spells out more or fewer type arguments than the function takes.
     pub(super) fn has_other_type_arguments(&self, call: &Call, callable: &Callable<'t>) -> bool {
         let (given, declared) = (call.type_arguments.len(), &callable.signature.type_parameters);
-        let taken = declared.iter().filter(|own| own.default.is_none()).count()..=declared.len();
-        given > 0 && self.dialect().is_structural() && callable.constructs.is_none() && !taken.contains(&given)
+        given > 0 && self.dialect().is_structural() && callable.constructs.is_none() && !takes(declared, given)
     }
 
     /// Notes that the call at `index` of the uses has an argument of the wrong type.
