@@ -5,7 +5,7 @@ use super::code::{has_same_code, headline};
 use super::members::Mapped;
 use crate::semantic::Callable;
 use crate::semantic::changes::{
-    Direction, Note, OldMember, Shift, Shifts, Versions, evolution, is_same_type, without_twins,
+    Breaks, Direction, Note, OldMember, Shift, Shifts, Subject, Versions, evolution, is_same_type, without_twins,
 };
 use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
@@ -60,6 +60,12 @@ impl<'t> Declarations<'t> {
         meant.note_members(mapped, &mut contrast.shifts);
         contrast.shifts.0.extend(notices.0);
         meant.mark_inherited(&mut contrast.shifts);
+        // Examples that write such a value show for themselves whether it still fits.
+        for note in
+            contrast.shifts.0.iter_mut().filter(|it| mapped.is_implied && it.subject.breaks == Breaks::OnlyLiterals)
+        {
+            note.shift = Shift::Unproved;
+        }
         let is_harmless = |note: &Note| note.shift <= Shift::Unproved;
         if let Some(doubt) = contrast.doubt.take().filter(|_| contrast.shifts.0.iter().all(is_harmless)) {
             return Err(format!("its signature has changed, but {doubt}"));
@@ -254,7 +260,8 @@ fn note_modifiers(Versions { old, new, .. }: Versions<'_>, was_optional: bool, s
         (true, false) if needs_instance => shifts.note(Shift::Shape, "it is no longer static"),
         (false, true) if !reaches_statics => shifts.note(Shift::Shape, "it is now static"),
         _ if was_optional && !after.is_optional && after.owner_kind != Some(Kind::Class) => {
-            shifts.note(Shift::Interface, "it is now required");
+            let subject = Subject { breaks: Breaks::OnlyLiterals, ..Subject::default() };
+            shifts.note_about(subject, Shift::Interface, "it is now required");
         }
         _ => {}
     }

@@ -32,6 +32,14 @@ pub(super) fn has_become_a_value(member: &Definition, owner: &Answer<'_>) -> boo
         && owner.declarations().all(|own| own.definition.kind == Kind::Variable)
 }
 
+/// Whether a type now takes members from something out of sight, as through `Deref`, and did not at the pin.
+pub(super) fn has_new_unseen_base<'t>(models: [&'t Model<'t>; 2], owners: [&Answer<'t>; 2]) -> bool {
+    let has_one = |side: usize| {
+        owners[side].declarations().any(|class| class.definition.kind.is_type() && models[side].ancestors(class).1)
+    };
+    !has_one(0) && has_one(1)
+}
+
 /// The items of a trait's `impl` are left out, since the trait says what they are.
 fn is_public(member: &Symbol<'_>) -> bool {
     let is_constructor = Some(member.name()) == member.dialect().constructor;
@@ -140,7 +148,10 @@ impl<'t> Declarations<'t> {
             let mut places = outline.flat_map(|outline| &outline.macro_code).chain([&class.definition.span]);
             places.any(|span| class.file.text().spells_in(lost.name(), span.clone()))
         };
-        !was_as_open || has_become_a_value(lost.definition, &self.new) || self.new.declarations().any(is_spelled)
+        !was_as_open
+            || has_new_unseen_base(self.models, [&self.old, &self.new])
+            || has_become_a_value(lost.definition, &self.new)
+            || self.new.declarations().any(is_spelled)
     }
 
     /// `self` is the member.

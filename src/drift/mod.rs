@@ -184,7 +184,6 @@ impl<'t> Drift<'t> {
         if focus.takes(|change| change.kind == ChangeType::Added) {
             drift.compare_surfaces(survey);
         }
-        drift.compare_module_paths(survey);
         drift.compare_files(survey);
         drift.compare_words(survey, focus);
         let is_a_use =
@@ -195,6 +194,7 @@ impl<'t> Drift<'t> {
         if matches!(focus, Focus::All) {
             drift.attach_mentions(survey, &examples.uses);
         }
+        drift.compare_module_paths(survey, &examples.uses);
         drift.note_broken(skill, examples.broken);
         drift.changes.sort_by_key(|(change, (document, claim))| {
             (Reverse(change.severity), change.rule, &document.path, claim.start)

@@ -1,27 +1,32 @@
 //! A Go module with another path, as at each major version. That is one change, and the rest is compared without it.
 
+use rustc_hash::FxHashSet;
+
 use super::change::{Change, ChangeCategory, ChangeType, Difference, SkillLine};
-use super::mentions::{Setting, occurrences, setting};
+use super::mentions::occurrences;
+use super::rows::spot;
 use super::{Claim, Commits, Drift, Survey};
 use crate::base::regex;
 use crate::base::text::Span;
+use crate::rules::check::CheckRef;
 use crate::skill::Page;
 use crate::source::path;
 
 impl<'t> Drift<'t> {
-    pub(super) fn compare_module_paths(&mut self, survey: &Survey<'t>) {
+    pub(super) fn compare_module_paths(&mut self, survey: &Survey<'t>, uses: &[CheckRef<'t>]) {
         let skill = survey.context.skill;
+        let used: FxHashSet<_> = uses.iter().map(|check| spot(&check.place)).collect();
         for commits in survey.commits {
             for [old, new] in commits.new_model.environment.moved_modules() {
                 let mut places = occurrences(skill, &[old]);
                 places.retain(|(_, page, span)| leads_into_it(commits, &page.text().as_str()[span.end..]));
                 let claim = |(_, page, span): &(usize, &'t Page, Span)| -> Claim<'t> { (&page.document, span.clone()) };
-                let imports = places.iter().filter(|(_, page, span)| is_imported(page, span));
+                let imports = places.iter().map(claim).filter(|place| used.contains(&spot(place)));
                 let detail = format!("the module's path is now `{new}`");
                 let difference = Difference::new(ChangeType::Renamed, ChangeCategory::Module, detail);
                 let change = Change::of(old, vec![difference]).map(|change| Change {
                     mentions: SkillLine::all(skill, places.iter().map(claim)),
-                    broken_examples: SkillLine::all(skill, imports.map(claim)),
+                    broken_examples: SkillLine::all(skill, imports),
                     ..change
                 });
                 let first = places.first().map(claim).or_else(|| skill.place_of(skill.entries().first()?));
@@ -41,9 +46,4 @@ fn leads_into_it(commits: &Commits<'_>, rest: &str) -> bool {
     };
     !regex!(r"^([-.]\w|/v[0-9]+\b)").is_match(rest)
         && !inside.is_some_and(|inside| is_nested(&inside) || path::ancestors(&inside).any(is_nested))
-}
-
-/// Whether a quoted path starts at `span`, in a fence.
-fn is_imported(page: &Page, span: &Span) -> bool {
-    setting(page, span) == Setting::Fence && page.text().as_str()[..span.start].ends_with('"')
 }

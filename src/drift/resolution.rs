@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Commits;
 use super::code::{code, has_same_code};
-use super::members::{has_become_a_value, member_now};
+use super::members::{has_become_a_value, has_new_unseen_base, member_now};
 use crate::base::regex;
 use crate::rules::placement::Placement;
 use crate::semantic::{Answer, Bindings, Model, Name, Reason, Sightings, Symbol, dialect};
@@ -365,7 +365,13 @@ impl<'t> Binding<'t> {
                 if has_become_a_value(definition, &owner) {
                     return !commits.new_model.member(&owner, self.name).is_absent();
                 }
-                member_now(commits.models(), Symbol { file: self.file, definition }, &owner)
+                let lost = Symbol { file: self.file, definition };
+                let now = member_now(commits.models(), lost, &owner);
+                let before = owner_in(&commits.old_model, self.file, self.owner);
+                if now.doubt().is_some() && has_new_unseen_base(commits.models(), [&before, &owner]) {
+                    return true;
+                }
+                now
             }
             None => self.now_in(commits, file, self.name),
         };
@@ -374,7 +380,7 @@ impl<'t> Binding<'t> {
         let in_macro = self
             .answer
             .declaration()
-            .and_then(|old| old.semantics().is_in_a_macro(&commits.new_model, file, self.name));
+            .and_then(|old| old.semantics().may_expand_to(&commits.new_model, file, self.name));
         let has_other_makers =
             || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file);
         now.doubt().is_some_and(|reason| match in_macro {

@@ -1,18 +1,20 @@
 //! The examples that the change of an entry breaks, and what they show of how grave it is.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::change::{Change, ChangeCategory, Difference, SkillLine};
 use super::mentions::code_words;
 use super::{Claim, Drift};
 use crate::base::memo::address;
 use crate::base::severity::Severity;
-use crate::rules::check::{CheckRef, Verdict};
+use crate::rules::check::Verdict;
 use crate::rules::context::Context;
 use crate::rules::examine_calls;
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
 use crate::semantic::Symbol;
+use crate::semantic::changes::Breaks;
+use crate::semantic::examples::Fit;
 use crate::source::SourceFile;
 
 /// What a claim is known by at both commits.
@@ -27,11 +29,15 @@ struct Outcome<'t, 'l> {
     verdict: Option<Verdict>,
     /// The line that it was checked against.
     source: Option<(&'l SourceFile, u32)>,
-    is_newly_ill_typed: bool,
-    is_typed_call: bool,
+    /// At each commit.
+    fits: [Fit; 2],
 }
 
 impl Outcome<'_, '_> {
+    fn is_newly_ill_typed(&self) -> bool {
+        self.fits[0] != Fit::Wrong && self.fits[1] == Fit::Wrong
+    }
+
     /// Whether it was looked for in vain on a type of this name.
     fn is_missed_on(&self, owner: &str) -> bool {
         self.verdict == Some(Verdict::Unverifiable)
@@ -43,40 +49,26 @@ fn declares(file: &SourceFile, line: u32, name: &str) -> bool {
     file.outline().is_ok_and(|outline| outline.on_line(line).iter().any(|own| own.name == name))
 }
 
-/// What type checking found, by [`spot`].
-#[derive(Default)]
-struct Typing {
-    newly_ill_typed: FxHashSet<(usize, usize)>,
-    typed_calls: FxHashSet<(usize, usize)>,
-}
-
-impl Typing {
-    fn of(before: &Examined<'_>, after: &Examined<'_>) -> Self {
-        let spots = |places: &[Claim<'_>]| FxHashSet::from_iter(places.iter().map(spot));
-        let newly_ill_typed = &spots(&after.ill_typed) - &spots(&before.ill_typed);
-        Self { newly_ill_typed, typed_calls: spots(&before.typed_calls) }
-    }
-}
-
 /// By the line that they lead to at the pin.
 struct Outcomes<'t, 'l>(FxHashMap<(&'t str, u32), Vec<Outcome<'t, 'l>>>);
 
 impl<'t, 'l> Outcomes<'t, 'l> {
-    fn of(before: &[CheckRef<'t>], after: &[CheckRef<'l>], typing: &Typing) -> Self {
+    fn of(before: &Examined<'t>, after: &Examined<'l>) -> Self {
+        let fits = [&before.fits, &after.fits]
+            .map(|all| FxHashMap::from_iter(all.iter().map(|(place, fit)| (spot(place), *fit))));
         let (mut worst, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
-        for check in after {
+        for check in &after.checks {
             let known = worst.entry(spot(&check.place)).or_insert(check);
             *known = if check.verdict > known.verdict { check } else { known };
         }
-        for check in before.iter().filter(|check| check.verdict == Verdict::Verified) {
+        for check in before.checks.iter().filter(|check| check.verdict == Verdict::Verified) {
             let Some((_, file, line)) = check.source else { continue };
             let later = worst.get(&spot(&check.place));
             all.entry((file.path.as_str(), line)).or_default().push(Outcome {
                 place: check.place.clone(),
                 verdict: later.map(|later| later.verdict),
                 source: later.and_then(|later| later.source).map(|(_, file, line)| (file, line)),
-                is_newly_ill_typed: typing.newly_ill_typed.contains(&spot(&check.place)),
-                is_typed_call: typing.typed_calls.contains(&spot(&check.place)),
+                fits: fits.each_ref().map(|all| all.get(&spot(&check.place)).copied().unwrap_or(Fit::Loose)),
             });
         }
         Self(all)
@@ -124,9 +116,12 @@ impl<'t> EntryUses<'_, 't, '_> {
             (_, None) => is_gone,
         };
         let has_other_types = change.differences.iter().any(Difference::may_reject_types);
-        let spills = change.differences.iter().any(|it| it.subject.breaks_typed_calls && it.subject.members.is_empty());
+        let spills = change
+            .differences
+            .iter()
+            .any(|it| it.subject.breaks == Breaks::TypedCalls && it.subject.members.is_empty());
         let is_ill_typed = |outcome: &Outcome<'t, '_>| {
-            has_other_types && outcome.is_newly_ill_typed || spills && outcome.is_typed_call
+            has_other_types && outcome.is_newly_ill_typed() || spills && outcome.fits[0] == Fit::Tight
         };
         let in_examples = self.in_examples.iter().filter(|it| is_gone && is_lost(it) || is_ill_typed(it));
         in_examples.chain(self.in_listings.iter().filter(|it| is_lost(it))).map(|it| it.place.clone()).collect()
@@ -150,13 +145,13 @@ impl<'t> Drift<'t> {
         later: &'l Context<'l>,
         (before, after): (&Examined<'t>, &Examined<'l>),
     ) {
-        let uses = Outcomes::of(&before.checks, &after.checks, &Typing::of(before, after));
+        let uses = Outcomes::of(before, after);
         self.prove_by_examples(&uses);
         let is_grave = |change: &Change| change.severity >= Severity::High && change.entry_index.is_some();
         if !self.changes.iter().any(|(change, _)| is_grave(change)) {
             return;
         }
-        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later), &Typing::default());
+        let calls = Outcomes::of(&examine_calls(pinned), &examine_calls(later));
         let code = code_words(pinned.skill);
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| is_grave(change)) {
             let Some(index) = change.entry_index else { continue };
@@ -166,6 +161,8 @@ impl<'t> Drift<'t> {
                 change.rule == Rule::ExportRemoved
                     && pinned.skill.entries()[index].is_implied()
                     && !in_examples.is_empty()
+                    // Examples have their own name for a default export.
+                    && *owner != "default"
                     && (!code.contains(owner) || self.fates[index].as_ref().is_ok_and(|fate| fate.has_lost_its_type))
             };
             let owner = subjects.first().map(|first| first.owner().unwrap_or(*first).name());
@@ -181,7 +178,8 @@ impl<'t> Drift<'t> {
     fn prove_by_examples(&mut self, uses: &Outcomes<'t, '_>) {
         for (change, _) in self.changes.iter_mut().filter(|(change, _)| change.severity < Severity::High) {
             let is_in_doubt = change.differences.iter().any(Difference::may_reject_types);
-            let is_proved = |index: &usize| uses.of_any(&self.subjects[*index]).iter().any(|it| it.is_newly_ill_typed);
+            let is_proved =
+                |index: &usize| uses.of_any(&self.subjects[*index]).iter().any(|it| it.is_newly_ill_typed());
             let Some(index) = change.entry_index.filter(|index| is_in_doubt && is_proved(index)) else { continue };
             let proof = Difference::changed(ChangeCategory::ParameterType, "it no longer takes an example's argument");
             change.regrade([proof].into_iter().chain(change.differences.clone()).collect());

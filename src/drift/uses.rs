@@ -11,7 +11,7 @@ use crate::base::memo::address;
 use crate::base::severity::Severity;
 use crate::base::text::{Span, counted, mentions, words};
 use crate::rules::check::{CheckRef, Verdict};
-use crate::rules::examine_typed_uses;
+use crate::rules::examine_paired_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
@@ -84,8 +84,8 @@ impl<'t> Drift<'t> {
     pub(super) fn compare_examples(&mut self, survey: &Survey<'t>) -> Examples<'t> {
         let pinned = survey.context;
         let later = pinned.at(survey.later);
-        let before = examine_typed_uses(pinned);
-        let after = if before.checks.is_empty() { Examined::default() } else { examine_typed_uses(&later) };
+        let before = examine_paired_uses(pinned);
+        let after = if before.checks.is_empty() { Examined::default() } else { examine_paired_uses(&later) };
         self.note_lost(pinned, &later, (&before, &after));
         let unverifiable = before.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).count();
         let why = "unverifiable at the pin, so a break there may be missed; `verify -v` says why";

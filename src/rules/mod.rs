@@ -27,4 +27,4 @@ pub(crate) mod ties;
 mod workspace;
 
 pub(crate) use finding::sort;
-pub(crate) use kinds::{examine, examine_calls, examine_typed_uses, examine_uses};
+pub(crate) use kinds::{examine, examine_calls, examine_paired_uses, examine_uses};

@@ -266,6 +266,11 @@ pub(crate) trait Members {
     /// Why `class`, or a function, may have this very member, though it declares none.
     fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason>;
 
+    /// Whether a macro in the package of `file` may make `name`. `None` in a language without macros.
+    fn may_expand_to<'t>(&self, _model: &'t Model<'t>, _file: &'t SourceFile, _name: &str) -> Option<bool> {
+        None
+    }
+
     /// What the methods of `class` assign to the attribute `name` of `receiver`; `None` if they do not.
     fn assigned<'t>(
         &self,
@@ -317,6 +322,11 @@ pub(crate) trait TypeForms {
 
     /// The written type of the field with this number, where `owner` has its fields in a tuple.
     fn tuple_field<'t>(&self, _owner: Symbol<'t>, _index: usize) -> Option<&'t str> {
+        None
+    }
+
+    /// The variants that a `match` must have arms for; `None` if it needs one for the rest.
+    fn variants_to_match<'t>(&self, _owner: Symbol<'t>) -> Option<Vec<&'t str>> {
         None
     }
 

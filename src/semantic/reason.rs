@@ -12,6 +12,8 @@ pub(crate) enum Reason {
     Star(String),
     #[error("it may be a module of `{0}` that is not in the source")]
     Submodule(String),
+    #[error("no file of `{0}` has its name, but a build may make one")]
+    Unbuilt(String),
     #[error("it may come from the base `{0}`, which is not in the source")]
     Base(String),
     #[error("the trait `{0}` may provide it")]
@@ -94,6 +96,7 @@ impl Reason {
                 | Self::Star(_)
                 | Self::Unread(..)
                 | Self::Submodule(_)
+                | Self::Unbuilt(_)
                 | Self::Base(_)
                 | Self::Open(_)
                 | Self::Hierarchy(_)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tree_sitter::Node as Syntax;
+use tree_sitter::{Node as Syntax, Tree};
 
 use super::ast::{
     Argument, ArgumentKind, Ast, Call, CallForm, Class, Expr, ExprKind, Function, Ident, Literal, Operator, Parameter,
@@ -121,6 +121,11 @@ impl<'s> Concrete<'s> {
 
     pub(super) fn all(&mut self, list: Vec<Syntax<'_>>) -> Vec<Expr> {
         list.into_iter().map(|part| self.expr(part)).collect()
+    }
+
+    /// The tokens in a macro's brackets as a tree; `None` unless they are an expression.
+    pub(super) fn reparse(&self, tokens: Syntax<'_>) -> Option<Tree> {
+        reader::parse_as_statement(tokens, self.source).filter(|tree| !tree.root_node().has_error())
     }
 
     /// The one node inside brackets or behind a keyword.

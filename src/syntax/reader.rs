@@ -78,15 +78,30 @@ fn parser_for(grammar: &tree_sitter::Language) -> Parser {
     parser
 }
 
-fn parse_until(parser: &mut Parser, bytes: &[u8], deadline: Instant) -> Option<Tree> {
+/// `bytes` is read as if `suffix` followed.
+fn parse_until(parser: &mut Parser, [bytes, suffix]: [&[u8]; 2], deadline: Instant) -> Option<Tree> {
     let mut in_time = |_: &_| go_on_until(deadline);
     let options = ParseOptions::new().progress_callback(&mut in_time);
-    parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
+    let mut from = |at: usize, _| match at.checked_sub(bytes.len()) {
+        None => &bytes[at..],
+        Some(behind) => suffix.get(behind..).unwrap_or_default(),
+    };
+    parser.parse_with_options(&mut from, None, Some(options))
 }
 
 /// `None` if it takes longer than the limit.
 pub(super) fn parse_text(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
-    parse_until(&mut parser_for(grammar), text.as_bytes(), Instant::now() + limits::PARSE_TIME)
+    parse_until(&mut parser_for(grammar), [text.as_bytes(), b""], Instant::now() + limits::PARSE_TIME)
+}
+
+/// The part of `text` that `tokens` covers, as a statement. Its nodes keep their places in the whole.
+pub(super) fn parse_as_statement(tokens: Node<'_>, text: &str) -> Option<Tree> {
+    let (mut parser, mut range) = (parser_for(&tokens.language()), tokens.range());
+    range.end_byte += 1;
+    range.end_point.column += 1;
+    parser.set_included_ranges(&[range]).ok()?;
+    let parts = [text.as_bytes().get(..tokens.end_byte())?, b";"];
+    parse_until(&mut parser, parts, Instant::now() + limits::PARSE_TIME)
 }
 
 /// One match of a pattern.
@@ -119,7 +134,7 @@ impl<'a> Reader<'a> {
 
     /// `None` once the time is up.
     pub(super) fn parse(&mut self, part: &Span) -> Option<Tree> {
-        parse_until(&mut self.parser, &self.skeleton.text().as_bytes()[part.clone()], self.deadline)
+        parse_until(&mut self.parser, [&self.skeleton.text().as_bytes()[part.clone()], b""], self.deadline)
     }
 
     /// Adds the definitions in `tree`, which was parsed from `part`, to the outline.

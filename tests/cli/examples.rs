@@ -263,6 +263,11 @@ let own = Plan { cone: 6 };
 let other = Plan { heat: 6 }; <- false
 Plan::run(&own, 2);
 Plan::run(&own); <- false
+println!(\"{} {hours}\", 1, hours = own.run()); <- false
+log::info!(\"{:?}\", vec![Plan::run(&own)]); <- false
+assert_eq!(own.run(2), (), \"{}\", own.run(...));
+plan!(own.run());
+info!(%own, own.run());
 ```
 
 ```go

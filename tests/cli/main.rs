@@ -81,6 +81,7 @@ mod test_surface;
 mod test_verdict;
 mod trace;
 mod trust;
+mod type_errors;
 mod types;
 mod unread;
 mod upgrades;

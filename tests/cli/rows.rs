@@ -6,13 +6,13 @@ use crate::changes::{INIT, PARAMETER, drift, grave};
 use crate::forge::Forge;
 
 /// Drift of a package without a map, in which one file changes.
-fn upgrade(manifest: (&str, &str), file: &str, [old, new]: [&str; 2], body: &str) -> Value {
+pub(crate) fn upgrade(manifest: (&str, &str), file: &str, [old, new]: [&str; 2], body: &str) -> Value {
     let forge = Forge::new(&[manifest, (file, old)]);
     forge.skill(&[], body).commit(&[(file, new)]);
     forge.report("drift", &[])
 }
 
-const NPM: (&str, &str) = ("package.json", r#"{"name": "kiln"}"#);
+pub(crate) const NPM: (&str, &str) = ("package.json", r#"{"name": "kiln"}"#);
 
 #[test]
 fn an_assigned_namespace_may_become_the_file_itself() {
@@ -88,10 +88,10 @@ fn a_class_that_is_the_whole_module_keeps_its_members() {
     assert_eq!((grave(&report), broken_lines(&report)), (vec!["Kiln.vent removed export Critical".into()], vec![9]));
 }
 
-const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
+pub(crate) const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\n");
 
 /// The lines of all the examples that break.
-fn all_broken_lines(report: &Value) -> Vec<u64> {
+pub(crate) fn all_broken_lines(report: &Value) -> Vec<u64> {
     let rows = report["changes"].as_array().unwrap().iter().flat_map(|it| it["broken_examples"].as_array().unwrap());
     rows.map(|it| it["line"].as_u64().unwrap()).collect()
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::rules::context::Context;
 use crate::rules::placement::{self, Placement};
 use crate::rules::signatures;
-use crate::semantic::examples::{Libraries, Setting, Surroundings, TypeChecking};
+use crate::semantic::examples::{Libraries, Pairing, Setting, Surroundings};
 use crate::semantic::{Answer, Model};
 use crate::skill::bundle::Bundled;
 use crate::skill::inventory::Inventory;
@@ -25,7 +25,7 @@ use crate::syntax::{self, Language};
 /// A skill's map with its cited files, and its code, parsed.
 pub(super) struct Reading<'a> {
     context: &'a Context<'a>,
-    type_checking: TypeChecking,
+    pub(super) pairing: Pairing,
     pub(super) cited: Vec<(&'a Source, &'a SourceFile)>,
     pub(super) placements: Vec<Placement<'a>>,
     /// Its pages, and then its files of code.
@@ -63,7 +63,7 @@ pub(super) struct Case<'c, 'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn of(context: &'a Context<'a>, type_checking: TypeChecking) -> Self {
+    pub(super) fn of(context: &'a Context<'a>, pairing: Pairing) -> Self {
         let pages = context.skill.pages.par_iter().map(|page| (page, None));
         let files = context.skill.bundle.files.par_iter().map(|file| (&file.page, Some(file)));
         // An SKF skill has a large inventory, so it is read while the cited files are parsed.
@@ -77,7 +77,7 @@ impl<'a> Reading<'a> {
             },
         );
         let inventory = inventory.map_or_else(OnceLock::new, OnceLock::from);
-        Self { context, type_checking, cited, placements, pages, inventory, installs: OnceLock::new() }
+        Self { context, pairing, cited, placements, pages, inventory, installs: OnceLock::new() }
     }
 
     pub(super) fn inventory(&self) -> &Inventory<'a> {
@@ -191,7 +191,7 @@ impl<'c, 'a> Case<'c, 'a> {
             line: snippet.line(),
             section_end: snippet.page.section_end(snippet.line()),
             words: &|| snippet.words_around().join(" "),
-            type_checking: self.reading.type_checking,
+            pairing: self.reading.pairing,
         })
     }
 }

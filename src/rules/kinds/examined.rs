@@ -11,7 +11,7 @@ use crate::base::text::{Document, Span, collapse};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Location};
 use crate::rules::registry::Rule;
-use crate::semantic::examples::Release;
+use crate::semantic::examples::{Fit, Release};
 use crate::semantic::programs::Hint;
 use crate::skill::Page;
 use crate::source::{Failure, PackageSpec};
@@ -24,10 +24,8 @@ pub(crate) struct Examined<'a> {
     pub(crate) compared: Vec<(String, bool)>,
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
-    /// The uses that type checking rejects, which only `drift` reports.
-    pub(crate) ill_typed: Vec<(&'a Document, Span)>,
-    /// The calls whose arguments all have types of their own.
-    pub(crate) typed_calls: Vec<(&'a Document, Span)>,
+    /// What type checking found, which only `drift` asks for.
+    pub(crate) fits: Vec<((&'a Document, Span), Fit)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.
     first_of: FxHashMap<(Rule, Cause), usize>,
@@ -106,8 +104,7 @@ impl<'a> Examined<'a> {
         }
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
-        self.ill_typed.extend(other.ill_typed);
-        self.typed_calls.extend(other.typed_calls);
+        self.fits.extend(other.fits);
         let (reach, other) = (&mut self.reach, other.reach);
         reach.installed.extend(other.installed);
         reach.read.extend(other.read);

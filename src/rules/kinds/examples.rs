@@ -14,7 +14,7 @@ use super::used::Used;
 use crate::base::limits;
 use crate::rules::check::ClaimKind;
 use crate::rules::finding::Location;
-use crate::semantic::examples::{Evaluation, Imports, Setting, Surroundings, Use};
+use crate::semantic::examples::{Evaluation, Imports, Pairing, Setting, Surroundings, Use};
 use crate::skill::snippet::{Content, Snippet};
 use crate::syntax::Language;
 use crate::syntax::example::Example;
@@ -45,9 +45,15 @@ impl Kind for Examples {
         pages.iter().for_each(|code| note_unread(case, code, &mut examined.reach));
         // Every other page may go on with the imports of the first.
         let (first, mut imports) = (&case.reading.pages[0], ImportsByLanguage::default());
+        let pairing = case.reading.pairing;
+        let later_pages = pages.iter().filter(|code| pairing == Pairing::Paired && !std::ptr::eq(**code, first));
+        for (_, later) in later_pages.flat_map(|code| code.examples()) {
+            imports.entry(later.language.family()).or_default().expect(&later.ast.body);
+        }
         let mut evaluated = evaluate(case, first, &case.surroundings, &mut imports);
         evaluated.retain(|_| pages.first().is_some_and(|audited| std::ptr::eq(*audited, first)));
-        let shared: Vec<_> = imports.into_iter().map(|(language, imports)| (language, imports.shared())).collect();
+        let shared: Vec<_> =
+            imports.into_iter().map(|(language, imports)| (language, imports.shared(pairing))).collect();
         let of_files = surroundings_of_files(case);
         // One page may take a hundred times as long as the next, so no thread keeps a run of them to itself.
         let others = pages.par_iter().with_max_len(1).filter(|code| !std::ptr::eq(**code, first));

@@ -24,13 +24,12 @@ use rustc_hash::FxHashSet;
 use self::case::{Case, Reading};
 pub(crate) use self::examined::{Examined, Reach};
 use self::kind::{Subject, run};
-use super::check::CheckRef;
 use super::context::Context;
 use super::finding::sort;
 use super::placement::Placement;
 use crate::base::memo::address;
 use crate::semantic::claims::Form;
-use crate::semantic::examples::TypeChecking;
+use crate::semantic::examples::Pairing;
 use crate::skill::inventory::Inventory;
 
 type Run = for<'c, 'a> fn(&'c Case<'c, 'a>) -> Examined<'a>;
@@ -60,7 +59,7 @@ pub(crate) struct Examination<'a> {
 }
 
 pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
-    let reading = Reading::of(context, TypeChecking::Off);
+    let reading = Reading::of(context, Pairing::Alone);
     let found = examine_where(&reading, |_| true);
     let (placements, inventory) = reading.finish();
     Examination { placements, inventory, found }
@@ -68,25 +67,25 @@ pub(crate) fn examine<'a>(context: &'a Context<'a>) -> Examination<'a> {
 
 /// Only the claims on how a library is used, which any of its releases can be asked about.
 pub(crate) fn examine_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
-    examine_where(&Reading::of(context, TypeChecking::Off), |subject| subject == Subject::Use)
+    examine_where(&Reading::of(context, Pairing::Alone), |subject| subject == Subject::Use)
 }
 
-/// The same with type checking, so that two commits can be set against each other.
-pub(crate) fn examine_typed_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
-    examine_where(&Reading::of(context, TypeChecking::On), |subject| subject == Subject::Use)
+/// The same with weaker evidence, so that two commits can be set against each other.
+pub(crate) fn examine_paired_uses<'a>(context: &'a Context<'a>) -> Examined<'a> {
+    examine_where(&Reading::of(context, Pairing::Paired), |subject| subject == Subject::Use)
 }
 
 /// Only the calls that head a row or an item. They are checked as signatures, so `examine_uses` omits them.
-pub(crate) fn examine_calls<'a>(context: &'a Context<'a>) -> Vec<CheckRef<'a>> {
-    let reading = Reading::of(context, TypeChecking::Off);
+pub(crate) fn examine_calls<'a>(context: &'a Context<'a>) -> Examined<'a> {
+    let reading = Reading::of(context, Pairing::Alone);
     let calls = reading.inventory().signatures.iter().filter(|signature| signature.form == Form::Call);
     let starts: FxHashSet<_> = calls.map(|call| (address(&call.page.document), call.span.start)).collect();
     if starts.is_empty() {
-        return Vec::new();
+        return Examined::default();
     }
     let mut checks = run::<documented::Signatures>(&Case::new(&reading)).checks;
     checks.retain(|check| starts.contains(&(address(check.place.0), check.place.1.start)));
-    checks
+    Examined::of(checks, Vec::new())
 }
 
 fn examine_where<'a>(reading: &Reading<'a>, is_wanted: fn(Subject) -> bool) -> Examined<'a> {

@@ -8,7 +8,7 @@ use crate::base::text::collapse;
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Signatures, SourceLine};
 use crate::rules::registry::Rule;
-use crate::semantic::examples::{Ending, Fault, FaultKind, Sought, Use};
+use crate::semantic::examples::{Ending, Fault, FaultKind, Fit, Sought, Use};
 use crate::source::{Source, SourceFile};
 
 impl<'a> Examined<'a> {
@@ -33,8 +33,9 @@ impl<'a> Examined<'a> {
             place: (&snippet.page.document, snippet.span_of(site.word())),
             source: used.declaration.and_then(|it| Some((source_of(case, it.file)?, it.file, it.definition.line))),
         };
-        self.ill_typed.extend(used.is_ill_typed.then(|| check.place.clone()));
-        self.typed_calls.extend(used.has_typed_arguments.then(|| check.place.clone()));
+        // A fault may stand at an argument, and the same call without it at its callee.
+        let whole = || snippet.span_of(snippet.slice(used.callee.as_ref().unwrap_or(&used.at)));
+        self.fits.extend((used.fit != Fit::Loose).then(|| ((check.place.0, whole()), used.fit)));
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
             let cause = cause(site, &finding);

@@ -13,7 +13,7 @@ use crate::semantic::reason::Reason;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
 use crate::syntax::Language;
-use crate::syntax::signature::Annotation;
+use crate::syntax::signature::{Annotation, Parameter};
 
 /// One overload before and after, and what differs.
 pub(crate) struct Evolution<'c, 't> {
@@ -51,13 +51,15 @@ pub(crate) fn evolution<'c, 't>(
     // Where overloads come or go as a whole, the implementation is what both commits have.
     let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
     let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
-    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(|overload| overload.is_hidden);
+    // No caller in TypeScript saw it, though.
+    let was_called = |overload: &Callable<'t>| overload.is_hidden && !overload.symbol.dialect().is_structural();
+    let hinto_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(was_called);
     let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
     let is_split =
-        candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
+        candidates().count() > old.iter().filter(|overload| overload.is_hidden == hinto_lost_overloads).count();
     let nearest = |old: &'c Callable<'t>| {
         let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
-        all.sort_by_cached_key(|pair| (pair.distance(), pair.rewording()));
+        all.sort_by_cached_key(Evolution::remoteness);
         let (nearest, others) = all.split_first_mut()?;
         // Where one signature is split, a call that one of its parts rejects may fit another. Optional parameters may
         // be split so too, whatever becomes of the other overloads.
@@ -75,10 +77,14 @@ pub(crate) fn evolution<'c, 't>(
         }
         all.into_iter().next()
     };
-    old.iter()
-        .filter(|overload| overload.is_hidden == has_lost_overloads)
-        .filter_map(nearest)
-        .max_by_key(Evolution::distance)
+    let pairs: Vec<_> = old.iter().filter(|it| it.is_hidden == hinto_lost_overloads).filter_map(nearest).collect();
+    let least_of =
+        |new: &Callable<'t>| pairs.iter().filter(|it| std::ptr::eq(it.new, new)).map(Evolution::remoteness).min();
+    let lost: Vec<_> = pairs.iter().map(|pair| least_of(pair.new) < Some(pair.remoteness())).collect();
+    let has_fewer = candidates().count() < pairs.len();
+    let settled =
+        pairs.into_iter().zip(lost).map(|(pair, is_lost)| if has_fewer && is_lost { pair.into_lost() } else { pair });
+    settled.max_by_key(Evolution::distance)
 }
 
 impl<'c, 't> Evolution<'c, 't> {
@@ -128,6 +134,20 @@ impl<'c, 't> Evolution<'c, 't> {
     fn distance(&self) -> (Option<Shift>, bool, usize) {
         let shifts = self.shifts.0.iter().map(|note| note.shift);
         (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
+    }
+
+    fn remoteness(&self) -> impl Ord + use<> {
+        (self.distance(), self.rewording())
+    }
+
+    /// For an old overload whose nearest is another's successor. What differs between those two would mislead.
+    fn into_lost(mut self) -> Self {
+        if self.shifts.0.iter().filter(|note| note.shift.rejects_calls()).count() > 1 {
+            let labels = Vec::from_iter(self.old.signature.parameters.iter().map(Parameter::label)).join(", ");
+            self.shifts = Shifts::default();
+            self.note(Shift::Shape, format!("its overload `({labels})` is gone"));
+        }
+        self
     }
 
     /// How many words only one of the two signatures has, which tells apart overloads that are equally far.

@@ -10,4 +10,4 @@ pub(super) mod versions;
 
 pub(crate) use evolution::{evolution, without_twins};
 pub(crate) use type_change::{Direction, is_same_type};
-pub(crate) use versions::{Note, OldMember, Shift, Shifts, Subject, Versions};
+pub(crate) use versions::{Breaks, Note, OldMember, Shift, Shifts, Subject, Versions};

@@ -3,7 +3,7 @@
 use super::defaults::{Meant, is_same_declaration, is_sentinel, meant};
 use super::evolution::Evolution;
 use super::type_change::{Direction, TypeChange, type_change};
-use super::versions::{OldMember, Shift, Subject, Usage};
+use super::versions::{Breaks, OldMember, Shift, Subject, Usage};
 use crate::base::text::{listed, mentions};
 use crate::semantic::callable::Callable;
 use crate::semantic::claims::constant::Constant;
@@ -72,11 +72,7 @@ impl<'t> Evolution<'_, 't> {
             return;
         }
         let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
-        let is_kept =
-            |own: &Parameter<'t>| own.name.is_some_and(|name| name != "_") && new.iter().any(|it| it.name == own.name);
-        // Where callers write no names, these still show that a parameter was put in before the others.
-        let has_insertion = self.dialect().is_fully_typed() && new.len() > old.len() && old.iter().all(is_kept);
-        let style = if has_insertion { ArgumentStyle::ByName } else { self.dialect().arguments };
+        let style = if self.has_shifted(old, new) { ArgumentStyle::ByName } else { self.dialect().arguments };
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
             let first = self.shifts.0.len();
@@ -103,8 +99,8 @@ impl<'t> Evolution<'_, 't> {
                         self.note_renamed(before, now);
                     }
                     None => {
-                        let subject =
-                            Subject { breaks_typed_calls: self.spills(before, from, new), ..Subject::default() };
+                        let breaks = if self.spills(before, from, new) { Breaks::TypedCalls } else { Breaks::SomeUses };
+                        let subject = Subject { breaks, ..Subject::default() };
                         self.shifts.note_about(subject, Shift::ParameterGone, format!("`{}` is gone", label(before)));
                     }
                 },
@@ -122,6 +118,23 @@ impl<'t> Evolution<'_, 't> {
             self.note(Shift::Unproved, format!("`{}` now needs at least one argument", label(&old[from])));
         }
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
+    }
+
+    /// Where callers write no names, these still show that a parameter was put in before others.
+    fn has_shifted(&self, old: &[Parameter<'t>], new: &[Parameter<'t>]) -> bool {
+        let is_named = |own: &Parameter<'t>| own.name.is_some_and(|name| name != "_");
+        let place_now = |own: &Parameter<'t>| new.iter().position(|it| is_named(own) && it.name == own.name);
+        let has_insertion = new.len() > old.len() && old.iter().all(|own| place_now(own).is_some());
+        // Its place is taken by one of another type, so no call fits both whatever became of the others.
+        let is_displaced = |(from, own): (usize, &Parameter<'t>)| {
+            let types = || own.annotation.zip(new[from].annotation);
+            own.is_single()
+                && place_now(own).is_some_and(|to| to > from)
+                && types().is_some_and(|(old, new)| {
+                    type_change([old, new], self.sites, Direction::In) == TypeChange::Breaking
+                })
+        };
+        self.dialect().is_fully_typed() && (has_insertion || old.iter().enumerate().any(is_displaced))
     }
 
     /// Whether the argument at `index` may go to `arguments`, or to a rest parameter that is a tuple.
@@ -334,7 +347,9 @@ impl<'t> Evolution<'_, 't> {
             // What the function does without the argument is then in its body.
             let has_sentinel = is_sentinel(before, self.sites[0]) || is_sentinel(after, self.sites[1]);
             let is_in_body = Some(after) == self.dialect().nothing && self.has_in_body(before);
-            let shift = if has_sentinel || is_in_body { Shift::Unproved } else { Shift::DefaultValue };
+            // Both are false to a test, and `None` lets the body tell that nothing was given.
+            let is_as_false = (before, after) == ("False", "None");
+            let shift = if has_sentinel || is_in_body || is_as_false { Shift::Unproved } else { Shift::DefaultValue };
             let [before, after] = [before, after].map(|written| one_line(self.language(), written));
             self.note(shift, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
         }

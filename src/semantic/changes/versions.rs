@@ -7,7 +7,6 @@ use crate::semantic::callable::Callable;
 use crate::semantic::model::Model;
 use crate::semantic::site::Site;
 use crate::semantic::symbol::Symbol;
-use crate::source::SourceFile;
 use crate::syntax::fingerprint::is_same_code;
 use crate::syntax::signature::{Annotation, Signature, TypeParameter};
 use crate::syntax::tokens::one_line;
@@ -79,11 +78,6 @@ pub(crate) trait Changes {
         false
     }
 
-    /// Whether a macro in the package of `file` has `name` in its code. `None` in a language without macros.
-    fn is_in_a_macro<'t>(&self, _model: &'t Model<'t>, _file: &'t SourceFile, _name: &str) -> Option<bool> {
-        None
-    }
-
     /// The bases that a type is written with, less those that say nothing.
     fn written_bases<'t>(&self, class: Symbol<'t>) -> Vec<&'t str> {
         class.bases().collect()
@@ -135,8 +129,18 @@ pub(crate) struct Subject {
     pub(crate) parameter: Option<String>,
     /// The members are those of a base that the type still has, so every other heir differs too.
     pub(crate) is_inherited: bool,
+    pub(crate) breaks: Breaks,
+}
+
+/// Which uses a difference breaks, if it breaks any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Breaks {
+    #[default]
+    SomeUses,
     /// No call fits both declarations, unless an argument is `nil` or a constant.
-    pub(crate) breaks_typed_calls: bool,
+    TypedCalls,
+    /// Code that writes out a value of the type, and none that reads one.
+    OnlyLiterals,
 }
 
 /// A member as the earlier commit declares it.

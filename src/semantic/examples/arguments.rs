@@ -3,9 +3,11 @@
 use super::evaluation::Evaluation;
 use crate::base::memo::address;
 use crate::base::text::Span;
+use crate::semantic::callable::Callable;
 use crate::semantic::calls::arguments::{Arguments, Passing, Written, WrittenObject};
+use crate::semantic::calls::overloads::Callables;
 use crate::semantic::ty::{Type, TypeKind};
-use crate::syntax::ast::{Call, CallForm, Collection, Expr, ExprKind, Literal, Operator};
+use crate::syntax::ast::{Call, CallForm, Collection, Expr, ExprKind, Literal, Operator, ParameterKind};
 use crate::syntax::example::Listing;
 
 /// Whether `expr` is a function, or holds one that takes its types from what is expected of `expr`.
@@ -19,9 +21,9 @@ pub(super) fn has_function(expr: &Expr) -> bool {
 }
 
 impl<'e, 't> Evaluation<'_, 'e, 't> {
-    /// Without their types.
-    pub(super) fn arguments(&self, whole: &Expr, call: &'e Call, callee: Type<'t>) -> Arguments<'e, 't> {
-        let (mut arguments, is_bare) = (Arguments::unevaluated(call), self.bare_calls.contains(&address(call)));
+    /// As they are written, without their types.
+    pub(super) fn arguments(&self, whole: &Expr, call: &'e Call, callables: &Callables<'t>) -> Arguments<'e, 't> {
+        let mut arguments = Arguments::unevaluated(call);
         let spans = call.arguments.iter().map(|argument| &argument.span);
         let listing = match call.form {
             CallForm::Element if self.example.has_error_in(&call.arguments[0].span) => Listing::Unreadable,
@@ -31,17 +33,39 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         arguments.listing = listing;
         for (own, argument) in arguments.list.iter_mut().zip(&call.arguments) {
             own.value = self.written(&argument.value);
-            if let Written::Object(object) = &mut own.value {
-                // A bare call or element may only show one option, and a class may have defaults for its props.
-                let shown = object.entries.iter().filter(|(_, place, _)| !place.is_empty()).count();
-                let is_element = call.form == CallForm::Element;
-                let is_class =
-                    self.solver().present_alternatives(callee).iter().any(|one| matches!(one.0, TypeKind::Class(_)));
-                object.is_whole &= !(is_bare && shown <= 1 || is_element && (shown == 0 || is_class));
-                excuse_only_option(object);
-            }
+        }
+        // In Go, the results of one call may be all the arguments of another.
+        let takes_several = |overload: &Callable<'t>| {
+            overload.is_unbound
+                || overload.signature.parameters.len() > 1
+                || overload.signature.has(ParameterKind::Variadic)
+        };
+        if let ([only], [written]) = (&mut arguments.list[..], &call.arguments[..])
+            && self.dialect().has_result_lists
+            && written.value.call().is_some()
+            && callables.overloads.iter().any(takes_several)
+        {
+            only.passing = Passing::Many;
         }
         arguments
+    }
+
+    /// Whether `call` may only show that there is such a function or option. One that was complete at a commit does not.
+    pub(super) fn is_sample(&self, call: &Call) -> bool {
+        !self.is_paired() && self.bare_calls.contains(&address(call))
+    }
+
+    /// A bare call or element may only show one option, and a class may have defaults for its props.
+    pub(super) fn excuse_samples(&self, call: &Call, callee: Type<'t>, arguments: &mut Arguments<'e, 't>) {
+        let (is_bare, is_element) = (self.is_sample(call), call.form == CallForm::Element);
+        let is_class =
+            || self.solver().present_alternatives(callee).iter().any(|one| matches!(one.0, TypeKind::Class(_)));
+        for argument in &mut arguments.list {
+            let Written::Object(object) = &mut argument.value else { continue };
+            let shown = object.entries.iter().filter(|(_, place, _)| !place.is_empty()).count();
+            object.is_whole &= !(is_bare && shown <= 1 || is_element && (shown == 0 || is_class()));
+            excuse_only_option(object);
+        }
     }
 
     fn written(&self, value: &'e Expr) -> Written<'e> {

@@ -7,7 +7,6 @@ use super::members::Access;
 use super::uses::{Ending, Fault, FaultKind, Sought};
 use super::values::{Evaluated, Trail};
 use crate::base::limits;
-use crate::base::memo::address;
 use crate::base::text::Span;
 use crate::semantic::callable::Callable;
 use crate::semantic::calls::arguments::{Argument, Arguments, Binding, Mismatch, MismatchKind, Passing, Written};
@@ -26,13 +25,13 @@ pub(super) enum Need {
 }
 
 /// One call into a library.
-struct CallSite<'c, 'e, 't> {
+pub(super) struct CallSite<'c, 'e, 't> {
     /// The name of its callee.
     at: Span,
     callee: Type<'t>,
-    trail: Trail<'t>,
-    arguments: &'c Arguments<'e, 't>,
-    callables: &'c Callables<'t>,
+    pub(super) trail: Trail<'t>,
+    pub(super) arguments: &'c Arguments<'e, 't>,
+    pub(super) callables: &'c Callables<'t>,
     /// It has no arguments, and may only list what there is.
     is_listed: bool,
 }
@@ -74,12 +73,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let Some((callee, trail)) = callee.and_then(|it| Some((it.clone(), it.trail?))) else {
             return self.readers_call(call, need);
         };
-        let mut arguments = Arguments { type_arguments, ..self.arguments(whole, call, callee.ty) };
+        let (solver, callables) = (self.solver(), self.solver().callables(callee.ty, call.form));
+        let mut arguments = Arguments { type_arguments, ..self.arguments(whole, call, &callables) };
+        self.excuse_samples(call, callee.ty, &mut arguments);
         for (own, argument) in arguments.list.iter_mut().zip(&call.arguments).filter(|(_, it)| !has_function(&it.value))
         {
             own.ty = Some(self.reading(Inference::Declarations, |this| this.value(&argument.value)).ty);
         }
-        let (solver, callables) = (self.solver(), self.solver().callables(callee.ty, call.form));
         let matches: Vec<_> =
             callables.overloads.iter().map(|overload| solver.match_arguments(overload, &arguments)).collect();
         let chosen = self.solver().choose(callables.overloads.iter().zip(&matches).collect(), &arguments);
@@ -96,7 +96,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             // A type argument brings in what another package asks for, and so that package's excuse.
             let mut trails = [&trail].into_iter().chain(given.iter().filter_map(|declared| declared.trail.as_ref()));
             let excuse = trails.find_map(|trail| self.excuse(&whole.span, &[self.example.slice(&at)], trail));
-            let is_listed = call.arguments.is_empty() && self.bare_calls.contains(&address(call));
+            let is_listed = call.arguments.is_empty() && self.is_sample(call);
             let site = CallSite {
                 at,
                 is_listed,
@@ -162,7 +162,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
         let is_chosen = |overload: &&Callable<'t>| chosen.iter().any(|(own, _)| std::ptr::eq(*own, *overload));
         let (before, mut bound) = (self.uses.len(), Vec::new());
-        for overload in chosen.iter().map(|(own, _)| *own).chain(overloads.iter().filter(|it| !is_chosen(it))) {
+        // The function behind overloads takes a call when it runs, but no compiler sees it.
+        let is_compiled = self.is_paired() && self.dialect().is_structural() && !self.allows_subclasses();
+        let others = overloads.iter().filter(|it| !(is_chosen(it) || it.is_hidden && is_compiled));
+        for overload in chosen.iter().map(|(own, _)| *own).chain(others) {
             let mut binding = self.solver().bind(overload, site.arguments);
             if self.example.framing == Framing::Span {
                 // Only the words in a span are meant as they stand.
@@ -181,18 +184,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if !bound.is_empty() {
             self.judge_misfit(site, bound);
         }
-        if self.checks_types() && site.trail.excuse.is_none() {
-            let is_ill_typed = |&candidate: &Candidate<'_, 'e, 't>| {
-                self.solver().is_ill_typed(candidate, site.arguments)
-                    || self.has_other_type_arguments(call, candidate.0)
-            };
-            if site.callables.doubt.is_none() && chosen.iter().all(is_ill_typed) {
-                self.reject_arguments(before, &site.trail);
-            }
-            let is_typed =
-                |value: &Expr| matches!(value.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Call(_));
-            let has_typed_arguments = call.arguments.iter().all(|argument| is_typed(&argument.value));
-            self.uses.get_mut(before).into_iter().for_each(|used| used.has_typed_arguments = has_typed_arguments);
+        if self.is_paired() && site.trail.excuse.is_none() {
+            self.check_argument_types(call, site, chosen, before);
         }
         // A subclass may make a method async.
         let is_exact = site.trail.owner.is_none_or(|owner| owner.class_type().is_none_or(ClassType::is_exact));
@@ -295,7 +288,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         match doubt {
             Some(Reason::Reader) => {}
             // Whatever a loader gives, it cannot be called.
-            Some(reason) if self.checks_types() && self.is_plain_module(site, &reason) => {
+            Some(reason) if self.is_paired() && self.is_plain_module(site, &reason) => {
                 let explanation = format!("there is no default export for `{}` to call", site.trail.label);
                 self.record_call(
                     &site.at,

@@ -126,7 +126,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
 
     /// The class itself, if it extends one of a library.
     pub(super) fn class(&mut self, class: &'e Class) -> Option<Evaluated<'t>> {
-        class.decorators.iter().for_each(|decorator| self.discard(decorator));
+        class.decorators.iter().for_each(|decorator| self.decorator(decorator));
         let mut bases = Vec::new();
         for base in &class.bases {
             let (named, arguments) = base.value.applied();
@@ -190,7 +190,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         for statement in &class.body {
             match &statement.kind {
                 StmtKind::Function(method) if self.dialect().types_are_values => {
-                    method.decorators.iter().for_each(|decorator| self.discard(decorator));
+                    method.decorators.iter().for_each(|decorator| self.decorator(decorator));
                     methods.push(method);
                 }
                 _ => self.block(std::slice::from_ref(statement)),
@@ -201,7 +201,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             match &member.value {
                 MemberValue::Field(field) => self.variable(field),
                 MemberValue::Method(own) | MemberValue::Getter(own) | MemberValue::Setter(own) => {
-                    own.decorators.iter().for_each(|decorator| self.discard(decorator));
+                    own.decorators.iter().for_each(|decorator| self.decorator(decorator));
                     self.function(own, Vec::new());
                 }
             }

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use super::awaiting::Handlings;
 use super::idioms::is_placeholder;
 use super::libraries::Libraries;
+use super::pairing::Pairing;
 use super::surroundings::Surroundings;
-use super::uses::{Ending, Use};
+use super::uses::{Ending, Fit, Use};
 use super::values::{Evaluated, Trail};
-use super::variables::{Imports, Variables, looked_into};
+use super::variables::{Imports, Meaning, Variables, looked_into};
 use crate::base::text::Span;
 use crate::semantic::languages::dialect::{Dialect, dialect};
 use crate::semantic::languages::{Home, semantics};
@@ -32,14 +33,7 @@ pub(crate) struct Setting<'i> {
     pub(crate) section_end: u32,
     /// Its headings, and the words beside it.
     pub(crate) words: &'i dyn Fn() -> String,
-    pub(crate) type_checking: TypeChecking,
-}
-
-/// Whether plain type errors are looked for. One proves too little by itself, but one that is new after an upgrade counts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TypeChecking {
-    Off,
-    On,
+    pub(crate) pairing: Pairing,
 }
 
 impl Setting<'_> {
@@ -108,14 +102,19 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         let (libraries, surroundings, language) = (self.libraries, self.surroundings, self.example.language);
         self.block(&self.example.ast.body);
         self.weigh_premises();
-        // Where all code stands in functions, a later fence may go on with one of their variables.
-        let may_mean = |name: &str| {
-            dialect(language).is_global(name)
-                || dialect(language).is_fully_typed() && surroundings.assigned.contains(name)
-                || surroundings.is_ambiguous(libraries, language, name)
+        let is_paired = self.is_paired();
+        let meaning = |name: &str| {
+            // Where all code stands in functions, a later fence may go on with one of their variables.
+            let may_be_variable = dialect(language).is_fully_typed() && surroundings.assigned.contains(name);
+            match surroundings.is_ambiguous(libraries, language, name) {
+                _ if may_be_variable || dialect(language).is_global(name) => Meaning::Open,
+                true if is_paired => Meaning::Likely,
+                true => Meaning::Open,
+                false => Meaning::Sure,
+            }
         };
         let lost = self.solver().unknown(Reason::Namesake);
-        self.variables.finish(self.setting.section_end, may_mean, lost);
+        self.variables.finish(self.setting.section_end, meaning, lost);
         (self.uses, self.not_at_hand)
     }
 
@@ -170,6 +169,10 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         result
     }
 
+    pub(super) fn is_paired(&self) -> bool {
+        self.setting.pairing == Pairing::Paired
+    }
+
     pub(super) fn is_guarded(&self) -> bool {
         self.guards > 0
     }
@@ -221,14 +224,13 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
         let (path, premises) = (trail.path.clone(), trail.premises.clone());
-        let (at, callee, awaiting, is_ill_typed) = (at.clone(), None, None, false);
+        let (at, fit, callee, awaiting) = (at.clone(), Fit::Loose, None, None);
         self.uses.push(Use {
             at,
             export,
             path,
             is_call,
-            is_ill_typed,
-            has_typed_arguments: false,
+            fit,
             callee,
             awaiting,
             release,

@@ -27,8 +27,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// Meets the uses in an expression whose value is not needed.
     pub(super) fn discard(&mut self, expr: &'e Expr) {
         match &expr.kind {
-            ExprKind::Name(_) if !self.checks_types() => {}
+            ExprKind::Name(_) if !self.is_paired() => {}
             ExprKind::Literal(_) => {}
+            ExprKind::Operation(Operator::Equal, _) if self.is_paired() => drop(self.value(expr)),
             ExprKind::Call(call) => drop(self.call(expr, call, Need::Nothing)),
             ExprKind::Operation(
                 Operator::Await | Operator::Try | Operator::Add | Operator::Equal | Operator::Overloadable(_),
@@ -76,7 +77,15 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     loader: Loader::Require,
                 });
             }
-            ExprKind::Operation(Operator::Macro, parts) => return self.expansion(parts.first()?),
+            ExprKind::Operation(Operator::Macro, parts) => {
+                let (name, arguments) = parts.split_first()?;
+                self.reading(Inference::Bodies, |this| this.discard_all(arguments));
+                return self.expansion(name);
+            }
+            ExprKind::Operation(Operator::Cases, variants) if self.is_paired() => {
+                self.check_coverage(&expr.span, variants)
+            }
+            ExprKind::Operation(Operator::Cases, _) => {}
             ExprKind::Operation(operator, parts) => return self.operation(*operator, parts),
             ExprKind::Object(entries) => return plain(self.object(entries, expected)),
             ExprKind::Class(class) => return self.class(class),
@@ -100,7 +109,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             ExprKind::Cast(parts) => {
                 // A cast is how an example passes what the types do not allow.
                 self.guarded(false, |this| this.discard(&parts[0]));
-                return Some(self.declared(&parts[1])).filter(|declared| declared.trail.is_some());
+                let declared = Some(self.declared(&parts[1])).filter(|declared| declared.trail.is_some());
+                let scalar = parts[1].name().filter(|name| self.dialect().is_scalar(name));
+                return declared.or_else(|| plain(self.solver().builtin(scalar?, [])));
             }
             ExprKind::Sequence(Collection::Tuple, items)
                 if !items.iter().any(|it| matches!(it.kind, ExprKind::Operation(Operator::Spread, _))) =>
@@ -142,7 +153,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             } else {
                 value
             });
-        } else if self.surroundings.assigned.contains(name) {
+        }
+        // A fragment may leave out what another example defines. That it held before shows that this one does not.
+        let may_be_readers = self.surroundings.assigned.contains(name);
+        if may_be_readers && !(self.is_paired() && self.dialect().is_fully_typed() && self.variables.has_own_star()) {
             return None;
         }
         let from_star = |module: &Trail<'t>| {
@@ -166,7 +180,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             .stars()
             .find_map(from_star)
             .filter(|_| !may_be_another())
-            .or_else(mapped)
+            .or_else(|| (!may_be_readers).then(mapped)?)
             .map(|trail| self.read(trail))
     }
 
@@ -214,6 +228,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 }
                 _ => {}
             }
+        }
+        if let (Operator::Equal, [left, right]) = (operator, parts) {
+            self.check_comparison(&operands[0], right);
+            self.check_comparison(&operands[1], left);
         }
         let (source, types) = (self.either(&operands), Vec::from_iter(operands.iter().map(|operand| operand.ty)));
         (source.trail.is_some() || operator == Operator::Overloadable("slice"))

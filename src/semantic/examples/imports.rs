@@ -83,7 +83,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
 
     /// What an import leads to.
     pub(super) fn import(&mut self, import: &Import) -> Option<Evaluated<'t>> {
-        let trail = (!self.hides_package(&import.module)).then(|| self.module(&import.module))??;
+        let mut trail = (!self.hides_package(&import.module)).then(|| self.module(&import.module))??;
+        if self.is_paired() && matches!(trail.declarations, Answer::Unknown(Reason::Unbuilt(_))) {
+            trail.declarations = Answer::Absent;
+        }
         let ending = match &trail.declarations {
             Answer::Found(_) => Ending::Holds,
             Answer::Unknown(reason) => reason.clone().into(),

@@ -67,7 +67,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let trail =
             Trail { path, module_length, owner: Some(owner.ty), is_foreign, ..from.leading_to(&label, declarations) };
         let ending = match presence {
-            _ if let Some(fault) = self.missing_unwrap(owner.ty, name) => Ending::Fails(fault),
+            _ if let Some(fault) = self.missing_method(owner.ty, name) => Ending::Fails(fault),
             Presence::Foreign(_) => return trail.to(ty),
             Presence::Unknown(_) if is_foreign => return self.own(),
             Presence::Declared if is_deprecated(&trail.declarations) => Ending::Deprecated,

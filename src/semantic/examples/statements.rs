@@ -45,7 +45,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             StmtKind::Raise(parts) => parts.iter().for_each(|part| self.discard(part)),
             StmtKind::Assert(parts) => parts.iter().for_each(|part| self.test(part)),
             StmtKind::Function(function) => {
-                function.decorators.iter().for_each(|decorator| self.discard(decorator));
+                function.decorators.iter().for_each(|decorator| self.decorator(decorator));
                 function.name.iter().for_each(|name| self.variables.set(name, Local::UNKNOWN));
                 self.function(function, Vec::new());
             }
@@ -62,7 +62,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 self.guarded(is_guard, |this| this.branches(branches));
             }
             StmtKind::Match(subject, cases) => {
-                self.discard(subject);
+                self.match_subject(subject, cases);
                 subject
                     .root_name()
                     .filter(|_| self.dialect().types_are_values)
@@ -81,6 +81,19 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     }
                     this.block(body);
                 })
+            }
+        }
+    }
+
+    /// A case starts with the value that the subject is compared with.
+    fn match_subject(&mut self, subject: &'e Expr, cases: &'e [Vec<Stmt>]) {
+        if !self.is_paired() {
+            return self.discard(subject);
+        }
+        let value = self.value(subject);
+        for first in cases.iter().filter_map(|case| case.first()) {
+            if let StmtKind::Expr(compared) = &first.kind {
+                self.check_comparison(&value, compared);
             }
         }
     }

@@ -1,23 +1,20 @@
 //! The plain type errors that are looked for where two commits are compared.
 
-use super::evaluation::{Evaluation, TypeChecking};
-use super::uses::{Ending, Fault, FaultKind};
-use super::values::{Evaluated, Trail};
-use crate::base::regex;
-use crate::base::text::{counted, is_among};
-use crate::semantic::callable::Callable;
-use crate::semantic::symbol::Symbol;
-use crate::semantic::ty::{Type, TypeKind};
-use crate::semantic::types::attributes::Presence;
-use crate::source::SourceFile;
-use crate::syntax::Language;
-use crate::syntax::ast::{Call, Expr, ExprKind, Variable};
-use crate::syntax::signature::TypeParameter;
+use std::sync::Arc;
 
-/// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
-const OF_WRAPPERS: &str = "and as borrow clone cloned cmp context copied eq err expect filter flatten fmt ge get gt hash \
-                           insert inspect into is iter le lt map max min ne ok or partial replace take to transpose try \
-                           unwrap unzip with xor zip";
+use super::calls::CallSite;
+use super::evaluation::Evaluation;
+use super::uses::{Ending, Fault, FaultKind, Fit};
+use super::values::{Evaluated, Trail};
+use crate::base::text::{Span, counted, listed};
+use crate::semantic::callable::Callable;
+use crate::semantic::calls::arguments::Arguments;
+use crate::semantic::calls::overloads::Callables;
+use crate::semantic::calls::results::Candidate;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{Spelling, Type, TypeKind};
+use crate::syntax::ast::{Argument, Call, CallForm, Expr, ExprKind, Literal, Variable};
+use crate::syntax::signature::TypeParameter;
 
 /// Whether `count` type arguments fit these parameters, which may have defaults. Lifetimes are not counted.
 fn takes(parameters: &[TypeParameter<'_>], count: usize) -> bool {
@@ -25,18 +22,14 @@ fn takes(parameters: &[TypeParameter<'_>], count: usize) -> bool {
     (types().filter(|own| own.default.is_none()).count()..=types().count()).contains(&count)
 }
 
-impl<'t> Evaluation<'_, '_, 't> {
-    pub(super) fn checks_types(&self) -> bool {
-        self.setting.type_checking == TypeChecking::On
-    }
-
+impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// Records each use of a name that is imported, so that it has a row of its own once the import fails.
     pub(super) fn note_imported_name(&mut self, expr: &Expr, value: &Evaluated<'t>) {
-        let Some((name, trail)) = expr.name().zip(value.trail.as_deref()).filter(|_| self.checks_types()) else {
+        let Some((name, trail)) = expr.name().zip(value.trail.as_deref()).filter(|_| self.is_paired()) else {
             return;
         };
         let is_imported = self.variables.get(name).is_none_or(|local| local.import.is_some());
-        let declared = trail.declarations.declaration().filter(|_| is_imported);
+        let declared = trail.declarations.declaration().filter(|_| is_imported && trail.premises.all().is_empty());
         if declared.is_some() && self.excuse(&expr.span, &[name], trail).is_none() {
             self.record(&expr.span, trail, declared, Ending::Holds);
         }
@@ -46,7 +39,7 @@ impl<'t> Evaluation<'_, '_, 't> {
     pub(super) fn count_type_arguments(&mut self, written: &Expr, named: &Evaluated<'t>) {
         let ((generic, arguments), lifetimes) = (written.applied(), written.lifetimes());
         // Python's generics take any number when the code runs.
-        let is_counted = arguments.len() + lifetimes > 0 && self.checks_types() && !self.dialect().types_are_values;
+        let is_counted = arguments.len() + lifetimes > 0 && self.is_paired() && !self.dialect().types_are_values;
         let Some(trail) = named.trail.as_deref().filter(|trail| is_counted && trail.excuse.is_none()) else { return };
         let Some(declared) = trail.declarations.declarations().find(|it| it.definition.kind.is_type()) else { return };
         let parameters = self.model().type_parameters(declared);
@@ -57,30 +50,107 @@ impl<'t> Evaluation<'_, '_, 't> {
         let at = if let ExprKind::Attribute(_, name) = &generic.kind { &name.span } else { &generic.span };
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
-        recorded.into_iter().for_each(|used| used.is_ill_typed = !fits);
+        recorded.into_iter().filter(|_| !fits).for_each(|used| used.fit = Fit::Wrong);
     }
 
-    /// Whether `call` spells out more or fewer type arguments than the function takes.
-    pub(super) fn has_other_type_arguments(&self, call: &Call, callable: &Callable<'t>) -> bool {
-        let (given, declared) = (call.type_arguments.len(), &callable.signature.type_parameters);
-        given > 0 && self.dialect().is_structural() && callable.constructs.is_none() && !takes(declared, given)
-    }
-
-    /// Notes that the call at `index` of the uses has an argument of the wrong type.
-    pub(super) fn reject_arguments(&mut self, index: usize, callee: &Trail<'t>) {
-        let is_compiled = self.dialect().is_fully_typed();
-        let Some(used) = self.uses.get_mut(index) else { return };
+    /// Gives the call at `index` of the uses its [`Fit`].
+    pub(super) fn check_argument_types(
+        &mut self,
+        call: &'e Call,
+        site: &CallSite<'_, 'e, 't>,
+        chosen: &[Candidate<'_, 'e, 't>],
+        index: usize,
+    ) {
+        let has_other_types = |&candidate: &Candidate<'_, 'e, 't>| {
+            self.solver().is_ill_typed(candidate, site.arguments) || self.has_other_type_arguments(call, candidate.0)
+        };
+        let is_mistyped = site.callables.doubt.is_none() && chosen.iter().all(has_other_types);
+        let has_own_type = |argument: &Argument| {
+            matches!(argument.value.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Call(_))
+        };
+        let fit = if is_mistyped {
+            Fit::Wrong
+        } else if call.arguments.iter().all(has_own_type) {
+            Fit::Tight
+        } else {
+            Fit::Loose
+        };
         // Elsewhere the call may still run, so it only counts beside a change of that parameter.
-        used.is_ill_typed = true;
-        if is_compiled && matches!(used.ending, Ending::Holds) {
-            let explanation = format!("`{}` is given an argument of another type than it takes", callee.label);
+        let is_rejected = is_mistyped && self.dialect().is_fully_typed();
+        let Some(used) = self.uses.get_mut(index) else { return };
+        used.fit = fit;
+        if is_rejected && matches!(used.ending, Ending::Holds) {
+            let explanation = format!("`{}` is given an argument of another type than it takes", site.trail.label);
             used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
         }
     }
 
+    /// Whether `call` spells out more or fewer type arguments than the function takes.
+    fn has_other_type_arguments(&self, call: &Call, callable: &Callable<'t>) -> bool {
+        let (given, declared) = (call.type_arguments.len(), &callable.signature.type_parameters);
+        given > 0 && self.dialect().is_structural() && callable.constructs.is_none() && !takes(declared, given)
+    }
+
+    /// Meets the uses in a decorator. One without brackets is called with what it stands on.
+    pub(super) fn decorator(&mut self, decorator: &'e Expr) {
+        if !self.is_paired() || !self.dialect().types_are_values || decorator.path().is_none() {
+            return self.discard(decorator);
+        }
+        let Evaluated { ty, trail: Some(trail) } = self.value(decorator) else { return };
+        let (solver, arguments) = (self.solver(), Arguments::of_types(&[self.own().ty]));
+        let Callables { overloads, doubt } = solver.callables(ty, CallForm::Plain);
+        let mismatches: Option<Vec<_>> =
+            overloads.iter().map(|it| solver.bind(it, &arguments).mismatches.pop()).collect();
+        if let Some([first, ..]) = mismatches.as_deref().filter(|_| doubt.is_none() && trail.excuse.is_none()) {
+            self.reject(decorator, &first.describe());
+        }
+    }
+
+    /// Records whether a value whose type lists some strings can be the one that it is compared with.
+    pub(super) fn check_comparison(&mut self, value: &Evaluated<'t>, compared: &Expr) {
+        let is_checked = self.is_paired() && self.dialect().is_structural();
+        let Some((trail, text)) = value.trail.as_deref().zip(compared.text()).filter(|_| is_checked) else { return };
+        let listed_text = |one: Type<'t>| match one.0 {
+            TypeKind::Literal(Literal::Text(text), Spelling::Declared) => Some(text.as_str()),
+            _ => None,
+        };
+        let all: Option<Vec<_>> = self.solver().present_alternatives(value.ty).into_iter().map(listed_text).collect();
+        let Some(all) = all.filter(|all| !all.is_empty()) else { return };
+        let ending = if all.contains(&text) {
+            Ending::Holds
+        } else {
+            let explanation = format!("`{}` is never `{text}`, but one of {}", trail.label, listed(&all));
+            Ending::Fails(Fault::new(FaultKind::Value, explanation, None))
+        };
+        self.record(&compared.span, trail, trail.declarations.declaration(), ending);
+    }
+
+    /// Records whether a `match` that has only arms for these `variants` covers their enum.
+    pub(super) fn check_coverage(&mut self, keyword: &Span, variants: &'e [Expr]) {
+        let named = self.unrecorded(|this| Vec::from_iter(variants.iter().map(|path| this.value(path).trail)));
+        let variant = |trail: &Option<Arc<Trail<'t>>>| trail.as_ref()?.declarations.declaration();
+        let covered: Option<Vec<_>> = named.iter().map(variant).collect();
+        let (Some(covered), Some(Some(trail))) = (covered, named.first()) else { return };
+        let is_its_own = |owner: &Symbol<'t>| {
+            covered.iter().all(|variant| self.model().is_variant(*variant) && variant.owner() == Some(*owner))
+        };
+        let Some(owner) = covered[0].owner().filter(is_its_own) else { return };
+        let lacks = match self.semantics().variants_to_match(owner) {
+            Some(mut all) => {
+                all.retain(|name| covered.iter().all(|variant| variant.name() != *name));
+                all
+            }
+            None => vec!["_"],
+        };
+        let explanation = format!("the `match` on `{}` has no arm for {}", owner.name(), listed(&lacks));
+        let fault = Fault::new(FaultKind::Arguments(None), explanation, None);
+        let ending = if lacks.is_empty() { Ending::Holds } else { Ending::Fails(fault) };
+        self.record(keyword, &trail.leading_to(owner.name(), owner.into()), Some(owner), ending);
+    }
+
     /// Fails the call whose results `variable` takes, if it has another number of them.
     pub(super) fn count_results(&mut self, variable: &Variable, given: &Evaluated<'t>) {
-        let is_counted = self.checks_types() && self.dialect().has_result_lists && given.ty.reason().is_none();
+        let is_counted = self.is_paired() && self.dialect().has_result_lists && given.ty.reason().is_none();
         let (Some(call), [target], true) =
             (variable.value.as_ref().and_then(Expr::call), &variable.targets[..], is_counted)
         else {
@@ -93,46 +163,23 @@ impl<'t> Evaluation<'_, '_, 't> {
             _ => 1,
         };
         if results != wanted {
-            self.reject(call, &format!("has {}, not {wanted}", counted(results, "result")));
+            self.reject(&call.callee, &format!("has {}, not {wanted}", counted(results, "result")));
         }
     }
 
     /// Fails a pattern with parentheses, if its variant has none.
     pub(super) fn check_tuple_pattern(&mut self, pattern: &Call, variant: Symbol<'t>) {
-        if self.checks_types() && self.model().is_variant(variant) && !self.semantics().is_tuple(variant) {
-            self.reject(pattern, "is not a tuple variant");
+        if self.is_paired() && self.model().is_variant(variant) && !self.semantics().is_tuple(variant) {
+            self.reject(&pattern.callee, "is not a tuple variant");
         }
     }
 
-    /// Fails the last use that names the callee of `call`, if it held.
-    fn reject(&mut self, call: &Call, predicate: &str) {
-        let last = self.uses.iter_mut().rev().find(|used| used.at.end == call.callee.span.end);
+    /// Fails the last use that names `callee`, if it held.
+    fn reject(&mut self, callee: &Expr, predicate: &str) {
+        let last = self.uses.iter_mut().rev().find(|used| used.at.end == callee.span.end);
         if let Some(used) = last.filter(|used| matches!(used.ending, Ending::Holds)) {
             let explanation = format!("`{}` {predicate}", used.export);
             used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
         }
-    }
-
-    /// The fault of asking a `Result` or an `Option` for a member that only its value has.
-    pub(super) fn missing_unwrap(&self, owner: Type<'t>, name: &str) -> Option<Fault<'t>> {
-        let receivers = (self.checks_types() && self.dialect().has_wrappers).then(|| self.solver().receivers(owner))?;
-        let [owner] = receivers[..] else { return None };
-        let is_standard = matches!(owner.0, TypeKind::External(_));
-        let wrapper = owner.name().filter(|own| is_standard && matches!(*own, "Result" | "Option"))?;
-        let member = self.look_up(self.solver().unwrapped(owner), name);
-        let is_inherent = member.presence == Presence::Declared
-            && member.declarations.declarations().all(|it| it.implemented_trait().is_none());
-        let explanation = format!("the `{wrapper}` must be unwrapped before `{name}` is used");
-        let may_be_standard = is_among(OF_WRAPPERS, name.split('_').next()?);
-        (is_inherent && !may_be_standard && !self.may_extend_wrappers(member.declarations.declaration()?.file, name))
-            .then(|| Fault::new(FaultKind::Member, explanation, None))
-    }
-
-    /// Whether some file in the tree of `beside` implements a trait for a `Result` or an `Option`, and spells `name`.
-    fn may_extend_wrappers(&self, beside: &'t SourceFile, name: &str) -> bool {
-        let extends = |file: &SourceFile| regex!(r"for +(\w+::)*(Result|Option)<").is_match(file.text().as_str());
-        let tree = self.model().tree_of(beside);
-        let mut files = tree.listing().paths.into_iter().filter(|path| Language::of(path) == beside.language);
-        files.any(|path| tree.file(path).is_ok_and(|file| file.text().spells(name) && extends(file)))
     }
 }

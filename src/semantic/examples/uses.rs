@@ -19,10 +19,7 @@ pub(crate) struct Use<'t> {
     /// The names that lead to it from its package, unless a call or a subscript is on the way.
     pub(crate) path: Option<Arc<str>>,
     pub(crate) is_call: bool,
-    /// Its arguments have the wrong types, or its type arguments the wrong number. Only type checking sets this.
-    pub(crate) is_ill_typed: bool,
-    /// It is a call without `nil` or a constant, which fit many types. Only type checking sets this.
-    pub(crate) has_typed_arguments: bool,
+    pub(crate) fit: Fit,
     /// For a call or one of its arguments: where its callee is named.
     pub(crate) callee: Option<Span>,
     /// Only for a call into the skill's own source.
@@ -32,6 +29,17 @@ pub(crate) struct Use<'t> {
     pub(crate) declaration: Option<Symbol<'t>>,
     pub(crate) ending: Ending<'t>,
     pub(super) premises: Premises,
+}
+
+/// What type checking makes of a use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// It was not checked, or may fit many declarations.
+    Loose,
+    /// It is a call whose arguments all have types of their own: none is `nil` or a constant.
+    Tight,
+    /// An argument has the wrong type, or its type arguments have the wrong number.
+    Wrong,
 }
 
 pub(crate) enum Ending<'t> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pairing::Pairing;
 use super::values::{Evaluated, Trail};
 use crate::base::limits;
 use crate::base::memo::address;
@@ -53,11 +54,24 @@ pub(super) enum Bound<'t> {
     Differently,
 }
 
+/// Whether a later fence means the same by a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Sure,
+    /// Within the section, if it was imported.
+    Likely,
+    Open,
+}
+
 impl<'a, 't> Imports<'a, 't> {
-    /// Its names, as another page may take them up.
-    pub(crate) fn shared(mut self) -> Arc<Self> {
+    /// Its names, as another page may take them up. There a variable is a guess that needs support.
+    pub(crate) fn shared(mut self, pairing: Pairing) -> Arc<Self> {
+        for (name, local) in self.names.iter_mut().filter(|(_, local)| local.import.is_none()) {
+            let is_guessed = pairing == Pairing::Paired && matches!(self.awaited.get(name), Some(Bound::To(_)));
+            local.value =
+                local.value.take().filter(|_| is_guessed).map(|it| it.with(|trail| trail.premises.add(name, 0)));
+        }
         self.names.extend(self.reused.drain(..).map(|name| (name, Local::UNKNOWN)));
-        self.names.values_mut().filter(|local| local.import.is_none()).for_each(|local| *local = Local::UNKNOWN);
         self.stars.clear();
         Arc::new(self)
     }
@@ -95,6 +109,8 @@ pub(super) struct Variables<'i, 'a, 't> {
     carried: &'i mut Imports<'a, 't>,
     /// An import of all names from out of sight may have replaced any that was carried.
     is_eclipsed: bool,
+    /// This very fence imports all names from a library.
+    has_own_star: bool,
     /// The fence's own first.
     scopes: Vec<LocalScope<'a, 't>>,
     /// The variables that other scopes assign too.
@@ -200,7 +216,14 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
             .filter(|it| matches!(it.kind, StmtKind::Function(_) | StmtKind::Class(_) | StmtKind::Alias(_)));
         let declared = declared.filter(|it| !dialect.types_are_values || !matches!(it.kind, StmtKind::Class(_)));
         scope.names.extend(declared.flat_map(|it| Node::Stmt(it).bound_names()).map(|name| (name, Local::UNKNOWN)));
-        Self { carried, is_eclipsed: false, scopes: vec![scope], shared, hoists_variables: dialect.hoists_variables }
+        Self {
+            carried,
+            is_eclipsed: false,
+            has_own_star: false,
+            scopes: vec![scope],
+            shared,
+            hoists_variables: dialect.hoists_variables,
+        }
     }
 
     /// `None` if nothing binds `name`.
@@ -257,7 +280,12 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
         self.is_eclipsed = true;
     }
 
+    pub(super) fn has_own_star(&self) -> bool {
+        self.has_own_star
+    }
+
     pub(super) fn add_star(&mut self, import: String, module: Trail<'t>) {
+        self.has_own_star = true;
         self.carried.stars.retain(|(earlier, _)| *earlier != import);
         self.carried.stars.push((import, module));
     }
@@ -286,14 +314,20 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
     }
 
     /// Hands the fence's imports and variables on. Any other definition hides a name from here on, and so does
-    /// whatever else a later fence `may_mean` by it.
-    pub(super) fn finish(mut self, section_end: u32, may_mean: impl Fn(&str) -> bool, lost: Type<'t>) {
+    /// whatever else a later fence may mean by it.
+    pub(super) fn finish(mut self, section_end: u32, meaning: impl Fn(&str) -> Meaning, lost: Type<'t>) {
         self.carried.stars.retain(|_| !self.is_eclipsed);
         for (name, variable) in self.scopes.swap_remove(0).names {
+            let meaning = meaning(name);
             let variable = match variable.value {
+                Some(value) if variable.import.is_some() && meaning == Meaning::Likely => {
+                    Local { value: Some(value.with(|trail| trail.premises.add(name, section_end))), ..variable }
+                }
                 // Its uses are still counted, as unverifiable.
-                Some(value) if variable.import.is_some() && may_mean(name) => Local::of(value.giving(lost, "")),
-                _ if may_mean(name) => Local::UNKNOWN,
+                Some(value) if variable.import.is_some() && meaning == Meaning::Open => {
+                    Local::of(value.giving(lost, ""))
+                }
+                _ if meaning != Meaning::Sure => Local::UNKNOWN,
                 _ if variable.import.is_some() => variable,
                 Some(value) if self.carried.awaited.contains_key(name) && value.premises() < limits::PREMISES => {
                     Local { value: Some(value.with(|trail| trail.premises.add(name, section_end))), ..variable }

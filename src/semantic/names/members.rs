@@ -2,7 +2,7 @@
 
 use crate::base::limits;
 use crate::semantic::answer::Answer;
-use crate::semantic::class::Ancestor;
+use crate::semantic::class::{Ancestor, ClassBody};
 use crate::semantic::model::{Effort, Lookup, Model, Reach};
 use crate::semantic::reason::{Origin, Reason};
 use crate::semantic::symbol::Symbol;
@@ -143,6 +143,26 @@ impl<'t> Model<'t> {
             others.push(reason);
         }
         others.into_iter().min_by_key(|it| matches!(it, Reason::Item(_))).map_or(Answer::Absent, Answer::Unknown)
+    }
+
+    /// Like [`Self::member`], but a macro is taken to make only the names that it spells.
+    pub(in crate::semantic) fn may_have_member(&'t self, class: Symbol<'t>, name: &str) -> bool {
+        let (mro, language) = (self.mro(class), self.language_of(class));
+        // A macro that declares the type itself, such as `bitflags!`, brings methods from its own crate.
+        let is_generated = |own: Symbol<'t>| {
+            own.file
+                .outline()
+                .is_ok_and(|it| it.is_in_macro(&(own.definition.span.start..own.definition.span.start + 1)))
+        };
+        let may_make = |body: &ClassBody<'t>| match body.opening {
+            Some(Reason::Computed(_)) => {
+                is_generated(body.class) || language.may_expand_to(self, body.class.file, name) != Some(false)
+            }
+            ref other => other.is_some(),
+        };
+        self.member(&class.into(), name).is_found()
+            || mro.gap().is_some()
+            || mro.bodies().any(|body| may_make(body) || language.may_supply(self, body.class, name).is_some())
     }
 
     /// Like [`Self::member`], for a variant. An enum's variants are its own, whatever it extends or derives.

@@ -197,8 +197,11 @@ impl<'t> Solver<'t> {
             Operator::Not | Operator::In | Operator::InstanceOf | Operator::TypeOf => {
                 return self.unknown(Reason::Reader);
             }
-            Operator::Spread | Operator::Yield | Operator::Macro => return self.unknown(Reason::Unsolved),
+            Operator::Spread | Operator::Yield | Operator::Macro | Operator::Cases => {
+                return self.unknown(Reason::Unsolved);
+            }
             Operator::Overloadable("slice") => return self.builtin("slice", []),
+            Operator::Equal if self.dialect().is_structural() => return self.unknown(Reason::Reader),
             Operator::Equal => "eq",
             Operator::Add => "add",
             Operator::BitOr => "or",

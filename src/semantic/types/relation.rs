@@ -108,7 +108,7 @@ impl<'t> Solver<'t> {
         }
     }
 
-    /// References coerce, and anything may implement a trait, so only a number or a wrapper is ever ruled out.
+    /// References coerce, and anything may implement a trait, so only a scalar or a wrapper is ever ruled out.
     fn fits_nominally(&self, source: Type<'t>, target: Type<'t>) -> Option<bool> {
         let dialect = self.dialect();
         let is_named = match target.0 {
@@ -117,10 +117,14 @@ impl<'t> Solver<'t> {
             TypeKind::Instance(wanted) => matches!(wanted.class.definition.kind, Kind::Class | Kind::Enum),
             _ => false,
         };
+        let is_scalar = |ty: Type<'t>| ty.builtin().is_some_and(|(name, _)| dialect.is_scalar(name));
         let is_other = match source.0 {
             TypeKind::Literal(Literal::Number(_), _) => {
                 target.is_builtin(&["bool", "char", "str", "string", "String"])
                     || !dialect.has_untyped_constants && (is_named || target.name() == Some("Duration"))
+            }
+            _ if is_scalar(source) && is_scalar(target) => {
+                source.name() != target.name() && !dialect.has_untyped_constants
             }
             TypeKind::External(_) => is_named && matches!(source.name(), Some("Result" | "Option")),
             _ => false,

@@ -431,8 +431,10 @@ pub(crate) enum Operator {
     Yield,
     /// Rust's `?`.
     Try,
-    /// Rust's `name!(..)`. Its one operand is the name.
+    /// Rust's `name!(..)`. Its operands are the name, and the arguments that are known to be expressions.
     Macro,
+    /// The keyword of a Rust `match` with no arm for the rest. Its operands are the variants that it names.
+    Cases,
 }
 
 #[derive(Clone, Debug)]

@@ -88,14 +88,7 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "expression_list" => one_or_tuple(syntax, code.all(parts(syntax))).kind,
         "call_expression" => {
             let callee = code.field(syntax, "function")?;
-            let mut call = code.call(syntax, callee, &["variadic_argument"]);
-            // The results of one call may be all the arguments of another.
-            if let [only] = &mut call.arguments[..]
-                && only.value.call().is_some()
-            {
-                only.kind = ArgumentKind::Spread;
-            }
-            ExprKind::Call(Box::new(call))
+            ExprKind::Call(Box::new(code.call(syntax, callee, &["variadic_argument"])))
         }
         "composite_literal" => {
             let class = code.field(syntax, "type")?;

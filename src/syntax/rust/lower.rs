@@ -3,6 +3,7 @@
 use tree_sitter::Node as Syntax;
 
 use crate::base::limits;
+use crate::base::text::is_among;
 use crate::syntax::Language;
 use crate::syntax::ast::{
     Argument, ArgumentKind, Call, CallForm, Expr, ExprKind, Ident, Import, ImportBinding, Literal, Operator, Parameter,
@@ -10,6 +11,10 @@ use crate::syntax::ast::{
 };
 use crate::syntax::concrete::{Cases, Concrete, builtin, descendants, node, parameter, parts, variable};
 use crate::syntax::lowering::Lower;
+
+/// The macros of the standard library, of logging and of errors whose arguments are evaluated as they stand.
+const PLAIN_MACROS: &str = "anyhow assert assert_eq assert_ne bail dbg debug debug_assert debug_assert_eq debug_assert_ne \
+    ensure eprint eprintln error format format_args info panic print println trace unreachable vec warn write writeln";
 
 pub(in crate::syntax) const CASES: Cases = Cases { language: Language::Rust, expr, stmt };
 
@@ -89,20 +94,58 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             // No identifier has a space, so this names the subject and hides nothing.
             let subject = node(field("value")?, ExprKind::Name(format!("match {}", syntax.start_byte()).into()));
             let mut body = vec![binding(subject.clone(), code.field(syntax, "value"))];
-            for part in parts(field("body")?) {
+            let arms = parts(field("body")?);
+            let keyword = syntax.child(0)?;
+            body.extend(cases(code, &arms).map(|all| node(keyword, ExprKind::Operation(Operator::Cases, all)).into()));
+            for part in arms {
                 let lowered = code.nested(|code| arm(code, part, &subject)).flatten();
                 body.push(lowered.unwrap_or_else(|| code.expr(part)).into());
             }
             ExprKind::Block(body)
         }
-        "macro_invocation" if field("macro")?.kind() == "identifier" => {
-            ExprKind::Operation(Operator::Macro, vec![code.field(syntax, "macro")?])
+        "macro_invocation" => {
+            let name = code.field(syntax, "macro")?;
+            let arguments = macro_arguments(code, syntax, &name).unwrap_or_default();
+            // One that is named by a path is not looked up.
+            let name = if name.name().is_some() { name } else { Expr::unknown(name.span) };
+            ExprKind::Operation(Operator::Macro, [name].into_iter().chain(arguments).collect())
         }
-        "macro_invocation" | "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => {
-            ExprKind::Other(Vec::new())
-        }
+        "type_cast_expression" => ExprKind::Cast(Box::new([code.field(syntax, "value")?, code.field(syntax, "type")?])),
+        "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => ExprKind::Other(Vec::new()),
         _ => type_form(code, syntax)?,
     })
+}
+
+/// `None` unless the macro is known to take expressions, and is given such.
+fn macro_arguments(code: &mut Concrete<'_>, invocation: Syntax<'_>, name: &Expr) -> Option<Vec<Expr>> {
+    let tokens = parts(invocation).pop().filter(|_| name.last_name().is_some_and(|it| is_among(PLAIN_MACROS, it)))?;
+    let tree = code.reparse(tokens)?;
+    let list = parts(tree.root_node()).pop().and_then(|statement| parts(statement).pop())?;
+    // The name in `width = 6` is the macro's own.
+    let value = |argument: Syntax<'_>| match argument.kind() {
+        "assignment_expression" => code.field(argument, "right"),
+        _ => Some(code.expr(argument)),
+    };
+    Some(parts(list).into_iter().filter_map(value).collect())
+}
+
+/// The variants that the arms of a `match` name; `None` if one has any other pattern.
+fn cases(code: &mut Concrete<'_>, arms: &[Syntax<'_>]) -> Option<Vec<Expr>> {
+    let holds_patterns = |part: Syntax<'_>| matches!(part.kind(), "or_pattern" | "reference_pattern");
+    let mut variants = Vec::new();
+    for arm in arms {
+        for pattern in descendants(arm.child_by_field_name("pattern")?.child(0)?, holds_patterns) {
+            match pattern.kind() {
+                "or_pattern" if pattern.children(&mut pattern.walk()).any(|it| it.kind() == "_") => return None,
+                "scoped_identifier" => variants.push(code.expr(pattern)),
+                "identifier" if !is_variable(code.text(pattern)) => variants.push(code.expr(pattern)),
+                "tuple_struct_pattern" | "struct_pattern" => variants.push(code.field(pattern, "type")?),
+                _ if holds_patterns(pattern) => {}
+                _ => return None,
+            }
+        }
+    }
+    Some(variants)
 }
 
 fn binding(target: Expr, value: Option<Expr>) -> Stmt {

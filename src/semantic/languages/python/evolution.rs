@@ -76,7 +76,7 @@ fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
     nearest.filter(|member| is_demanded(member)).map(Symbol::name).collect()
 }
 
-/// Two underscores are the old way to write a `/`, and a declared coroutine is a way to write `async`.
+/// Two underscores are the old way to write a `/`, and `@coroutine` or a declared coroutine one to write `async`.
 pub(super) fn as_called<'t>(callable: &Callable<'t>) -> Signature<'t> {
     let mut signature = callable.signature.clone();
     let is_private = |name: &str| name.starts_with("__") && !name.ends_with("__");
@@ -84,6 +84,9 @@ pub(super) fn as_called<'t>(callable: &Callable<'t>) -> Signature<'t> {
         signature.parameters.iter_mut().filter(|own| own.is_positional() && own.name.is_some_and(is_private))
     {
         parameter.kind = ParameterKind::PositionalOnly;
+    }
+    if callable.symbol.decorators().any(|decorator| last_name(decorator.trim_start_matches('@')) == "coroutine") {
+        return Signature { is_async: true, returns: None, ..signature };
     }
     match signature.returns.and_then(|result| result.tree).filter(|_| !signature.is_async).map(Expr::applied) {
         Some((wrapper, arguments)) if matches!(wrapper.last_name(), Some("Awaitable" | "Coroutine")) => Signature {

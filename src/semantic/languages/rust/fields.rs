@@ -73,3 +73,13 @@ fn field<'t>(mut code: Code<'t, '_>, number: Option<usize>, is_of_variant: bool)
         is_conditional: attributes.iter().any(|attribute| attribute.starts_with("#[cfg(")),
     }
 }
+
+pub(super) fn variants(owner: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    owner.children().filter(|child| child.definition.owner_kind == Some(Kind::Enum))
+}
+
+/// Those that no feature turns off; `None` if the enum is not exhaustive.
+pub(super) fn variants_to_match(owner: Symbol<'_>) -> Option<Vec<&str>> {
+    let is_always_there = |variant: &Symbol<'_>| !variant.decorators().any(|attribute| attribute.starts_with("#[cfg("));
+    is_exhaustive(owner).then(|| variants(owner).filter(is_always_there).map(|variant| variant.name()).collect())
+}

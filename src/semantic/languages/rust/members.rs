@@ -159,7 +159,7 @@ pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &
     in_macros || index.blanket_traits.contains(name) || index.unread.is_some()
 }
 
-pub(super) fn is_in_a_macro<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> bool {
+pub(super) fn may_expand_to<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> bool {
     // These join words into names that no code spells.
     let words = &CrateIndex::of(model, file).macro_words;
     [name, "paste", "concat_idents"].iter().any(|word| words.contains_key(*word))

@@ -109,6 +109,10 @@ impl Members for Rust {
     fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
         members::may_supply(model, class, name)
     }
+
+    fn may_expand_to<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Option<bool> {
+        Some(members::may_expand_to(model, file, name))
+    }
 }
 
 impl TypeForms for Rust {
@@ -120,6 +124,10 @@ impl TypeForms for Rust {
         let fields = fields::Fields::of(owner);
         let is_in_place = fields.form == fields::Form::Tuple && !fields.list.iter().any(|field| field.is_conditional);
         fields.list.get(index).filter(|_| is_in_place).map(|field| field.written)
+    }
+
+    fn variants_to_match<'t>(&self, owner: Symbol<'t>) -> Option<Vec<&'t str>> {
+        fields::variants_to_match(owner)
     }
 
     fn is_tuple(&self, variant: Symbol<'_>) -> bool {
@@ -152,10 +160,6 @@ impl Changes for Rust {
             }
             None => signature,
         }
-    }
-
-    fn is_in_a_macro<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Option<bool> {
-        Some(members::is_in_a_macro(model, file, name))
     }
 
     fn derives(&self, class: Symbol<'_>, member: Symbol<'_>) -> bool {

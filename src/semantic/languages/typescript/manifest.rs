@@ -200,6 +200,17 @@ impl<'t> Manifest<'t> {
         targets.iter().all(is_lacking)
     }
 
+    /// Whether the package is laid out as it is imported, and neither a path in it nor its manifest has this name.
+    pub(super) fn has_no_trace_of(&self, subpath: &str) -> bool {
+        let (name, listing) = (path::stem(subpath), self.tree.listing_below(self.folder));
+        let has_it = |file: &&str| file.split(['/', '.']).any(|part| part == name);
+        subpath != "."
+            && self.json["exports"].is_null()
+            && listing.complete
+            && !listing.paths.iter().any(has_it)
+            && !self.json.to_string().contains(&format!("/{name}"))
+    }
+
     /// The file behind a sub-path that is there and cannot be read, and why.
     pub(super) fn obstacle(&self, subpath: &str) -> Option<(String, Unread)> {
         let index = (subpath == "." && self.json["exports"].is_null()).then(|| "index".to_owned());

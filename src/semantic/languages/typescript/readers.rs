@@ -182,6 +182,7 @@ fn module_of<'t>(model: &'t Model<'t>, manifest: &Manifest<'t>, module: &str) ->
     match entry {
         Some(file) => [file].into_iter().chain(manifest.alternatives(&subpath, file)).map(Module::File).collect(),
         None if manifest.lacks(&subpath) => Answer::Absent,
+        None if manifest.has_no_trace_of(&subpath) => Answer::Unknown(Reason::Unbuilt(name.to_owned())),
         None => Answer::Unknown(Reason::Submodule(name.to_owned())),
     }
 }

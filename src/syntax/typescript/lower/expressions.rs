@@ -99,7 +99,16 @@ impl Lowering {
 
     fn binary(&mut self, binary: &js::BinaryExpression<'_>) -> ExprKind {
         let operands = self.all([&binary.left, &binary.right]);
+        // Beside a string, none of the rules on `null` and `undefined` comes in.
+        let has_text = operands.iter().any(|operand| operand.text().is_some());
         match binary.operator {
+            BinaryOperator::Equality | BinaryOperator::StrictEquality if has_text => {
+                ExprKind::Operation(Operator::Equal, operands)
+            }
+            BinaryOperator::Inequality | BinaryOperator::StrictInequality if has_text => ExprKind::Operation(
+                Operator::Not,
+                vec![self.node(binary, ExprKind::Operation(Operator::Equal, operands))],
+            ),
             BinaryOperator::In => ExprKind::Operation(Operator::In, operands),
             BinaryOperator::Instanceof => ExprKind::Operation(Operator::InstanceOf, operands),
             _ => ExprKind::Other(operands),

@@ -2,10 +2,8 @@
 
 use crate::semantic::changes::type_change::Direction;
 use crate::semantic::changes::versions::{Shift, Shifts, Versions};
-use crate::semantic::languages::rust::fields::{Fields, Form};
+use crate::semantic::languages::rust::fields::{Fields, Form, variants, variants_to_match};
 use crate::semantic::languages::rust::modifiers::{has_modifier, is_exhaustive};
-use crate::semantic::symbol::Symbol;
-use crate::syntax::Kind;
 
 pub(super) fn note_struct(versions: Versions<'_>, shifts: &mut Shifts) {
     let [old, new] = versions.both(|_, class| Fields::of(class));
@@ -69,15 +67,9 @@ fn note_each<'t>(versions: Versions<'t>, old: &Fields<'t>, new: &Fields<'t>, shi
 }
 
 pub(super) fn note_enum(versions: Versions<'_>, shifts: &mut Shifts) {
-    let [before, after] = versions.both(|_, owner| -> Vec<_> {
-        owner.children().filter(|child| child.definition.owner_kind == Some(Kind::Enum)).collect()
-    });
     // A hidden variant is the old way to say `#[non_exhaustive]`.
-    if before.iter().all(|variant| !variant.definition.is_hidden) {
-        let is_always_there =
-            |variant: &&Symbol<'_>| !variant.decorators().any(|attribute| attribute.starts_with("#[cfg("));
-        let old = is_exhaustive(versions.old).then(|| before.iter().map(Symbol::name).collect());
-        let new = is_exhaustive(versions.new).then(|| after.iter().filter(is_always_there).map(Symbol::name).collect());
-        versions.note_demands(shifts, "exhaustively match", [old, new]);
+    if variants(versions.old).all(|variant| !variant.definition.is_hidden) {
+        let old = is_exhaustive(versions.old).then(|| variants(versions.old).map(|variant| variant.name()).collect());
+        versions.note_demands(shifts, "exhaustively match", [old, variants_to_match(versions.new)]);
     }
 }

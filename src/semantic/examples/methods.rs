@@ -1,0 +1,58 @@
+//! The methods that a Rust value lacks. Any trait in scope may add one, so this counts only where commits are compared.
+
+use super::evaluation::Evaluation;
+use super::uses::{Fault, FaultKind, Sought};
+use crate::base::regex;
+use crate::base::text::is_among;
+use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{Type, TypeKind};
+use crate::semantic::types::attributes::Presence;
+use crate::source::SourceFile;
+use crate::syntax::Language;
+
+/// The first words of the methods of Rust's `Result` and `Option`, such as `unwrap` of `unwrap_or`.
+const OF_WRAPPERS: &str = "and as borrow clone cloned cmp context copied eq err expect filter flatten fmt ge get gt hash \
+                           insert inspect into is iter le lt map max min ne ok or partial replace take to transpose try \
+                           unwrap unzip with xor zip";
+
+impl<'t> Evaluation<'_, '_, 't> {
+    pub(super) fn missing_method(&self, owner: Type<'t>, name: &str) -> Option<Fault<'t>> {
+        let receivers = (self.is_paired() && self.dialect().has_extensions).then(|| self.solver().receivers(owner))?;
+        let [owner] = receivers[..] else { return None };
+        match owner.0 {
+            TypeKind::Instance(own) => self.lacks(own.class, name).then(|| {
+                let explanation = format!("there is no `{}::{name}`", own.class.name());
+                Fault::new(FaultKind::Member, explanation, Some(Sought::Member(owner)))
+            }),
+            TypeKind::External(_) => self.missing_unwrap(owner, name),
+            _ => None,
+        }
+    }
+
+    /// Whether nothing in its crate, in the skill or in what the skill imports gives `class` such a member.
+    fn lacks(&self, class: Symbol<'t>, name: &str) -> bool {
+        !self.model().may_have_member(class, name)
+            && !self.surroundings.supplied.contains(name)
+            && self.added_by_an_import(class, name).is_none()
+    }
+
+    /// The fault of asking a `Result` or an `Option` for a member that only its value has.
+    fn missing_unwrap(&self, owner: Type<'t>, name: &str) -> Option<Fault<'t>> {
+        let wrapper = owner.name().filter(|own| self.dialect().has_wrappers && matches!(*own, "Result" | "Option"))?;
+        let member = self.look_up(self.solver().unwrapped(owner), name);
+        let is_inherent = member.presence == Presence::Declared
+            && member.declarations.declarations().all(|it| it.implemented_trait().is_none());
+        let explanation = format!("the `{wrapper}` must be unwrapped before `{name}` is used");
+        let may_be_standard = is_among(OF_WRAPPERS, name.split('_').next()?);
+        (is_inherent && !may_be_standard && !self.may_extend_wrappers(member.declarations.declaration()?.file, name))
+            .then(|| Fault::new(FaultKind::Member, explanation, None))
+    }
+
+    /// Whether some file in the tree of `beside` implements a trait for a `Result` or an `Option`, and spells `name`.
+    fn may_extend_wrappers(&self, beside: &'t SourceFile, name: &str) -> bool {
+        let extends = |file: &SourceFile| regex!(r"for +(\w+::)*(Result|Option)<").is_match(file.text().as_str());
+        let tree = self.model().tree_of(beside);
+        let mut files = tree.listing().paths.into_iter().filter(|path| Language::of(path) == beside.language);
+        files.any(|path| tree.file(path).is_ok_and(|file| file.text().spells(name) && extends(file)))
+    }
+}

@@ -1,0 +1,191 @@
+//! The rows of `drift` that rest on weaker evidence than `verify` asks for: a type error or a guess that is new.
+
+use crate::changes::{INIT, drift, grave};
+use crate::forge::Forge;
+use crate::rows::{CRATE, NPM, all_broken_lines, upgrade};
+
+fn sorted(mut lines: Vec<u64>) -> Vec<u64> {
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}
+
+/// The lines of `code` that break, counted from 1.
+fn broken(manifest: (&str, &str), file: &str, versions: [&str; 2], (tag, code): (&str, &str)) -> Vec<u64> {
+    let report = upgrade(manifest, file, versions, &format!("```{tag}\n{code}\n```\n"));
+    sorted(all_broken_lines(&report).into_iter().map(|line| line - 6).collect())
+}
+
+fn in_rust(versions: [&str; 2], code: &str) -> Vec<u64> {
+    broken(CRATE, "src/lib.rs", versions, ("rust", code))
+}
+
+fn in_typescript(versions: [&str; 2], code: &str) -> Vec<u64> {
+    broken(NPM, "index.ts", versions, ("ts", code))
+}
+
+#[test]
+fn a_comparison_with_a_string_that_the_type_has_lost() {
+    let code =
+        ["loading", "pending"].map(|it| format!("export declare function load(): {{ state: '{it}' | 'done' }}\n"));
+    let example = "import { load } from 'kiln'\nconst { state } = load()\nif (state === 'loading') {}\n\
+                   if ('done' !== state || state === 'never') {}\nswitch (load().state) {\ncase 'loading': break\n}";
+    assert_eq!(in_typescript([&code[0], &code[1]], example), [3, 6]);
+    let wider = "export declare function load(): { state: 'done' | (string & {}) }\n";
+    assert_eq!(in_typescript([&code[0], wider], example), [0; 0]);
+}
+
+#[test]
+fn a_call_that_had_all_it_needed_is_no_sample() {
+    let code =
+        ["", "cone: number"].map(|key| format!("export function fire(options: {{ pot: string; {key} }}) {{}}\n"));
+    let example = "import { fire } from 'kiln'\nfire({ pot: 'jar' })\nfire({ ...all })\nfire({})";
+    assert_eq!(in_typescript([&code[0], &code[1]], example), [2]);
+}
+
+#[test]
+fn no_compiler_sees_the_function_behind_overloads() {
+    let code = |key: &str| {
+        format!(
+            "interface Options<T> {{ pot: string; fan?: 1; {key} }}\nexport function fire<T>(options: Options<T>): T\n\
+             export function fire(options: any) {{}}\n"
+        )
+    };
+    let example = "import { fire } from 'kiln'\nconst pot = fire({ pot: 'jar', fan: 1 })";
+    assert_eq!(in_typescript([&code(""), &code("first: T")], example), [2]);
+}
+
+#[test]
+fn a_method_that_a_macro_or_a_trait_gave() {
+    let code = |more: &str| {
+        format!(
+            "pub struct Kiln;\nmacro_rules! gauge {{ ($name:ident) => {{ pub fn $name(&self) {{}} }} }}\n\
+             impl Kiln {{ pub fn new() -> Kiln {{ Kiln }} gauge!(heat); {more} }}\n"
+        )
+    };
+    let example = "use kiln::Kiln;\nlet kiln = Kiln::new();\nkiln.heat();\nassert_eq!(kiln.draft(), 1);\nkiln.tap();";
+    assert_eq!(in_rust([&code("gauge!(draft);"), &code("")], example), [4]);
+    assert_eq!(in_rust([&code("pub fn draft(&self) {}"), &code("gauge!(draft);")], example), [0; 0]);
+    let derefs = code("") + "impl std::ops::Deref for Kiln { type Target = flue::Flue; }\n";
+    assert_eq!(in_rust([&code("pub fn draft(&self) {}"), &derefs], example), [0; 0]);
+
+    let inherent = "pub struct Kiln;\nimpl Kiln { pub fn new() -> Kiln { Kiln } }\n";
+    let extended = format!("{inherent}pub trait Vent {{ fn vent(&self) {{}} }}\nimpl Vent for Kiln {{}}\n");
+    assert_eq!(in_rust([&extended, inherent], "use kiln::{Kiln, Vent};\nKiln::new().vent();"), [1, 2]);
+}
+
+#[test]
+fn a_match_that_covered_its_enum() {
+    let example = "use kiln::Cone;\nmatch cone { Cone::Low | Cone::Mid(_) => 1, Cone::High { .. } => 2 };\n\
+                   match cone { Cone::Low => 1, _ => 2 };\nmatch cone { Cone::Low => 1 };\n\
+                   match cone { Cone::Low | _ => 1 };\nmatch cone { Cone::Low => 1, other => 2 };";
+    let code =
+        |before: &str, more: &str| format!("{before} pub enum Cone {{ Low, Mid(u8), High {{ at: u8 }}, {more} }}\n");
+    assert_eq!(in_rust([&code("", ""), &code("", "Raku")], example), [2]);
+    assert_eq!(in_rust([&code("", ""), &code("#[non_exhaustive]", "")], example), [2]);
+    assert_eq!(in_rust([&code("", ""), &code("", "#[cfg(feature = \"raku\")] Raku")], example), [0; 0]);
+}
+
+#[test]
+fn a_number_of_the_old_width() {
+    let code = ["u16", "usize"].map(|it| format!("pub fn fire(pots: {it}) {{}}\npub fn count() -> u16 {{ 1 }}\n"));
+    let example = "use kiln::{count, fire};\nfire(n as u16);\nfire(6);\nfire(n as _);\nfire(count());";
+    assert_eq!(in_rust([&code[0], &code[1]], example), [2, 5]);
+}
+
+#[test]
+fn a_glob_gives_a_name_that_another_example_defines() {
+    let body = "```rust\nuse kiln::*;\nfn load(shelf: Shelf<Pot>) {}\n```\n```rust\nstruct Shelf;\n```\n";
+    let report = upgrade(CRATE, "src/lib.rs", ["pub struct Shelf<T>(T);\n", "pub struct Shelf;\n"], body);
+    assert_eq!(all_broken_lines(&report), [8]);
+}
+
+#[test]
+fn the_result_of_a_call_is_an_argument_in_go() {
+    let code = ["ctx int", ""].map(|it| format!("package kiln\nfunc Fire({it}) {{}}\n"));
+    let example = "import \"example.com/kiln\"\nfunc main() {\nkiln.Fire(background())\n}";
+    let module = ("go.mod", "module example.com/kiln\n");
+    assert_eq!(broken(module, "kiln.go", [&code[0], &code[1]], ("go", example)), [3]);
+}
+
+#[test]
+fn a_decorator_without_brackets_is_a_call() {
+    let code = ["def glazed(function=None): ...\n", "def glazed(*, cone=6): ...\n"];
+    let body = "```python\nfrom kiln import glazed\n@glazed\ndef jar(): ...\n@glazed()\ndef bowl(): ...\n```\n";
+    assert_eq!(all_broken_lines(&drift(INIT, code, &["glazed:1"], body)), [8]);
+}
+
+#[test]
+fn a_file_that_was_imported_by_its_path() {
+    let body = "```js\nconst glaze = require('kiln/glaze')\nglaze()\n```\n";
+    let lines = |later: &[(&str, &str)]| {
+        let forge =
+            Forge::new(&[NPM, ("index.js", "exports.a = 1\n"), ("glaze.js", "module.exports = function () {}\n")]);
+        forge.skill(&[], body).shell("rm upstream/glaze.js");
+        forge.commit(later);
+        sorted(all_broken_lines(&forge.report("drift", &[])))
+    };
+    assert_eq!(lines(&[]), [7, 8]);
+    assert_eq!(lines(&[("source/glaze/index.ts", "export default function () {}\n")]), [0; 0]);
+}
+
+#[test]
+fn a_name_that_two_examples_import_holds_in_its_section() {
+    let forge = Forge::new(&[
+        NPM,
+        ("index.ts", "export function fire(cone: 6) {}\n"),
+        ("raku.ts", "export function fire() {}\n"),
+    ]);
+    let body = "```ts\nimport { fire } from 'kiln'\n```\n```ts\nfire(6)\n```\n# Raku\n```ts\nfire(6)\n```\n\
+                ```ts\nimport { fire } from 'kiln/raku'\n```\n";
+    forge.skill(&[], body).commit(&[("index.ts", "export function fire() {}\n")]);
+    assert_eq!(all_broken_lines(&forge.report("drift", &[])), [10]);
+}
+
+#[test]
+fn a_variable_of_the_first_page_serves_the_others() {
+    let code = |key: &str| format!("export class Kiln {{ load(): {{ {key}: 1 }} {{}} }}\n");
+    let forge = Forge::new(&[NPM, ("index.ts", &code("pots"))]);
+    forge.skill(&[], "```ts\nimport { Kiln } from 'kiln'\nconst oven = new Kiln()\n```\n");
+    forge.write(
+        "skills/kiln/1.0.0/kiln/references/loading.md",
+        "```ts\noven.load().pots\n```\n```ts\noven.open().pots\n```\n",
+    );
+    forge.commit(&[("index.ts", &code("jars"))]);
+    assert_eq!(all_broken_lines(&forge.report("drift", &[])), [2]);
+}
+
+#[test]
+fn what_the_examples_only_read_may_become_required() {
+    let code = ["?", ""]
+        .map(|it| format!("export interface Load {{\nhot{it}: boolean\n}}\nexport declare const load: Load\n"));
+    let report = upgrade(NPM, "index.ts", [&code[0], &code[1]], "```ts\nimport { load } from 'kiln'\nload.hot\n```\n");
+    assert_eq!(grave(&report), [""; 0]);
+}
+
+#[test]
+fn a_change_names_the_overload_or_the_parameter_that_it_is_about() {
+    let details =
+        |file: &str, code: [&str; 2], entry: &str| drift(file, code, &[entry], "")["changes"][0]["details"].clone();
+    let kept = "export function vent(filter?: { hot?: 1 }, options?: { fan?: 1 })";
+    let old = format!(
+        "{kept}\nexport function vent(key?: string[], filter?: {{ hot?: 1 }}, options?: {{ fan?: 1 }})\n\
+                       export function vent(a?: any, b?: any, c?: any) {{}}\n"
+    );
+    assert_eq!(
+        details("index.ts", [&old, &format!("{kept} {{}}\n")], "vent:1")[0],
+        "its overload `(key, filter, options)` is gone"
+    );
+
+    let code = ["name string, cone int", "heat float64, name string"]
+        .map(|it| format!("package kiln\nfunc Fire({it}) {{}}\n"));
+    let expected = ["`cone` is gone", "`name` has another position", "`heat` is new and required"];
+    assert_eq!(details("kiln.go", [&code[0], &code[1]], "Fire:2"), serde_json::json!(expected));
+}
+
+#[test]
+fn python_may_say_the_same_in_newer_words() {
+    let code =
+        ["from loop import gen\n@gen.coroutine\ndef fire(hot=False): ...\n", "\n\nasync def fire(hot=None): ...\n"];
+    assert_eq!(grave(&drift(INIT, code, &["fire:3"], "")), [""; 0]);
+}
