@@ -200,6 +200,7 @@ impl<'s> Concrete<'s> {
             }
         }
         let (name, type_parameters) = (name.map(|name| self.ident(name)), self.type_parameters(syntax));
-        StmtKind::Class(Arc::new(Class { name, type_parameters, body, ..Class::default() }))
+        let implements = self.field(syntax, "trait").map(|written| written.applied().0.clone());
+        StmtKind::Class(Arc::new(Class { name, type_parameters, implements, body, ..Class::default() }))
     }
 }

@@ -189,3 +189,37 @@ fn python_may_say_the_same_in_newer_words() {
         ["from loop import gen\n@gen.coroutine\ndef fire(hot=False): ...\n", "\n\nasync def fire(hot=None): ...\n"];
     assert_eq!(grave(&drift(INIT, code, &["fire:3"], "")), [""; 0]);
 }
+
+#[test]
+fn a_method_that_has_lost_its_receiver() {
+    let code = ["&self", ""]
+        .map(|it| format!("pub struct Kiln;\nimpl Kiln {{ pub fn new() -> Kiln {{}}\npub fn cones({it}) {{}} }}\n"));
+    assert_eq!(in_rust([&code[0], &code[1]], "use kiln::Kiln;\nKiln::new().cones();"), [2]);
+    let renamed = code[0].replace("Kiln", "Oven") + "pub type Kiln = Oven;\n";
+    assert_eq!(in_rust([&code[0], &renamed], "use kiln::Kiln;\nKiln::new().cones();"), [0; 0]);
+}
+
+#[test]
+fn a_type_of_the_readers_that_no_longer_meets_its_base() {
+    let example = "use kiln::Glaze;\nimpl<T> Glaze for Jar<T> {\nfn coat(&self, layers: u8) {}\nfn dry(&self) {}\n}";
+    let old = "pub trait Glaze { fn coat(&self, layers: u8); fn dry(&self) {} }\n";
+    assert_eq!(in_rust([old, "pub trait Glaze { fn coat(&self); fn fire(&self); }\n"], example), [2, 3, 4]);
+    assert_eq!(in_rust([old, &old.replace("fn dry", "fn fire(&self) {} fn dry")], example), [0; 0]);
+
+    let code = ["", "abstract fire(): void"]
+        .map(|it| format!("export abstract class Glaze {{ abstract coat(): void\n{it} }}\n"));
+    let example = "import { Glaze } from 'kiln'\nclass Ash extends Glaze { coat() {} }\nclass Salt extends Glaze { coat() {} fire() {} }";
+    assert_eq!(in_typescript([&code[0], &code[1]], example), [2]);
+
+    let code = ["", "@abstractmethod"]
+        .map(|it| format!("from abc import ABC, abstractmethod\nclass Glaze(ABC):\n  {it}\n  def fire(self): ...\n"));
+    let body = "```python\nimport kiln\nclass Ash(kiln.Glaze): ...\nclass Salt(Fired, kiln.Glaze): ...\n```\n";
+    assert_eq!(all_broken_lines(&drift(INIT, [&code[0], &code[1]], &["Glaze:2"], body)), [8]);
+}
+
+#[test]
+fn an_old_name_that_a_hook_kept_alive() {
+    let old = "from shims import keep\n__getattr__ = keep({'Oven': 'ovens'})\ndef fire(): ...\n";
+    let body = "```python\nfrom kiln import Oven\nfrom kiln import Stove\n```\n";
+    assert_eq!(all_broken_lines(&drift(INIT, [old, "\n\ndef fire(): ...\n"], &["fire:3"], body)), [7]);
+}

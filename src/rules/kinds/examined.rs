@@ -24,7 +24,7 @@ pub(crate) struct Examined<'a> {
     pub(crate) compared: Vec<(String, bool)>,
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
-    /// What type checking found, which only `drift` asks for.
+    /// Those of the uses that are not loose, which only `drift` asks for.
     pub(crate) fits: Vec<((&'a Document, Span), Fit)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.

@@ -59,7 +59,7 @@ pub(crate) fn evolution<'c, 't>(
         candidates().count() > old.iter().filter(|overload| overload.is_hidden == hinto_lost_overloads).count();
     let nearest = |old: &'c Callable<'t>| {
         let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
-        all.sort_by_cached_key(Evolution::remoteness);
+        all.sort_by_cached_key(|pair| (pair.distance(), pair.rewording()));
         let (nearest, others) = all.split_first_mut()?;
         // Where one signature is split, a call that one of its parts rejects may fit another. Optional parameters may
         // be split so too, whatever becomes of the other overloads.
@@ -79,8 +79,8 @@ pub(crate) fn evolution<'c, 't>(
     };
     let pairs: Vec<_> = old.iter().filter(|it| it.is_hidden == hinto_lost_overloads).filter_map(nearest).collect();
     let least_of =
-        |new: &Callable<'t>| pairs.iter().filter(|it| std::ptr::eq(it.new, new)).map(Evolution::remoteness).min();
-    let lost: Vec<_> = pairs.iter().map(|pair| least_of(pair.new) < Some(pair.remoteness())).collect();
+        |new: &Callable<'t>| pairs.iter().filter(|it| std::ptr::eq(it.new, new)).map(Evolution::rewording).min();
+    let lost: Vec<_> = pairs.iter().map(|pair| least_of(pair.new) < Some(pair.rewording())).collect();
     let has_fewer = candidates().count() < pairs.len();
     let settled =
         pairs.into_iter().zip(lost).map(|(pair, is_lost)| if has_fewer && is_lost { pair.into_lost() } else { pair });
@@ -136,16 +136,14 @@ impl<'c, 't> Evolution<'c, 't> {
         (shifts.filter(|&shift| shift > Shift::OptionalParameter).max(), self.doubt.is_some(), self.shifts.0.len())
     }
 
-    fn remoteness(&self) -> impl Ord + use<> {
-        (self.distance(), self.rewording())
-    }
-
     /// For an old overload whose nearest is another's successor. What differs between those two would mislead.
     fn into_lost(mut self) -> Self {
-        if self.shifts.0.iter().filter(|note| note.shift.rejects_calls()).count() > 1 {
+        let rejections: Vec<_> = self.shifts.0.iter().map(|note| note.shift).filter(|it| it.rejects_calls()).collect();
+        // Only a change of types has the examples that are ill-typed as its rows.
+        if let Some(&shift) = rejections.iter().max_by_key(|&&shift| (shift == Shift::ParameterType, shift)) {
             let labels = Vec::from_iter(self.old.signature.parameters.iter().map(Parameter::label)).join(", ");
             self.shifts = Shifts::default();
-            self.note(Shift::Shape, format!("its overload `({labels})` is gone"));
+            self.note(shift, format!("its overload `({labels})` is gone"));
         }
         self
     }

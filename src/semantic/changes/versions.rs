@@ -54,6 +54,11 @@ pub(crate) trait Changes {
     /// Notes what differs by this language's own rules.
     fn note_shifts(&self, versions: Versions<'_>, shifts: &mut Shifts);
 
+    /// The members that users must write in a type of theirs that extends or implements `class`.
+    fn demands<'t>(&self, _model: &'t Model<'t>, _class: Symbol<'t>) -> Vec<&'t str> {
+        Vec::new()
+    }
+
     fn usage<'t>(&self, _model: &'t Model<'t>, _function: Symbol<'t>) -> Usage {
         Usage::Called
     }

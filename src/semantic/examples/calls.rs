@@ -290,12 +290,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             // Whatever a loader gives, it cannot be called.
             Some(reason) if self.is_paired() && self.is_plain_module(site, &reason) => {
                 let explanation = format!("there is no default export for `{}` to call", site.trail.label);
-                self.record_call(
-                    &site.at,
-                    &site.trail,
-                    None,
-                    Ending::Fails(Fault::new(FaultKind::Import, explanation, None)),
-                );
+                self.record_call(&site.at, &site.trail, None, Ending::failure(FaultKind::Import, explanation));
             }
             Some(reason) => {
                 let is_noted = self
@@ -318,7 +313,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     &site.at,
                     &site.trail,
                     declaration,
-                    Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None)),
+                    Ending::failure(FaultKind::Arguments(None), explanation),
                 );
             }
         }

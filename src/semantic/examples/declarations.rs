@@ -3,16 +3,16 @@
 use compact_str::CompactString;
 
 use super::evaluation::Evaluation;
+use super::implementations::written_members;
 use super::values::Evaluated;
-use super::variables::{Bound, Local, bound_in};
+use super::variables::{Bound, Local};
 use crate::base::text::is_among;
 use crate::semantic::answer::Answer;
 use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
 use crate::semantic::ty::{Subclass, TypeKind};
 use crate::syntax::ast::{
-    Class, Expr, ExprKind, Function, MemberKey, MemberValue, Node, Operator, Parameter, ParameterKind, StmtKind,
-    TypeForm,
+    Class, Expr, ExprKind, Function, MemberValue, Node, Operator, Parameter, ParameterKind, StmtKind, TypeForm,
 };
 
 /// The standard types that only hold or qualify another.
@@ -133,6 +133,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             bases.extend(Some(self.value(named)).filter(|_| base.keyword().is_none()));
             self.all_declared(arguments);
         }
+        self.check_implementation(class);
         let subclass = bases.first().and_then(|base| self.subclass(class, base, bases.len()));
         // A later fence may show more of the same class.
         class.name.iter().for_each(|name| self.variables.note(name, Bound::Differently));
@@ -153,11 +154,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             TypeKind::Subclass(inner) => (inner.base, inner.own.to_vec()),
             _ => return None,
         };
-        let named = class
-            .members
-            .iter()
-            .filter_map(|it| if let MemberKey::Named(name) = &it.key { Some(&**name) } else { None });
-        own.extend(bound_in(&class.body, Node::bound_names).into_iter().chain(named).map(CompactString::from));
+        own.extend(written_members(class).map(CompactString::from));
         Node::Class(class).walk(&mut |node| {
             let attributes = node.targets().into_iter().filter_map(Expr::attribute);
             own.extend(

@@ -140,7 +140,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             return Some(self.in_doubt(Trail { path: module.path.clone(), ..whole }, reason));
         }
         let explanation = format!("`{}` has no default export", module.label);
-        self.record(&local.span, module, None, Ending::Fails(Fault::new(FaultKind::Import, explanation, None)));
+        self.record(&local.span, module, None, Ending::failure(FaultKind::Import, explanation));
         None
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluation::Evaluation;
 use super::libraries::{Imported, Release};
-use super::uses::{Ending, Fault, FaultKind, Sought};
+use super::uses::{Ending, Fault, FaultKind, Fit, Sought};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::{Span, is_among, mentions};
@@ -92,6 +92,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             declaration.or(class).or(from.declarations.declaration().filter(|it| it.definition.kind.is_type())),
             ending,
         );
+        if self.is_paired() && !trail.declarations.is_found() && spells(owner.ty, name) {
+            let recorded = self.uses.last_mut().filter(|used| used.at == *at);
+            recorded.into_iter().for_each(|used| used.fit = Fit::Spelled);
+        }
         // What follows a missing member is no further fault.
         if is_missing { self.own() } else { trail.to(ty) }
     }
@@ -221,6 +225,11 @@ pub(super) fn attribute_for_reader<'t>(solver: &Solver<'t>, owner: Type<'t>, nam
         Some(found) => solver.declared(found, |found| solver.type_of(found)),
         None => solver.attribute(owner, name),
     }
+}
+
+/// Whether `owner` is a module whose file has `name` as a word.
+fn spells(owner: Type<'_>, name: &str) -> bool {
+    matches!(owner.0, TypeKind::Module(module) if module.file().is_some_and(|file| file.text().spells(name)))
 }
 
 /// Whether every way to use it is marked.

@@ -20,6 +20,10 @@ impl<'t> Evaluation<'_, '_, 't> {
         let receivers = (self.is_paired() && self.dialect().has_extensions).then(|| self.solver().receivers(owner))?;
         let [owner] = receivers[..] else { return None };
         match owner.0 {
+            TypeKind::Instance(own) if self.is_associated(own.class, name) => {
+                let explanation = format!("`{}::{name}` takes no `self`, so it is no method", own.class.name());
+                Some(Fault::new(FaultKind::Arguments(None), explanation, None))
+            }
             TypeKind::Instance(own) => self.lacks(own.class, name).then(|| {
                 let explanation = format!("there is no `{}::{name}`", own.class.name());
                 Fault::new(FaultKind::Member, explanation, Some(Sought::Member(owner)))
@@ -27,6 +31,13 @@ impl<'t> Evaluation<'_, '_, 't> {
             TypeKind::External(_) => self.missing_unwrap(owner, name),
             _ => None,
         }
+    }
+
+    /// Whether all that `class` has of this name are functions without a receiver, and no `Deref` may lead to another.
+    fn is_associated(&self, class: Symbol<'t>, name: &str) -> bool {
+        let found = self.model().member(&class.into(), name);
+        let is_plain = |own: Symbol<'t>| self.solver().declared_callable(own).is_some_and(|it| it.receiver.is_none());
+        found.is_found() && found.declarations().all(is_plain) && self.model().mro(class).gap().is_none()
     }
 
     /// Whether nothing in its crate, in the skill or in what the skill imports gives `class` such a member.

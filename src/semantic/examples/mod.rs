@@ -9,6 +9,7 @@ mod evaluation;
 mod expressions;
 mod homes;
 mod idioms;
+mod implementations;
 mod imports;
 pub(super) mod libraries;
 mod listings;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::calls::CallSite;
 use super::evaluation::Evaluation;
-use super::uses::{Ending, Fault, FaultKind, Fit};
+use super::uses::{Ending, FaultKind, Fit};
 use super::values::{Evaluated, Trail};
 use crate::base::text::{Span, counted, listed};
 use crate::semantic::callable::Callable;
@@ -81,7 +81,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         used.fit = fit;
         if is_rejected && matches!(used.ending, Ending::Holds) {
             let explanation = format!("`{}` is given an argument of another type than it takes", site.trail.label);
-            used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
+            used.ending = Ending::failure(FaultKind::Arguments(None), explanation);
         }
     }
 
@@ -120,7 +120,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             Ending::Holds
         } else {
             let explanation = format!("`{}` is never `{text}`, but one of {}", trail.label, listed(&all));
-            Ending::Fails(Fault::new(FaultKind::Value, explanation, None))
+            Ending::failure(FaultKind::Value, explanation)
         };
         self.record(&compared.span, trail, trail.declarations.declaration(), ending);
     }
@@ -143,8 +143,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             None => vec!["_"],
         };
         let explanation = format!("the `match` on `{}` has no arm for {}", owner.name(), listed(&lacks));
-        let fault = Fault::new(FaultKind::Arguments(None), explanation, None);
-        let ending = if lacks.is_empty() { Ending::Holds } else { Ending::Fails(fault) };
+        let ending =
+            if lacks.is_empty() { Ending::Holds } else { Ending::failure(FaultKind::Arguments(None), explanation) };
         self.record(keyword, &trail.leading_to(owner.name(), owner.into()), Some(owner), ending);
     }
 
@@ -179,7 +179,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let last = self.uses.iter_mut().rev().find(|used| used.at.end == callee.span.end);
         if let Some(used) = last.filter(|used| matches!(used.ending, Ending::Holds)) {
             let explanation = format!("`{}` {predicate}", used.export);
-            used.ending = Ending::Fails(Fault::new(FaultKind::Arguments(None), explanation, None));
+            used.ending = Ending::failure(FaultKind::Arguments(None), explanation);
         }
     }
 }

@@ -31,11 +31,13 @@ pub(crate) struct Use<'t> {
     pub(super) premises: Premises,
 }
 
-/// What type checking makes of a use.
+/// How well a use fits its library, beyond what its [`Ending`] proves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fit {
     /// It was not checked, or may fit many declarations.
     Loose,
+    /// Nothing declares it, but its module spells it, as one does that keeps an old name alive.
+    Spelled,
     /// It is a call whose arguments all have types of their own: none is `nil` or a constant.
     Tight,
     /// An argument has the wrong type, or its type arguments have the wrong number.
@@ -98,6 +100,13 @@ pub(crate) enum FaultKind {
     /// With the signature that the library declares.
     Arguments(Option<String>),
     Value,
+}
+
+impl Ending<'_> {
+    /// For a fault with no name to look for.
+    pub(super) fn failure(kind: FaultKind, explanation: String) -> Self {
+        Self::Fails(Fault::new(kind, explanation, None))
+    }
 }
 
 impl From<Reason> for Ending<'_> {

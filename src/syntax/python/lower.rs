@@ -235,6 +235,7 @@ impl Lowering<'_> {
 
     fn class(&mut self, class: &py::StmtClassDef) -> Arc<Class> {
         let lowered = Arc::new(Class {
+            implements: None,
             name: Some(ident(&class.name)),
             decorators: self.all(class.decorator_list.iter().map(|decorator| &decorator.expression)),
             type_parameters: self.type_parameters(class.type_params.as_deref()),

@@ -58,7 +58,7 @@ pub(super) fn lost_attributes(versions: Versions<'_>) -> Vec<&str> {
 }
 
 /// The abstract methods that are left to a subclass, or the methods of a protocol.
-fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+pub(super) fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
     let extends = |own: Symbol<'t>, wanted: &[&str]| {
         own.bases().any(|base| wanted.iter().any(|name| last_name(base).ends_with(name)))
     };

@@ -244,6 +244,10 @@ impl Changes for Python {
         evolution::note_shifts(versions, shifts);
     }
 
+    fn demands<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+        evolution::demands(model, class)
+    }
+
     /// Only those that nothing else stands in for.
     fn is_protocol_member(&self, name: &str) -> bool {
         regex!("^__(a?enter|a?iter|await|call|[gs]etitem|len)__$").is_match(name)

@@ -146,6 +146,10 @@ impl Changes for Rust {
         evolution::note_shifts(versions, shifts);
     }
 
+    fn demands<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+        evolution::demands(model, class).unwrap_or_default()
+    }
+
     fn usage<'t>(&self, model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
         evolution::usage(model, function)
     }

@@ -71,7 +71,7 @@ fn required_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str>
     nearest_members(model, class).iter().filter(|member| !member.definition.is_optional).map(Symbol::name).collect()
 }
 
-fn abstract_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+pub(super) fn abstract_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
     nearest_members(model, class).iter().filter(|member| is_abstract(**member)).map(Symbol::name).collect()
 }
 

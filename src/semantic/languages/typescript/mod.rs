@@ -179,6 +179,10 @@ impl Changes for TypeScript {
         evolution::note_shifts(versions, shifts);
     }
 
+    fn demands<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+        evolution::abstract_members(model, class)
+    }
+
     fn usage<'t>(&self, _model: &'t Model<'t>, function: Symbol<'t>) -> Usage {
         evolution::usage(function)
     }

@@ -114,6 +114,7 @@ impl Lowering {
         let mut members = Vec::new();
         class.body.body.iter().for_each(|element| self.class_element(element, &mut members));
         let lowered = Class {
+            implements: None,
             name: class.id.as_ref().map(|name| self.ident(name, &name.name)),
             decorators: self.decorators(&class.decorators),
             type_parameters: self.type_parameters(class.type_parameters.as_deref()),

@@ -7,7 +7,7 @@ mod implementations;
 mod traits;
 
 pub(super) use implementations::derives;
-pub(super) use traits::{supertraits, usage};
+pub(super) use traits::{demands, supertraits, usage};
 
 use super::modifiers::has_modifier;
 use crate::base::text::{listed, mentions, words};

@@ -34,7 +34,7 @@ pub(in super::super) fn supertraits(declared: Symbol<'_>) -> Vec<&str> {
 }
 
 /// The items that an implementation must have. `None` if it is sealed, so that users can write none.
-pub(super) fn demands<'t>(model: &'t Model<'t>, declared: Symbol<'t>) -> Option<Vec<&'t str>> {
+pub(in super::super) fn demands<'t>(model: &'t Model<'t>, declared: Symbol<'t>) -> Option<Vec<&'t str>> {
     let is_required =
         |item: &Symbol<'t>| item.definition.body.is_none() && item.value().is_none() && !has_default(*item);
     let names_a_secret = |item: &Symbol<'t>| {
