@@ -7,6 +7,8 @@ pub(crate) const DOCUMENT_BYTES: u64 = 64 << 20;
 pub(crate) const BUNDLED_FILES: usize = 2000;
 pub(crate) const BUNDLED_BYTES: u64 = 512 << 10;
 pub(crate) const NESTING: usize = 128;
+/// Each level of Rust macros in an example is parsed anew.
+pub(crate) const MACRO_NESTING: usize = 8;
 /// The signs and keywords that may be open at once in TypeScript, whose parser needs stack for each.
 pub(crate) const PARSER_NESTING: usize = 20_000;
 pub(crate) const ENTRIES: usize = 1_000_000;

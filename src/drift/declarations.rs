@@ -60,9 +60,9 @@ impl<'t> Declarations<'t> {
         meant.note_members(mapped, &mut contrast.shifts);
         contrast.shifts.0.extend(notices.0);
         meant.mark_inherited(&mut contrast.shifts);
-        // Examples that write such a value show for themselves whether it still fits.
-        for note in
-            contrast.shifts.0.iter_mut().filter(|it| mapped.is_implied && it.subject.breaks == Breaks::OnlyLiterals)
+        // Pages that never name the type can write such a value only as an argument, and those are checked.
+        let is_only_read = mapped.is_implied && written.old.owner().is_some_and(|it| !mapped.words.contains(it.name()));
+        for note in contrast.shifts.0.iter_mut().filter(|it| is_only_read && it.subject.breaks == Breaks::OnlyLiterals)
         {
             note.shift = Shift::Unproved;
         }

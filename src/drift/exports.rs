@@ -129,6 +129,9 @@ fn export<'t>(
     let (kind, detail, new) = match resolution {
         Resolution::Found(new) => return survivor(commits, name, old, &new, mapped),
         Resolution::Unknown(reason) => return Err(reason),
+        Resolution::Gone(_) if let Some(file) = old.unseen_route(commits) => {
+            return Err(format!("it has left its file, but {} may still supply it", file.path));
+        }
         Resolution::Gone(detail) => (ChangeType::Removed, detail.to_owned(), None),
         Resolution::Renamed(to) => {
             let place = commits.place(to.file, Some(to.definition.line), Some(headline(&to)));

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::declarations::Declarations;
 use crate::base::text::listed;
 use crate::semantic::changes::{Note, OldMember, Shift, Shifts, Subject};
-use crate::semantic::{Answer, Model, Symbol, SymbolId};
-use crate::syntax::{Definition, Kind};
+use crate::semantic::{Answer, Model, Reason, Symbol, SymbolId};
+use crate::syntax::Kind;
 
 /// What a skill says of members.
 pub(super) struct Mapped<'t> {
@@ -23,21 +23,6 @@ pub(super) struct Mapped<'t> {
 /// What `owner` now has in the place of `old`, which was its member.
 pub(super) fn member_now<'t>(models: [&'t Model<'t>; 2], old: Symbol<'t>, owner: &Answer<'t>) -> Answer<'t> {
     if models[0].is_variant(old) { models[1].variant(owner, old.name()) } else { models[1].member(owner, old.name()) }
-}
-
-/// Whether `member` was of a class whose name, `owner`, is now only a variable. That may hold a class from elsewhere.
-pub(super) fn has_become_a_value(member: &Definition, owner: &Answer<'_>) -> bool {
-    member.owner_kind == Some(Kind::Class)
-        && owner.is_found()
-        && owner.declarations().all(|own| own.definition.kind == Kind::Variable)
-}
-
-/// Whether a type now takes members from something out of sight, as through `Deref`, and did not at the pin.
-pub(super) fn has_new_unseen_base<'t>(models: [&'t Model<'t>; 2], owners: [&Answer<'t>; 2]) -> bool {
-    let has_one = |side: usize| {
-        owners[side].declarations().any(|class| class.definition.kind.is_type() && models[side].ancestors(class).1)
-    };
-    !has_one(0) && has_one(1)
 }
 
 /// The items of a trait's `impl` are left out, since the trait says what they are.
@@ -94,7 +79,7 @@ impl<'t> Declarations<'t> {
                 // No user writes the names of its parameters.
                 _ if new.is_found() && member.semantics().is_protocol_member(name) => {}
                 _ if new.is_found() => Self { old, new, ..*self }.note_member((name, first), is_own, mapped, shifts),
-                Some(reason) if reason.is_supplier() || self.may_make(first, &new) => {
+                Some(reason) if self.may_keep(first, || self.may_make(first, &new)) => {
                     let what = format!("it no longer declares `{name}`, but {reason}");
                     shifts.note_about(about([first]), Shift::Unproved, what);
                 }
@@ -138,7 +123,28 @@ impl<'t> Declarations<'t> {
         }
     }
 
-    /// A macro or hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
+    /// Whether the type may still have `lost`, which it no longer declares. `may_be_made` answers for its hooks.
+    pub(super) fn may_keep(&self, lost: Symbol<'t>, may_be_made: impl FnOnce() -> bool) -> bool {
+        let (model, name) = (self.models[1], lost.name());
+        // A name that is now only a variable may hold a class from elsewhere.
+        let is_value = self.new.is_found() && self.new.declarations().all(|own| own.definition.kind == Kind::Variable);
+        if is_value && lost.definition.owner_kind == Some(Kind::Class) {
+            return !model.member(&self.new, name).is_absent();
+        }
+        let has_unseen_base =
+            |side: usize, owner: &Answer<'t>| owner.declarations().any(|it| self.models[side].has_unseen_base(it));
+        let by_macro =
+            || self.new.declarations().filter_map(|own| own.semantics().may_expand_to(model, own, name)).max();
+        match member_now(self.models, lost, &self.new).doubt() {
+            None => false,
+            Some(reason) if reason.is_supplier() => true,
+            Some(_) if has_unseen_base(1, &self.new) && !has_unseen_base(0, &self.old) => true,
+            Some(Reason::Computed(_) | Reason::ImportedTrait(_)) if let Some(may_expand) = by_macro() => may_expand,
+            Some(_) => may_be_made(),
+        }
+    }
+
+    /// A hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
     fn may_make(&self, lost: Symbol<'t>, now: &Answer<'t>) -> bool {
         // Why the old type could not be shown to lack any name at all.
         let old_opening = self.models[0].member(&self.old, "");
@@ -148,10 +154,7 @@ impl<'t> Declarations<'t> {
             let mut places = outline.flat_map(|outline| &outline.macro_code).chain([&class.definition.span]);
             places.any(|span| class.file.text().spells_in(lost.name(), span.clone()))
         };
-        !was_as_open
-            || has_new_unseen_base(self.models, [&self.old, &self.new])
-            || has_become_a_value(lost.definition, &self.new)
-            || self.new.declarations().any(is_spelled)
+        !was_as_open || self.new.declarations().any(is_spelled)
     }
 
     /// `self` is the member.

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Commits;
 use super::code::{code, has_same_code};
-use super::members::{has_become_a_value, has_new_unseen_base, member_now};
+use super::declarations::Declarations;
 use crate::base::regex;
 use crate::rules::placement::Placement;
-use crate::semantic::{Answer, Bindings, Model, Name, Reason, Sightings, Symbol, dialect};
+use crate::semantic::{Answer, Bindings, Model, Name, Sightings, Symbol, dialect};
 use crate::source::{SourceFile, Tree, Unread, path};
 use crate::syntax::fingerprint::Mark;
 use crate::syntax::{Definition, Kind, Target};
@@ -147,7 +147,9 @@ impl<'t> Binding<'t> {
             return None;
         } else if self.is_withheld_in(file, &own) {
             // If it is exported under a new name, an entry point may still pass it on under the old one.
-            return self.exporting_definitions(file).is_empty().then_some(Resolution::Gone("it is no longer exported"));
+            let is_same_kind = self.definition.is_none_or(|old| own.iter().any(|new| new.kind == old.kind));
+            let detail = if is_same_kind { "it is no longer exported" } else { "it is gone" };
+            return self.exporting_definitions(file).is_empty().then_some(Resolution::Gone(detail));
         }
         let cites_declaration =
             self.definition.is_some_and(|cited| self.answer.holds(&Symbol { file: self.file, definition: cited }));
@@ -359,34 +361,22 @@ impl<'t> Binding<'t> {
 
     /// Whether a star import, a base class, a macro or the like could give the name to `file`.
     fn may_be_supplied(&self, commits: &'t Commits<'t>, file: &'t SourceFile, sightings: &Sightings<'t>) -> bool {
-        let now = match self.definition.filter(|definition| !self.owner.is_empty() && definition.name == self.name) {
-            Some(definition) => {
-                let owner = owner_in(&commits.new_model, file, self.owner);
-                if has_become_a_value(definition, &owner) {
-                    return !commits.new_model.member(&owner, self.name).is_absent();
-                }
-                let lost = Symbol { file: self.file, definition };
-                let now = member_now(commits.models(), lost, &owner);
-                let before = owner_in(&commits.old_model, self.file, self.owner);
-                if now.doubt().is_some() && has_new_unseen_base(commits.models(), [&before, &owner]) {
-                    return true;
-                }
-                now
-            }
-            None => self.now_in(commits, file, self.name),
-        };
-        // A macro or hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
+        // A hook did not make this name at the pin. It may now only if it is new, or the code spells the name.
         let is_spelled = file.text().spells(self.name) || !sightings.symbols.is_empty() || sightings.doubt.is_some();
-        let in_macro = self
-            .answer
-            .declaration()
-            .and_then(|old| old.semantics().may_expand_to(&commits.new_model, file, self.name));
-        let has_other_makers =
-            || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file);
-        now.doubt().is_some_and(|reason| match in_macro {
-            Some(is_in_macro) if matches!(reason, Reason::Computed(_)) && !self.owner.is_empty() => is_in_macro,
-            _ => reason.is_supplier() || is_spelled || has_other_makers(),
-        })
+        let may_be_made = || {
+            is_spelled || self.name_makers(&commits.new_model, file) != self.name_makers(&commits.old_model, self.file)
+        };
+        match self.definition.filter(|definition| !self.owner.is_empty() && definition.name == self.name) {
+            Some(definition) => {
+                let (old, new) = (
+                    owner_in(&commits.old_model, self.file, self.owner),
+                    owner_in(&commits.new_model, file, self.owner),
+                );
+                let owners = Declarations { models: commits.models(), old, new };
+                owners.may_keep(Symbol { file: self.file, definition }, may_be_made)
+            }
+            None => self.now_in(commits, file, self.name).doubt().is_some_and(|why| why.is_supplier() || may_be_made()),
+        }
     }
 
     /// Whether `file` computes names, and the decorators that it puts on the owner.

@@ -4,8 +4,8 @@ use super::Commits;
 use super::change::{ChangeCategory, ChangeType, Difference};
 use super::members::member_now;
 use super::resolution::{Binding, owner_in};
-use crate::semantic::{Answer, Route, Symbol};
-use crate::source::path;
+use crate::semantic::{Answer, Reason, Route, Symbol};
+use crate::source::{SourceFile, path};
 use crate::syntax::Kind;
 
 impl<'t> Binding<'t> {
@@ -34,6 +34,18 @@ impl<'t> Binding<'t> {
         imported.definition.is_hidden && self.owning_type(commits).is_some()
             || self.definition.is_some_and(|cited| cited.is_hidden && cited.name == self.name)
             || routes.peek().is_some() && routes.all(|route| route.is_hidden)
+    }
+
+    /// A file by which users reached it, and that now takes the name from somewhere out of sight.
+    pub(super) fn unseen_route(&self, commits: &'t Commits<'t>) -> Option<&'t SourceFile> {
+        let ([old, new], declared) = (commits.surfaces(), self.answer.declaration()?);
+        let is_unseen = |route: &&Route<'t>| {
+            let file = commits.new_tree.file(&route.file.path).ok().filter(|_| route.scope.is_empty());
+            let now = file.map(|file| commits.new_model.export(file, &route.name));
+            new.routes.like(route).any(|now| !now.answer.is_found())
+                || now.is_some_and(|now| matches!(now.doubt(), Some(Reason::Star(_))))
+        };
+        old.routes.to(declared).find(is_unseen).map(|route| route.file)
     }
 
     /// What users now get where they wrote it, whatever has become of its file and its own name.

@@ -14,7 +14,7 @@ use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
 use crate::semantic::Symbol;
 use crate::semantic::changes::Breaks;
-use crate::semantic::examples::Fit;
+use crate::semantic::examples::Evidence;
 use crate::source::SourceFile;
 
 /// What a claim is known by at both commits.
@@ -30,12 +30,12 @@ struct Outcome<'t, 'l> {
     /// The line that it was checked against.
     source: Option<(&'l SourceFile, u32)>,
     /// At each commit.
-    fits: [Fit; 2],
+    evidence: [Evidence; 2],
 }
 
 impl Outcome<'_, '_> {
     fn is_newly_ill_typed(&self) -> bool {
-        self.fits[0] != Fit::Wrong && self.fits[1] == Fit::Wrong
+        self.evidence[0] != Evidence::IllTyped && self.evidence[1] == Evidence::IllTyped
     }
 
     /// Whether it was looked for in vain on a type of this name.
@@ -54,8 +54,8 @@ struct Outcomes<'t, 'l>(FxHashMap<(&'t str, u32), Vec<Outcome<'t, 'l>>>);
 
 impl<'t, 'l> Outcomes<'t, 'l> {
     fn of(before: &Examined<'t>, after: &Examined<'l>) -> Self {
-        let fits = [&before.fits, &after.fits]
-            .map(|all| FxHashMap::from_iter(all.iter().map(|(place, fit)| (spot(place), *fit))));
+        let evidence = [&before.evidence, &after.evidence]
+            .map(|all| FxHashMap::from_iter(all.iter().map(|(place, evidence)| (spot(place), *evidence))));
         let (mut worst, mut all) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for check in &after.checks {
             let known = worst.entry(spot(&check.place)).or_insert(check);
@@ -68,7 +68,9 @@ impl<'t, 'l> Outcomes<'t, 'l> {
                 place: check.place.clone(),
                 verdict: later.map(|later| later.verdict),
                 source: later.and_then(|later| later.source).map(|(_, file, line)| (file, line)),
-                fits: fits.each_ref().map(|all| all.get(&spot(&check.place)).copied().unwrap_or(Fit::Loose)),
+                evidence: evidence
+                    .each_ref()
+                    .map(|all| all.get(&spot(&check.place)).copied().unwrap_or(Evidence::None)),
             });
         }
         Self(all)
@@ -121,7 +123,7 @@ impl<'t> EntryUses<'_, 't, '_> {
             .iter()
             .any(|it| it.subject.breaks == Breaks::TypedCalls && it.subject.members.is_empty());
         let is_ill_typed = |outcome: &Outcome<'t, '_>| {
-            has_other_types && outcome.is_newly_ill_typed() || spills && outcome.fits[0] == Fit::Tight
+            has_other_types && outcome.is_newly_ill_typed() || spills && outcome.evidence[0] == Evidence::TypedCall
         };
         let in_examples = self.in_examples.iter().filter(|it| is_gone && is_lost(it) || is_ill_typed(it));
         in_examples.chain(self.in_listings.iter().filter(|it| is_lost(it))).map(|it| it.place.clone()).collect()

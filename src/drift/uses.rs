@@ -15,7 +15,7 @@ use crate::rules::examine_paired_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::kinds::Examined;
 use crate::rules::registry::Rule;
-use crate::semantic::examples::Fit;
+use crate::semantic::examples::Evidence;
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
@@ -26,11 +26,17 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
     let mut known: BTreeSet<_> =
         earlier.findings.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
     // A use that was unverifiable at the pin may have been broken then too.
-    let spelled: FxHashSet<_> =
-        earlier.fits.iter().filter(|(_, fit)| *fit == Fit::Spelled).map(|(at, _)| spot(at)).collect();
+    let spelled: FxHashSet<_> = earlier
+        .evidence
+        .iter()
+        .filter(|(_, evidence)| *evidence == Evidence::Spelled)
+        .map(|(at, _)| spot(at))
+        .collect();
     let has_no_support = |check: &&CheckRef<'_>| check.source.is_none() && !spelled.contains(&spot(&check.place));
     let unproved = earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter(has_no_support);
     known.extend(unproved.map(|check| (false, Location::of(skill, check.place.0, check.place.1.start))));
+    let ill_typed = earlier.evidence.iter().filter(|(_, evidence)| *evidence == Evidence::IllTyped);
+    known.extend(ill_typed.map(|((document, span), _)| (false, Location::of(skill, document, span.start))));
     let as_change = |mut finding: Finding| {
         let mut new_places = places(&finding);
         new_places.retain(|place| !known.contains(&key(&finding, place.clone())));

@@ -266,8 +266,8 @@ pub(crate) trait Members {
     /// Why `class`, or a function, may have this very member, though it declares none.
     fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason>;
 
-    /// Whether a macro in the package of `file` may make `name`. `None` in a language without macros.
-    fn may_expand_to<'t>(&self, _model: &'t Model<'t>, _file: &'t SourceFile, _name: &str) -> Option<bool> {
+    /// Whether a macro may give `class` a member of this name. `None` in a language without macros.
+    fn may_expand_to<'t>(&self, _model: &'t Model<'t>, _class: Symbol<'t>, _name: &str) -> Option<bool> {
         None
     }
 

@@ -12,12 +12,15 @@ pub(crate) enum Reason {
     Star(String),
     #[error("it may be a module of `{0}` that is not in the source")]
     Submodule(String),
-    #[error("no file of `{0}` has its name, but a build may make one")]
+    #[error("no file of `{0}` has its name, but one may be made when it is published")]
     Unbuilt(String),
     #[error("it may come from the base `{0}`, which is not in the source")]
     Base(String),
     #[error("the trait `{0}` may provide it")]
     Trait(String),
+    /// The same, but only for code that imports the trait.
+    #[error("the trait `{0}` may provide it")]
+    ImportedTrait(String),
     #[error("a trait that is in scope may provide it")]
     Extension,
     #[error("`{0}` can answer to names that it does not declare")]

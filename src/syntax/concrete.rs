@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tree_sitter::{Node as Syntax, Tree};
+use tree_sitter::Node as Syntax;
 
 use super::ast::{
     Argument, ArgumentKind, Ast, Call, CallForm, Class, Expr, ExprKind, Function, Ident, Literal, Operator, Parameter,
@@ -10,6 +10,7 @@ use super::ast::{
 };
 use super::lowering::{Lower, Progress};
 use super::{Language, reader};
+use crate::base::limits;
 use crate::base::text::Span;
 
 /// A language's own cases. For `None`, the parts of the node are lowered one by one.
@@ -24,6 +25,8 @@ pub(super) struct Concrete<'s> {
     source: &'s str,
     cases: Cases,
     progress: Progress,
+    /// How many macros stand around the present node.
+    macros: usize,
 }
 
 impl Lower for Concrete<'_> {
@@ -63,7 +66,7 @@ impl Cases {
             spans.sort_by_key(|span| span.start);
             spans
         };
-        let mut lowering = Concrete { source, cases: self, progress: Progress::default() };
+        let mut lowering = Concrete { source, cases: self, progress: Progress::default(), macros: 0 };
         let body = lowering.block(tree.root_node());
         // A semicolon that is left out breaks nothing, and is no error node.
         let errors = places(|part| part.is_error());
@@ -123,9 +126,27 @@ impl<'s> Concrete<'s> {
         list.into_iter().map(|part| self.expr(part)).collect()
     }
 
-    /// The tokens in a macro's brackets as a tree; `None` unless they are an expression.
-    pub(super) fn reparse(&self, tokens: Syntax<'_>) -> Option<Tree> {
-        reader::parse_as_statement(tokens, self.source).filter(|tree| !tree.root_node().has_error())
+    /// Lowers the tokens in a macro's brackets as an expression; `None` if they are none.
+    pub(super) fn reparsed<T>(
+        &mut self,
+        tokens: Syntax<'_>,
+        lower: impl FnOnce(&mut Self, Syntax<'_>) -> T,
+    ) -> Option<T> {
+        if self.macros == limits::MACRO_NESTING {
+            self.progress.cut();
+            return None;
+        }
+        let tree = reader::parse_as_statement(tokens, self.source).filter(|tree| !tree.root_node().has_error())?;
+        let expression = parts(tree.root_node()).pop().and_then(|statement| parts(statement).pop())?;
+        self.macros += 1;
+        let lowered = lower(self, expression);
+        self.macros -= 1;
+        Some(lowered)
+    }
+
+    /// Whether the text itself defines a macro of this name.
+    pub(super) fn defines_macro(&self, name: &str) -> bool {
+        self.source.contains(&format!("macro_rules! {name}"))
     }
 
     /// The one node inside brackets or behind a keyword.
@@ -200,7 +221,9 @@ impl<'s> Concrete<'s> {
             }
         }
         let (name, type_parameters) = (name.map(|name| self.ident(name)), self.type_parameters(syntax));
-        let implements = self.field(syntax, "trait").map(|written| written.applied().0.clone());
+        let implements =
+            syntax.child_by_field_name("trait").map(|written| written.child_by_field_name("type").unwrap_or(written));
+        let implements = implements.filter(|path| !self.text(*path).contains('<')).map(|path| self.expr(path));
         StmtKind::Class(Arc::new(Class { name, type_parameters, implements, body, ..Class::default() }))
     }
 }

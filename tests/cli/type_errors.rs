@@ -95,7 +95,7 @@ fn a_number_of_the_old_width() {
 
 #[test]
 fn a_glob_gives_a_name_that_another_example_defines() {
-    let body = "```rust\nuse kiln::*;\nfn load(shelf: Shelf<Pot>) {}\n```\n```rust\nstruct Shelf;\n```\n";
+    let body = "```rust\nuse kiln::*;\nfn load(shelf: Shelf<Pot>) {}\nfn main() {}\n```\n```rust\nfn sort(shelf: Shelf<Pot>) {}\n```\n```rust\nstruct Shelf;\n```\n";
     let report = upgrade(CRATE, "src/lib.rs", ["pub struct Shelf<T>(T);\n", "pub struct Shelf;\n"], body);
     assert_eq!(all_broken_lines(&report), [8]);
 }
@@ -185,8 +185,7 @@ fn a_change_names_the_overload_or_the_parameter_that_it_is_about() {
 
 #[test]
 fn python_may_say_the_same_in_newer_words() {
-    let code =
-        ["from loop import gen\n@gen.coroutine\ndef fire(hot=False): ...\n", "\n\nasync def fire(hot=None): ...\n"];
+    let code = ["from loop import gen\n@gen.coroutine\ndef fire(): ...\n", "\n\nasync def fire(): ...\n"];
     assert_eq!(grave(&drift(INIT, code, &["fire:3"], "")), [""; 0]);
 }
 
@@ -222,4 +221,116 @@ fn an_old_name_that_a_hook_kept_alive() {
     let old = "from shims import keep\n__getattr__ = keep({'Oven': 'ovens'})\ndef fire(): ...\n";
     let body = "```python\nfrom kiln import Oven\nfrom kiln import Stove\n```\n";
     assert_eq!(all_broken_lines(&drift(INIT, [old, "\n\ndef fire(): ...\n"], &["fire:3"], body)), [7]);
+}
+
+#[test]
+fn a_literal_of_a_declared_type() {
+    let code = ["hot?: 1; fan?: 1", "hot: 1"].map(|keys| format!("export interface Load {{ {keys} }}\n"));
+    let example = "import { Load } from 'kiln'\nconst a: Load = {}\nconst b: Load = { hot: 1, fan: 1 }\n\
+                   const c: Load = { hot: 1 }\nconst d: Load = { ...c }";
+    assert_eq!(in_typescript([&code[0], &code[1]], example), [2, 3]);
+}
+
+#[test]
+fn an_object_where_only_a_function_is_taken_now() {
+    let code = ["Record<string, S> | ", ""].map(|it| {
+        format!("interface Load<S> {{ pots?: {it}(() => S) }}\nexport function fire<S>(load: Load<S>) {{}}\n")
+    });
+    let example = "import { fire } from 'kiln'\nfire({ pots: { [jar]: 1 } })\nfire({ pots: () => 1 })";
+    assert_eq!(in_typescript([&code[0], &code[1]], example), [2]);
+}
+
+#[test]
+fn a_package_that_require_can_no_longer_load() {
+    let types = "declare const kiln: { fire(): void }\n";
+    let forge = Forge::new(&[
+        ("package.json", r#"{"name": "kiln", "main": "source"}"#),
+        ("source/index.js", "module.exports = make()\n"),
+        ("index.d.ts", &format!("{types}export = kiln\n")),
+    ]);
+    forge.skill(&[], "```js\nconst kiln = require('kiln')\nkiln.fire()\n```\n").commit(&[
+        ("package.json", r#"{"name": "kiln", "type": "module"}"#),
+        ("index.d.ts", &format!("{types}export default kiln\n")),
+    ]);
+    assert_eq!(all_broken_lines(&forge.report("drift", &[])), [8]);
+}
+
+#[test]
+fn a_range_takes_one_result() {
+    let code = ["[]string", "([]string, error)"].map(|it| format!("package kiln\nfunc Pots() {it} {{}}\n"));
+    let example = "import \"example.com/kiln\"\nfunc main() {\nfor i, pot := range kiln.Pots() {}\n}";
+    let module = ("go.mod", "module example.com/kiln\n");
+    assert_eq!(broken(module, "kiln.go", [&code[0], &code[1]], ("go", example)), [3]);
+}
+
+#[test]
+fn only_a_module_hides_a_crate() {
+    let macros = "#[macro_export]\nmacro_rules! kiln { () => {} }\n";
+    let old = format!("{macros}pub fn fire() {{}}\npub mod raku {{}}\n");
+    let example = "use kiln::kiln;\nkiln::fire();\nlet kiln = 1;\nkiln::fire();\n```\n```rust\nuse kiln::raku;";
+    assert_eq!(in_rust([&old, macros], example), [2, 4, 7]);
+    assert_eq!(in_rust([&old, macros], "mod kiln {}\nkiln::fire();\nuse kiln::raku;"), [0; 0]);
+}
+
+#[test]
+fn a_trait_that_must_be_imported_hides_no_loss() {
+    let new = "pub struct Kiln;\nimpl quickcheck::Arbitrary for Kiln {}\n";
+    let old = "pub struct Kiln;\nimpl Kiln { pub fn today() {} }\n";
+    assert_eq!(in_rust([old, new], "use kiln::Kiln;\nKiln::today();"), [2]);
+}
+
+#[test]
+fn rust_that_still_compiles_has_no_row() {
+    let kiln = |items: &str| format!("pub struct Kiln;\nimpl Kiln {{ pub fn new() -> Kiln {{}} {items} }}\n");
+    let (vent, call) = (kiln("pub fn vent(&self) {}"), "Kiln::new().vent();");
+    let by_trait = kiln("pub fn vent() {}") + "pub trait Vent { fn vent(&self) {} }\nimpl Vent for Kiln {}";
+    let (glaze, coats) = ("pub trait Glaze { fn coat(&self); }", "impl Glaze for Jar { fn coat(&self) {} }");
+    let drying = "pub trait Glaze { fn coat(&self); fn dry(&self); }";
+    let (cone, arms) = ("pub enum Cone { Low }", "match cone { Cone::Low => 1 };");
+    for (old, new, example) in [
+        (&*vent, &*kiln("flue::methods!();"), call),
+        (&vent, &by_trait, call),
+        (glaze, "pub trait Glaze { fn coat(&self); #[cfg(feature = \"dry\")] fn dry(&self); }", coats),
+        (glaze, "pub trait Glaze { #[cfg(a)] fn coat(&self, a: u8); #[cfg(not(a))] fn coat(&self); }", coats),
+        (glaze, "macro_rules! items { () => { fn coat(&self); } }\npub trait Glaze { items!(); }", coats),
+        (glaze, drying, "impl Glaze for Jar { defaults!(); fn coat(&self) {} }"),
+        (glaze, drying, "impl Glaze for Jar { fn coat(&self) {}\n// ...\n}"),
+        (cone, "#[cfg_attr(feature = \"raku\", non_exhaustive)] pub enum Cone { Low }", arms),
+        (cone, "pub enum Cone { Low, Never(std::convert::Infallible) }", arms),
+    ] {
+        assert_eq!(in_rust([old, new], &format!("use kiln::*;\n{example}")), [0; 0], "{new}");
+    }
+}
+
+#[test]
+fn a_class_that_another_completes_has_no_row() {
+    let code = ["", "abstract fire(): void"].map(|it| format!("export abstract class Glaze {{ {it} }}\n"));
+    for example in ["abstract class Ash extends Glaze {}", "class Ash extends Glaze {}\nclass Salt extends Ash {}"] {
+        assert_eq!(in_typescript([&code[0], &code[1]], &format!("import {{ Glaze }} from 'kiln'\n{example}")), [0; 0]);
+    }
+}
+
+#[test]
+fn what_may_be_as_before_is_not_grave() {
+    let ours = [
+        NPM,
+        ("index.ts", "export * from 'flue'\nexport { vent } from './vent'\n"),
+        ("vent.ts", "export function vent() {}\n"),
+    ];
+    let forge = Forge::new(&ours);
+    forge.skill(&[], "```ts\nimport { vent } from 'kiln'\nvent()\n```\n").shell("rm upstream/vent.ts");
+    forge.commit(&[("index.ts", "export * from 'flue'\n")]);
+    assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
+
+    let private = "pub struct Cone;\nmod wire { pub(crate) struct Cone; impl From<Cone> for crate::Cone {} }\n";
+    assert_eq!(grave(&drift("src/lib.rs", [private, "pub struct Cone;\n"], &["Cone:1"], "")), [""; 0]);
+    for code in [
+        ["def fire(*args, **kwargs): ...\n", "def fire(cone=6, hot=True): ...\n"],
+        [
+            "def fire(cone='low'): ...\n",
+            "def fire(cone=Cone.USUAL): ...\nclass Cone(Enum):\n  LOW = 'low'\n  USUAL = LOW\n",
+        ],
+    ] {
+        assert_eq!(grave(&drift(INIT, code, &["fire:1"], "")), [""; 0], "{code:?}");
+    }
 }

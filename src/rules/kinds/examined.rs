@@ -11,7 +11,7 @@ use crate::base::text::{Document, Span, collapse};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Location};
 use crate::rules::registry::Rule;
-use crate::semantic::examples::{Fit, Release};
+use crate::semantic::examples::{Evidence, Release};
 use crate::semantic::programs::Hint;
 use crate::skill::Page;
 use crate::source::{Failure, PackageSpec};
@@ -24,8 +24,8 @@ pub(crate) struct Examined<'a> {
     pub(crate) compared: Vec<(String, bool)>,
     /// The findings on `await`, which only `test` reports.
     pub(crate) awaiting: Vec<Finding>,
-    /// Those of the uses that are not loose, which only `drift` asks for.
-    pub(crate) fits: Vec<((&'a Document, Span), Fit)>,
+    /// Of the uses that have some. Only `drift` asks for it.
+    pub(crate) evidence: Vec<((&'a Document, Span), Evidence)>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.
     first_of: FxHashMap<(Rule, Cause), usize>,
@@ -104,7 +104,7 @@ impl<'a> Examined<'a> {
         }
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
-        self.fits.extend(other.fits);
+        self.evidence.extend(other.evidence);
         let (reach, other) = (&mut self.reach, other.reach);
         reach.installed.extend(other.installed);
         reach.read.extend(other.read);

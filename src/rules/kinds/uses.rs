@@ -8,7 +8,7 @@ use crate::base::text::collapse;
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
 use crate::rules::finding::{Finding, Signatures, SourceLine};
 use crate::rules::registry::Rule;
-use crate::semantic::examples::{Ending, Fault, FaultKind, Fit, Sought, Use};
+use crate::semantic::examples::{Ending, Evidence, Fault, FaultKind, Sought, Use};
 use crate::source::{Source, SourceFile};
 
 impl<'a> Examined<'a> {
@@ -35,7 +35,7 @@ impl<'a> Examined<'a> {
         };
         // A fault may stand at an argument, and the same call without it at its callee.
         let whole = || snippet.span_of(snippet.slice(used.callee.as_ref().unwrap_or(&used.at)));
-        self.fits.extend((used.fit != Fit::Loose).then(|| ((check.place.0, whole()), used.fit)));
+        self.evidence.extend((used.evidence != Evidence::None).then(|| ((check.place.0, whole()), used.evidence)));
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
             let cause = cause(site, &finding);

@@ -28,7 +28,7 @@ impl<'t> Solver<'t> {
         for (argument, slot) in arguments.list.iter().zip(binding.slots.clone()) {
             let slot = slot.filter(|_| !matches!(argument.value, Written::Other));
             let key = if let Passing::Keyword(keyword) = argument.passing { Some(keyword) } else { None };
-            let mut check = Check { solver: self, callable, binding, form: arguments.form, key };
+            let mut check = Check { solver: self, callable: Some(callable), binding, form: arguments.form, key };
             match (slot.and_then(|slot| self.parameter_type(callable, slot, scope)), &argument.value) {
                 (Some(ty), value) => check.value(value, ty),
                 // JavaScript does not say which keys it reads.
@@ -38,6 +38,14 @@ impl<'t> Solver<'t> {
                 (None, _) => {}
             }
         }
+    }
+
+    /// How an object literal misses the type that its variable is declared with.
+    pub(in crate::semantic) fn check_literal<'a>(&self, literal: &WrittenObject<'a>, ty: Type<'t>) -> Binding<'a, 't> {
+        let mut binding = Binding::default();
+        Check { solver: self, callable: None, binding: &mut binding, form: CallForm::Plain, key: None }
+            .object(literal, ty);
+        binding
     }
 
     /// The strings that an enum can be called with; `None` if it may take others.
@@ -78,7 +86,8 @@ impl<'t> Solver<'t> {
 
 struct Check<'c, 'a, 't> {
     solver: &'c Solver<'t>,
-    callable: &'c Callable<'t>,
+    /// `None` for the value of a variable.
+    callable: Option<&'c Callable<'t>>,
     binding: &'c mut Binding<'a, 't>,
     /// Of the call, until a value inside its argument is reached.
     form: CallForm,
@@ -124,9 +133,10 @@ impl<'a, 't> Check<'_, 'a, 't> {
         };
         mismatch.explanation.extend(self.key.map(|key| format!(" for `{key}`")));
         // Python's annotations lag behind its code, so a value that the function's file spells is not refuted.
-        let files = [self.callable.symbol]
+        let own = self.callable.map(|callable| callable.symbol);
+        let files = own
             .into_iter()
-            .chain(self.solver.semantics().twins(self.solver.model, self.callable.symbol));
+            .flat_map(|own| [own].into_iter().chain(self.solver.semantics().twins(self.solver.model, own)));
         let spells = |symbol: &Symbol<'t>| {
             let source = symbol.source();
             [text.to_owned(), text.to_lowercase(), text.to_uppercase()].iter().any(|it| mentions(source, it))
@@ -144,7 +154,8 @@ impl<'a, 't> Check<'_, 'a, 't> {
 
     /// Whether another argument may settle a type parameter too.
     fn is_shared(&self, name: &str) -> bool {
-        let written = self.callable.signature.parameters.iter().filter_map(|own| own.annotation?.tree);
+        let written =
+            self.callable.iter().flat_map(|it| &it.signature.parameters).filter_map(|own| own.annotation?.tree);
         written.filter(|tree| tree.mentions(name)).count() != 1
     }
 

@@ -41,6 +41,13 @@ pub(super) fn meant<'t>(mut default: &'t str, mut site: Site<'t>) -> Option<Mean
     None
 }
 
+/// What a member of an enum is given, behind those that only give another a second name.
+pub(super) fn value_of_variant(variant: Symbol<'_>) -> Option<&str> {
+    let owner = variant.owner()?;
+    let chain = std::iter::successors(Some(variant), |own| owner.children_named(own.value()?).pop());
+    chain.take(limits::CHAIN).last()?.value()
+}
+
 /// Whether a default only says that no argument was given.
 pub(super) fn is_sentinel<'t>(default: &'t str, site: Site<'t>) -> bool {
     let (name, value) = match meant(default, site) {

@@ -51,12 +51,12 @@ pub(crate) fn evolution<'c, 't>(
     // Where overloads come or go as a whole, the implementation is what both commits have.
     let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
     let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
-    // No caller in TypeScript saw it, though.
+    // In TypeScript it could not be called, so there the overloads are compared with what is left.
     let was_called = |overload: &Callable<'t>| overload.is_hidden && !overload.symbol.dialect().is_structural();
-    let hinto_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(was_called);
+    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(was_called);
     let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
     let is_split =
-        candidates().count() > old.iter().filter(|overload| overload.is_hidden == hinto_lost_overloads).count();
+        candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
     let nearest = |old: &'c Callable<'t>| {
         let mut all: Vec<_> = candidates().map(|new| Evolution::of(models, old, new)).collect();
         all.sort_by_cached_key(|pair| (pair.distance(), pair.rewording()));
@@ -77,7 +77,7 @@ pub(crate) fn evolution<'c, 't>(
         }
         all.into_iter().next()
     };
-    let pairs: Vec<_> = old.iter().filter(|it| it.is_hidden == hinto_lost_overloads).filter_map(nearest).collect();
+    let pairs: Vec<_> = old.iter().filter(|it| it.is_hidden == has_lost_overloads).filter_map(nearest).collect();
     let least_of =
         |new: &Callable<'t>| pairs.iter().filter(|it| std::ptr::eq(it.new, new)).map(Evolution::rewording).min();
     let lost: Vec<_> = pairs.iter().map(|pair| least_of(pair.new) < Some(pair.rewording())).collect();
@@ -100,6 +100,8 @@ impl<'c, 't> Evolution<'c, 't> {
         let is_newly_declared = old.signature.is_async == new.signature.is_async
             && old.signature.returns.is_some() != new.signature.returns.is_some()
             && !this.dialect().is_fully_typed();
+        let has_lost_decorator = !models[0].wrappers_of(old.symbol).is_empty()
+            && old.symbol.decorators().any(|own| new.symbol.decorators().all(|kept| kept != own));
         let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
         // The first argument may have become the receiver.
         let skipped = usize::from(gains_receiver && old.parameters.len() > new.parameters.len());
@@ -109,7 +111,12 @@ impl<'c, 't> Evolution<'c, 't> {
         let is_declared =
             this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
         if old.is_async != new.is_async && !is_declared && !is_newly_declared {
-            this.note(Shift::Shape, if new.is_async { "it is now async" } else { "it is no longer async" });
+            // A decorator such as `@gen.coroutine` may have made it so.
+            let may_have_been = new.is_async && has_lost_decorator;
+            this.note(
+                if may_have_been { Shift::Unproved } else { Shift::Shape },
+                if new.is_async { "it is now async" } else { "it is no longer async" },
+            );
         }
         let is_exact = this.dialect().is_fully_typed();
         for Note { shift, .. } in &mut this.shifts.0 {

@@ -1,6 +1,6 @@
 //! What became of each parameter of one overload, and of each key of its options.
 
-use super::defaults::{Meant, is_same_declaration, is_sentinel, meant};
+use super::defaults::{Meant, is_same_declaration, is_sentinel, meant, value_of_variant};
 use super::evolution::Evolution;
 use super::type_change::{Direction, TypeChange, type_change};
 use super::versions::{Breaks, OldMember, Shift, Subject, Usage};
@@ -72,6 +72,7 @@ impl<'t> Evolution<'_, 't> {
             return;
         }
         let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
+        let takes_keywords = old.iter().any(|parameter| parameter.kind == ParameterKind::KeywordVariadic);
         let style = if self.has_shifted(old, new) { ArgumentStyle::ByName } else { self.dialect().arguments };
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
@@ -90,8 +91,8 @@ impl<'t> Evolution<'_, 't> {
                     None if self.may_still_take(from, new) => {
                         self.note(Shift::Unproved, format!("`{}` is no longer declared", label(before)));
                     }
-                    // Its keywords may be those that are now spelled out.
-                    None if before.kind == ParameterKind::KeywordVariadic && options(new) > options(old) => {
+                    // What it took may be what is now spelled out.
+                    None if !before.is_single() && takes_keywords && options(new) > options(old) => {
                         self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
                     }
                     None if let Some(now) = new.get(from).filter(is_successor).filter(|_| !is_paired[from]) => {
@@ -338,6 +339,10 @@ impl<'t> Evolution<'_, 't> {
         let (before, after) = match meant(before, self.sites[0]).zip(meant(after, self.sites[1])) {
             Some((Meant::Literal(old), Meant::Literal(new))) => (old, new),
             Some((Meant::Declared(old), Meant::Declared(new))) if is_same_declaration(old, new) => return,
+            Some((Meant::Literal(value), Meant::Declared(variant))) if value_of_variant(variant) == Some(value) => {
+                let what = format!("`{}` defaults to `{after}`, which holds the old `{value}`", old.label());
+                return self.note(Shift::Unproved, what);
+            }
             _ => (before, after),
         };
         let number =
@@ -347,9 +352,7 @@ impl<'t> Evolution<'_, 't> {
             // What the function does without the argument is then in its body.
             let has_sentinel = is_sentinel(before, self.sites[0]) || is_sentinel(after, self.sites[1]);
             let is_in_body = Some(after) == self.dialect().nothing && self.has_in_body(before);
-            // Both are false to a test, and `None` lets the body tell that nothing was given.
-            let is_as_false = (before, after) == ("False", "None");
-            let shift = if has_sentinel || is_in_body || is_as_false { Shift::Unproved } else { Shift::DefaultValue };
+            let shift = if has_sentinel || is_in_body { Shift::Unproved } else { Shift::DefaultValue };
             let [before, after] = [before, after].map(|written| one_line(self.language(), written));
             self.note(shift, format!("`{}` defaults to `{after}`, not `{before}`", old.label()));
         }

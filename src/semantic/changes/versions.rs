@@ -272,6 +272,9 @@ impl<'t> Versions<'t> {
         let is_broken = needs_more || new_most < most || is_reordered || has_other_lifetimes;
         // A call seldom spells them, where it can leave them to be inferred.
         let shift = if is_type || self.new.dialect().is_fully_typed() { Shift::Shape } else { Shift::Unproved };
-        shifts.note_if(is_broken, shift, format!("its type parameters are {new}, not {old}"));
+        let gains_bound = before.iter().zip(after.iter()).any(|(old, new)| old.bound.is_none() && new.bound.is_some());
+        let is_narrower = gains_bound && self.new.dialect().is_structural();
+        let shift = if is_broken { shift } else { Shift::Unproved };
+        shifts.note_if(is_broken || is_narrower, shift, format!("its type parameters are {new}, not {old}"));
     }
 }

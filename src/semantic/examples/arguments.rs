@@ -50,7 +50,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         arguments
     }
 
-    /// Whether `call` may only show that there is such a function or option. One that was complete at a commit does not.
+    /// Whether `call` may only show that there is such a function or option. In a pair, it fails at both commits.
     pub(super) fn is_sample(&self, call: &Call) -> bool {
         !self.is_paired() && self.bare_calls.contains(&address(call))
     }
@@ -68,7 +68,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
     }
 
-    fn written(&self, value: &'e Expr) -> Written<'e> {
+    pub(super) fn written(&self, value: &'e Expr) -> Written<'e> {
         match &value.kind {
             ExprKind::Literal(Literal::Text(text)) => Written::Text(text, value.span.clone()),
             ExprKind::Sequence(Collection::List, items) => {

@@ -9,7 +9,7 @@ use super::idioms::is_placeholder;
 use super::libraries::Libraries;
 use super::pairing::Pairing;
 use super::surroundings::Surroundings;
-use super::uses::{Ending, Fit, Use};
+use super::uses::{Ending, Evidence, Use};
 use super::values::{Evaluated, Trail};
 use super::variables::{Imports, Meaning, Variables, looked_into};
 use crate::base::text::Span;
@@ -106,8 +106,8 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         let meaning = |name: &str| {
             // Where all code stands in functions, a later fence may go on with one of their variables.
             let may_be_variable = dialect(language).is_fully_typed() && surroundings.assigned.contains(name);
-            match surroundings.is_ambiguous(libraries, language, name) {
-                _ if may_be_variable || dialect(language).is_global(name) => Meaning::Open,
+            match may_be_variable || surroundings.is_ambiguous(libraries, language, name) {
+                _ if dialect(language).is_global(name) => Meaning::Open,
                 true if is_paired => Meaning::Likely,
                 true => Meaning::Open,
                 false => Meaning::Sure,
@@ -224,13 +224,13 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
         let (path, premises) = (trail.path.clone(), trail.premises.clone());
-        let (at, fit, callee, awaiting) = (at.clone(), Fit::Loose, None, None);
+        let (at, evidence, callee, awaiting) = (at.clone(), Evidence::None, None, None);
         self.uses.push(Use {
             at,
             export,
             path,
             is_call,
-            fit,
+            evidence,
             callee,
             awaiting,
             release,

@@ -154,9 +154,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 value
             });
         }
-        // A fragment may leave out what another example defines. That it held before shows that this one does not.
+        // A fragment may leave out what another example defines. A whole program does not.
         let may_be_readers = self.surroundings.assigned.contains(name);
-        if may_be_readers && !(self.is_paired() && self.dialect().is_fully_typed() && self.variables.has_own_star()) {
+        let is_program = || self.dialect().is_fully_typed() && self.example.ast.body.iter().any(idioms::is_main);
+        if may_be_readers && !(self.is_paired() && is_program()) {
             return None;
         }
         let from_star = |module: &Trail<'t>| {
@@ -174,7 +175,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let may_be_another = || {
             self.dialect().is_fully_typed()
                 && (self.dialect().is_global(name)
-                    || self.surroundings.is_imported_from_elsewhere(self.libraries, self.example.language, name))
+                    || self.surroundings.is_imported_from_elsewhere(self.libraries, self.example.language, name)
+                    || self.surroundings.is_ambiguous(self.libraries, self.example.language, name))
         };
         self.variables
             .stars()
@@ -201,7 +203,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.count_type_arguments(owner, &class);
             class
         } else {
-            self.unimported_package(owner).unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
+            self.unimported_package(owner, name)
+                .unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
         };
         let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))

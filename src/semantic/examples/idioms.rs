@@ -142,3 +142,7 @@ pub(super) fn is_placeholder(name: &str) -> bool {
     )
     .is_match(name)
 }
+
+pub(super) fn is_main(statement: &Stmt) -> bool {
+    matches!(&statement.kind, StmtKind::Function(function) if function.name.as_deref() == Some("main"))
+}

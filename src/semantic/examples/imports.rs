@@ -46,9 +46,14 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         self.note_strays(statement, imports, &strays);
     }
 
-    /// A package that is named without an import, where nothing else in the skill has that name.
-    pub(super) fn unimported_package(&self, expr: &Expr) -> Option<Evaluated<'t>> {
-        let is_free = |name: &&str| self.variables.get(name).is_none() && !self.surroundings.assigned.contains(name);
+    /// A package that is named without an import before `member`, where nothing else in the skill has that name.
+    pub(super) fn unimported_package(&self, expr: &Expr, member: &Ident) -> Option<Evaluated<'t>> {
+        let starts_path = self.dialect().imports_see_scope
+            && self.example.slice(&(expr.span.end..member.span.start)) == self.dialect().separator;
+        let is_free = |name: &&str| match starts_path {
+            true => !self.is_namespace(name) && !self.surroundings.items.contains(name),
+            false => self.variables.get(name).is_none() && !self.surroundings.assigned.contains(name),
+        };
         let name = expr.name().filter(is_free)?;
         let module = self.semantics().implied_import(self.libraries, name)?;
         let Imported::Library(release, found) = self.libraries.import(self.example.language, &module) else {
@@ -75,10 +80,25 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
     }
 
-    /// Whether the example has given a package's name to its own module, or to something from another package.
+    /// Whether `name` may stand for a module or a type here. A variable, a function or a macro starts no path.
+    fn is_namespace(&self, name: &str) -> bool {
+        let Some(local) = self.variables.get(name) else { return false };
+        let known = local.value.and_then(|value| value.trail).filter(|trail| trail.declarations.is_found());
+        match known.filter(|_| local.import.is_some()) {
+            Some(trail) => {
+                trail.declarations.values().iter().any(|it| matches!(it, Value::Module(_) | Value::Class(_)))
+            }
+            None => {
+                self.surroundings.items.contains(name)
+                    || self.surroundings.is_imported_from_elsewhere(self.libraries, self.example.language, name)
+            }
+        }
+    }
+
+    /// Whether the example has given a package's name to its own module, or to one from another package.
     fn hides_package(&self, name: &str) -> bool {
         let is_other = |local: Local<'t>| local.import.is_none_or(|path| path.split(' ').next() != Some(name));
-        self.dialect().imports_see_scope && self.variables.get(name).is_some_and(is_other)
+        self.dialect().imports_see_scope && self.variables.get(name).is_some_and(is_other) && self.is_namespace(name)
     }
 
     /// What an import leads to.
@@ -100,15 +120,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         // What follows a missing module is no further fault.
         let module = Some(trail).filter(|it| !it.declarations.is_absent())?;
         let default = (import.loader == Loader::Require).then(|| self.model().member(&module.declarations, "default"));
-        let is_assigned = module
-            .declarations
-            .module()
-            .and_then(|it| it.file()?.outline().ok())
-            .is_some_and(|it| it.export_assignment.is_some());
+        let file = module.declarations.module().and_then(Module::file);
+        let is_assigned = file.and_then(|it| it.outline().ok()).is_some_and(|it| it.export_assignment.is_some());
+        let is_only_esm = || self.is_paired() && file.is_some_and(|it| self.semantics().is_only_esm(self.model(), it));
         let module = match default.filter(Answer::is_bound) {
             Some(whole) if is_assigned => self.read(Trail { declarations: whole, ..module }),
-            Some(_) => self.in_doubt(module, Reason::DefaultExport),
-            None => self.read(module),
+            Some(_) if !is_only_esm() => self.in_doubt(module, Reason::DefaultExport),
+            _ => self.read(module),
         };
         Some(import.names.iter().fold(module, |owner, name| self.member(&owner, (name, &name.span), Access::Import)))
     }

@@ -226,6 +226,11 @@ pub(crate) trait Readers {
         false
     }
 
+    /// Whether `require` gives all the names of `module` or nothing, and never its default export.
+    fn is_only_esm<'t>(&self, _model: &'t Model<'t>, _module: &'t SourceFile) -> bool {
+        false
+    }
+
     /// Whether an import of the default export, which `module` does not declare, surely fails.
     fn lacks_default<'t>(&self, _model: &'t Model<'t>, _module: &'t SourceFile) -> bool {
         false

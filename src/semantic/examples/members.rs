@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluation::Evaluation;
 use super::libraries::{Imported, Release};
-use super::uses::{Ending, Fault, FaultKind, Fit, Sought};
+use super::uses::{Ending, Evidence, Fault, FaultKind, Sought};
 use super::values::{Evaluated, Trail};
 use crate::base::regex;
 use crate::base::text::{Span, is_among, mentions};
@@ -94,7 +94,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         );
         if self.is_paired() && !trail.declarations.is_found() && spells(owner.ty, name) {
             let recorded = self.uses.last_mut().filter(|used| used.at == *at);
-            recorded.into_iter().for_each(|used| used.fit = Fit::Spelled);
+            recorded.into_iter().for_each(|used| used.evidence = Evidence::Spelled);
         }
         // What follows a missing member is no further fault.
         if is_missing { self.own() } else { trail.to(ty) }
@@ -227,9 +227,10 @@ pub(super) fn attribute_for_reader<'t>(solver: &Solver<'t>, owner: Type<'t>, nam
     }
 }
 
-/// Whether `owner` is a module whose file has `name` as a word.
+/// Whether `owner` is a module whose file has `name` as a string.
 fn spells(owner: Type<'_>, name: &str) -> bool {
-    matches!(owner.0, TypeKind::Module(module) if module.file().is_some_and(|file| file.text().spells(name)))
+    let has_it = |text: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")));
+    matches!(owner.0, TypeKind::Module(module) if module.file().is_some_and(|file| has_it(file.text().as_str())))
 }
 
 /// Whether every way to use it is marked.

@@ -33,11 +33,14 @@ impl<'t> Evaluation<'_, '_, 't> {
         }
     }
 
-    /// Whether all that `class` has of this name are functions without a receiver, and no `Deref` may lead to another.
+    /// Whether all that `class` has of this name are functions without a receiver, and no trait may give it another.
     fn is_associated(&self, class: Symbol<'t>, name: &str) -> bool {
         let found = self.model().member(&class.into(), name);
         let is_plain = |own: Symbol<'t>| self.solver().declared_callable(own).is_some_and(|it| it.receiver.is_none());
-        found.is_found() && found.declarations().all(is_plain) && self.model().mro(class).gap().is_none()
+        found.is_found()
+            && found.declarations().all(is_plain)
+            && !self.model().has_unseen_base(class)
+            && self.semantics().may_supply(self.model(), class, name).is_none()
     }
 
     /// Whether nothing in its crate, in the skill or in what the skill imports gives `class` such a member.

@@ -1,11 +1,12 @@
 //! How far a guess at a name holds: at a variable of an earlier fence, or at a name in a sentence.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluation::Evaluation;
 use super::uses::{Ending, Use};
 use super::values::{Evaluated, Premise};
 use super::variables::{Bound, Imports};
+use crate::base::regex;
 use crate::base::text::{is_among, words};
 use crate::semantic::ty::Type;
 
@@ -35,8 +36,25 @@ impl<'t> Evaluation<'_, '_, 't> {
         self.variables.note(name, bound);
     }
 
+    /// A variable of another page that is asked for one common word, as in `client.close()`, may be anything.
+    fn drop_bare_guesses(&mut self) {
+        let guessed = |used: &Use<'t>| {
+            used.premises.all().iter().find(|it| it.holds_until == Premise::OF_ANOTHER_PAGE).map(|it| it.name.clone())
+        };
+        let mut asked = FxHashMap::<_, FxHashSet<_>>::default();
+        for used in &self.uses {
+            guessed(used)
+                .into_iter()
+                .for_each(|name| _ = asked.entry(name).or_default().insert(self.example.slice(&used.at)));
+        }
+        let is_compound = |word: &&str| regex!("[a-z]_?[A-Z]|[a-z]_[a-z]").is_match(word);
+        let is_telling = |words: &FxHashSet<&str>| words.len() > 1 || words.iter().any(is_compound);
+        self.uses.retain(|used| guessed(used).is_none_or(|name| is_telling(&asked[&name])));
+    }
+
     /// Takes back each accusation that rests on a guess which this piece of code does not bear out.
     pub(super) fn weigh_premises(&mut self) {
+        self.drop_bare_guesses();
         let is_guessed = |used: &Use<'t>| used.fails() && !used.premises.all().is_empty();
         if !self.uses.iter().any(is_guessed) {
             return;

@@ -122,7 +122,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
     pub(super) fn variable(&mut self, variable: &'e ast::Variable) {
         let declared = variable.annotation.as_ref().map(|annotation| self.declared(annotation));
         let given = match (&variable.value, &declared) {
-            (Some(value), Some(declared)) => self.expecting(value, declared),
+            (Some(value), Some(declared)) => {
+                self.check_literal(value, declared);
+                self.expecting(value, declared)
+            }
             (Some(value), None) => {
                 let is_used = |target: &Expr| {
                     target.name().is_some_and(|name| self.looked_into.contains(name) || self.variables.is_awaited(name))

@@ -14,7 +14,7 @@ use crate::semantic::model::Model;
 use crate::semantic::symbol::SymbolId;
 use crate::semantic::value::Module;
 use crate::syntax::Language;
-use crate::syntax::ast::{Import, ImportBinding, walk};
+use crate::syntax::ast::{Import, ImportBinding, Node, walk};
 use crate::syntax::example::Example;
 
 #[derive(Default)]
@@ -23,6 +23,8 @@ pub(crate) struct Surroundings<'a> {
     pub(super) supplied: FxHashSet<&'a str>,
     /// The names that some example defines or assigns.
     pub(super) assigned: FxHashSet<&'a str>,
+    /// Those of them that are classes, or in Rust any items but functions.
+    pub(super) items: FxHashSet<&'a str>,
     pub(super) modules: BTreeSet<&'a str>,
     /// For each name, the modules that examples take it from, and what it is called there.
     origins: FxHashMap<&'a str, BTreeSet<(&'a str, Vec<&'a str>)>>,
@@ -44,6 +46,9 @@ impl<'a> Surroundings<'a> {
             self.methods.extend(node.expr().and_then(|expr| Some(expr.call()?.callee.attribute()?.1)));
             self.supplied.extend(idioms::supplied_by(node, example));
             self.assigned.extend(node.bound_names().into_iter().chain(local_names(node)));
+            if let Node::Class(class) = node {
+                self.items.extend(class.name.as_deref());
+            }
             for import in imports_of(node) {
                 self.modules.extend((self.modules.len() < limits::MODULES).then_some(&*import.module));
                 self.add_import(language, import);
@@ -84,11 +89,11 @@ impl<'a> Surroundings<'a> {
         meanings.collect::<FxHashSet<_>>().len() > 1
     }
 
-    /// Whether some example imports `name` from what is no library at hand, or imports different things as it.
+    /// Whether some example imports `name` from what is no library at hand.
     pub(super) fn is_imported_from_elsewhere(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
         let mut modules =
             self.origins.get(name).into_iter().flatten().map(|(module, _)| libraries.import(language, module));
-        modules.any(|module| !matches!(module, Imported::Library(..))) || self.is_ambiguous(libraries, language, name)
+        modules.any(|module| !matches!(module, Imported::Library(..)))
     }
 
     /// An imported package that may add `member` to the interfaces of `package`. Plugins are in its scope or say that

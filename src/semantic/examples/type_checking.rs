@@ -1,19 +1,16 @@
 //! The plain type errors that are looked for where two commits are compared.
 
-use std::sync::Arc;
-
 use super::calls::CallSite;
 use super::evaluation::Evaluation;
-use super::uses::{Ending, FaultKind, Fit};
-use super::values::{Evaluated, Trail};
-use crate::base::text::{Span, counted, listed};
+use super::uses::{Ending, Evidence, FaultKind};
+use super::values::Evaluated;
+use crate::base::text::counted;
 use crate::semantic::callable::Callable;
-use crate::semantic::calls::arguments::Arguments;
+use crate::semantic::calls::arguments::{Arguments, Binding, Written};
 use crate::semantic::calls::overloads::Callables;
 use crate::semantic::calls::results::Candidate;
-use crate::semantic::symbol::Symbol;
-use crate::semantic::ty::{Spelling, Type, TypeKind};
-use crate::syntax::ast::{Argument, Call, CallForm, Expr, ExprKind, Literal, Variable};
+use crate::semantic::ty::TypeKind;
+use crate::syntax::ast::{Argument, Call, CallForm, Expr, ExprKind, Variable};
 use crate::syntax::signature::TypeParameter;
 
 /// Whether `count` type arguments fit these parameters, which may have defaults. Lifetimes are not counted.
@@ -50,10 +47,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let at = if let ExprKind::Attribute(_, name) = &generic.kind { &name.span } else { &generic.span };
         self.record(at, trail, Some(declared), Ending::Holds);
         let recorded = self.uses.iter_mut().rev().find(|used| used.at == *at);
-        recorded.into_iter().filter(|_| !fits).for_each(|used| used.fit = Fit::Wrong);
+        recorded.into_iter().filter(|_| !fits).for_each(|used| used.evidence = Evidence::IllTyped);
     }
 
-    /// Gives the call at `index` of the uses its [`Fit`].
+    /// Gives the call at `index` of the uses its [`Evidence`].
     pub(super) fn check_argument_types(
         &mut self,
         call: &'e Call,
@@ -62,23 +59,25 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         index: usize,
     ) {
         let has_other_types = |&candidate: &Candidate<'_, 'e, 't>| {
-            self.solver().is_ill_typed(candidate, site.arguments) || self.has_other_type_arguments(call, candidate.0)
+            // A macro may implement the same trait for another type.
+            candidate.0.symbol.implemented_trait().is_none() && self.solver().is_ill_typed(candidate, site.arguments)
+                || self.has_other_type_arguments(call, candidate.0)
         };
         let is_mistyped = site.callables.doubt.is_none() && chosen.iter().all(has_other_types);
         let has_own_type = |argument: &Argument| {
             matches!(argument.value.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Call(_))
         };
-        let fit = if is_mistyped {
-            Fit::Wrong
+        let evidence = if is_mistyped {
+            Evidence::IllTyped
         } else if call.arguments.iter().all(has_own_type) {
-            Fit::Tight
+            Evidence::TypedCall
         } else {
-            Fit::Loose
+            Evidence::None
         };
-        // Elsewhere the call may still run, so it only counts beside a change of that parameter.
-        let is_rejected = is_mistyped && self.dialect().is_fully_typed();
+        // Without a compiler the call may still run, so it only counts beside a change of that parameter.
+        let is_rejected = is_mistyped && !self.allows_subclasses();
         let Some(used) = self.uses.get_mut(index) else { return };
-        used.fit = fit;
+        used.evidence = evidence;
         if is_rejected && matches!(used.ending, Ending::Holds) {
             let explanation = format!("`{}` is given an argument of another type than it takes", site.trail.label);
             used.ending = Ending::failure(FaultKind::Arguments(None), explanation);
@@ -106,46 +105,18 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
     }
 
-    /// Records whether a value whose type lists some strings can be the one that it is compared with.
-    pub(super) fn check_comparison(&mut self, value: &Evaluated<'t>, compared: &Expr) {
-        let is_checked = self.is_paired() && self.dialect().is_structural();
-        let Some((trail, text)) = value.trail.as_deref().zip(compared.text()).filter(|_| is_checked) else { return };
-        let listed_text = |one: Type<'t>| match one.0 {
-            TypeKind::Literal(Literal::Text(text), Spelling::Declared) => Some(text.as_str()),
-            _ => None,
-        };
-        let all: Option<Vec<_>> = self.solver().present_alternatives(value.ty).into_iter().map(listed_text).collect();
-        let Some(all) = all.filter(|all| !all.is_empty()) else { return };
-        let ending = if all.contains(&text) {
-            Ending::Holds
-        } else {
-            let explanation = format!("`{}` is never `{text}`, but one of {}", trail.label, listed(&all));
-            Ending::failure(FaultKind::Value, explanation)
-        };
-        self.record(&compared.span, trail, trail.declarations.declaration(), ending);
-    }
-
-    /// Records whether a `match` that has only arms for these `variants` covers their enum.
-    pub(super) fn check_coverage(&mut self, keyword: &Span, variants: &'e [Expr]) {
-        let named = self.unrecorded(|this| Vec::from_iter(variants.iter().map(|path| this.value(path).trail)));
-        let variant = |trail: &Option<Arc<Trail<'t>>>| trail.as_ref()?.declarations.declaration();
-        let covered: Option<Vec<_>> = named.iter().map(variant).collect();
-        let (Some(covered), Some(Some(trail))) = (covered, named.first()) else { return };
-        let is_its_own = |owner: &Symbol<'t>| {
-            covered.iter().all(|variant| self.model().is_variant(*variant) && variant.owner() == Some(*owner))
-        };
-        let Some(owner) = covered[0].owner().filter(is_its_own) else { return };
-        let lacks = match self.semantics().variants_to_match(owner) {
-            Some(mut all) => {
-                all.retain(|name| covered.iter().all(|variant| variant.name() != *name));
-                all
-            }
-            None => vec!["_"],
-        };
-        let explanation = format!("the `match` on `{}` has no arm for {}", owner.name(), listed(&lacks));
-        let ending =
-            if lacks.is_empty() { Ending::Holds } else { Ending::failure(FaultKind::Arguments(None), explanation) };
-        self.record(keyword, &trail.leading_to(owner.name(), owner.into()), Some(owner), ending);
+    /// Records the keys and strings of an object literal that the type of its variable does not take, or requires.
+    pub(super) fn check_literal(&mut self, value: &'e Expr, declared: &Evaluated<'t>) {
+        let Some(trail) = declared.trail.as_deref().filter(|_| self.is_paired()) else { return };
+        let Written::Object(literal) = self.written(value) else { return };
+        let Binding { mismatches, doubts, .. } = self.solver().check_literal(&literal, declared.ty);
+        let failures = mismatches.iter().map(|it| {
+            let explanation = format!("`{}` {}", trail.label, it.describe());
+            (it.place.clone(), Ending::failure(FaultKind::Arguments(None), explanation))
+        });
+        for (place, ending) in failures.chain(doubts.into_iter().map(|(place, reason)| (place, reason.into()))) {
+            self.record_call(place.as_ref().unwrap_or(&value.span), trail, None, ending);
+        }
     }
 
     /// Fails the call whose results `variable` takes, if it has another number of them.
@@ -167,15 +138,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
     }
 
-    /// Fails a pattern with parentheses, if its variant has none.
-    pub(super) fn check_tuple_pattern(&mut self, pattern: &Call, variant: Symbol<'t>) {
-        if self.is_paired() && self.model().is_variant(variant) && !self.semantics().is_tuple(variant) {
-            self.reject(&pattern.callee, "is not a tuple variant");
-        }
-    }
-
     /// Fails the last use that names `callee`, if it held.
-    fn reject(&mut self, callee: &Expr, predicate: &str) {
+    pub(super) fn reject(&mut self, callee: &Expr, predicate: &str) {
         let last = self.uses.iter_mut().rev().find(|used| used.at.end == callee.span.end);
         if let Some(used) = last.filter(|used| matches!(used.ending, Ending::Holds)) {
             let explanation = format!("`{}` {predicate}", used.export);

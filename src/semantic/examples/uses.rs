@@ -19,7 +19,7 @@ pub(crate) struct Use<'t> {
     /// The names that lead to it from its package, unless a call or a subscript is on the way.
     pub(crate) path: Option<Arc<str>>,
     pub(crate) is_call: bool,
-    pub(crate) fit: Fit,
+    pub(crate) evidence: Evidence,
     /// For a call or one of its arguments: where its callee is named.
     pub(crate) callee: Option<Span>,
     /// Only for a call into the skill's own source.
@@ -31,17 +31,16 @@ pub(crate) struct Use<'t> {
     pub(super) premises: Premises,
 }
 
-/// How well a use fits its library, beyond what its [`Ending`] proves.
+/// What a comparison of two commits may draw on, beyond a use's [`Ending`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fit {
-    /// It was not checked, or may fit many declarations.
-    Loose,
-    /// Nothing declares it, but its module spells it, as one does that keeps an old name alive.
+pub(crate) enum Evidence {
+    None,
+    /// Nothing declares it, but its module has it as a string, as one does that keeps an old name alive.
     Spelled,
     /// It is a call whose arguments all have types of their own: none is `nil` or a constant.
-    Tight,
+    TypedCall,
     /// An argument has the wrong type, or its type arguments have the wrong number.
-    Wrong,
+    IllTyped,
 }
 
 pub(crate) enum Ending<'t> {

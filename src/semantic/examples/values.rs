@@ -44,6 +44,11 @@ pub(super) struct Premise {
     pub(super) holds_until: u32,
 }
 
+impl Premise {
+    /// In the place of a line, for one that needs support everywhere.
+    pub(super) const OF_ANOTHER_PAGE: u32 = 0;
+}
+
 /// Those that a value rests on.
 #[derive(Clone, Default)]
 pub(super) struct Premises(Option<Arc<[Premise]>>);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Pairing;
-use super::values::{Evaluated, Trail};
+use super::values::{Evaluated, Premise, Trail};
 use crate::base::limits;
 use crate::base::memo::address;
 use crate::base::text::is_among;
@@ -58,7 +58,7 @@ pub(super) enum Bound<'t> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
     Sure,
-    /// Within the section, if it was imported.
+    /// Within the section.
     Likely,
     Open,
 }
@@ -68,8 +68,11 @@ impl<'a, 't> Imports<'a, 't> {
     pub(crate) fn shared(mut self, pairing: Pairing) -> Arc<Self> {
         for (name, local) in self.names.iter_mut().filter(|(_, local)| local.import.is_none()) {
             let is_guessed = pairing == Pairing::Paired && matches!(self.awaited.get(name), Some(Bound::To(_)));
-            local.value =
-                local.value.take().filter(|_| is_guessed).map(|it| it.with(|trail| trail.premises.add(name, 0)));
+            local.value = local
+                .value
+                .take()
+                .filter(|_| is_guessed)
+                .map(|it| it.with(|trail| trail.premises.add(name, Premise::OF_ANOTHER_PAGE)));
         }
         self.names.extend(self.reused.drain(..).map(|name| (name, Local::UNKNOWN)));
         self.stars.clear();
@@ -109,8 +112,6 @@ pub(super) struct Variables<'i, 'a, 't> {
     carried: &'i mut Imports<'a, 't>,
     /// An import of all names from out of sight may have replaced any that was carried.
     is_eclipsed: bool,
-    /// This very fence imports all names from a library.
-    has_own_star: bool,
     /// The fence's own first.
     scopes: Vec<LocalScope<'a, 't>>,
     /// The variables that other scopes assign too.
@@ -216,14 +217,7 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
             .filter(|it| matches!(it.kind, StmtKind::Function(_) | StmtKind::Class(_) | StmtKind::Alias(_)));
         let declared = declared.filter(|it| !dialect.types_are_values || !matches!(it.kind, StmtKind::Class(_)));
         scope.names.extend(declared.flat_map(|it| Node::Stmt(it).bound_names()).map(|name| (name, Local::UNKNOWN)));
-        Self {
-            carried,
-            is_eclipsed: false,
-            has_own_star: false,
-            scopes: vec![scope],
-            shared,
-            hoists_variables: dialect.hoists_variables,
-        }
+        Self { carried, is_eclipsed: false, scopes: vec![scope], shared, hoists_variables: dialect.hoists_variables }
     }
 
     /// `None` if nothing binds `name`.
@@ -280,12 +274,7 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
         self.is_eclipsed = true;
     }
 
-    pub(super) fn has_own_star(&self) -> bool {
-        self.has_own_star
-    }
-
     pub(super) fn add_star(&mut self, import: String, module: Trail<'t>) {
-        self.has_own_star = true;
         self.carried.stars.retain(|(earlier, _)| *earlier != import);
         self.carried.stars.push((import, module));
     }
@@ -327,7 +316,8 @@ impl<'i, 'a, 't> Variables<'i, 'a, 't> {
                 Some(value) if variable.import.is_some() && meaning == Meaning::Open => {
                     Local::of(value.giving(lost, ""))
                 }
-                _ if meaning != Meaning::Sure => Local::UNKNOWN,
+                _ if meaning == Meaning::Open => Local::UNKNOWN,
+                None if meaning == Meaning::Likely => Local::UNKNOWN,
                 _ if variable.import.is_some() => variable,
                 Some(value) if self.carried.awaited.contains_key(name) && value.premises() < limits::PREMISES => {
                     Local { value: Some(value.with(|trail| trail.premises.add(name, section_end))), ..variable }

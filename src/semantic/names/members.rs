@@ -148,21 +148,22 @@ impl<'t> Model<'t> {
     /// Like [`Self::member`], but a macro is taken to make only the names that it spells.
     pub(in crate::semantic) fn may_have_member(&'t self, class: Symbol<'t>, name: &str) -> bool {
         let (mro, language) = (self.mro(class), self.language_of(class));
-        // A macro that declares the type itself, such as `bitflags!`, brings methods from its own crate.
-        let is_generated = |own: Symbol<'t>| {
-            own.file
-                .outline()
-                .is_ok_and(|it| it.is_in_macro(&(own.definition.span.start..own.definition.span.start + 1)))
-        };
-        let may_make = |body: &ClassBody<'t>| match body.opening {
-            Some(Reason::Computed(_)) => {
-                is_generated(body.class) || language.may_expand_to(self, body.class.file, name) != Some(false)
+        let is_trait = |body: &ClassBody<'t>| body.class.definition.kind == Kind::Interface;
+        let may_make = |body: &ClassBody<'t>| match (&body.opening, language.may_expand_to(self, body.class, name)) {
+            (None | Some(Reason::Computed(_)), Some(may_expand)) => {
+                may_expand && (body.opening.is_some() || is_trait(body))
             }
-            ref other => other.is_some(),
+            (opening, _) => opening.is_some(),
         };
         self.member(&class.into(), name).is_found()
-            || mro.gap().is_some()
+            || self.has_unseen_base(class)
             || mro.bodies().any(|body| may_make(body) || language.may_supply(self, body.class, name).is_some())
+    }
+
+    /// Whether something out of sight gives `class` members that code can use without an import of that.
+    pub(crate) fn has_unseen_base(&'t self, class: Symbol<'t>) -> bool {
+        let is_unseen = |ancestor: &Ancestor<'t>| matches!(ancestor, Ancestor::Unknown(why) if !matches!(why, Reason::ImportedTrait(_)));
+        class.definition.kind.is_type() && self.mro(class).ancestors.iter().any(is_unseen)
     }
 
     /// Like [`Self::member`], for a variant. An enum's variants are its own, whatever it extends or derives.

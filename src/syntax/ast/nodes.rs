@@ -308,7 +308,7 @@ pub(crate) struct Class {
     pub(crate) type_parameters: Vec<TypeParameter>,
     /// With keywords such as `metaclass`.
     pub(crate) bases: Vec<Argument>,
-    /// The trait of an `impl` block, without its arguments. Its `body` has that too.
+    /// The path of the trait of an `impl` block. With its arguments, the trait also starts `body`.
     pub(crate) implements: Option<Expr>,
     /// Where a class is a list of members.
     pub(crate) members: Vec<Member>,

@@ -97,6 +97,11 @@ impl<'a> Example<'a> {
         if is_elided { Listing::Partial } else { Listing::Whole }
     }
 
+    /// Whether a comment anywhere in it stands for code, or some of it does not parse.
+    pub(crate) fn leaves_code_out(&self) -> bool {
+        self.is_broken() || self.comments().any(|comment| comment.contains("...") || comment.contains('…'))
+    }
+
     pub(crate) fn comments(&self) -> impl Iterator<Item = &'a str> {
         self.comments.iter().map(|comment| self.slice(comment))
     }

@@ -35,8 +35,11 @@ fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
             variable(code.field(syntax, "left")?, None, value)
         }
         "range_clause" | "receive_statement" => {
-            let value = code.field(syntax, "right").map(|items| node(syntax, ExprKind::Other(vec![items])));
-            variable(code.field(syntax, "left")?, None, value)
+            // The items are one value, whatever the number of names that take each.
+            let items = variable(code.unknowns(syntax, []), None, code.field(syntax, "right"));
+            return Some(
+                [items].into_iter().chain(code.field(syntax, "left").map(|it| variable(it, None, None))).collect(),
+            );
         }
         "var_spec" | "const_spec" => {
             let names = code.all(fields(syntax, "name"));

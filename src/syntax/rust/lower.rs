@@ -118,15 +118,15 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
 
 /// `None` unless the macro is known to take expressions, and is given such.
 fn macro_arguments(code: &mut Concrete<'_>, invocation: Syntax<'_>, name: &Expr) -> Option<Vec<Expr>> {
-    let tokens = parts(invocation).pop().filter(|_| name.last_name().is_some_and(|it| is_among(PLAIN_MACROS, it)))?;
-    let tree = code.reparse(tokens)?;
-    let list = parts(tree.root_node()).pop().and_then(|statement| parts(statement).pop())?;
-    // The name in `width = 6` is the macro's own.
-    let value = |argument: Syntax<'_>| match argument.kind() {
-        "assignment_expression" => code.field(argument, "right"),
-        _ => Some(code.expr(argument)),
-    };
-    Some(parts(list).into_iter().filter_map(value).collect())
+    name.last_name().filter(|name| is_among(PLAIN_MACROS, name) && !code.defines_macro(name))?;
+    code.reparsed(parts(invocation).pop()?, |code, list| {
+        // The name in `width = 6` is the macro's own.
+        let value = |argument: Syntax<'_>| match argument.kind() {
+            "assignment_expression" => code.field(argument, "right"),
+            _ => Some(code.expr(argument)),
+        };
+        parts(list).into_iter().filter_map(value).collect()
+    })
 }
 
 /// The variants that the arms of a `match` name; `None` if one has any other pattern.

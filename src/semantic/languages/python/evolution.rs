@@ -57,26 +57,38 @@ pub(super) fn lost_attributes(versions: Versions<'_>) -> Vec<&str> {
     names.into_iter().filter(is_undeclared).filter(is_lost).collect()
 }
 
-/// The abstract methods that are left to a subclass, or the methods of a protocol.
-pub(super) fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
-    let extends = |own: Symbol<'t>, wanted: &[&str]| {
-        own.bases().any(|base| wanted.iter().any(|name| last_name(base).ends_with(name)))
-    };
+/// The methods of a protocol, or else the abstract ones.
+fn demands<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
+    if !extends(class, &["Protocol"]) {
+        return abstract_methods(model, class);
+    }
+    nearest_members(model, class)
+        .filter(|member| member.definition.kind == Kind::Function)
+        .map(|it| it.name())
+        .collect()
+}
+
+/// Those that are left to a subclass.
+pub(super) fn abstract_methods<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
     let mro = model.mro(class);
     // Without its metaclass the decorator is not enforced, and a base out of sight may hold the method.
     let is_enforced =
         mro.gap().is_none() && mro.bodies().any(|body| extends(body.class, &["ABC", "ABCMeta", "Protocol"]));
-    let is_protocol = extends(class, &["Protocol"]);
-    let is_demanded = |member: &Symbol<'t>| {
-        let is_abstract = member.decorators().any(|decorator| decorator.ends_with("abstractmethod"));
-        is_abstract && is_enforced || is_protocol && member.definition.kind == Kind::Function
-    };
-    let mut seen = FxHashSet::default();
-    let nearest = mro.bodies().flat_map(|body| &body.members).filter(|member| seen.insert(member.name()));
-    nearest.filter(|member| is_demanded(member)).map(Symbol::name).collect()
+    let is_abstract = |member: &Symbol<'t>| is_enforced && member.decorators().any(|it| it.ends_with("abstractmethod"));
+    nearest_members(model, class).filter(is_abstract).map(|member| member.name()).collect()
 }
 
-/// Two underscores are the old way to write a `/`, and `@coroutine` or a declared coroutine one to write `async`.
+fn extends(class: Symbol<'_>, wanted: &[&str]) -> bool {
+    class.bases().any(|base| wanted.iter().any(|name| last_name(base).ends_with(name)))
+}
+
+fn nearest_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> impl Iterator<Item = Symbol<'t>> {
+    let (all, mut seen) =
+        (Vec::from_iter(model.mro(class).bodies().flat_map(|body| body.members.clone())), FxHashSet::default());
+    all.into_iter().filter(move |member| seen.insert(member.name()))
+}
+
+/// Two underscores are the old way to write a `/`, and a declared coroutine is a way to write `async`.
 pub(super) fn as_called<'t>(callable: &Callable<'t>) -> Signature<'t> {
     let mut signature = callable.signature.clone();
     let is_private = |name: &str| name.starts_with("__") && !name.ends_with("__");
@@ -84,9 +96,6 @@ pub(super) fn as_called<'t>(callable: &Callable<'t>) -> Signature<'t> {
         signature.parameters.iter_mut().filter(|own| own.is_positional() && own.name.is_some_and(is_private))
     {
         parameter.kind = ParameterKind::PositionalOnly;
-    }
-    if callable.symbol.decorators().any(|decorator| last_name(decorator.trim_start_matches('@')) == "coroutine") {
-        return Signature { is_async: true, returns: None, ..signature };
     }
     match signature.returns.and_then(|result| result.tree).filter(|_| !signature.is_async).map(Expr::applied) {
         Some((wrapper, arguments)) if matches!(wrapper.last_name(), Some("Awaitable" | "Coroutine")) => Signature {

@@ -245,7 +245,7 @@ impl Changes for Python {
     }
 
     fn demands<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
-        evolution::demands(model, class)
+        evolution::abstract_methods(model, class)
     }
 
     /// Only those that nothing else stands in for.

@@ -1,6 +1,7 @@
 //! The fields of a struct or a variant, as it writes them.
 
 use super::modifiers::{is_exhaustive, without_attributes};
+use crate::base::regex;
 use crate::semantic::symbol::Symbol;
 use crate::syntax::rust::hides;
 use crate::syntax::{Code, Kind};
@@ -78,8 +79,12 @@ pub(super) fn variants(owner: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
     owner.children().filter(|child| child.definition.owner_kind == Some(Kind::Enum))
 }
 
-/// Those that no feature turns off; `None` if the enum is not exhaustive.
+/// Those that can occur whatever the features; `None` if the enum is never exhaustive.
 pub(super) fn variants_to_match(owner: Symbol<'_>) -> Option<Vec<&str>> {
-    let is_always_there = |variant: &Symbol<'_>| !variant.decorators().any(|attribute| attribute.starts_with("#[cfg("));
-    is_exhaustive(owner).then(|| variants(owner).filter(is_always_there).map(|variant| variant.name()).collect())
+    let can_occur = |variant: &Symbol<'_>| {
+        !variant.decorators().any(|attribute| attribute.starts_with("#[cfg("))
+            && !regex!(r"\bInfallible\b|\(!\)").is_match(variant.code())
+    };
+    let is_open = owner.decorators().any(|attribute| attribute == "#[non_exhaustive]");
+    (!is_open).then(|| variants(owner).filter(can_occur).map(|variant| variant.name()).collect())
 }

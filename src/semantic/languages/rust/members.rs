@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules;
 use crate::base::regex;
-use crate::base::text::{mentions, words};
+use crate::base::text::{Span, mentions, words};
 use crate::semantic::answer::Answer;
 use crate::semantic::class::{Base, ClassBody};
 use crate::semantic::model::Model;
@@ -25,6 +25,8 @@ struct CrateIndex {
     other_names: FxHashMap<String, Vec<String>>,
     /// For each item of a trait, one trait that has it.
     trait_items: FxHashMap<String, String>,
+    /// The names of its own macros.
+    macros: FxHashSet<String>,
     /// For each word in the code of a macro, one file that has it.
     macro_words: FxHashMap<String, String>,
     /// The traits that are implemented for a type variable.
@@ -63,6 +65,7 @@ impl CrateIndex {
             if let Some(original) = original.filter(|original| *original != definition.name) {
                 self.other_names.entry(original.to_owned()).or_default().push(definition.name.clone());
             }
+            self.macros.extend((definition.kind == Kind::Macro).then(|| definition.name.clone()));
             if definition.owner_kind == Some(Kind::Interface) {
                 self.trait_items.entry(definition.name.clone()).or_insert_with(|| definition.owner.clone());
             }
@@ -159,10 +162,20 @@ pub(super) fn may_implement<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &
     in_macros || index.blanket_traits.contains(name) || index.unread.is_some()
 }
 
-pub(super) fn may_expand_to<'t>(model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> bool {
+pub(super) fn may_expand_to<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> bool {
+    let index = CrateIndex::of(model, class.file);
     // These join words into names that no code spells.
-    let words = &CrateIndex::of(model, file).macro_words;
-    [name, "paste", "concat_idents"].iter().any(|word| words.contains_key(*word))
+    let is_spelled = [name, "paste", "concat_idents"].iter().any(|word| index.macro_words.contains_key(*word));
+    // A macro of another crate, such as `bitflags!`, brings names of its own.
+    let invokes_another = |(file, place): (&SourceFile, &Span)| {
+        let invocations = file.outline().into_iter().flat_map(|outline| &outline.macro_code);
+        let mut inside = invocations.filter(|code| code.start < place.end && place.start < code.end);
+        inside.any(|code| {
+            file.slice(code).split_once('!').is_some_and(|(path, _)| !index.macros.contains(last_name(path)))
+        })
+    };
+    let blocks = blocks_of(model, class).into_iter().map(|(file, block)| (file, &block.span));
+    is_spelled || blocks.chain([(class.file, &class.definition.span)]).any(invokes_another)
 }
 
 /// Whether `block` is for `class` or an alias of it, or for a type of its name that cannot be followed.
@@ -187,7 +200,9 @@ fn traits<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, written: 
          |(Add|BitAnd|BitOr|BitXor|Div|Mul|Rem|Shl|Shr|Sub)(Assign)?)$"
     );
     if declared.is_empty() && !plain.is_match(last_name(path)) {
-        return vec![Base::Unknown(Reason::Trait(path.to_owned()))];
+        let needs_no_import = regex!("^(Deref(Mut)?|(DoubleEnded|ExactSize)?Iterator)$").is_match(last_name(path));
+        let reason = if needs_no_import { Reason::Trait } else { Reason::ImportedTrait };
+        return vec![Base::Unknown(reason(path.to_owned()))];
     }
     declared.into_iter().map(Base::Declared).collect()
 }

@@ -110,8 +110,8 @@ impl Members for Rust {
         members::may_supply(model, class, name)
     }
 
-    fn may_expand_to<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Option<bool> {
-        Some(members::may_expand_to(model, file, name))
+    fn may_expand_to<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<bool> {
+        Some(members::may_expand_to(model, class, name))
     }
 }
 
@@ -147,7 +147,10 @@ impl Changes for Rust {
     }
 
     fn demands<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
-        evolution::demands(model, class).unwrap_or_default()
+        let is_conditional = |item: Symbol<'t>| item.decorators().any(|attribute| attribute.starts_with("#[cfg("));
+        let mut names = evolution::demands(model, class).unwrap_or_default();
+        names.retain(|name| !class.children_named(name).into_iter().any(is_conditional));
+        names
     }
 
     fn usage<'t>(&self, model: &'t Model<'t>, function: Symbol<'t>) -> Usage {

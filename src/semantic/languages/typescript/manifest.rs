@@ -70,6 +70,8 @@ impl<'t> Manifest<'t> {
                     .into_iter()
                     .chain(self.for_newest_compiler("."))
                     .chain(named)
+                    // TypeScript falls back on this, wherever `main` leads.
+                    .chain(self.tree.file_in(self.folder, "index.d.ts").map(|_| "index.d.ts".to_owned()))
                     .collect()
             }
             (None, Value::Null) => self.for_newest_compiler(subpath).into_iter().chain([subpath.to_owned()]).collect(),
@@ -200,12 +202,15 @@ impl<'t> Manifest<'t> {
         targets.iter().all(is_lacking)
     }
 
-    /// Whether the package is laid out as it is imported, and neither a path in it nor its manifest has this name.
+    /// Whether the package is imported as it lies, unbuilt, and neither a path in it nor its manifest has this name.
     pub(super) fn has_no_trace_of(&self, subpath: &str) -> bool {
         let (name, listing) = (path::stem(subpath), self.tree.listing_below(self.folder));
         let has_it = |file: &&str| file.split(['/', '.']).any(|part| part == name);
         subpath != "."
             && self.json["exports"].is_null()
+            && ["build", "compile", "prepack", "prepare", "prepublish", "prepublishOnly"]
+                .iter()
+                .all(|it| self.json["scripts"][it].is_null())
             && listing.complete
             && !listing.paths.iter().any(has_it)
             && !self.json.to_string().contains(&format!("/{name}"))

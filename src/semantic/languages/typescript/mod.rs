@@ -255,6 +255,10 @@ impl Readers for TypeScript {
         module.starts_with("node:") || is_among(readers::STANDARD, module)
     }
 
+    fn is_only_esm<'t>(&self, model: &'t Model<'t>, module: &'t SourceFile) -> bool {
+        readers::is_only_esm(model, module)
+    }
+
     fn lacks_default<'t>(&self, model: &'t Model<'t>, module: &'t SourceFile) -> bool {
         readers::lacks_default(model, module)
     }

@@ -75,20 +75,23 @@ fn may_write(file: &SourceFile, name: &str) -> bool {
     file.text().spells(name) && (file.text().find_word(name, 0..text.len()).any(writes) || copies_members())
 }
 
+/// Whether the package of `file` has no CommonJS. A bundler makes a default of what that exports.
+pub(super) fn is_only_esm<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> bool {
+    let nearest = path::ancestors(&file.path).find_map(|folder| Manifest::read(model, model.tree_of(file), folder));
+    nearest.is_some_and(|it| it.json["type"] == "module" && !it.json["exports"].to_string().contains("\"require\""))
+}
+
 /// Whether `file`, and the code that it declares, is an ES module that has no default export.
 pub(super) fn lacks_default<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> bool {
     let tree = model.tree_of(file);
-    let nearest = path::ancestors(&file.path).find_map(|folder| Manifest::read(model, tree, folder));
-    // A bundler makes a default of what CommonJS exports.
-    let is_only_esm = nearest
-        .is_some_and(|it| it.json["type"] == "module" && !it.json["exports"].to_string().contains("\"require\""));
     let stem = regex!(r"\.d\.m?ts$").replace(&file.path, "");
     let code = if is_declaration(file) {
         files::at(tree, "", &stem, Prefer::JavaScript).filter(|it| !is_declaration(it))
     } else {
         Some(file)
     };
-    is_only_esm && code.is_some_and(|code| !code.path.ends_with(".cjs") && model.export(code, "default").is_absent())
+    is_only_esm(model, file)
+        && code.is_some_and(|code| !code.path.ends_with(".cjs") && model.export(code, "default").is_absent())
 }
 
 /// The package that one of `@types` is for, as an example gets it.

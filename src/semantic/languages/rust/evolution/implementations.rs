@@ -38,7 +38,8 @@ pub(super) fn all<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Implemente
         let named = Some(site.name(path))
             .filter(Answer::is_found)
             .unwrap_or_else(|| model.language_of(class).at_root(model, file, trait_name(path)));
-        let is_private = named.declarations().any(|own| !is_reachable(model, own));
+        let given = site.resolve_text(written).0.arguments().iter().filter_map(|ty| Some(ty.0.class_type()?.class));
+        let is_private = named.declarations().chain(given).any(|own| !is_reachable(model, own));
         let is_hidden = block.attributes.iter().any(|attribute| hides(file.slice(attribute)));
         (!is_private && !is_hidden).then(|| Implemented { name: trait_name(written), written: Some((written, site)) })
     });
