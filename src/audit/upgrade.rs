@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::mentions;
 use crate::drift::{Change, ChangeCategory, Commits, Drift, DriftScore, Focus, Survey, broken_uses};
 use crate::rules::context::Context;
-use crate::rules::examine_uses;
+use crate::rules::examine_paired_uses;
 use crate::rules::finding::{Finding, Location};
 use crate::rules::implied::imply_map;
 use crate::rules::kinds::Reach;
@@ -54,7 +54,7 @@ impl Upgrade<'_> {
         let named: Vec<_> = written.iter().map(earliest).collect();
         let old_supply = supply(named.clone(), pins.clone(), self.options.locking);
         let old_context = Context::new(skill, &[], self.options).with(&old_supply);
-        let old = examine_uses(&old_context);
+        let old = examine_paired_uses(&old_context);
         old_supply.downloads.require_named()?;
         report.is_plain = true;
         report.note_reach(skill, &old.reach, &old_supply);
@@ -76,7 +76,7 @@ impl Upgrade<'_> {
         kept.0.retain(|pin| pin.role == Role::Named && !moving.iter().any(|(spec, _)| pin.is_of(spec)));
         let new_supply = supply(later, kept, Locking::Preferred);
         let new_context = Context::new(skill, &[], self.options).with(&new_supply);
-        let new = examine_uses(&new_context);
+        let new = examine_paired_uses(&new_context);
         report.note_reach(skill, &new.reach, &new_supply);
         report.packages.clear();
 
@@ -86,7 +86,7 @@ impl Upgrade<'_> {
         };
         let releases: Vec<_> = moving.iter().filter_map(range).collect();
         report.lacks_a_later_release = releases.len() < moving.len();
-        let mut found = broken_uses(skill, &old, new.findings);
+        let mut found = broken_uses(skill, &old, &new);
         let line_of = |location: &Location| (location.file.clone(), location.line);
         let in_examples: FxHashSet<_> =
             old.checks.iter().map(|check| line_of(&check.to_check(skill).location)).collect();

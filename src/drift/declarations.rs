@@ -57,7 +57,11 @@ impl<'t> Declarations<'t> {
         let meant = self.unaliased();
         let mut contrast = meant.contract(name, written)?;
         bases::note(meant.counterparts()?, &mut contrast.shifts);
-        meant.note_members(mapped, &mut contrast.shifts);
+        // That a class is now a function says all about its members.
+        let is_function = |answer: &Answer<'t>| answer.declarations().all(|it| it.definition.kind == Kind::Function);
+        if !is_function(&meant.new) || is_function(&meant.old) {
+            meant.note_members(mapped, &mut contrast.shifts);
+        }
         contrast.shifts.0.extend(notices.0);
         meant.mark_inherited(&mut contrast.shifts);
         // Pages that never name the type can write such a value only as an argument, and those are checked.

@@ -148,7 +148,11 @@ fn export<'t>(
 
 /// What was hidden at the pin was promised to no one, so it matters only to a skill that teaches it.
 fn is_no_api<'t>(commits: &'t Commits<'t>, old: &Binding<'t>, mapped: &Mapped<'_>) -> bool {
-    !mapped.code.contains(old.name) && old.is_hidden(commits)
+    let ([surface, _], is_unreachable) = (commits.surfaces(), old.is_unreachable(commits));
+    // The pages then mean what users get by that name.
+    let is_namesake = is_unreachable && old.owner.is_empty() && surface.get(old.name).is_some();
+    let is_private = is_unreachable && surface.is_complete();
+    is_namesake || !mapped.code.contains(old.name) && (is_private || old.is_hidden(commits))
 }
 
 fn is_now_derived<'t>(commits: &'t Commits<'t>, old: &Binding<'t>) -> bool {
@@ -190,7 +194,9 @@ fn survivor<'t>(
     if is_newly_damaged(old, new) && !differences.is_empty() {
         return Err("part of its file cannot be parsed at the later commit".into());
     }
-    let homes = [declarations.map(|both| both.map(|symbol| symbol.file)), Some([old.file, new.file])];
+    let namesakes =
+        declarations.filter(|[old, new]| old.name() == new.name() || old.definition.kind == new.definition.kind);
+    let homes = [namesakes.map(|both| both.map(|symbol| symbol.file)), Some([old.file, new.file])];
     if let Some([from, to]) = homes.into_iter().flatten().find(|[from, to]| from.path != to.path) {
         let (from, to) = (commits.old.cited_path(&from.path), commits.new.cited_path(&to.path));
         let moved = format!("it has moved from {from} to {to}");

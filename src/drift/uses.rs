@@ -1,6 +1,6 @@
 //! The uses in examples that fail with a later release or commit, and did not with the earlier one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,33 +19,27 @@ use crate::semantic::examples::Evidence;
 use crate::skill::{Page, Skill};
 
 /// Each as a change and as its finding, gravest first.
-pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Finding>) -> Vec<(Change, Finding)> {
+pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: &Examined<'_>) -> Vec<(Change, Finding)> {
     let places =
         |finding: &Finding| [&finding.location].into_iter().chain(&finding.repeats).cloned().collect::<Vec<_>>();
-    let key = |finding: &Finding, place: Location| (finding.severity == Severity::Info, place);
-    let mut known: BTreeSet<_> =
-        earlier.findings.iter().flat_map(|old| places(old).into_iter().map(|place| key(old, place))).collect();
-    // A use that was unverifiable at the pin may have been broken then too.
-    let spelled: FxHashSet<_> = earlier
-        .evidence
+    let is_deprecation = |finding: &Finding| finding.severity == Severity::Info;
+    let mut known: BTreeSet<_> = earlier
+        .findings
         .iter()
-        .filter(|(_, evidence)| *evidence == Evidence::Spelled)
-        .map(|(at, _)| spot(at))
+        .flat_map(|old| places(old).into_iter().map(|place| (is_deprecation(old), place)))
         .collect();
-    let has_no_support = |check: &&CheckRef<'_>| check.source.is_none() && !spelled.contains(&spot(&check.place));
-    let unproved = earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter(has_no_support);
-    known.extend(unproved.map(|check| (false, Location::of(skill, check.place.0, check.place.1.start))));
-    let ill_typed = earlier.evidence.iter().filter(|(_, evidence)| *evidence == Evidence::IllTyped);
-    known.extend(ill_typed.map(|((document, span), _)| (false, Location::of(skill, document, span.start))));
+    known.extend(never_held(earlier, later).map(|(document, span)| (false, Location::of(skill, document, span.start))));
+    let givers = with_another_result(skill, earlier, later);
     let as_change = |mut finding: Finding| {
         let mut new_places = places(&finding);
-        new_places.retain(|place| !known.contains(&key(&finding, place.clone())));
+        new_places.retain(|place| !known.contains(&(is_deprecation(&finding), place.clone())));
         let is_a_word = matches!(
             finding.rule,
             Rule::CommandUnknown | Rule::FlagUnknown | Rule::ExtraMissing | Rule::VariableUnknown
         );
+        let giver = givers.get(new_places.first()?).filter(|_| finding.rule == Rule::MemberMissing);
         let (kind, category) = match finding.rule {
-            _ if new_places.is_empty() => return None,
+            _ if giver.is_some() => (ChangeType::Changed, ChangeCategory::ReturnType),
             Rule::DeprecatedUse => (ChangeType::Deprecated, ChangeCategory::Export),
             Rule::SignatureMismatch | Rule::MissingAwait => (ChangeType::Changed, ChangeCategory::Signature),
             Rule::ImportMissing | Rule::MemberMissing | Rule::ValueInvalid => {
@@ -54,6 +48,10 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
             _ if is_a_word => (ChangeType::Removed, ChangeCategory::Export),
             _ => (ChangeType::Changed, ChangeCategory::Implementation),
         };
+        if let Some(giver) = giver {
+            finding.message = format!("`{giver}` has another result, and {}", finding.message);
+            finding.export = Some(giver.clone());
+        }
         let mut change =
             Change::of(finding.export.as_deref()?, vec![Difference::new(kind, category, &finding.message)])?;
         if is_a_word {
@@ -74,9 +72,34 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: Vec<Find
         finding.edits.clear();
         Some((change, finding))
     };
-    let mut broken: Vec<_> = later.into_iter().filter_map(as_change).collect();
+    let mut broken: Vec<_> = later.findings.iter().cloned().filter_map(as_change).collect();
     broken.sort_by_key(|(change, _)| (std::cmp::Reverse(change.severity), change.rule));
     broken
+}
+
+/// The uses that have no finding at the pin, and may have been broken then all the same.
+fn never_held<'a>(earlier: &'a Examined<'a>, later: &'a Examined<'a>) -> impl Iterator<Item = &'a Claim<'a>> {
+    let with = |wanted| earlier.evidence.iter().filter(move |(_, evidence)| *evidence == wanted).map(|(at, _)| at);
+    let spelled: FxHashSet<_> = with(Evidence::Spelled).map(spot).collect();
+    let has_no_support = move |check: &&CheckRef<'_>| check.source.is_none() && !spelled.contains(&spot(&check.place));
+    let unproved = earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter(has_no_support);
+    // The first argument too many may be another one now.
+    let miscounted: FxHashSet<_> = earlier.refuted.iter().filter_map(|it| it.miscounted.as_ref()).map(spot).collect();
+    let still_miscounted =
+        later.refuted.iter().filter(move |it| it.miscounted.as_ref().is_some_and(|at| miscounted.contains(&spot(at))));
+    unproved.map(|check| &check.place).chain(with(Evidence::IllTyped)).chain(still_miscounted.map(|it| &it.place))
+}
+
+/// The refuted members that were no use of the library at the pin, as those of a `Result`, each with the export whose
+/// result they are asked of. That has changed, and no member is gone.
+fn with_another_result(skill: &Skill, earlier: &Examined<'_>, later: &Examined<'_>) -> BTreeMap<Location, String> {
+    let located = |(document, span): &Claim<'_>| Location::of(skill, document, span.start);
+    let mut givers: BTreeMap<_, _> =
+        later.refuted.iter().filter_map(|it| Some((located(&it.place), it.giver.clone()?))).collect();
+    if !givers.is_empty() {
+        earlier.checks.iter().for_each(|check| _ = givers.remove(&located(&check.place)));
+    }
+    givers
 }
 
 /// What the examples come to at both commits.
@@ -100,7 +123,7 @@ impl<'t> Drift<'t> {
         let why = "unverifiable at the pin, so a break there may be missed; `verify -v` says why";
         self.left_out.extend((unverifiable > 0).then(|| (counted(unverifiable, "use"), why.into())));
         self.unproved_uses = no_longer_proved(&before.checks, &after.checks);
-        Examples { broken: broken_uses(pinned.skill, &before, after.findings), uses: before.checks }
+        Examples { broken: broken_uses(pinned.skill, &before, &after), uses: before.checks }
     }
 
     /// A use that a grave change of an entry explains goes to that change. Any other is a change of its own.

@@ -357,6 +357,11 @@ pub(crate) trait Calls {
         instance
     }
 
+    /// The type that a comment declares as the result of a function.
+    fn commented_result<'t>(&self, _function: Symbol<'t>) -> Option<&'t str> {
+        None
+    }
+
     /// The same function, where a stub declares it again.
     fn twins<'t>(&self, _model: &'t Model<'t>, _function: Symbol<'t>) -> Vec<Symbol<'t>> {
         Vec::new()

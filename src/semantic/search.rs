@@ -98,6 +98,9 @@ fn scan<'t, 'n>(
     let mut spelled = Vec::new();
     for (word, names) in words(text.as_str()).filter_map(|word| Some((word, by_word.get(word)?))) {
         let line = text.line_of(text.span_of(word).start);
+        if Language::is_other_code(path) && regex!(r"^\s*(//|\* |/\*.*\*/\s*$)").is_match(text.line(line)) {
+            continue;
+        }
         let is_spelled = |name: &&&str| **name == word || text.spells_in(name, text.line_span(line));
         spelled.extend(names.iter().filter(is_spelled).map(|name| (*name, line)));
     }

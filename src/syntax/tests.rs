@@ -158,6 +158,10 @@ fn rust_that_the_grammar_misreads() {
     for (source, expected) in [
         ("cfg_rt! {\n  #![a]\n  pub mod a;\n  impl K { cfg_io! { fn f() {} } }\n}", "a:3 K.f:4"),
         ("cfg_if::cfg_if! {\n  if #[cfg(a)] { fn f() {} }\n  else { fn f() {} }\n}", "f:2 f:3"),
+        (
+            "cfg_select! {\n  unix => { mod a; }\n  all(b, c = \"d\") => { fn f() {} }\n  _ => { fn g() {} }\n}",
+            "a:2 f:3 g:4",
+        ),
         ("lazy_static! { static ref A: u8 = 1; }\nbitflags! { struct F: u8 { const B = 1; } }", "A:1 F:2"),
         ("unsafe extern \"C\" {\n  pub safe fn f();\n  safe static S: u8;\n}", "f:2 S:3"),
         ("pub macro m($a:expr) { $a }\nconst trait T {}\nimpl const T for K { fn f() {} }", "m:1 T:2 K.f:3"),
@@ -202,6 +206,8 @@ fn files_that_can_make_unspelled_names_are_dynamic() {
         (Language::Rust, "include!(\"made.rs\");", true),
         (Language::Rust, "cfg_rt! { paste! { fn [<a b>]() {} } }", true),
         (Language::Rust, "cfg_rt! { fn f() { make!(); } }", false),
+        (Language::Rust, "thread_local!(pub static HEAT: u8 = 1);", true),
+        (Language::Rust, "compile_error!(\"cold\");", false),
     ] {
         assert_eq!(outline(language, source).dynamic, dynamic, "{source}");
     }

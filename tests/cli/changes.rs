@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::drift::{assert_classes, changes};
 use crate::forge::{Forge, MAP, entry};
-use crate::rows::broken_lines;
+use crate::rows::{CRATE, broken_lines};
 
 pub(crate) const INIT: &str = "kiln/__init__.py";
 const HARMLESS: &str = "changed implementation Medium";
@@ -271,4 +271,61 @@ fn a_namesake_from_another_module_is_another_default() {
 fn a_derive_macro_is_not_hidden_with_its_function() {
     let old = "#[proc_macro_derive(Fire)]\npub fn fire(input: TokenStream) -> TokenStream { input }\n";
     assert_eq!(grave(&drift("src/lib.rs", [old, ""], &["Fire:2"], "")), ["Fire removed export Critical"]);
+}
+
+fn details(file: &str, code: [&str; 2], entry: &str) -> Value {
+    drift(file, code, &[entry], "")["changes"][0]["details"].clone()
+}
+
+#[test]
+fn a_detail_says_what_a_caller_sees() {
+    let dropped = ["export function brand(pot: object, name: string) {}", "export function brand(name: string) {}"];
+    assert_eq!(details("index.ts", dropped, "brand:1"), json!(["`pot` is gone", "`name` has another position"]));
+    let split = [
+        "export function fire(cone?: string): number {}",
+        "export function fire(): 'a'\nexport function fire(cone: string): 'b'\nexport function fire(cone?: string): string {}",
+    ];
+    let said = details("index.ts", split, "fire:1").to_string();
+    assert!(said.contains("not `number`") && !said.contains("`string`") && !said.contains("required"), "{said}");
+    let class = "class Day:\n    def add(self): ...\n";
+    let alias = [format!("{class}day = Day\n"), format!("{class}def day(): ...\n")];
+    assert_eq!(details(INIT, [&alias[0], &alias[1]], "day:3"), json!(["its kind is function, not class"]));
+}
+
+#[test]
+fn what_users_could_never_import_breaks_none_of_them() {
+    let removed = |files: &[(&str, &str)], mapped: &str, body: &str| {
+        let forge = Forge::new(files);
+        forge.skill(&[entry(mapped)], body).commit(&[(files[2].0, "\n")]);
+        grave(&forge.report("drift", &[])).len()
+    };
+    let npm = |manifest| {
+        [("package.json", manifest), ("index.ts", "export const a = 1"), ("keys.ts", "export const KEYS = 1")]
+    };
+    let sealed = npm(r#"{"name": "kiln", "exports": "./index.ts"}"#);
+    assert_eq!(removed(&sealed, "KEYS keys.ts:1", ""), 0);
+    assert_eq!(removed(&sealed, "KEYS keys.ts:1", "Read `KEYS`."), 1);
+    assert_eq!(removed(&npm(r#"{"name": "kiln"}"#), "KEYS keys.ts:1", ""), 1);
+    let namesake = [CRATE, ("src/lib.rs", "mod pot;\npub struct Pot;"), ("src/pot.rs", "pub type Pot = u8;")];
+    assert_eq!(removed(&namesake, "Pot src/pot.rs:1", "Make a `Pot`."), 0);
+}
+
+#[test]
+fn a_standard_interface_supplies_only_its_own_methods() {
+    let code = |members: &str| format!("package kiln\nimport \"fmt\"\ntype Flag interface {{\n{members}\n}}\n");
+    let grave_with = |old, new| grave(&drift("kiln.go", [&code(old), &code(new)], &["Flag:3"], ""));
+    assert_eq!(grave_with("fmt.Stringer\nApply()", "fmt.Stringer"), [format!("Flag {INTERFACE}")]);
+    assert_eq!(grave_with("fmt.Stringer", "String() string"), [""; 0]);
+    assert_eq!(grave_with("String() string", "fmt.Stringer"), [""; 0]);
+}
+
+#[test]
+fn neither_a_comment_nor_a_class_attribute_keeps_a_name_alive() {
+    let forge = Forge::new(&[(INIT, "coldest = 1\n")]);
+    forge.skill(&[entry("coldest kiln/__init__.py:1")], "").commit(&[
+        (INIT, "from .day import Day\n"),
+        ("kiln/day.py", "class Day: ...\nDay.coldest = Day()\n"),
+        ("kiln/fast.c", "// the coldest day\n"),
+    ]);
+    assert_eq!(grave(&forge.report("drift", &[])), ["coldest removed export Critical"]);
 }

@@ -2,6 +2,7 @@
 
 use crate::examples::assert_marked;
 use crate::forge::{Forge, accusations, entry, tally};
+use crate::rows::CRATE;
 
 #[test]
 fn a_class_may_give_way_to_another_or_to_an_instance() {
@@ -104,4 +105,39 @@ fn a_wheel_need_not_ship_what_is_cited() {
     forge.shell("rm -rf upstream/.git");
     forge.write("upstream/kiln-1.0.0.dist-info/RECORD", "");
     assert_eq!(tally(&forge.report("verify", &[]), "citations"), [0, 1, 3]);
+}
+
+#[test]
+fn rust_that_features_and_unit_structs_make_true() {
+    let flags = "bitflags! { pub struct Mode: u8 { const HOT = 1; } }\npub struct Oven;\n";
+    let root = "#[cfg_attr(gas, path = \"gas.rs\")]\n#[cfg_attr(wood, path = \"wood.rs\")]\nmod fuel;\npub use fuel::*;\n\
+                cfg_select! { unix => { pub mod flue { pub fn open() {} } } }\n\
+                pub struct Fan;\nimpl Fan { pub fn spin(&self, speed: u8) {} }\n";
+    let page = "```rust
+use kiln::{Fan, Mode, Oven, flue::open};
+let mode = Mode::HOT;
+let oven = Oven::light(); <- false
+Fan.spin(1);
+Fan.spin(1, 2); <- false
+Fan::spin(&fan, 1);
+```";
+    assert_marked(&[CRATE, ("src/lib.rs", root), ("src/gas.rs", flags), ("src/wood.rs", flags)], page);
+}
+
+#[test]
+fn a_date_has_known_members_and_a_comment_may_declare_a_result() {
+    let code = "import datetime
+class Day(datetime.datetime):
+    def glaze(self): ...
+def today(zone):  # type: (str) -> Day
+    return CACHE[zone]
+";
+    let page = "```python
+import kiln
+kiln.today('UTC').glaze()
+kiln.today('UTC').isoformat()
+kiln.today('UTC').tzinfo
+kiln.today('UTC').tomorrow() <- false
+```";
+    assert_marked(&[("kiln/__init__.py", code)], page);
 }

@@ -299,6 +299,22 @@ fn drift_also_shows_what_no_example_fails_on() {
 }
 
 #[test]
+fn drift_between_releases_sees_plain_type_errors() {
+    let registries = Registries::new();
+    for (version, cone) in [("3.0.0", "string"), ("4.0.0", "number")] {
+        let types = format!("export declare function fire(cone: {cone}): void\n");
+        registries.tarball(&json!({ "name": "kiln", "version": version }), &[("index.d.ts", &types)]);
+    }
+    skill(
+        &registries,
+        "skills/pots",
+        "`npm install kiln@3.0.0`\n```ts\nimport { fire } from 'kiln'\nfire('low')\n```\n",
+    );
+    let report = registries.audit(&["drift", "--fetch", "--format", "json"]).json()["skills"][0].take();
+    assert_eq!(accusations(&report), ["contract-changed fire"]);
+}
+
+#[test]
 fn a_damaged_release_in_the_cache_is_downloaded_again() {
     let registries = Registries::new();
     let shelf = "home/.cache/skf-audit/packages/pypi/kiln";

@@ -178,7 +178,7 @@ fn a_parameter_that_another_overload_has_is_not_gone() {
         "export function fire(cones?: number[]): void\nexport function fire(name?: string, cones?: number[]): void\n";
     let new = "export function fire(): void\nexport function fire<Name extends string>(name: Name): void\n";
     let report = drift("index.d.ts", [old, new], &["fire:1"], "");
-    assert_eq!(report["changes"][0]["details"], json!(["`cones` is gone", "in one overload, `name` is gone"]));
+    assert_eq!(report["changes"][0]["details"], json!(["`cones` is gone", "only some overloads now take `name`"]));
 }
 
 #[test]

@@ -334,3 +334,49 @@ fn what_may_be_as_before_is_not_grave() {
         assert_eq!(grave(&drift(INIT, code, &["fire:1"], "")), [""; 0], "{code:?}");
     }
 }
+
+#[test]
+fn a_method_of_a_result_that_is_gone_blames_the_function() {
+    let code =
+        |derive: &str, result: &str| format!("{derive}pub struct Pot;\nimpl Pot {{ pub fn new() -> {result} {{}} }}\n");
+    let versions = [code("", "Result<Self, ()>"), code("#[cfg_attr(feature = \"a\", derive(AsBytes))]\n", "Self")];
+    let body = "```rust\nlet pot = kiln::Pot::new();\nassert!(pot.is_err());\n```\n";
+    let report = upgrade(CRATE, "src/lib.rs", [&versions[0], &versions[1]], body);
+    assert_eq!(grave(&report), ["Pot::new changed return_type Critical"]);
+    assert_eq!(all_broken_lines(&report), [8]);
+}
+
+#[test]
+fn a_closure_is_handed_the_value_of_a_result() {
+    let code = |more: &str| format!("pub struct Pot;\nimpl Pot {{ pub fn new() -> Option<Pot> {{}} {more} }}\n");
+    let example = "let pot = kiln::Pot::new();\npot.map(|pot| pot.glaze());";
+    assert_eq!(in_rust([&code("pub fn glaze(&self) {}"), &code("")], example), [2]);
+}
+
+#[test]
+fn a_member_that_a_factory_no_longer_writes() {
+    let code = |more: &str, export: &str| {
+        format!(
+            "(function () {{\nfunction make() {{ function lib() {{}}\n{more}\nreturn lib }}\nvar _ = make();\n{export}\n}})()\n"
+        )
+    };
+    let example = ("js", "var _ = require('kiln')\n_.fireHot()\n_.never()");
+    for export in ["module.exports = _", "var free = module; (free.exports = _)._ = _"] {
+        let old = code("lib.fireHot = fire", export);
+        let rows = |now: &str| broken(NPM, "index.js", [&old, &code(now, export)], example);
+        assert_eq!(rows("// lib.fireHot\nvar fireHot = 1"), [2], "{export}");
+        assert_eq!(rows("each(['fireHot'], add)"), [0; 0], "{export}");
+    }
+    let old = code("lib.fireHot = fire", "module.exports = _");
+    for now in ["lib[verb + 'Hot'] = fire", "assign(lib, require('./more'))", "assign(lib, { fireHot })"] {
+        assert_eq!(broken(NPM, "index.js", [&old, &code(now, "module.exports = _")], example), [0; 0], "{now}");
+    }
+}
+
+#[test]
+fn code_that_held_under_a_heading_on_migration() {
+    let code = ["export function fire(pot: string, cone?: 6) {}\n", "export function fire(pot: string) {}\n"];
+    let body = "## Migrate from Clay\n```ts\nimport { fire } from 'kiln'\nfire('jar', 6)\nfire(1, 2, 3)\n\
+                // Change this\nfire('mug', 6)\n// To this\nfire('cup', 6)\n```\n";
+    assert_eq!(sorted(all_broken_lines(&upgrade(NPM, "index.ts", code, body))), [9, 14]);
+}

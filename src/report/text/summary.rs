@@ -36,7 +36,10 @@ impl Text {
         out += &rows("excused", review::excused(&skill.findings));
         let caveat = skill.reservation().filter(|_| !skill.stands_aside());
         out += &rows("caveat", caveat.map(|caveat| printable(&caveat.to_string()).into_owned()));
-        for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind() {
+        // Between commits, drift lists the uses that break or are in doubt, and counts no others.
+        let has_commits = skill.drift.as_ref().is_some_and(|drift| drift.releases.is_empty());
+        let is_counted = |(label, _): &(&str, Tally)| !has_commits || *label == "lines";
+        for (label, Tally { verified, refuted, unverifiable }) in skill.claims.by_kind().filter(is_counted) {
             out += &row(label, format!("{verified} verified, {refuted} refuted, {unverifiable} unverifiable"));
         }
         out += &rows("unproved", self.unverifiable(skill));

@@ -26,9 +26,20 @@ pub(crate) struct Examined<'a> {
     pub(crate) awaiting: Vec<Finding>,
     /// Of the uses that have some. Only `drift` asks for it.
     pub(crate) evidence: Vec<((&'a Document, Span), Evidence)>,
+    /// Only `drift` asks for these too.
+    pub(crate) refuted: Vec<Refuted<'a>>,
     pub(crate) reach: Reach,
     /// For each cause, the place of its finding.
     first_of: FxHashMap<(Rule, Cause), usize>,
+}
+
+/// A refuted use, and the calls that it has to do with.
+pub(crate) struct Refuted<'a> {
+    pub(crate) place: (&'a Document, Span),
+    /// If its call has too many or too few arguments: where the callee is named.
+    pub(crate) miscounted: Option<(&'a Document, Span)>,
+    /// The export whose call gave the value that it is made on.
+    pub(crate) giver: Option<String>,
 }
 
 /// The key by which repeated faults merge into one finding.
@@ -105,6 +116,7 @@ impl<'a> Examined<'a> {
         self.compared.extend(other.compared);
         self.awaiting.extend(other.awaiting);
         self.evidence.extend(other.evidence);
+        self.refuted.extend(other.refuted);
         let (reach, other) = (&mut self.reach, other.reach);
         reach.installed.extend(other.installed);
         reach.read.extend(other.read);

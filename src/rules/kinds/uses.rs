@@ -1,7 +1,7 @@
 //! The check and the finding that one use of a library gives.
 
 use super::case::Case;
-use super::examined::{Cause, Examined};
+use super::examined::{Cause, Examined, Refuted};
 use super::mending::Remedy;
 use super::used::Used;
 use crate::base::text::collapse;
@@ -36,6 +36,14 @@ impl<'a> Examined<'a> {
         // A fault may stand at an argument, and the same call without it at its callee.
         let whole = || snippet.span_of(snippet.slice(used.callee.as_ref().unwrap_or(&used.at)));
         self.evidence.extend((used.evidence != Evidence::None).then(|| ((check.place.0, whole()), used.evidence)));
+        if let Ending::Fails(fault) = &used.ending {
+            let is_of_count = matches!(fault, Fault { kind: FaultKind::Arguments(_), sought: None, .. });
+            self.refuted.push(Refuted {
+                place: check.place.clone(),
+                miscounted: is_of_count.then(|| (check.place.0, whole())),
+                giver: used.giver.as_deref().map(str::to_owned),
+            });
+        }
         self.add_check(check, Some(&used.release));
         if let Some(finding) = finding(case, site) {
             let cause = cause(site, &finding);

@@ -9,6 +9,7 @@ use crate::semantic::reason::Reason;
 use crate::semantic::ty::{ClassType, Overload, Scope, Spelling, Subclass, Type, TypeKind};
 use crate::semantic::types::generics::Solutions;
 use crate::syntax::ast::{self, CallForm, ExprKind, Literal, ParameterKind};
+use crate::syntax::signature::Annotation;
 use crate::syntax::signature::TypeParameter;
 
 /// One overload that may take a call, with how it does.
@@ -120,7 +121,7 @@ impl<'t> Solver<'t> {
                     )
                 };
                 match one.builtin() {
-                    Some(("Callable", &[list, _])) => types
+                    Some(("Callable" | "fn", &[list, _])) => types
                         .push(list.arguments().get(index).copied().unwrap_or_else(|| self.unknown(Reason::Unsolved))),
                     _ => types.extend(
                         overloads
@@ -251,7 +252,8 @@ impl<'t> Solver<'t> {
         if let Some(wrapper) = wrappers.iter().find(|wrapper| wrapper.result == WrappedResult::Unknown) {
             return self.unknown(wrapper.reason.clone());
         }
-        let result = match callable.signature.returns {
+        let commented = || self.semantics().commented_result(callable.symbol).map(Annotation::from);
+        let result = match callable.signature.returns.or_else(commented) {
             Some(written) => {
                 let open = self.resolve_annotation(written, callable.scope);
                 let solved =

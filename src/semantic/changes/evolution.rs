@@ -50,10 +50,10 @@ pub(crate) fn evolution<'c, 't>(
 ) -> Option<Evolution<'c, 't>> {
     // Where overloads come or go as a whole, the implementation is what both commits have.
     let is_overloaded = |all: &[Callable<'t>]| all.iter().any(|overload| overload.symbol.definition.is_stub);
-    let has_new_overloads = is_overloaded(new) && !is_overloaded(old);
-    // In TypeScript it could not be called, so there the overloads are compared with what is left.
-    let was_called = |overload: &Callable<'t>| overload.is_hidden && !overload.symbol.dialect().is_structural();
-    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(was_called);
+    // In TypeScript it cannot be called, so there the overloads are compared with the other commit's function.
+    let is_called = |overload: &Callable<'t>| overload.is_hidden && !overload.symbol.dialect().is_structural();
+    let has_new_overloads = is_overloaded(new) && !is_overloaded(old) && new.iter().any(is_called);
+    let has_lost_overloads = is_overloaded(old) && !is_overloaded(new) && old.iter().any(is_called);
     let candidates = || new.iter().filter(|overload| !overload.is_hidden || has_new_overloads);
     let is_split =
         candidates().count() > old.iter().filter(|overload| overload.is_hidden == has_lost_overloads).count();
@@ -72,7 +72,11 @@ pub(crate) fn evolution<'c, 't>(
             nearest.shifts.0.iter_mut().filter(|note| is_split && note.shift.rejects_calls() || is_optional(note))
         {
             if !others.iter().all(|other| other.shifts.0.iter().any(|same| same.words == note.words)) {
-                (note.shift, note.words) = (Shift::Unproved, format!("in one overload, {}", note.words));
+                note.words = match note.subject.parameter.as_ref().filter(|_| is_optional(note)) {
+                    Some(parameter) => format!("only some overloads now take `{parameter}`"),
+                    None => format!("in one overload, {}", note.words),
+                };
+                note.shift = Shift::Unproved;
             }
         }
         all.into_iter().next()

@@ -121,7 +121,7 @@ impl<'t> Evolution<'_, 't> {
         self.added(new.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(parameter, _)| parameter));
     }
 
-    /// Where callers write no names, these still show that a parameter was put in before others.
+    /// Where callers write no names, these still show that a parameter was put in or taken out before others.
     fn has_shifted(&self, old: &[Parameter<'t>], new: &[Parameter<'t>]) -> bool {
         let is_named = |own: &Parameter<'t>| own.name.is_some_and(|name| name != "_");
         let place_now = |own: &Parameter<'t>| new.iter().position(|it| is_named(own) && it.name == own.name);
@@ -135,7 +135,10 @@ impl<'t> Evolution<'_, 't> {
                     type_change([old, new], self.sites, Direction::In) == TypeChange::Breaking
                 })
         };
-        self.dialect().is_fully_typed() && (has_insertion || old.iter().enumerate().any(is_displaced))
+        let is_kept =
+            |own: &Parameter<'t>| own.is_single() && is_named(own) && old.iter().any(|it| it.name == own.name);
+        let has_removal = self.usage == Usage::Called && new.len() < old.len() && new.iter().all(is_kept);
+        has_removal || self.dialect().is_fully_typed() && (has_insertion || old.iter().enumerate().any(is_displaced))
     }
 
     /// Whether the argument at `index` may go to `arguments`, or to a rest parameter that is a tuple.

@@ -109,7 +109,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.reading(Inference::Bodies, |this| this.judge(call, &site, &chosen));
             self.uses[before..].iter_mut().for_each(|used| used.callee = Some(site.at.clone()));
         }
-        (need == Need::Result).then(|| callee.giving(self.solver().result(callee.ty, &chosen, &arguments), "()"))
+        let result = || callee.giving(self.solver().result(callee.ty, &chosen, &arguments), "()");
+        let giver = (self.is_paired() && !trail.is_foreign).then(|| trail.export().into());
+        (need == Need::Result).then(|| result().with(|result| result.giver = giver))
     }
 
     /// A built-in function, such as `next`, may hand a library's value on.

@@ -231,6 +231,7 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             path,
             is_call,
             evidence,
+            giver: trail.giver.clone(),
             callee,
             awaiting,
             release,

@@ -6,6 +6,7 @@ use super::evaluation::Evaluation;
 use super::idioms;
 use super::members::Access;
 use super::values::{Evaluated, Trail};
+use crate::base::text::Span;
 use crate::semantic::model::{Inference, Solver};
 use crate::semantic::reason::Reason;
 use crate::semantic::ty::{Record, Spelling, Type, TypeKind};
@@ -206,9 +207,16 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.unimported_package(owner, name)
                 .unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
         };
+        let value = self.as_receiver(value, &(owner.span.end..name.span.start));
         let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))
             .then(|| member(self, &value, (name, &name.span), access))
+    }
+
+    /// Where paths have a separator of their own, a type's name before a dot is the value of a unit struct.
+    fn as_receiver(&self, owner: Evaluated<'t>, separator: &Span) -> Evaluated<'t> {
+        let is_value = self.dialect().separator != "." && self.example.slice(separator).ends_with('.');
+        if is_value { Evaluated { ty: self.solver().instance_of(owner.ty), ..owner } } else { owner }
     }
 
     /// What a library's macro gives. It is not expanded, so each use of that is unverifiable.

@@ -226,6 +226,11 @@ pub(crate) trait Readers {
         false
     }
 
+    /// Whether `module` may give a member `name` to what it builds when it runs; `None` if its text does not tell.
+    fn builds_member(&self, _module: &SourceFile, _name: &str) -> Option<bool> {
+        None
+    }
+
     /// Whether `require` gives all the names of `module` or nothing, and never its default export.
     fn is_only_esm<'t>(&self, _model: &'t Model<'t>, _module: &'t SourceFile) -> bool {
         false

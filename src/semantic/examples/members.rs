@@ -15,6 +15,7 @@ use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::{Attribute, Presence};
+use crate::semantic::value::Module;
 use crate::syntax::Kind;
 use crate::syntax::ast;
 
@@ -64,14 +65,25 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         };
         let below = |outer: &Arc<str>| format!("{outer}{}{name}", self.dialect().separator).into();
         let path = from.path.as_ref().map(below);
-        let trail =
-            Trail { path, module_length, owner: Some(owner.ty), is_foreign, ..from.leading_to(&label, declarations) };
+        let trail = Trail {
+            path,
+            module_length,
+            owner: Some(owner.ty),
+            is_foreign,
+            giver: from.giver.clone(),
+            ..from.leading_to(&label, declarations)
+        };
+        let is_built = self.is_built_by_module(from, name).filter(|_| presence != Presence::Declared);
         let ending = match presence {
             _ if let Some(fault) = self.missing_method(owner.ty, name) => Ending::Fails(fault),
             Presence::Foreign(_) => return trail.to(ty),
             Presence::Unknown(_) if is_foreign => return self.own(),
             Presence::Declared if is_deprecated(&trail.declarations) => Ending::Deprecated,
             Presence::Declared => Ending::Holds,
+            Presence::Unknown(_) if is_built == Some(false) => {
+                let explanation = format!("its module's code has no `{name}` as a member");
+                Ending::Fails(Fault::new(FaultKind::Member, explanation, None))
+            }
             Presence::Unknown(reason) => reason.into(),
             Presence::Undeclared if let Some(reason) = self.why_not_absent(owner.ty, (name, access), from) => {
                 ty = solver.unknown(reason.clone());
@@ -92,12 +104,20 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             declaration.or(class).or(from.declarations.declaration().filter(|it| it.definition.kind.is_type())),
             ending,
         );
-        if self.is_paired() && !trail.declarations.is_found() && spells(owner.ty, name) {
+        if is_built == Some(true) || self.is_paired() && !trail.declarations.is_found() && spells(owner.ty, name) {
             let recorded = self.uses.last_mut().filter(|used| used.at == *at);
             recorded.into_iter().for_each(|used| used.evidence = Evidence::Spelled);
         }
         // What follows a missing member is no further fault.
         if is_missing { self.own() } else { trail.to(ty) }
+    }
+
+    /// For a member of a whole module, where two commits are compared: whether that module's code may build it.
+    fn is_built_by_module(&self, owner: &Trail<'t>, name: &str) -> Option<bool> {
+        let is_whole = self.is_paired() && owner.module_length == owner.label.len();
+        let module = owner.declarations.module().and_then(Module::file);
+        let file = module.or(owner.declarations.declaration().map(|it| it.file)).filter(|_| is_whole)?;
+        self.semantics().builds_member(file, name).filter(|_| !self.surroundings.supplied.contains(name))
     }
 
     pub(super) fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {
@@ -215,13 +235,17 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
 
 /// The member that code outside a library reaches.
 pub(super) fn attribute_for_reader<'t>(solver: &Solver<'t>, owner: Type<'t>, name: &str) -> Attribute<'t> {
-    let named: Option<Answer<'t>> = match owner.0 {
-        TypeKind::Module(module) => Some(module.clone().into()),
+    // Features may choose among several declarations.
+    let alternatives = solver.present_alternatives(owner);
+    let as_answer = |one: &Type<'t>| match one.0 {
+        TypeKind::Module(module) => Some(Answer::from(module.clone())),
         TypeKind::Class(class) => Some(class.class.into()),
         _ => None,
     };
+    let named = alternatives.iter().map(as_answer).collect::<Option<Answer<'t>>>().filter(Answer::is_found);
+    let is_of_class = alternatives.iter().all(|one| solver.is_class_object(*one));
     match named.and_then(|named| semantics(solver.language).member_for_reader(solver.model, &named, name)) {
-        Some(found) if solver.is_class_object(owner) => solver.declared(found, |found| solver.type_on(found, owner)),
+        Some(found) if is_of_class => solver.declared(found, |found| solver.type_on(found, owner)),
         Some(found) => solver.declared(found, |found| solver.type_of(found)),
         None => solver.attribute(owner, name),
     }

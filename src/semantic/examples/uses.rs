@@ -20,6 +20,8 @@ pub(crate) struct Use<'t> {
     pub(crate) path: Option<Arc<str>>,
     pub(crate) is_call: bool,
     pub(crate) evidence: Evidence,
+    /// The export whose call gave the value that it is made on. Only where two commits are compared.
+    pub(crate) giver: Option<Arc<str>>,
     /// For a call or one of its arguments: where its callee is named.
     pub(crate) callee: Option<Span>,
     /// Only for a call into the skill's own source.

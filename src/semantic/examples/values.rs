@@ -34,6 +34,8 @@ pub(super) struct Trail<'t> {
     /// It is a member of something built in, which no library answers for.
     pub(super) is_foreign: bool,
     pub(super) premises: Premises,
+    /// The export whose call gave it, or gave what it is a member of.
+    pub(super) giver: Option<Arc<str>>,
 }
 
 /// A guess at what a name stands for, where its own fence does not say.
@@ -68,8 +70,8 @@ impl<'t> Trail<'t> {
     pub(super) fn named(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
         let (label, release) = (name.to_owned(), Arc::clone(release));
         let premises = Premises::default();
-        let (path, excuse, owner) = (None, None, None);
-        Self { label, path, module_length: 0, release, excuse, declarations, owner, is_foreign: false, premises }
+        let (path, excuse, owner, giver) = (None, None, None, None);
+        Self { label, path, module_length: 0, release, excuse, declarations, owner, is_foreign: false, premises, giver }
     }
 
     pub(super) fn module(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {

@@ -117,6 +117,7 @@ impl<'t> Solver<'t> {
             (TypeKind::Literal(Literal::Text(text), _), _) => format!("{text:?}"),
             (TypeKind::Literal(Literal::Number(number), _), _) => number.to_string(),
             (TypeKind::Literal(Literal::Boolean(value), _), _) => value.to_string(),
+            (TypeKind::Union(_), []) => "never".to_owned(),
             (TypeKind::Union(_), parts) => list(parts, " | "),
             (TypeKind::Intersection(_), parts) => list(parts, " & "),
             (TypeKind::Deferred(tree, scope), _) => self.spelling(tree, *scope),

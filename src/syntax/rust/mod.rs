@@ -45,6 +45,9 @@ fn handle<'t>(walk: &mut Walk<'_, 't>, found: &Match<'t>, scope: &Enclosing) {
         "wrapper" => wrapper(walk, found, scope),
         "opaque" => {
             walk.outline.damaged |= scope.decorators.is_empty();
+            // Even a macro that adds no names of its own may be handed one that cannot be read.
+            let has_name = Lexer::new(Language::Rust, walk.source(found.node)).any(|it| it.kind == TokenKind::Word);
+            walk.outline.dynamic |= has_name && scope.owner_kind.is_none_or(|kind| kind == Kind::Namespace);
             walk.outline.macro_code.push(walk.span(found.node));
         }
         _ => walk.enter(found.node, scope.clone()),

@@ -106,8 +106,8 @@ impl Reducer<'_, '_> {
             "macro" if is_named => self.macro_definition(head, stop),
             "use" => self.import(head, stop),
             "extern" if next == "crate" && !has_block => self.import(head, stop),
-            // `if` and `else` are the arms of `cfg_if!`.
-            "extern" | "if" | "else" if has_block => {
+            // `if` and `else` are the arms of `cfg_if!`, and `=>` leads to one of `cfg_select!`.
+            _ if has_block && (matches!(keyword, "extern" | "if" | "else") || self.cut.text(stop - 1) == "=>") => {
                 self.cut.put(run.start..stop, "extern");
                 self.block(stop, Self::items);
             }

@@ -4,6 +4,7 @@ use crate::base::regex;
 use crate::base::text::{collapse, listed, mentions};
 use crate::semantic::changes::type_change::Direction;
 use crate::semantic::changes::versions::{Shift, Shifts, Versions};
+use crate::semantic::class::Ancestor;
 use crate::semantic::model::Model;
 use crate::semantic::symbol::Symbol;
 use crate::syntax::Kind;
@@ -42,7 +43,12 @@ pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
 pub(super) fn demands<'t>(model: &'t Model<'t>, interface: Symbol<'t>) -> Option<Vec<&'t str>> {
     let (ancestors, _) = model.ancestors(interface);
     let methods: Vec<_> = [interface].into_iter().chain(ancestors).flat_map(|own| own.children()).collect();
-    methods.iter().map(|method| method.definition.exported.then(|| method.name())).collect()
+    let mro = model.mro(interface);
+    let standard = mro.ancestors.iter().flat_map(|ancestor| match ancestor {
+        Ancestor::Known(_, known) => known.members.split_whitespace().map(Some).collect(),
+        _ => Vec::new(),
+    });
+    methods.iter().map(|method| method.definition.exported.then(|| method.name())).chain(standard).collect()
 }
 
 fn note_underlying(versions: Versions<'_>, shifts: &mut Shifts) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::modules;
 use crate::base::limits;
 use crate::semantic::answer::Answer;
-use crate::semantic::class::{Base, ClassBody};
+use crate::semantic::class::{Base, ClassBody, KnownClass};
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
@@ -37,9 +37,33 @@ fn named_in<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Base<'t>> {
     let bases = class.bases().chain(aliased).flat_map(|written| {
         let named = Code::read(class.language(), written, |code| Some(code.applied("[")?.0));
         let embedded = named.map_or(Answer::Absent, |path| model.shallow_lookup().name(class.file, "", path));
-        Base::all_of(&embedded, written)
+        match standard_interface(&embedded, written) {
+            Some(known) => vec![Base::Known(written.to_owned(), known)],
+            None => Base::all_of(&embedded, written),
+        }
     });
     bases.collect()
+}
+
+/// The small interfaces of the standard library that types often embed.
+fn standard_interface(embedded: &Answer<'_>, written: &str) -> Option<&'static KnownClass> {
+    const fn with(members: &'static str) -> KnownClass {
+        KnownClass { members, is_nominal: false, is_enum: false }
+    }
+    static ALL: [(&str, KnownClass); 9] = [
+        ("error", with("Error")),
+        ("fmt.Stringer", with("String")),
+        ("io.Closer", with("Close")),
+        ("io.ReadCloser", with("Close Read")),
+        ("io.ReadWriteCloser", with("Close Read Write")),
+        ("io.ReadWriter", with("Read Write")),
+        ("io.Reader", with("Read")),
+        ("io.WriteCloser", with("Close Write")),
+        ("io.Writer", with("Write")),
+    ];
+    let package = written.split_once('.').map(|(package, _)| package);
+    let is_standard = !embedded.is_found() && embedded.origin().map(|origin| &*origin.module) == package;
+    ALL.iter().find(|(name, _)| is_standard && *name == written).map(|(_, known)| known)
 }
 
 /// The fields and bases that `type B A` takes from `A`. The methods declared on `A` stay behind.

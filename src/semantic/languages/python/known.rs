@@ -28,6 +28,19 @@ static NUMBER: KnownClass = container(
     "as_integer_ratio bit_count bit_length conjugate denominator from_bytes from_number fromhex hex imag is_integer \
      numerator real to_bytes",
 );
+static DATE: KnownClass = container(
+    "ctime day fromiso* fromordinal fromtimestamp isocalendar isoformat isoweekday max min month replace resolution \
+     strftime strptime timetuple today toordinal weekday year",
+);
+static TIME: KnownClass = container(
+    "dst fold fromisoformat hour isoformat max microsecond min minute replace resolution second strftime strptime \
+     tzinfo tzname utcoffset",
+);
+/// What a `datetime` has beyond a date and a time.
+static MOMENT: KnownClass =
+    container("astimezone combine date now time timestamp timetz utcfromtimestamp utcnow utctimetuple");
+static DURATION: KnownClass = container("days max microseconds min resolution seconds total_seconds");
+static ZONE: KnownClass = container("dst fromutc tzname utcoffset");
 pub(super) static ENUM: KnownClass = KnownClass { members: "name value _*", is_nominal: true, is_enum: true };
 static EXCEPTION: KnownClass = KnownClass { members: "add_note args with_traceback", is_nominal: true, is_enum: false };
 static MODEL: KnownClass = KnownClass {
@@ -63,6 +76,11 @@ pub(super) fn classes(package: &str, name: &str) -> Option<Vec<&'static KnownCla
         ("builtins", "str") => vec![&STRING],
         ("builtins", "int" | "float") => vec![&NUMBER],
         ("builtins", name) if plain_exception.is_match(name) => vec![&EXCEPTION],
+        ("datetime", "date") => vec![&DATE],
+        ("datetime", "time") => vec![&TIME],
+        ("datetime", "datetime") => vec![&MOMENT, &TIME, &DATE],
+        ("datetime", "timedelta") => vec![&DURATION],
+        ("datetime", "tzinfo") => vec![&ZONE],
         ("enum", "Enum" | "Flag") => vec![&ENUM],
         ("enum", "IntEnum" | "IntFlag") => vec![&NUMBER, &ENUM],
         ("enum", "StrEnum") => vec![&STRING, &ENUM],

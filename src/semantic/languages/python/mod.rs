@@ -216,6 +216,11 @@ impl Calls for Python {
         constructors::constructor(model, mro)
     }
 
+    fn commented_result<'t>(&self, function: Symbol<'t>) -> Option<&'t str> {
+        let rest = function.source().get(function.definition.parameters.as_ref()?.end..)?;
+        Some(regex!(r"^\s*:\s*# *type: *\(.*\) *->([^#\n]+)").captures(rest)?.get(1)?.as_str().trim())
+    }
+
     fn twins<'t>(&self, model: &'t Model<'t>, symbol: Symbol<'t>) -> Vec<Symbol<'t>> {
         let mut twins = modules::twins_of(model, symbol);
         twins.retain(|twin| twin.definition.kind == Kind::Function);

@@ -131,9 +131,13 @@ pub(super) fn may_assign<'t>(
                 .flat_map(|own| &own.parameters)
                 .any(|own| own.pattern.name() == it.root_name())
         };
+        let is_class = |it: &Expr| {
+            let own = Symbol::all_named(block.context.file, "", it.name().unwrap_or_default());
+            !own.is_empty() && own.iter().all(|own| own.definition.kind == Kind::Class)
+        };
         let may_be_it = |it: &Expr| {
             matches!(owner, Patched::Class(_))
-                || !is_given(it) && it.attribute().is_none()
+                || !is_given(it) && !is_class(it) && it.attribute().is_none()
                 || it.last_name().is_some_and(|own| own == object || own.contains("mod"))
         };
         assigns(block, name, |it| (it.name() != Some("self") || !block.context.is_in_class) && may_be_it(it))

@@ -126,10 +126,11 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t>
             .map_or(Answer::Absent, |path| model.shallow_lookup().name(class.file, &class.definition.owner, path));
         bases.extend(Base::all_of(&target, value));
     }
-    let mut opening = class
-        .decorators()
-        .find(|attribute| !is_inert(attribute))
-        .map(|attribute| Reason::Decorator(attribute.to_owned()));
+    // What a feature derives is for another crate's sake, and never the type's own API.
+    let (optional, certain): (Vec<_>, Vec<_>) =
+        class.decorators().filter(|attribute| !is_inert(attribute)).partition(|it| it.starts_with("#[cfg_attr"));
+    let mut opening = (certain.first().map(|attribute| Reason::Decorator((*attribute).to_owned())))
+        .or_else(|| optional.first().map(|_| Reason::Computed(class.file.path.clone())));
     for (file, block) in blocks_of(model, class) {
         let Ok(outline) = file.outline() else { continue };
         let items = outline.starting_at(file.text().line_of(block.span.start)).iter();

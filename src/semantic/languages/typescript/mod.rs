@@ -4,6 +4,7 @@ mod augmentations;
 mod classes;
 mod commander;
 mod evolution;
+mod factories;
 mod files;
 mod functions;
 mod manifest;
@@ -253,6 +254,10 @@ impl Readers for TypeScript {
 
     fn is_standard_module(&self, module: &str) -> bool {
         module.starts_with("node:") || is_among(readers::STANDARD, module)
+    }
+
+    fn builds_member(&self, module: &SourceFile, name: &str) -> Option<bool> {
+        factories::has_member(module, name)
     }
 
     fn is_only_esm<'t>(&self, model: &'t Model<'t>, module: &'t SourceFile) -> bool {
