@@ -9,6 +9,7 @@ use crate::semantic::changes::{
 };
 use crate::semantic::{Answer, Model, Symbol};
 use crate::syntax::Kind;
+use crate::syntax::ast::ExprKind;
 use crate::syntax::fingerprint::is_same_code;
 use crate::syntax::signature::{Annotation, Signature};
 
@@ -281,7 +282,14 @@ fn note_declared_type(versions: Versions<'_>, shifts: &mut Shifts) {
     let [Some(old), Some(new)] = written else { return };
     // Users write the values of an alias, so one that loses some breaks them.
     let direction = if is_alias && !versions.new.dialect().is_fully_typed() { Direction::In } else { Direction::Both };
-    let (shift, lead) = if is_alias { (Shift::Interface, "it stands for") } else { (Shift::Shape, "it has the type") };
+    // What it picks from its argument, as `T["value"]` does, is known only where it is used.
+    let picks = |written: Annotation<'_>| written.tree.is_some_and(|it| matches!(it.kind, ExprKind::Subscript(..)));
+    let is_computed = versions.old.definition.generics.is_some() && versions.new.dialect().is_structural();
+    let (shift, lead) = match is_alias {
+        true if is_computed && picks(old) && picks(new) => (Shift::Unproved, "it stands for"),
+        true => (Shift::Interface, "it stands for"),
+        false => (Shift::Shape, "it has the type"),
+    };
     shifts.note_type(shift, lead, [old, new], versions.sites(), direction);
 }
 

@@ -1,7 +1,7 @@
 //! What became of each map entry.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, ChangeCategory, ChangeType, Difference, Place};
 use super::code::headline;
@@ -107,6 +107,16 @@ fn find_all<'t>(survey: &Survey<'t>, bindings: &[Option<Binding<'t>>]) -> Vec<Op
                 *slot =
                     sightings.get(old.name).map(|seen| old.elsewhere(commits, &surface.entry_points, seen, &newcomers))
             });
+        }
+    }
+    let renamed = |(old, now): (&Option<Binding<'t>>, &Option<Resolution<'t>>)| match now {
+        Some(Resolution::Renamed(new)) => Some((old.as_ref()?.answer.declaration()?.id(), *new)),
+        _ => None,
+    };
+    let renamed: FxHashMap<_, _> = bindings.iter().zip(&found).filter_map(renamed).collect();
+    for (index, slot) in found.iter_mut().enumerate().filter(|(_, slot)| matches!(slot, Some(Resolution::Gone(_)))) {
+        if let Some(kept) = sought(index).and_then(|(commits, old)| old.in_renamed_type(commits, &renamed)) {
+            *slot = Some(Resolution::Found(kept));
         }
     }
     found

@@ -133,11 +133,14 @@ impl<'t> Declarations<'t> {
         }
         let has_unseen_base =
             |side: usize, owner: &Answer<'t>| owner.declarations().any(|it| self.models[side].has_unseen_base(it));
+        let is_trait = self.new.declarations().all(|own| own.definition.kind == Kind::Interface);
         let by_macro =
             || self.new.declarations().filter_map(|own| own.semantics().may_expand_to(model, own, name)).max();
         match member_now(self.models, lost, &self.new).doubt() {
             None => false,
             Some(reason) if reason.is_supplier() => true,
+            // An extension trait serves only those who import it, and no `impl` of this one.
+            Some(Reason::Trait(_)) if is_trait && !has_unseen_base(1, &self.new) => false,
             Some(_) if has_unseen_base(1, &self.new) && !has_unseen_base(0, &self.old) => true,
             Some(Reason::Computed(_) | Reason::ImportedTrait(_)) if let Some(may_expand) = by_macro() => may_expand,
             Some(_) => may_be_made(),

@@ -1,10 +1,12 @@
 //! What the paths by which users reach an export have become.
 
+use rustc_hash::FxHashMap;
+
 use super::Commits;
 use super::change::{ChangeCategory, ChangeType, Difference};
 use super::members::member_now;
 use super::resolution::{Binding, owner_in};
-use crate::semantic::{Answer, Reason, Route, Symbol};
+use crate::semantic::{Answer, Reason, Route, Symbol, SymbolId};
 use crate::source::{SourceFile, path};
 use crate::syntax::Kind;
 
@@ -20,6 +22,17 @@ impl<'t> Binding<'t> {
         let is_in_file = |file| owner_in(&commits.new_model, file, self.owner).is_bound();
         self.owning_type(commits).is_some_and(|owner| commits.surfaces()[1].get(owner.name()).is_none())
             && !commits.new_tree.file(&self.file.path).is_ok_and(is_in_file)
+    }
+
+    /// The same member of its type, where that has taken another name.
+    pub(super) fn in_renamed_type(
+        &self,
+        commits: &'t Commits<'t>,
+        renamed: &FxHashMap<SymbolId, Symbol<'t>>,
+    ) -> Option<Self> {
+        let owner = *renamed.get(&self.owning_type(commits)?.id())?;
+        let member = member_now(commits.models(), self.answer.declaration()?, &owner.into());
+        Some(Self::at(member.declaration()?, member))
     }
 
     /// What users import to get it: itself, or its type.

@@ -16,6 +16,7 @@ use crate::semantic::Symbol;
 use crate::semantic::changes::Breaks;
 use crate::semantic::examples::Evidence;
 use crate::source::SourceFile;
+use crate::syntax::Kind;
 
 /// What a claim is known by at both commits.
 pub(super) fn spot((document, span): &Claim<'_>) -> (usize, usize) {
@@ -105,6 +106,8 @@ struct EntryUses<'o, 't, 'l> {
     in_listings: Vec<&'o Outcome<'t, 'l>>,
     /// The entry's type, if examples reach the entry only through a value, so that another type may now serve them.
     replaceable_owner: Option<&'t str>,
+    /// The entry's name, if it is only a type. A value of it may be called without that name.
+    type_name: Option<&'t str>,
 }
 
 impl<'t> EntryUses<'_, 't, '_> {
@@ -115,7 +118,9 @@ impl<'t> EntryUses<'_, 't, '_> {
             (Some(Verdict::Verified), _) => false,
             (_, Some(owner)) => outcome.is_missed_on(owner),
             // What is gone cannot always be proved absent where it is used, as with a variant.
-            (_, None) => is_gone,
+            (_, None) => {
+                is_gone && self.type_name.is_none_or(|name| outcome.place.0.text.slice(&outcome.place.1) == name)
+            }
         };
         let has_other_types = change.differences.iter().any(Difference::may_reject_types);
         let spills = change
@@ -168,7 +173,11 @@ impl<'t> Drift<'t> {
                     && (!code.contains(owner) || self.fates[index].as_ref().is_ok_and(|fate| fate.has_lost_its_type))
             };
             let owner = subjects.first().map(|first| first.owner().unwrap_or(*first).name());
-            let own = EntryUses { replaceable_owner: owner.filter(may_be_replaced), in_examples, in_listings };
+            let is_only_type =
+                subjects.iter().all(|own| matches!(own.definition.kind, Kind::Interface | Kind::TypeAlias));
+            let type_name = subjects.first().filter(|_| is_only_type).map(Symbol::name);
+            let own =
+                EntryUses { replaceable_owner: owner.filter(may_be_replaced), type_name, in_examples, in_listings };
             change.broken_examples = SkillLine::all(pinned.skill, own.broken_by(change));
             if own.replaceable_owner.is_some() && change.broken_examples.is_empty() {
                 change.regrade(vec![own.as_replaced()]);

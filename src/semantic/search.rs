@@ -11,6 +11,7 @@ use crate::base::regex;
 use crate::base::text::{Text, has_lost_bytes, words};
 use crate::source::{Listing, SourceFile, Tree, Unread};
 use crate::syntax::Language;
+use crate::syntax::tokens::is_comment_line;
 
 /// The names that are sought, by their first word.
 type ByWord<'n> = FxHashMap<&'n str, Vec<&'n str>>;
@@ -98,7 +99,7 @@ fn scan<'t, 'n>(
     let mut spelled = Vec::new();
     for (word, names) in words(text.as_str()).filter_map(|word| Some((word, by_word.get(word)?))) {
         let line = text.line_of(text.span_of(word).start);
-        if Language::is_other_code(path) && regex!(r"^\s*(//|\* |/\*.*\*/\s*$)").is_match(text.line(line)) {
+        if Language::is_other_code(path) && is_comment_line(text.line(line)) {
             continue;
         }
         let is_spelled = |name: &&&str| **name == word || text.spells_in(name, text.line_span(line));

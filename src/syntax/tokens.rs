@@ -1,8 +1,8 @@
 //! A lexer that knows where strings, comments and brackets begin and end in each language, and nothing more.
 
 use super::Language;
-use crate::base::limits;
 use crate::base::text::{Span, collapse};
+use crate::base::{limits, regex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
@@ -462,4 +462,9 @@ impl<'a> Iterator for Lexer<'a> {
         self.previous = Some(Token { kind, text: self.text.get(start..self.at)?, start, starts_line });
         self.previous
     }
+}
+
+/// Whether a line is all comment, in a language that writes comments as C does.
+pub(crate) fn is_comment_line(line: &str) -> bool {
+    regex!(r"^\s*(//|\* |/\*.*\*/\s*$)").is_match(line)
 }

@@ -329,3 +329,45 @@ fn neither_a_comment_nor_a_class_attribute_keeps_a_name_alive() {
     ]);
     assert_eq!(grave(&forge.report("drift", &[])), ["coldest removed export Critical"]);
 }
+
+#[test]
+fn a_method_goes_with_its_renamed_type() {
+    let code = |name: &str| format!("pub struct {name}(u8);\nimpl {name} {{\npub fn open(self) {{}}\n}}\n");
+    let report = drift("src/lib.rs", [&code("Iter"), &code("IntoIter")], &["Iter:1", "Iter.open:3"], "");
+    assert_eq!(grave(&report), ["Iter renamed export Critical"]);
+}
+
+#[test]
+fn what_asks_no_more_of_users_is_not_grave() {
+    let storage =
+        |base| format!("from abc import *\nclass Store({base}):\n    @abstractmethod\n    def read(self): ...\n");
+    let picked = |key| {
+        format!("export interface R<A> {{ {key}: [A] }}\nexport type Store<A extends R<unknown>> = A['{key}'][0]\n")
+    };
+    let based = |base| format!("export {base}\nexport interface Store extends Base {{ tag: 1 }}\n");
+    for (file, [old, new]) in [
+        (INIT, ["with_metaclass(ABCMeta, object)", "ABC"].map(storage)),
+        ("index.ts", ["_a", "_b"].map(picked)),
+        ("index.ts", ["interface Base { a(): void }", "class Base { static make() {}; a(): void {} }"].map(based)),
+    ] {
+        assert_eq!(grave(&drift(file, [&old, &new], &["Store:2"], "")), [""; 0], "{new}");
+    }
+}
+
+#[test]
+fn a_namesake_from_another_package_is_another_type() {
+    let code = |ty| format!("package kiln\nimport \"net/http\"\ntype Request struct{{}}\nfunc Hook(r *{ty}) {{}}\n");
+    let [own, other] = ["Request", "http.Request"].map(code);
+    for code in [[&*own, &*other], [&*other, &*own]] {
+        assert_eq!(grave(&drift("kiln.go", code, &["Hook:4"], "")), [format!("Hook {PARAMETER}")]);
+    }
+    let moved = other.replace("struct{}", "= http.Request");
+    assert_eq!(grave(&drift("kiln.go", [&own, &moved], &["Hook:4"], "")), [""; 0]);
+}
+
+#[test]
+fn a_prototype_in_a_comment_adds_no_member() {
+    let new = "export class Oven {\n  /** See {@link Oven.prototype.or}. */\n  or() {}\n}\n";
+    let report = drift("index.ts", ["export class Oven { Or() {} }", new], &["Oven:1"], "");
+    assert_eq!(grave(&report), [format!("Oven {INTERFACE}")]);
+}

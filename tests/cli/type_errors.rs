@@ -1,7 +1,7 @@
 //! The rows of `drift` that rest on weaker evidence than `verify` asks for: a type error or a guess that is new.
 
 use crate::changes::{INIT, drift, grave};
-use crate::forge::Forge;
+use crate::forge::{Forge, entry};
 use crate::rows::{CRATE, NPM, all_broken_lines, upgrade};
 
 fn sorted(mut lines: Vec<u64>) -> Vec<u64> {
@@ -379,4 +379,29 @@ fn code_that_held_under_a_heading_on_migration() {
     let body = "## Migrate from Clay\n```ts\nimport { fire } from 'kiln'\nfire('jar', 6)\nfire(1, 2, 3)\n\
                 // Change this\nfire('mug', 6)\n// To this\nfire('cup', 6)\n```\n";
     assert_eq!(sorted(all_broken_lines(&upgrade(NPM, "index.ts", code, body))), [9, 14]);
+}
+
+#[test]
+fn a_method_of_an_imported_trait_on_a_value_from_elsewhere() {
+    let methods = "\nfn get_cone(&self) {}\nfn is_empty(&self) {}\n";
+    let body = "```rust\nuse kiln::Buf;\nlet pots = vec![1];\npots.get_cone();\npots.is_empty();\n```\n";
+    for new in ["pub trait Buf {}".to_owned(), format!("pub trait Buf {{}}\npub trait Ext: Buf {{{methods}}}")] {
+        let forge = Forge::new(&[CRATE, ("src/lib.rs", &format!("pub trait Buf {{{methods}}}"))]);
+        let entries = ["Buf.get_cone src/lib.rs:2", "Buf.is_empty src/lib.rs:3"].map(entry);
+        forge.skill(&entries, body).commit(&[("src/lib.rs", &new)]);
+        assert_eq!(all_broken_lines(&forge.report("drift", &[])), [9], "{new}");
+    }
+}
+
+#[test]
+fn a_name_that_is_no_longer_passed_on_from_another_crate() {
+    assert_eq!(in_rust(["pub use flue::Draft;\n", "pub fn fire() {}\n"], "use kiln::Draft;"), [1]);
+}
+
+#[test]
+fn a_chain_of_calls_in_go_breaks_behind_its_dots() {
+    let code = |more: &str| format!("package kiln\ntype Oven struct{{}}\nfunc New() *Oven {{}}\n{more}");
+    let versions = [code("func (o *Oven) Vent(n int) {}\n"), code("")];
+    let example = ("go", "import \"example.com/kiln\"\nkiln.New().\n    Vent(1)");
+    assert_eq!(broken(("go.mod", "module example.com/kiln\n"), "kiln.go", [&versions[0], &versions[1]], example), [3]);
 }

@@ -12,13 +12,12 @@ use crate::syntax::Kind;
 
 pub(super) struct Identity<'t> {
     solvers: [Solver<'t>; 2],
-    /// A place at the later commit.
-    site: Site<'t>,
+    sites: [Site<'t>; 2],
 }
 
 impl<'t> Identity<'t> {
     pub(super) fn new(sites: [Site<'t>; 2]) -> Self {
-        Self { solvers: sites.map(|site| site.solver()), site: sites[1] }
+        Self { solvers: sites.map(|site| site.solver()), sites }
     }
 
     /// Through aliases and constants, and private types that show their users nothing but what they are defined as.
@@ -60,7 +59,7 @@ impl<'t> Identity<'t> {
             let [before, after] = [old, new].map(arguments_in_order);
             let first = before.iter().zip(&after).find_map(|(&old, &new)| self.divergence([old, new]));
             // What is left out may be a default, or be filled in by an alias that is not in the source.
-            let may_be_omitted = self.site.language().has_angle_brackets()
+            let may_be_omitted = self.sites[1].language().has_angle_brackets()
                 && old.name().is_some_and(|it| it.starts_with(char::is_uppercase));
             first.or_else(|| {
                 (before.len() != after.len()).then_some(if may_be_omitted {
@@ -76,6 +75,9 @@ impl<'t> Identity<'t> {
     fn have_one_head(&self, old: Type<'t>, new: Type<'t>) -> bool {
         match (old.0, new.0) {
             (TypeKind::Instance(old), TypeKind::Instance(new)) => self.has_become(old.class, new.class),
+            // It has not moved to or from another package, if the library declares it at both commits.
+            (TypeKind::Instance(own), _) if origin_of(new).is_some() && self.is_declared_at(1, own.class) => false,
+            (_, TypeKind::Instance(own)) if origin_of(old).is_some() && self.is_declared_at(0, own.class) => false,
             // The variables of a type may be listed in another order by each block that adds to it.
             (TypeKind::Parameter(old), TypeKind::Parameter(new)) => {
                 old.place == new.place
@@ -90,15 +92,23 @@ impl<'t> Identity<'t> {
             }
             // Only a path from the top names its module for sure.
             _ if let Some((before, after)) = origin_of(old).zip(origin_of(new)) => {
-                old.name() == new.name() && (self.site.dialect().imports_see_scope || before.module == after.module)
+                old.name() == new.name() && (self.sites[1].dialect().imports_see_scope || before.module == after.module)
             }
             _ => old.name().is_some() && old.name() == new.name(),
         }
     }
 
+    /// Whether a type of the other commit is a type of its own at `side` too, in the same place.
+    fn is_declared_at(&self, side: usize, class: Symbol<'t>) -> bool {
+        let (site, is_own) = (self.sites[side], |own: Symbol<'t>| own.definition.kind == class.definition.kind);
+        let file = site.model.tree_of(site.scope.symbol.file).file(&class.file.path);
+        let named = file.map_or(Answer::Absent, |file| site.model.name(file, &class.definition.owner, class.name()));
+        class.definition.kind != Kind::TypeAlias && named.doubt().is_none() && named.declarations().any(is_own)
+    }
+
     /// Whether `own` may be another name for `other`.
     fn may_hide(&self, own: Type<'t>, other: Type<'t>) -> bool {
-        let dialect = self.site.dialect();
+        let dialect = self.sites[1].dialect();
         let TypeKind::External(external) = own.0 else { return own.reason().is_some() };
         let is_known = external.is_builtin && dialect.builtin(&external.name).is_some()
             || origin_of(own).is_some_and(|it| dialect.is_standard_type(it));
@@ -108,7 +118,7 @@ impl<'t> Identity<'t> {
 
     /// Whether code that names `old` gets `new` at the later commit.
     fn has_become(&self, old: Symbol<'t>, new: Symbol<'t>) -> bool {
-        let (site, model) = (self.site, self.site.model);
+        let (site, model) = (self.sites[1], self.sites[1].model);
         let types = |answer: Answer<'t>| model.unaliased(answer).filter(|value| value.class().is_some());
         let old_file = model.tree_of(site.scope.symbol.file).file(&old.file.path).ok();
         let in_place =

@@ -207,6 +207,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.unimported_package(owner, name)
                 .unwrap_or_else(|| self.reading(Inference::Bodies, |this| this.value(owner)))
         };
+        if value.trail.is_none() && access == Access::Method {
+            self.note_trait_method(name);
+        }
         let value = self.as_receiver(value, &(owner.span.end..name.span.start));
         let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))

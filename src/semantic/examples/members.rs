@@ -104,7 +104,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             declaration.or(class).or(from.declarations.declaration().filter(|it| it.definition.kind.is_type())),
             ending,
         );
-        if is_built == Some(true) || self.is_paired() && !trail.declarations.is_found() && spells(owner.ty, name) {
+        let is_passed_on = || trail.declarations.origin().is_some() && matches!(owner.ty.0, TypeKind::Module(_));
+        let is_spelled = || is_built == Some(true) || is_passed_on() || spells(owner.ty, name);
+        if self.is_paired() && !trail.declarations.is_found() && is_spelled() {
             let recorded = self.uses.last_mut().filter(|used| used.at == *at);
             recorded.into_iter().for_each(|used| used.evidence = Evidence::Spelled);
         }

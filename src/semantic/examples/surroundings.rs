@@ -89,6 +89,11 @@ impl<'a> Surroundings<'a> {
         meanings.collect::<FxHashSet<_>>().len() > 1
     }
 
+    /// The names that some example imports.
+    pub(super) fn imported(&self) -> impl Iterator<Item = &'a str> {
+        self.origins.keys().copied()
+    }
+
     /// Whether some example imports `name` from what is no library at hand.
     pub(super) fn is_imported_from_elsewhere(&self, libraries: &Libraries<'_>, language: Language, name: &str) -> bool {
         let mut modules =

@@ -37,7 +37,7 @@ pub(crate) struct Use<'t> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Evidence {
     None,
-    /// Nothing declares it, but its module has it as a string, as one does that keeps an old name alive.
+    /// Nothing in sight declares it, but its module imports it, builds it or has it as a string.
     Spelled,
     /// It is a call whose arguments all have types of their own: none is `nil` or a constant.
     TypedCall,

@@ -120,7 +120,9 @@ impl<'a> Example<'a> {
         let is_split = after
             .strip_prefix(['\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'])
             .is_some_and(|rest| rest.starts_with(is_word_char));
-        let is_apart = between.ends_with(char::is_whitespace) || between.ends_with("..");
+        // Go can break a chain of calls only behind its dots.
+        let goes_on = self.language == Language::Go && between.contains('\n') && after.starts_with('(');
+        let is_apart = between.ends_with(char::is_whitespace) && !goes_on || between.ends_with("..");
         !(is_pattern || is_split || is_apart || name.is_empty()) && self.slice(&name.span).ends_with(&**name)
     }
 }

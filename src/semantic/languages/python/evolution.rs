@@ -13,7 +13,10 @@ use crate::syntax::signature::{Annotation, Signature};
 
 pub(super) fn note_shifts(versions: Versions<'_>, shifts: &mut Shifts) {
     if [versions.old, versions.new].iter().all(|class| class.definition.kind == Kind::Class) {
-        versions.note_demands(shifts, "implement", versions.both(demands).map(Some));
+        let [before, after] = versions.both(demands);
+        // A base out of sight may have enforced them at the pin.
+        let is_known = versions.models[0].mro(versions.old).gap().is_none();
+        versions.note_demands(shifts, "implement", [is_known.then_some(before), Some(after)]);
     }
 }
 

@@ -14,6 +14,7 @@ use crate::semantic::symbol::Symbol;
 use crate::source::SourceFile;
 use crate::syntax::Kind;
 use crate::syntax::ast::{Call, Expr, ExprKind, Node};
+use crate::syntax::tokens::is_comment_line;
 
 /// The prelude has its members.
 static BUILTIN: KnownClass = KnownClass { members: "", is_nominal: false, is_enum: false };
@@ -119,9 +120,11 @@ pub(super) fn is_patched(file: &SourceFile, name: &str) -> bool {
     let text = file.text().as_str();
     let adds_members = regex!("^(assign|inherits|definePropert(y|ies))$|[Mm]ixins?$");
     let patches = regex!(r"^(\.prototype|\[[^\n;=]+\] *(\?\?|\|\|)?=[^=>])");
+    let is_code = |at: &usize| !is_comment_line(file.text().line(file.text().line_of(*at)));
     file.text().find_word(name, 0..text.len()).any(|at| {
         let callee = text[..at].strip_suffix('(').and_then(|before| before.rsplit(|c| !is_word_char(c)).next());
-        callee.is_some_and(|callee| adds_members.is_match(callee)) || patches.is_match(&text[at + name.len()..])
+        let is_handed = callee.is_some_and(|callee| adds_members.is_match(callee));
+        (is_handed || patches.is_match(&text[at + name.len()..])) && is_code(&at)
     })
 }
 

@@ -68,7 +68,8 @@ fn nearest_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<Symbol<'t
 }
 
 fn required_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {
-    nearest_members(model, class).iter().filter(|member| !member.definition.is_optional).map(Symbol::name).collect()
+    let is_required = |member: &&Symbol<'t>| !member.definition.is_optional && !member.definition.is_static;
+    nearest_members(model, class).iter().filter(is_required).map(Symbol::name).collect()
 }
 
 pub(super) fn abstract_members<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> Vec<&'t str> {

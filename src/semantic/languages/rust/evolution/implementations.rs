@@ -88,7 +88,9 @@ pub(super) fn note<'t>(versions: Versions<'t>, shifts: &mut Shifts) {
         if is_unsure { &mut unproved } else { &mut lost }.push(collapse(old.written.map_or(old.name, |(all, _)| all)));
     }
     for (shift, verb, names) in [(Shift::Inheritance, "implements", lost), (Shift::Unproved, "spells out", unproved)] {
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        // A trait may be implemented for the type and for references to it.
+        let mut seen = FxHashSet::default();
+        let names: Vec<_> = names.iter().map(String::as_str).filter(|name| seen.insert(*name)).collect();
         shifts.note_if(!names.is_empty(), shift, format!("it no longer {verb} {}", listed(&names)));
     }
 }
@@ -107,16 +109,17 @@ fn note_associated_types<'t>(versions: Versions<'t>, seen: &[Implemented<'t>], s
         namesakes.entry(key).or_default().push(item);
     }
     let seen = FxHashSet::from_iter(seen.iter().map(|own| own.name));
-    for (key @ (_, written, name), old) in
+    for (key @ (subject, written, name), old) in
         before.into_iter().filter(|((_, written, _), _)| seen.contains(trait_name(written)))
     {
         // Two traits may have one name, and then nothing says which `impl` continues which.
         let Some(&[new]) = namesakes.get(&key).map(Vec::as_slice) else { continue };
         let pair = Versions { old, new, ..versions };
         if let [Some(from), Some(to)] = pair.both(|_, item| item.value()) {
+            let of_reference = if subject.starts_with('&') { format!("for `{subject}` ") } else { String::new() };
             shifts.note_type(
                 Shift::Interface,
-                &format!("as `{written}`, its `{name}` is"),
+                &format!("{of_reference}as `{written}`, its `{name}` is"),
                 [from, to],
                 pair.sites(),
                 Direction::Both,
