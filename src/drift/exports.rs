@@ -158,11 +158,7 @@ fn export<'t>(
 
 /// What was hidden at the pin was promised to no one, so it matters only to a skill that teaches it.
 fn is_no_api<'t>(commits: &'t Commits<'t>, old: &Binding<'t>, mapped: &Mapped<'_>) -> bool {
-    let ([surface, _], is_unreachable) = (commits.surfaces(), old.is_unreachable(commits));
-    // The pages then mean what users get by that name.
-    let is_namesake = is_unreachable && old.owner.is_empty() && surface.get(old.name).is_some();
-    let is_private = is_unreachable && surface.is_complete();
-    is_namesake || !mapped.code.contains(old.name) && (is_private || old.is_hidden(commits))
+    !mapped.code.contains(old.name) && old.is_hidden(commits)
 }
 
 fn is_now_derived<'t>(commits: &'t Commits<'t>, old: &Binding<'t>) -> bool {

@@ -49,15 +49,6 @@ impl<'t> Binding<'t> {
             || routes.peek().is_some() && routes.all(|route| route.is_hidden)
     }
 
-    /// Whether the pin has no known path to it. A member may be reached through a value.
-    pub(super) fn is_unreachable(&self, commits: &'t Commits<'t>) -> bool {
-        let [surface, _] = commits.surfaces();
-        let is_of_package = |own: Symbol<'t>| surface.encloses(own.file);
-        self.owning_type(commits).is_none()
-            && self.answer.declaration().is_some_and(is_of_package)
-            && self.answer.declarations().all(|own| surface.routes.to(own).next().is_none())
-    }
-
     /// A file by which users reached it, and that now takes the name from somewhere out of sight.
     pub(super) fn unseen_route(&self, commits: &'t Commits<'t>) -> Option<&'t SourceFile> {
         let ([old, new], declared) = (commits.surfaces(), self.answer.declaration()?);

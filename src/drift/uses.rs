@@ -79,15 +79,20 @@ pub(crate) fn broken_uses(skill: &Skill, earlier: &Examined<'_>, later: &Examine
 
 /// The uses that have no finding at the pin, and may have been broken then all the same.
 fn never_held<'a>(earlier: &'a Examined<'a>, later: &'a Examined<'a>) -> impl Iterator<Item = &'a Claim<'a>> {
-    let with = |wanted| earlier.evidence.iter().filter(move |(_, evidence)| *evidence == wanted).map(|(at, _)| at);
-    let spelled: FxHashSet<_> = with(Evidence::Spelled).map(spot).collect();
+    let with = |side: &'a Examined<'a>, wanted| {
+        side.evidence.iter().filter(move |(_, evidence)| *evidence == wanted).map(|(at, _)| at)
+    };
+    let still_built: FxHashSet<_> = with(later, Evidence::Built).map(spot).collect();
+    let built = with(earlier, Evidence::Built).map(spot).filter(|at| still_built.contains(at));
+    let spelled: FxHashSet<_> = with(earlier, Evidence::Spelled).map(spot).chain(built).collect();
     let has_no_support = move |check: &&CheckRef<'_>| check.source.is_none() && !spelled.contains(&spot(&check.place));
     let unproved = earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter(has_no_support);
+    let faulty = with(earlier, Evidence::IllTyped).chain(with(earlier, Evidence::AfterFault));
     // The first argument too many may be another one now.
     let miscounted: FxHashSet<_> = earlier.refuted.iter().filter_map(|it| it.miscounted.as_ref()).map(spot).collect();
     let still_miscounted =
         later.refuted.iter().filter(move |it| it.miscounted.as_ref().is_some_and(|at| miscounted.contains(&spot(at))));
-    unproved.map(|check| &check.place).chain(with(Evidence::IllTyped)).chain(still_miscounted.map(|it| &it.place))
+    unproved.map(|check| &check.place).chain(faulty).chain(still_miscounted.map(|it| &it.place))
 }
 
 /// The refuted members that were no use of the library at the pin, as those of a `Result`, each with the export whose

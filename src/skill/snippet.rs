@@ -150,15 +150,16 @@ impl<'a> Snippet<'a> {
     }
 
     /// Why `part` of the code, which uses `names`, need not work with the library of this name and version.
-    pub(crate) fn excuse(&self, part: &str, names: &[&str], library: (&str, Option<&str>)) -> Option<Mark> {
+    pub(crate) fn excuse(&self, part: &str, names: &[&str], library: (&str, Option<&str>)) -> Option<String> {
         let stance = self.stance.get_or_init(|| Stance::of(self.page));
         let marks_of =
             |inline: &Inline<'_>| Vec::from_iter(stance.excuse(inline).into_iter().chain(hedge(self.page, inline)));
-        let first = |marks: &[Mark]| marks.iter().find_map(|mark| mark.excuse(&[library.0], library.1)).cloned();
+        let first =
+            |marks: &[Mark]| marks.iter().find_map(|mark| mark.excuse(&[library.0], library.1)).map(Mark::to_string);
         match &self.place {
             Place::Fence(fence, own) => {
                 let own = own.get_or_init(|| stance.of_fence(fence, self.content.language()));
-                own.excuse(part, names, library).cloned()
+                own.excuse(part, names, library).map(Mark::to_string)
             }
             Place::Span(inline, marks) => first(marks.get_or_init(|| marks_of(inline))),
             Place::Table(header) => {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::drift::{assert_classes, changes};
 use crate::forge::{Forge, MAP, entry};
-use crate::rows::{CRATE, broken_lines};
+use crate::rows::broken_lines;
 
 pub(crate) const INIT: &str = "kiln/__init__.py";
 const HARMLESS: &str = "changed implementation Medium";
@@ -293,24 +293,6 @@ fn a_detail_says_what_a_caller_sees() {
 }
 
 #[test]
-fn what_users_could_never_import_breaks_none_of_them() {
-    let removed = |files: &[(&str, &str)], mapped: &str, body: &str| {
-        let forge = Forge::new(files);
-        forge.skill(&[entry(mapped)], body).commit(&[(files[2].0, "\n")]);
-        grave(&forge.report("drift", &[])).len()
-    };
-    let npm = |manifest| {
-        [("package.json", manifest), ("index.ts", "export const a = 1"), ("keys.ts", "export const KEYS = 1")]
-    };
-    let sealed = npm(r#"{"name": "kiln", "exports": "./index.ts"}"#);
-    assert_eq!(removed(&sealed, "KEYS keys.ts:1", ""), 0);
-    assert_eq!(removed(&sealed, "KEYS keys.ts:1", "Read `KEYS`."), 1);
-    assert_eq!(removed(&npm(r#"{"name": "kiln"}"#), "KEYS keys.ts:1", ""), 1);
-    let namesake = [CRATE, ("src/lib.rs", "mod pot;\npub struct Pot;"), ("src/pot.rs", "pub type Pot = u8;")];
-    assert_eq!(removed(&namesake, "Pot src/pot.rs:1", "Make a `Pot`."), 0);
-}
-
-#[test]
 fn a_standard_interface_supplies_only_its_own_methods() {
     let code = |members: &str| format!("package kiln\nimport \"fmt\"\ntype Flag interface {{\n{members}\n}}\n");
     let grave_with = |old, new| grave(&drift("kiln.go", [&code(old), &code(new)], &["Flag:3"], ""));
@@ -348,6 +330,11 @@ fn what_asks_no_more_of_users_is_not_grave() {
     for (file, [old, new]) in [
         (INIT, ["with_metaclass(ABCMeta, object)", "ABC"].map(storage)),
         ("index.ts", ["_a", "_b"].map(picked)),
+        (
+            "index.ts",
+            ["", "export function Store(a: 1): Promise<1>\n"]
+                .map(|it| format!("\n{it}export async function Store(a: 1) {{}}")),
+        ),
         ("index.ts", ["interface Base { a(): void }", "class Base { static make() {}; a(): void {} }"].map(based)),
     ] {
         assert_eq!(grave(&drift(file, [&old, &new], &["Store:2"], "")), [""; 0], "{new}");

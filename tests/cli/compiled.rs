@@ -131,13 +131,37 @@ class Day(datetime.datetime):
     def glaze(self): ...
 def today(zone):  # type: (str) -> Day
     return CACHE[zone]
+class Week: ...
+def stale():  # type: () -> Week
+    return Day(1, 1, 1)
 ";
     let page = "```python
 import kiln
 kiln.today('UTC').glaze()
+kiln.stale().glaze()
 kiln.today('UTC').isoformat()
 kiln.today('UTC').tzinfo
 kiln.today('UTC').tomorrow() <- false
 ```";
     assert_marked(&[("kiln/__init__.py", code)], page);
+}
+
+#[test]
+fn the_items_of_a_slice_or_a_map_in_go() {
+    let code = "package kiln\ntype Pot struct{}\nfunc (Pot) Glaze() {}\nfunc Pots() []*Pot {}\nfunc Named() map[string]Pot {}\n\
+                func Make[T any](cone int) {}\n";
+    let page = "```go
+import \"example.com/kiln\"
+func main() {
+for i, pot := range kiln.Pots() {
+    pot.Glaze()
+    i.Spin()
+    pot.Spin() <- false
+}
+for name := range kiln.Named() { name.Spin() }
+kiln.Named()[name].Spin() <- false
+kiln.Make[int](6)
+}
+```";
+    assert_marked(&[("go.mod", "module example.com/kiln\n"), ("kiln.go", code)], page);
 }

@@ -368,17 +368,25 @@ fn a_member_that_a_factory_no_longer_writes() {
         assert_eq!(rows("each(['fireHot'], add)"), [0; 0], "{export}");
     }
     let old = code("lib.fireHot = fire", "module.exports = _");
-    for now in ["lib[verb + 'Hot'] = fire", "assign(lib, require('./more'))", "assign(lib, { fireHot })"] {
+    for now in [
+        "lib[verb + 'Hot'] = fire",
+        "lib['fire'.concat(how)] = fire",
+        "lib[`fire${how}`] = fire",
+        "each(['FireHot'], (name) => (lib[name.toLowerCase()] = fire))",
+        "lib = new Proxy(lib, all)",
+        "assign(lib, require('./more'))",
+        "assign(lib, { fireHot })",
+    ] {
         assert_eq!(broken(NPM, "index.js", [&old, &code(now, "module.exports = _")], example), [0; 0], "{now}");
     }
 }
 
 #[test]
-fn code_that_held_under_a_heading_on_migration() {
+fn under_a_heading_on_migration_only_the_new_way_has_a_row() {
     let code = ["export function fire(pot: string, cone?: 6) {}\n", "export function fire(pot: string) {}\n"];
     let body = "## Migrate from Clay\n```ts\nimport { fire } from 'kiln'\nfire('jar', 6)\nfire(1, 2, 3)\n\
                 // Change this\nfire('mug', 6)\n// To this\nfire('cup', 6)\n```\n";
-    assert_eq!(sorted(all_broken_lines(&upgrade(NPM, "index.ts", code, body))), [9, 14]);
+    assert_eq!(sorted(all_broken_lines(&upgrade(NPM, "index.ts", code, body))), [14]);
 }
 
 #[test]
@@ -404,4 +412,21 @@ fn a_chain_of_calls_in_go_breaks_behind_its_dots() {
     let versions = [code("func (o *Oven) Vent(n int) {}\n"), code("")];
     let example = ("go", "import \"example.com/kiln\"\nkiln.New().\n    Vent(1)");
     assert_eq!(broken(("go.mod", "module example.com/kiln\n"), "kiln.go", [&versions[0], &versions[1]], example), [3]);
+}
+
+#[test]
+fn what_was_broken_at_the_pin_has_no_row() {
+    let code = ["export function fire(pot: string, cone?: 6) {}\n", "export function fire(pot: string) {}\n"];
+    assert_eq!(in_typescript(code, "import { fire } from 'kiln'\nfire('jar', 6, 7)\nfire('jar', 6)"), [3]);
+    let later = "export function load(): { open(): void } {}\n";
+    assert_eq!(in_typescript([code[0], later], "import * as kiln from 'kiln'\nkiln.load().shut()"), [0; 0]);
+}
+
+#[test]
+fn types_that_are_new_do_not_take_a_built_member_away() {
+    let code = "function make() { var lib = {}; lib.VERSION = 1; return lib }\nmodule.exports = make()\n";
+    let forge = Forge::new(&[NPM, ("index.js", code)]);
+    forge.skill(&[], "```ts\nimport kiln = require('kiln')\nkiln.VERSION\n```\n");
+    forge.commit(&[("index.d.ts", "declare const kiln: { fire(): void }\nexport = kiln\n")]);
+    assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
 }

@@ -165,10 +165,7 @@ impl<'c, 'a> Case<'c, 'a> {
         names: &[&str],
         library: (&str, Option<&str>),
     ) -> Option<String> {
-        // In a pair, the old or wrong code of such a section fails at both commits.
-        let is_paired = self.reading.pairing == Pairing::Paired;
-        let mark = snippet.excuse(part, names, library).filter(|mark| !(is_paired && mark.is_vague()));
-        mark.map(|mark| mark.to_string()).or_else(|| self.misfit(snippet.page, library.0, library.1?))
+        snippet.excuse(part, names, library).or_else(|| self.misfit(snippet.page, library.0, library.1?))
     }
 
     /// Why a page or file is for another version of a library than this.

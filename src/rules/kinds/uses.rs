@@ -36,6 +36,9 @@ impl<'a> Examined<'a> {
         // A fault may stand at an argument, and the same call without it at its callee.
         let whole = || snippet.span_of(snippet.slice(used.callee.as_ref().unwrap_or(&used.at)));
         self.evidence.extend((used.evidence != Evidence::None).then(|| ((check.place.0, whole()), used.evidence)));
+        if used.evidence == Evidence::AfterFault {
+            return;
+        }
         if let Ending::Fails(fault) = &used.ending {
             let is_of_count = matches!(fault, Fault { kind: FaultKind::Arguments(_), sought: None, .. });
             self.refuted.push(Refuted {

@@ -9,7 +9,6 @@ use crate::semantic::reason::Reason;
 use crate::semantic::ty::{ClassType, Overload, Scope, Spelling, Subclass, Type, TypeKind};
 use crate::semantic::types::generics::Solutions;
 use crate::syntax::ast::{self, CallForm, ExprKind, Literal, ParameterKind};
-use crate::syntax::signature::Annotation;
 use crate::syntax::signature::TypeParameter;
 
 /// One overload that may take a call, with how it does.
@@ -252,8 +251,7 @@ impl<'t> Solver<'t> {
         if let Some(wrapper) = wrappers.iter().find(|wrapper| wrapper.result == WrappedResult::Unknown) {
             return self.unknown(wrapper.reason.clone());
         }
-        let commented = || self.semantics().commented_result(callable.symbol).map(Annotation::from);
-        let result = match callable.signature.returns.or_else(commented) {
+        let result = match callable.signature.returns {
             Some(written) => {
                 let open = self.resolve_annotation(written, callable.scope);
                 let solved =
@@ -264,7 +262,7 @@ impl<'t> Solver<'t> {
             None if self.inference == Inference::Declarations => {
                 self.unknown(Reason::Result(callable.name().to_owned()))
             }
-            None => self.inferred(candidate, arguments),
+            None => self.or_commented(self.inferred(candidate, arguments), callable),
         };
         if wrappers.iter().any(|wrapper| wrapper.result == WrappedResult::Manager) {
             return self.builtin("ContextManager", [self.iterated(result)]);
@@ -286,6 +284,14 @@ impl<'t> Solver<'t> {
             }
             (true, promise) => promise,
         }
+    }
+
+    /// Nothing holds a comment to the code, so it counts only where the body does not tell.
+    fn or_commented(&self, inferred: Type<'t>, callable: &Callable<'t>) -> Type<'t> {
+        let is_known = |ty| self.alternatives(ty).iter().all(|one| one.reason().is_none() && !one.is_any());
+        let written = self.semantics().commented_result(callable.symbol).filter(|_| !is_known(inferred));
+        let commented = written.map(|text| self.resolve_text(text, callable.scope));
+        commented.filter(|&ty| is_known(ty) && self.open_parameters(ty).is_empty()).unwrap_or(inferred)
     }
 
     /// From its body, where each parameter is what the call gives it.

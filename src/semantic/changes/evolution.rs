@@ -104,21 +104,23 @@ impl<'c, 't> Evolution<'c, 't> {
         let is_newly_declared = old.signature.is_async == new.signature.is_async
             && old.signature.returns.is_some() != new.signature.returns.is_some()
             && !this.dialect().is_fully_typed();
-        let has_lost_decorator = !models[0].wrappers_of(old.symbol).is_empty()
-            && old.symbol.decorators().any(|own| new.symbol.decorators().all(|kept| kept != own));
+        // A decorator such as `@gen.coroutine` may do what `async` does.
+        let (side, plain, other) = if old.signature.is_async { (1, new, old) } else { (0, old, new) };
+        let callee = |decorator: &'t str| decorator.split('(').next();
+        let may_be_wrapped = !models[side].wrappers_of(plain.symbol).is_empty()
+            && plain.symbol.decorators().any(|own| other.symbol.decorators().all(|kept| callee(kept) != callee(own)));
+        let has_stub = old.symbol.definition.is_stub || new.symbol.definition.is_stub;
         let [old, new] = &[old, new].map(|overload| overload.symbol.semantics().as_called(overload));
         // The first argument may have become the receiver.
         let skipped = usize::from(gains_receiver && old.parameters.len() > new.parameters.len());
         this.parameters(&old.parameters[skipped..], &new.parameters);
         this.returns(old.returns, new.returns);
         // `async` and a declared promise are two ways to say the same.
-        let is_declared =
-            this.dialect().asynchrony == Asynchrony::ResultType && old.returns.is_some() && new.returns.is_some();
+        let is_declared = this.dialect().asynchrony == Asynchrony::ResultType
+            && (has_stub || old.returns.is_some() && new.returns.is_some());
         if old.is_async != new.is_async && !is_declared && !is_newly_declared {
-            // A decorator such as `@gen.coroutine` may have made it so.
-            let may_have_been = new.is_async && has_lost_decorator;
             this.note(
-                if may_have_been { Shift::Unproved } else { Shift::Shape },
+                if may_be_wrapped { Shift::Unproved } else { Shift::Shape },
                 if new.is_async { "it is now async" } else { "it is no longer async" },
             );
         }

@@ -73,6 +73,10 @@ impl<'t> Evolution<'_, 't> {
         }
         let options = |list: &[Parameter<'t>]| list.iter().filter(|parameter| parameter.optional).count();
         let takes_keywords = old.iter().any(|parameter| parameter.kind == ParameterKind::KeywordVariadic);
+        let is_spelled_out = |rest: &Parameter<'t>| {
+            let is_taken = rest.kind == ParameterKind::KeywordVariadic || new.iter().any(Parameter::is_positional);
+            !rest.is_single() && is_taken && options(new) > options(old)
+        };
         let style = if self.has_shifted(old, new) { ArgumentStyle::ByName } else { self.dialect().arguments };
         let mut is_paired = vec![false; new.len()];
         for (from, before) in old.iter().enumerate() {
@@ -92,7 +96,7 @@ impl<'t> Evolution<'_, 't> {
                         self.note(Shift::Unproved, format!("`{}` is no longer declared", label(before)));
                     }
                     // What it took may be what is now spelled out.
-                    None if !before.is_single() && takes_keywords && options(new) > options(old) => {
+                    None if takes_keywords && is_spelled_out(before) => {
                         self.note(Shift::Unproved, format!("`{}` is gone", label(before)));
                     }
                     None if let Some(now) = new.get(from).filter(is_successor).filter(|_| !is_paired[from]) => {
@@ -137,7 +141,10 @@ impl<'t> Evolution<'_, 't> {
         };
         let is_kept =
             |own: &Parameter<'t>| own.is_single() && is_named(own) && old.iter().any(|it| it.name == own.name);
-        let has_removal = self.usage == Usage::Called && new.len() < old.len() && new.iter().all(is_kept);
+        let has_removal = self.usage == Usage::Called
+            && new.len() < old.len()
+            && new.iter().all(is_kept)
+            && !self.new.symbol.semantics().takes_more(self.new);
         has_removal || self.dialect().is_fully_typed() && (has_insertion || old.iter().enumerate().any(is_displaced))
     }
 

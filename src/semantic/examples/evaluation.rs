@@ -224,7 +224,8 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
         };
         let (export, release) = (trail.export().to_owned(), Arc::clone(&trail.release));
         let (path, premises) = (trail.path.clone(), trail.premises.clone());
-        let (at, evidence, callee, awaiting) = (at.clone(), Evidence::None, None, None);
+        let evidence = if trail.follows_fault { Evidence::AfterFault } else { Evidence::None };
+        let (at, callee, awaiting) = (at.clone(), None, None);
         self.uses.push(Use {
             at,
             export,

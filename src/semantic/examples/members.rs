@@ -105,13 +105,21 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             ending,
         );
         let is_passed_on = || trail.declarations.origin().is_some() && matches!(owner.ty.0, TypeKind::Module(_));
-        let is_spelled = || is_built == Some(true) || is_passed_on() || spells(owner.ty, name);
-        if self.is_paired() && !trail.declarations.is_found() && is_spelled() {
-            let recorded = self.uses.last_mut().filter(|used| used.at == *at);
-            recorded.into_iter().for_each(|used| used.evidence = Evidence::Spelled);
+        if self.is_paired() && !trail.declarations.is_found() && !trail.follows_fault {
+            let evidence = match is_built {
+                _ if is_passed_on() => Evidence::Spelled,
+                Some(_) => Evidence::Built,
+                None if spells(owner.ty, name) => Evidence::Spelled,
+                None => Evidence::None,
+            };
+            self.uses.last_mut().filter(|used| used.at == *at).into_iter().for_each(|used| used.evidence = evidence);
         }
-        // What follows a missing member is no further fault.
-        if is_missing { self.own() } else { trail.to(ty) }
+        // What follows a missing member is no further fault. A pair must still know that it did not hold.
+        match is_missing {
+            true if self.is_paired() => Trail { follows_fault: true, ..trail }.to(solver.unknown(Reason::Value(label))),
+            true => self.own(),
+            false => trail.to(ty),
+        }
     }
 
     /// For a member of a whole module, where two commits are compared: whether that module's code may build it.
@@ -119,7 +127,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let is_whole = self.is_paired() && owner.module_length == owner.label.len();
         let module = owner.declarations.module().and_then(Module::file);
         let file = module.or(owner.declarations.declaration().map(|it| it.file)).filter(|_| is_whole)?;
-        self.semantics().builds_member(file, name).filter(|_| !self.surroundings.supplied.contains(name))
+        let is_added = || {
+            self.surroundings.supplied.contains(name)
+                || self.surroundings.plugin_of(&owner.release.name, name).is_some()
+        };
+        self.semantics().builds_member(file, name).filter(|_| !is_added())
     }
 
     pub(super) fn look_up(&self, owner: Type<'t>, name: &str) -> Attribute<'t> {

@@ -75,7 +75,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             Evidence::None
         };
         // Without a compiler the call may still run, so it only counts beside a change of that parameter.
-        let is_rejected = is_mistyped && !self.allows_subclasses();
+        let is_rejected = is_mistyped && self.semantics().is_type_checked(self.example.language);
         let Some(used) = self.uses.get_mut(index) else { return };
         used.evidence = evidence;
         if is_rejected && matches!(used.ending, Ending::Holds) {

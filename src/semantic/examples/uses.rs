@@ -37,8 +37,12 @@ pub(crate) struct Use<'t> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Evidence {
     None,
-    /// Nothing in sight declares it, but its module imports it, builds it or has it as a string.
+    /// Nothing in sight declares it, but its module imports it or has it as a string.
     Spelled,
+    /// The text of a module that builds its exports tells whether it has it. That counts only if it does at both commits.
+    Built,
+    /// It follows a member that is missing, and so is no claim of its own.
+    AfterFault,
     /// It is a call whose arguments all have types of their own: none is `nil` or a constant.
     TypedCall,
     /// An argument has the wrong type, or its type arguments have the wrong number.

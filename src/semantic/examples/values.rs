@@ -33,6 +33,8 @@ pub(super) struct Trail<'t> {
     pub(super) owner: Option<Type<'t>>,
     /// It is a member of something built in, which no library answers for.
     pub(super) is_foreign: bool,
+    /// It was reached through a member that is missing.
+    pub(super) follows_fault: bool,
     pub(super) premises: Premises,
     /// The export whose call gave it, or gave what it is a member of.
     pub(super) giver: Option<Arc<str>>,
@@ -71,7 +73,19 @@ impl<'t> Trail<'t> {
         let (label, release) = (name.to_owned(), Arc::clone(release));
         let premises = Premises::default();
         let (path, excuse, owner, giver) = (None, None, None, None);
-        Self { label, path, module_length: 0, release, excuse, declarations, owner, is_foreign: false, premises, giver }
+        Self {
+            label,
+            path,
+            module_length: 0,
+            release,
+            excuse,
+            declarations,
+            owner,
+            is_foreign: false,
+            follows_fault: false,
+            premises,
+            giver,
+        }
     }
 
     pub(super) fn module(name: &str, declarations: Answer<'t>, release: &Arc<Release>) -> Self {
@@ -82,6 +96,7 @@ impl<'t> Trail<'t> {
     pub(super) fn leading_to(&self, name: &str, declarations: Answer<'t>) -> Self {
         Self {
             excuse: self.excuse.clone(),
+            follows_fault: self.follows_fault,
             premises: self.premises.clone(),
             ..Self::named(name, declarations, &self.release)
         }

@@ -6,7 +6,7 @@ use super::routes::{Route, Routes};
 use crate::semantic::answer::Answer;
 use crate::semantic::model::Model;
 use crate::semantic::value::Module;
-use crate::source::{SourceFile, Tree, path};
+use crate::source::{SourceFile, Tree};
 use crate::syntax::{Kind, Language, Outline, Star};
 
 /// What tells the package that a skill is about from the others in its tree.
@@ -100,8 +100,6 @@ pub(crate) struct Surface<'t> {
     pub(crate) routes: Routes<'t>,
     /// A pattern may make any other file an entry point.
     pub(in crate::semantic) has_open_entry_points: bool,
-    /// Users can import nothing of the package but through its entry points.
-    pub(in crate::semantic) is_sealed: bool,
     /// Why there may be more names than these.
     pub(crate) doubts: Vec<String>,
 }
@@ -115,7 +113,6 @@ impl<'t> Surface<'t> {
             exports: BTreeMap::new(),
             routes: Routes::default(),
             has_open_entry_points: false,
-            is_sealed: false,
             doubts: Vec::new(),
         }
     }
@@ -135,12 +132,6 @@ impl<'t> Surface<'t> {
         self.routes.like(route).next().is_none()
             && !(self.has_open_entry_points && in_its_file())
             && self.routes.knows(&route.scope).unwrap_or_else(by_name)
-    }
-
-    /// Whether users reach what `file` declares only through the entry points.
-    pub(crate) fn encloses(&self, file: &SourceFile) -> bool {
-        let is_beside = |entry: &&SourceFile| path::below(path::parent(&entry.path), &file.path).is_some();
-        self.is_sealed && !self.is_empty() && self.entry_points.iter().any(is_beside)
     }
 
     /// In the order of their names.

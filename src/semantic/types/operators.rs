@@ -122,6 +122,7 @@ impl<'t> Solver<'t> {
             _ if self.dialect().is_structural() => self.indexed(one, key),
             _ if one.is_builtin(&["tuple"]) && place.is_some() => self.item_at(one, place),
             _ if key.is_builtin(&["slice"]) && one.builtin().is_some() => one,
+            _ if let Some(("[]" | "map", &[.., item])) = one.builtin() => item,
             // `Shelf[Pot]` is the class, with its arguments.
             TypeKind::Class(class)
                 if !self.model.mro(class.class).is_enum() && !self.model.type_parameters(class.class).is_empty() =>

@@ -106,11 +106,6 @@ impl Mark {
         }
     }
 
-    /// Whether it only says that some of its section's code may be old or wrong, and not which.
-    pub(crate) fn is_vague(&self) -> bool {
-        self.kind == Kind::History
-    }
-
     /// Whether it excuses its code from some library.
     pub(super) fn may_excuse(&self) -> bool {
         self.otherwise.is_some() || self.excuses_version(None)

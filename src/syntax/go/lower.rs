@@ -34,13 +34,7 @@ fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
             let value = code.field(syntax, "right");
             variable(code.field(syntax, "left")?, None, value)
         }
-        "range_clause" | "receive_statement" => {
-            // The items are one value, whatever the number of names that take each.
-            let items = variable(code.unknowns(syntax, []), None, code.field(syntax, "right"));
-            return Some(
-                [items].into_iter().chain(code.field(syntax, "left").map(|it| variable(it, None, None))).collect(),
-            );
-        }
+        "range_clause" | "receive_statement" => return Some(range(code, syntax)),
         "var_spec" | "const_spec" => {
             let names = code.all(fields(syntax, "name"));
             variable(one_or_tuple(syntax, names), code.field(syntax, "type"), code.field(syntax, "value"))
@@ -60,6 +54,20 @@ fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
 
 fn one_or_tuple(syntax: Syntax<'_>, mut items: Vec<Expr>) -> Expr {
     if items.len() == 1 { items.remove(0) } else { node(syntax, ExprKind::Sequence(Collection::Tuple, items)) }
+}
+
+/// The items are one value, whatever the number of names that take each. The second of two names is an item.
+fn range(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Vec<StmtKind> {
+    // No variable can have this name.
+    let items = || node(syntax, ExprKind::Name("range".into()));
+    let mut statements = vec![variable(items(), None, code.field(syntax, "right"))];
+    for (index, name) in syntax.child_by_field_name("left").into_iter().flat_map(parts).enumerate() {
+        let key = node(name, ExprKind::Other(Vec::new()));
+        let item = node(name, ExprKind::Subscript(items().into(), key.into()));
+        let is_item = index == 1 && syntax.kind() == "range_clause";
+        statements.push(variable(code.expr(name), None, is_item.then_some(item)));
+    }
+    statements
 }
 
 fn import(code: &Concrete<'_>, syntax: Syntax<'_>) -> Option<Import> {
@@ -88,6 +96,9 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "qualified_type" => code.attribute(syntax, "package", "name")?,
         "parenthesized_expression" | "parenthesized_type" | "literal_element" => code.inner(syntax)?.kind,
         "unary_expression" if code.text(syntax).starts_with(['&', '*']) => code.inner(syntax)?.kind,
+        "index_expression" => {
+            ExprKind::Subscript(code.field(syntax, "operand")?.into(), code.field(syntax, "index")?.into())
+        }
         "expression_list" => one_or_tuple(syntax, code.all(parts(syntax))).kind,
         "call_expression" => {
             let callee = code.field(syntax, "function")?;

@@ -31,6 +31,19 @@ impl Reducer<'_, '_> {
         }
     }
 
+    /// Those of `cfg_select!`, as in `unix => { … }`.
+    fn arms(&mut self, mut run: Run) {
+        while let open = self.cut.find(run.clone(), &["{"])
+            && open < run.end
+            && open > run.start
+            && self.depth < limits::NESTING
+        {
+            self.cut.put(run.start..open, "extern");
+            run.start = self.block(open, Self::items);
+        }
+        self.items(run);
+    }
+
     fn attribute(&mut self, at: usize) -> usize {
         let end = self.cut.past(at + 1);
         self.cut.put(at..end, "#[a]");
@@ -85,7 +98,8 @@ impl Reducer<'_, '_> {
         if let Some(open) = self.invocation(at) {
             within(open)?;
             self.cut.put(run.start..open, "extern");
-            return Some(self.block(open, Self::items));
+            let contents = if self.cut.text(open - 2) == "cfg_select" { Self::arms } else { Self::items };
+            return Some(self.block(open, contents));
         }
         let stop = within(match keyword {
             "use" | "const" | "static" | "type" => self.cut.find(at..run.end, &[";"]),
@@ -106,8 +120,8 @@ impl Reducer<'_, '_> {
             "macro" if is_named => self.macro_definition(head, stop),
             "use" => self.import(head, stop),
             "extern" if next == "crate" && !has_block => self.import(head, stop),
-            // `if` and `else` are the arms of `cfg_if!`, and `=>` leads to one of `cfg_select!`.
-            _ if has_block && (matches!(keyword, "extern" | "if" | "else") || self.cut.text(stop - 1) == "=>") => {
+            // `if` and `else` are the arms of `cfg_if!`.
+            "extern" | "if" | "else" if has_block => {
                 self.cut.put(run.start..stop, "extern");
                 self.block(stop, Self::items);
             }

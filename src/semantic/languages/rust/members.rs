@@ -126,9 +126,11 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t>
             .map_or(Answer::Absent, |path| model.shallow_lookup().name(class.file, &class.definition.owner, path));
         bases.extend(Base::all_of(&target, value));
     }
-    // What a feature derives is for another crate's sake, and never the type's own API.
+    // What a feature derives is for another crate's sake, unless it is named for the methods that it writes.
+    let is_optional =
+        |it: &&str| it.starts_with("#[cfg_attr") && !regex!("Builder|[GS]etters|Constructor|new").is_match(it);
     let (optional, certain): (Vec<_>, Vec<_>) =
-        class.decorators().filter(|attribute| !is_inert(attribute)).partition(|it| it.starts_with("#[cfg_attr"));
+        class.decorators().filter(|attribute| !is_inert(attribute)).partition(is_optional);
     let mut opening = (certain.first().map(|attribute| Reason::Decorator((*attribute).to_owned())))
         .or_else(|| optional.first().map(|_| Reason::Computed(class.file.path.clone())));
     for (file, block) in blocks_of(model, class) {

@@ -31,7 +31,6 @@ pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, '
     let cited = || library.most_cited(|file| path::ancestors(file).find(|folder| package_at(folder).is_some()));
     let folder = Some(library.root).filter(is_named).or_else(named).or_else(cited).unwrap_or(library.root);
     if let Some(root) = modules::library(model, tree, folder) {
-        surface.is_sealed = true;
         surface.add_entry_point(root);
     }
 }

@@ -2,19 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::text::words;
+use crate::base::text::{is_among, words};
 use crate::source::SourceFile;
 use crate::syntax::Language;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
+/// What it has by itself if it is a function, a map or a set.
+const BUILT_IN: &str = "add apply bind call clear delete entries forEach get has keys length name set size values";
+
 #[derive(Default)]
 struct Members {
-    /// The words that stand where a member's name may, or in a string.
+    /// The words that stand where a member's name may.
     names: FxHashSet<String>,
+    /// The words of strings, in lower case, since code may change their case.
+    strings: FxHashSet<String>,
     /// The words that other text is joined to.
     affixes: FxHashSet<String>,
-    /// It may take members from another module.
-    imports: bool,
+    /// It may take members from elsewhere, or answer to any name.
+    is_open: bool,
 }
 
 impl Members {
@@ -24,16 +29,21 @@ impl Members {
         for (index, token) in tokens.iter().enumerate() {
             let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
             if token.kind == TokenKind::Literal {
-                let is_joined = before == "+" || after == "+" || token.text.contains("${");
-                let all = if is_joined { &mut members.affixes } else { &mut members.names };
-                all.extend(words(token.text).filter(|word| !is_joined || word.len() > 1).map(str::to_owned));
+                let is_joined =
+                    before == "+" || after == "+" || text(index + 2) == "concat" || token.text.contains("${");
+                let all = || token.text.split("${").flat_map(words);
+                // A single letter is mostly a flag or a unit.
+                let is_affix = |word: &&str| is_joined && (word.len() > 1 || matches!(*word, "$" | "_"));
+                members.affixes.extend(all().filter(is_affix).map(str::to_owned));
+                members.strings.extend(all().map(str::to_lowercase));
+                members.is_open |= before == "from";
             } else if token.kind == TokenKind::Word {
                 let is_key = matches!(before, "{" | "," | "as") && matches!(after, ":" | "," | "}");
                 let is_method = after == "(" && before != "function";
-                let is_exported = before == "export" || text(index.wrapping_sub(2)) == "export";
-                members.names.extend((before == "." || is_key || is_method || is_exported).then(|| token.text.into()));
-                members.imports |= before != "." && matches!(token.text, "require" | "import" | "extends")
-                    || token.text == "from" && tokens.get(index + 1).is_some_and(|it| it.kind == TokenKind::Literal);
+                let is_member = matches!(before, "." | "static" | "export") || text(index.wrapping_sub(2)) == "export";
+                members.names.extend((is_key || is_method || is_member).then(|| token.text.into()));
+                members.is_open |= before != "." && matches!(token.text, "require" | "import" | "extends" | "Proxy")
+                    || matches!(token.text, "console" | "Math") && after == "[";
             }
         }
         members
@@ -44,6 +54,6 @@ impl Members {
 pub(super) fn has_member(file: &SourceFile, name: &str) -> Option<bool> {
     let members = (file.language == Some(Language::JavaScript)).then(|| file.note(|| Members::of(file)))?;
     let may_be_joined = || members.affixes.iter().any(|it| name.starts_with(it) || name.ends_with(it));
-    let has_it = members.names.contains(name);
-    (has_it || !members.imports && !may_be_joined()).then_some(has_it)
+    let has_it = members.names.contains(name) || members.strings.contains(&name.to_lowercase());
+    (has_it || !(members.is_open || is_among(BUILT_IN, name) || may_be_joined())).then_some(has_it)
 }

@@ -78,7 +78,10 @@ fn may_write(file: &SourceFile, name: &str) -> bool {
 /// Whether the package of `file` has no CommonJS. A bundler makes a default of what that exports.
 pub(super) fn is_only_esm<'t>(model: &'t Model<'t>, file: &'t SourceFile) -> bool {
     let nearest = path::ancestors(&file.path).find_map(|folder| Manifest::read(model, model.tree_of(file), folder));
-    nearest.is_some_and(|it| it.json["type"] == "module" && !it.json["exports"].to_string().contains("\"require\""))
+    let has_commonjs = |field: &serde_json::Value| regex!(r#""require"|\.cjs""#).is_match(&field.to_string());
+    nearest.is_some_and(|it| {
+        it.json["type"] == "module" && !has_commonjs(&it.json["exports"]) && !has_commonjs(&it.json["main"])
+    })
 }
 
 /// Whether `file`, and the code that it declares, is an ES module that has no default export.

@@ -39,7 +39,6 @@ pub(super) fn add_package<'t>(surface: &mut Surface<'t>, library: &Library<'_, '
     let mut entry_points = Vec::new();
     if let Some(manifest) = &manifest {
         surface.has_open_entry_points = manifest.has_patterns();
-        surface.is_sealed = !manifest.json["exports"].is_null() && !manifest.has_patterns();
         for subpath in manifest.subpaths() {
             match manifest.source(subpath) {
                 Some(file) => entry_points.push(file),
