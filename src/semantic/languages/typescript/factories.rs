@@ -7,8 +7,10 @@ use crate::source::SourceFile;
 use crate::syntax::Language;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
-/// What it has by itself if it is a function, a map or a set.
-const BUILT_IN: &str = "add apply bind call clear delete entries forEach get has keys length name set size values";
+/// What it has by itself as a function, a map or a set, and what libraries copy from `console` and `Math`.
+const BUILT_IN: &str = "add apply bind call clear delete entries forEach get has keys length name set size values \
+                        debug error group info log table time trace warn \
+                        abs ceil cos exp floor max min pow random round sign sin sqrt tan trunc";
 
 #[derive(Default)]
 struct Members {
@@ -42,8 +44,7 @@ impl Members {
                 let is_method = after == "(" && before != "function";
                 let is_member = matches!(before, "." | "static" | "export") || text(index.wrapping_sub(2)) == "export";
                 members.names.extend((is_key || is_method || is_member).then(|| token.text.into()));
-                members.is_open |= before != "." && matches!(token.text, "require" | "import" | "extends" | "Proxy")
-                    || matches!(token.text, "console" | "Math") && after == "[";
+                members.is_open |= before != "." && matches!(token.text, "require" | "import" | "extends" | "Proxy");
             }
         }
         members
