@@ -320,6 +320,11 @@ pub(crate) trait TypeForms {
         Vec::new()
     }
 
+    /// What one round of a loop over `items` is given, where the language has rules of its own for that.
+    fn item_of<'t>(&self, _solver: &Solver<'t>, _items: Type<'t>) -> Option<Type<'t>> {
+        None
+    }
+
     /// The written type of the field with this number, where `owner` has its fields in a tuple.
     fn tuple_field<'t>(&self, _owner: Symbol<'t>, _index: usize) -> Option<&'t str> {
         None

@@ -93,6 +93,11 @@ pub(super) fn variable(target: Expr, annotation: Option<Expr>, value: Option<Exp
     StmtKind::Variable(Arc::new(Variable { targets: vec![target], annotation, value, store: Store::Bind }))
 }
 
+pub(super) fn assignment(target: Expr, value: Expr) -> StmtKind {
+    let variable = Variable { targets: vec![target], annotation: None, value: Some(value), store: Store::Typed };
+    StmtKind::Variable(Arc::new(variable))
+}
+
 pub(super) fn parameter(syntax: Syntax<'_>, pattern: Expr, annotation: Option<Expr>) -> Parameter {
     let (span, kind) = (syntax.byte_range(), ParameterKind::Plain);
     Parameter { span, pattern, kind, annotation, default: None, is_optional: false }
@@ -156,12 +161,22 @@ impl<'s> Concrete<'s> {
 
     /// Each part of `syntax` as a statement.
     pub(super) fn block(&mut self, syntax: Syntax<'_>) -> Vec<Stmt> {
+        if !syntax.is_error() {
+            return self.block_of(parts(syntax));
+        }
+        // A lone name in code that does not parse may be a parameter, or the target of an assignment.
+        let lower = |part: Syntax<'_>| match part.kind() {
+            "identifier" => vec![Variable::unknown(self.expr(part))],
+            _ => self.block_of([part]),
+        };
+        parts(syntax).into_iter().flat_map(lower).collect()
+    }
+
+    pub(super) fn block_of<'p>(&mut self, parts: impl IntoIterator<Item = Syntax<'p>>) -> Vec<Stmt> {
         let mut body = Vec::new();
-        for part in parts(syntax) {
+        for part in parts {
             let kinds = match self.nested(|this| (this.cases.stmt)(this, part)).flatten() {
                 Some(kinds) => kinds,
-                // A lone name in code that does not parse may be a parameter, or the target of an assignment.
-                None if syntax.is_error() && part.kind() == "identifier" => vec![variable(self.expr(part), None, None)],
                 None => vec![StmtKind::Expr(node(part, ExprKind::Other(vec![self.expr(part)])))],
             };
             body.extend(kinds.into_iter().map(|kind| Stmt { span: part.byte_range(), kind }));
@@ -181,6 +196,12 @@ impl<'s> Concrete<'s> {
             Some(owner) => ExprKind::Attribute(Box::new(owner), Box::new(name)),
             None => ExprKind::Name(name.text),
         })
+    }
+
+    /// A part of `owner`, such as `pots[1..]`, where `bounds` say which.
+    pub(super) fn slice(&mut self, whole: Syntax<'_>, owner: Expr, bounds: Vec<Syntax<'_>>) -> ExprKind {
+        let key = node(whole, ExprKind::Operation(Operator::Overloadable("slice"), self.all(bounds)));
+        ExprKind::Subscript(owner.into(), key.into())
     }
 
     /// A call whose arguments are in the field `arguments`. `spreads` are the kinds that stand for any number.

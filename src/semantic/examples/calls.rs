@@ -71,7 +71,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let given: Vec<_> = call.type_arguments.iter().map(|written| self.declared(written)).collect();
         let type_arguments = given.iter().map(|declared| declared.ty).collect();
         let Some((callee, trail)) = callee.and_then(|it| Some((it.clone(), it.trail?))) else {
-            return self.readers_call(call, need);
+            return self.readers_call(call);
         };
         let (solver, callables) = (self.solver(), self.solver().callables(callee.ty, call.form));
         let mut arguments = Arguments { type_arguments, ..self.arguments(whole, call, &callables) };
@@ -112,27 +112,6 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let result = || callee.giving(self.solver().result(callee.ty, &chosen, &arguments), "()");
         let giver = (self.is_paired() && !trail.is_foreign).then(|| trail.export().into());
         (need == Need::Result).then(|| result().with(|result| result.giver = giver))
-    }
-
-    /// A built-in function, such as `next`, may hand a library's value on.
-    fn readers_call(&mut self, call: &'e Call, need: Need) -> Option<Evaluated<'t>> {
-        let is_builtin = match call.callee.path().as_deref() {
-            Some([name]) => {
-                self.variables.get(name).is_none()
-                    && !self.surroundings.assigned.contains(name)
-                    && self.dialect().is_global(name)
-                    || *name == "reversed"
-            }
-            other => matches!(other, Some(["asyncio", "run"] | ["copy", _])),
-        };
-        let function = call
-            .callee
-            .last_name()
-            .filter(|_| is_builtin && need == Need::Result)
-            .and_then(|name| self.solver().builtin_function(name));
-        let first = function.and(call.positional().next()).map(|first| self.value(first));
-        call.arguments.iter().skip(usize::from(first.is_some())).for_each(|argument| self.discard(&argument.value));
-        Some(self.derived(&first?, |solver, ty| solver.call_with(function.unwrap_or(ty), &[ty])))
     }
 
     /// The type that any of the `chosen` overloads asks of one argument, given the others.

@@ -15,8 +15,8 @@ use crate::syntax::ast::{
     Class, Expr, ExprKind, Function, MemberValue, Node, Operator, Parameter, ParameterKind, StmtKind, TypeForm,
 };
 
-/// The standard types that only hold or qualify another.
-const CONTAINERS: &str = "Array AsyncIterable AsyncIterator Iterable Iterator List Promise ReadonlyArray Sequence list";
+/// The standard interfaces that only hold another type.
+const CONTAINERS: &str = "AsyncIterable AsyncIterator Iterable Iterator Sequence";
 
 impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// Some value of the type that is written.
@@ -68,10 +68,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             "Union" | "Optional" if !parts.is_empty() => Some(self.either(&parts)),
             "Annotated" => parts.into_iter().next(),
             _ => {
-                let item = parts.first().filter(|_| is_among(CONTAINERS, name))?;
-                Some(
-                    self.derived(item, |solver, ty| solver.builtin(self.dialect().builtin(name).unwrap_or(name), [ty])),
-                )
+                let builtin =
+                    self.dialect().builtin(name).filter(|_| generic.root_name().is_some_and(|it| self.is_standard(it)));
+                let name = builtin.or(is_among(CONTAINERS, name).then_some(name))?;
+                let ty = self.solver().builtin(name, parts.iter().map(|part| part.ty));
+                Some(self.either(&parts).giving(ty, "")).filter(|held| held.trail.is_some())
             }
         }
     }

@@ -58,7 +58,9 @@ pub(crate) struct Evaluation<'i, 'e, 't> {
     pub(super) base: Option<Evaluated<'t>>,
     /// The variables that are more than handed on: a member, an item or a call of them is used.
     pub(super) looked_into: FxHashSet<&'e str>,
-    inference: Inference,
+    pub(super) inference: Inference,
+    /// The values that the present block may give; `None` where nothing takes them.
+    pub(super) tails: Option<Vec<Evaluated<'t>>>,
     /// How many guards stand around the present node.
     guards: usize,
     /// Where names have been judged. Those of one import share their module.
@@ -88,6 +90,7 @@ impl<'i, 'e, 't> Evaluation<'i, 'e, 't> {
             base: None,
             looked_into: looked_into(body),
             inference: Inference::Bodies,
+            tails: None,
             guards: 0,
             judged: FxHashSet::default(),
             bare_calls: FxHashSet::default(),

@@ -11,7 +11,7 @@ use crate::semantic::model::{Inference, Solver};
 use crate::semantic::reason::Reason;
 use crate::semantic::ty::{Record, Spelling, Type, TypeKind};
 use crate::syntax::ast::{
-    Collection, Comprehension, Entry, Expr, ExprKind, Ident, Import, ImportBinding, Loader, Node, Operator,
+    Collection, Comprehension, Entry, Expr, ExprKind, Ident, Import, ImportBinding, Loader, Node, Operator, Stmt,
 };
 use crate::syntax::example::Framing;
 
@@ -30,6 +30,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         match &expr.kind {
             ExprKind::Name(_) if !self.is_paired() => {}
             ExprKind::Literal(_) => {}
+            ExprKind::Block(body) => drop(self.block_giving(body, None)),
             ExprKind::Operation(Operator::Equal, _) if self.is_paired() => drop(self.value(expr)),
             ExprKind::Call(call) => drop(self.call(expr, call, Need::Nothing)),
             ExprKind::Operation(
@@ -43,6 +44,20 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
 
     fn discard_all(&mut self, parts: &'e [Expr]) {
         self.guarded(false, |this| parts.iter().for_each(|part| this.discard(part)));
+    }
+
+    fn block_giving(&mut self, body: &'e [Stmt], tails: Option<Vec<Evaluated<'t>>>) -> Option<Vec<Evaluated<'t>>> {
+        let outer = std::mem::replace(&mut self.tails, tails);
+        self.reading(Inference::Bodies, |this| this.optional_block(body));
+        std::mem::replace(&mut self.tails, outer)
+    }
+
+    pub(super) fn tail(&mut self, expr: &'e Expr) {
+        if self.tails.is_none() {
+            return self.discard(expr);
+        }
+        let value = self.value(expr);
+        self.tails.get_or_insert_default().push(value);
     }
 
     pub(super) fn test(&mut self, test: &'e Expr) {
@@ -122,6 +137,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     self.either(&items).giving(self.solver().builtin("tuple", items.iter().map(|item| item.ty)), ""),
                 );
             }
+            // Where only declarations are read, nothing looks into it.
+            ExprKind::Sequence(Collection::List, items)
+                if self.inference == Inference::Bodies && !has_function(expr) =>
+            {
+                let items: Vec<_> = items.iter().map(|item| self.value(item)).collect();
+                return Some(self.readers_list(items));
+            }
             ExprKind::Sequence(collection, items) => {
                 for (index, item) in items.iter().enumerate() {
                     match has_function(item) {
@@ -135,12 +157,17 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                     .filter(|_| *collection == Collection::List);
             }
             ExprKind::Template(parts) | ExprKind::Other(parts) => self.discard_all(parts),
-            ExprKind::Block(body) => self.reading(Inference::Bodies, |this| this.optional_block(body)),
+            ExprKind::Block(body) => {
+                // All ways through it give one type, so those that give the reader's own value say nothing.
+                let mut given = self.block_giving(body, Some(Vec::new()))?;
+                given.retain(|value| value.trail.is_some());
+                return (!given.is_empty()).then(|| self.either(&given));
+            }
             ExprKind::Function(function) => self.reading(Inference::Bodies, |this| {
                 this.function(function, this.parameters_expected(function, expected))
             }),
             ExprKind::Comprehension(comprehension) => {
-                self.reading(Inference::Bodies, |this| this.comprehension(expr, comprehension))
+                return self.reading(Inference::Bodies, |this| this.comprehension(expr, comprehension));
             }
         }
         None
@@ -210,16 +237,17 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         if value.trail.is_none() && access == Access::Method {
             self.note_trait_method(name);
         }
-        let value = self.as_receiver(value, &(owner.span.end..name.span.start));
+        let value = self.as_receiver(value, name, &(owner.span.end..name.span.start));
         let member = if self.example.framing == Framing::Span { Self::member_in_prose } else { Self::member };
         (value.trail.is_some() && self.example.is_whole_name(&owner.span, name))
             .then(|| member(self, &value, (name, &name.span), access))
     }
 
-    /// Where paths have a separator of their own, a type's name before a dot is the value of a unit struct.
-    fn as_receiver(&self, owner: Evaluated<'t>, separator: &Span) -> Evaluated<'t> {
+    /// Where paths have a separator of their own, a dot looks through pointers, and a type before it is a unit struct.
+    fn as_receiver(&self, owner: Evaluated<'t>, name: &str, separator: &Span) -> Evaluated<'t> {
         let is_value = self.dialect().separator != "." && self.example.slice(separator).ends_with('.');
-        if is_value { Evaluated { ty: self.solver().instance_of(owner.ty), ..owner } } else { owner }
+        let solver = self.solver();
+        if is_value { Evaluated { ty: solver.autoderef(solver.instance_of(owner.ty), name), ..owner } } else { owner }
     }
 
     /// What a library's macro gives. It is not expanded, so each use of that is unverifiable.
@@ -273,7 +301,15 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         }
     }
 
-    fn comprehension(&mut self, whole: &'e Expr, comprehension: &'e Comprehension) {
+    /// The reader may put anything else into it, so its items refute nothing.
+    fn readers_list(&self, mut items: Vec<Evaluated<'t>>) -> Evaluated<'t> {
+        items.retain(|item| item.trail.is_some());
+        items.push(self.own());
+        let item = self.either(&items);
+        item.giving(self.solver().builtin(self.dialect().list, [item.ty]), "")
+    }
+
+    fn comprehension(&mut self, whole: &'e Expr, comprehension: &'e Comprehension) -> Option<Evaluated<'t>> {
         let mut first = comprehension.clauses.first().map(|clause| self.value(&clause.items));
         self.variables.enter(Node::Expr(whole), &[]);
         for clause in &comprehension.clauses {
@@ -281,7 +317,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             self.assign(&clause.target, self.derived(&items, Solver::iterated));
             clause.conditions.iter().for_each(|condition| self.test(condition));
         }
-        self.discard_all(&comprehension.results);
+        let results: Vec<_> = comprehension.results.iter().map(|result| self.value(result)).collect();
         self.variables.leave();
+        (results.len() == 1).then(|| self.readers_list(results)).filter(|list| list.trail.is_some())
     }
 }

@@ -112,7 +112,10 @@ pub(super) fn supplied_by<'e>(node: Node<'e>, example: &Example<'_>) -> Vec<&'e 
         }
         _ => Vec::new(),
     };
-    names.extend(node.targets().into_iter().filter_map(of_target));
+    // Where all types are declared, an assignment makes no member.
+    names.extend(
+        node.targets().into_iter().filter(|_| !dialect(example.language).is_fully_typed()).filter_map(of_target),
+    );
     names
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod awaiting;
+mod builtins;
 mod calls;
 mod declarations;
 mod description;

@@ -1,4 +1,4 @@
-//! The strings and variants that an example tells a library's value by. They count where commits are compared.
+//! The patterns that take a library's value apart, and the strings and variants that an example tells it by.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use super::evaluation::Evaluation;
 use super::uses::{Ending, FaultKind};
 use super::values::{Evaluated, Trail};
 use crate::base::text::{Span, listed};
+use crate::semantic::model::Solver;
 use crate::semantic::symbol::Symbol;
 use crate::semantic::ty::{Spelling, Type, TypeKind};
 use crate::syntax::ast::{Call, Expr, Literal};
@@ -58,8 +59,31 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         self.record(keyword, &trail.leading_to(owner.name(), owner.into()), Some(owner), ending);
     }
 
+    /// Binds the fields of a variant or a struct. A library's own declares their types, and the standard variants open
+    /// what is matched.
+    pub(super) fn destructure(&mut self, pattern: &'e Call, matched: &Evaluated<'t>) {
+        let owner = self.value(&pattern.callee);
+        let declaration = owner.trail.as_ref().and_then(|trail| trail.declarations.declaration());
+        declaration
+            .filter(|_| pattern.positional().next().is_some())
+            .into_iter()
+            .for_each(|own| self.check_tuple_pattern(pattern, own));
+        owner.trail.iter().for_each(|trail| self.fields(trail, &pattern.arguments));
+        for (index, field) in pattern.arguments.iter().enumerate() {
+            let value = match (field.keyword(), declaration, pattern.callee.name()) {
+                (Some(name), ..) => {
+                    self.derived(&owner, |solver, ty| solver.attribute(solver.instance_of(ty), name).ty)
+                }
+                (None, Some(own), _) => self.derived(&owner, |solver, _| solver.tuple_field(own, index)),
+                (None, None, Some("Ok" | "Some")) => self.derived(matched, Solver::unwrapped),
+                (None, None, _) => self.derived(matched, Solver::made_from),
+            };
+            self.assign(&field.value, value);
+        }
+    }
+
     /// Fails a pattern with parentheses, if its variant has none.
-    pub(super) fn check_tuple_pattern(&mut self, pattern: &Call, variant: Symbol<'t>) {
+    fn check_tuple_pattern(&mut self, pattern: &Call, variant: Symbol<'t>) {
         if self.is_paired() && self.model().is_variant(variant) && !self.semantics().is_tuple(variant) {
             self.reject(&pattern.callee, "is not a tuple variant");
         }

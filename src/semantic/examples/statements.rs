@@ -11,7 +11,7 @@ use crate::base::memo::address;
 use crate::semantic::model::{Inference, Solver};
 use crate::semantic::reason::Reason;
 use crate::syntax::ast::{
-    self, Branch, Call, CallForm, Expr, ExprKind, Import, Loop, Node, Operator, Stmt, StmtKind, Store, Try,
+    self, Branch, CallForm, Expr, ExprKind, Import, Loop, Node, Operator, Stmt, StmtKind, Store, Try,
 };
 
 /// What one way through some code leaves in the variables that it binds; `None` if it does not come back.
@@ -42,6 +42,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             StmtKind::Expr(expr) => self.expression_statement(expr),
             StmtKind::Variable(variable) => self.variable(variable),
             StmtKind::Return(value) => value.iter().for_each(|value| self.discard(value)),
+            StmtKind::Tail(value) => self.tail(value),
             StmtKind::Raise(parts) => parts.iter().for_each(|part| self.discard(part)),
             StmtKind::Assert(parts) => parts.iter().for_each(|part| self.test(part)),
             StmtKind::Function(function) => {
@@ -143,7 +144,22 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         } else {
             declared.unwrap_or(given)
         };
-        variable.targets.iter().for_each(|target| self.assign(target, value.clone()));
+        let store = if variable.store == Store::Typed { Self::assign_typed } else { Self::assign };
+        variable.targets.iter().for_each(|target| store(self, target, value.clone()));
+    }
+
+    /// A place keeps its type, so the value only tells what is not known yet.
+    fn assign_typed(&mut self, target: &'e Expr, value: Evaluated<'t>) {
+        let is_known = |name| self.variables.get(name).is_some_and(|local| local.value.is_some());
+        match &target.kind {
+            ExprKind::Name(name) if !is_known(name) && name != "_" => self.assign(target, value),
+            ExprKind::Sequence(_, places) => {
+                for (index, place) in places.iter().enumerate() {
+                    self.assign_typed(place, self.derived(&value, |solver, ty| solver.item_at(ty, Some(index))));
+                }
+            }
+            _ => self.discard(target),
+        }
     }
 
     pub(super) fn assign(&mut self, target: &'e Expr, value: Evaluated<'t>) {
@@ -180,27 +196,13 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 let is_same_kind = matches!(parts[1].kind, ExprKind::Literal(_) | ExprKind::Sequence(..));
                 self.assign(&parts[0], if is_same_kind { value } else { self.either(&[value, default]) });
             }
-            ExprKind::Operation(Operator::Spread, parts) => parts.iter().for_each(|part| self.assign(part, self.own())),
+            ExprKind::Operation(Operator::Spread, parts) => {
+                let rest = self.derived(&value, Solver::made_from);
+                parts.iter().for_each(|part| self.assign(part, rest.clone()));
+            }
             ExprKind::Attribute(owner, _) => self.discard(owner),
             ExprKind::Call(pattern) if pattern.form == CallForm::Pattern => self.destructure(pattern, &value),
             _ => self.discard(target),
-        }
-    }
-
-    /// Binds the fields of a variant. A library's own declares their types, and `Ok` and `Some` open what is matched.
-    fn destructure(&mut self, pattern: &'e Call, matched: &Evaluated<'t>) {
-        let variant = self.value(&pattern.callee);
-        let declaration = variant.trail.as_ref().and_then(|trail| trail.declarations.declaration());
-        declaration.into_iter().for_each(|own| self.check_tuple_pattern(pattern, own));
-        for (index, field) in pattern.positional().enumerate() {
-            let value = match declaration {
-                Some(own) => self.derived(&variant, |solver, _| solver.tuple_field(own, index)),
-                None if matches!(pattern.callee.name(), Some("Ok" | "Some")) => {
-                    self.derived(matched, Solver::unwrapped)
-                }
-                None => self.own(),
-            };
-            self.assign(field, value);
         }
     }
 

@@ -194,8 +194,8 @@ static PYTHON: Dialect = Dialect {
     constructor: Some("__init__"),
     separator: ".",
     globals: "abs all any bool bytes compile date datetime dict dir enumerate eval filter float format hash help id input int \
-              iter len list map max min next object open pow print range round set slice sorted str sum time timedelta \
-              timezone tuple type zip",
+              iter len list map max min next object open pow print range reversed round set slice sorted str sum time \
+              timedelta timezone tuple type zip",
     has_extensions: false,
     has_wrappers: false,
     imports_see_scope: false,

@@ -68,6 +68,41 @@ impl<'t> Solver<'t> {
         self.present_alternatives(owner).into_iter().flat_map(behind).collect()
     }
 
+    pub(super) fn behind_references(&self, ty: Type<'t>) -> Type<'t> {
+        if self.dialect().is_fully_typed() { self.union(self.receivers(ty)) } else { ty }
+    }
+
+    /// What a dot reaches where pointers hand it on: the first that has `name`, of `owner` and what it points to.
+    pub(in crate::semantic) fn autoderef(&self, owner: Type<'t>, name: &str) -> Type<'t> {
+        let member = |ty, name| self.prelude_attribute(&self.prelude_class(ty)?, ty, name);
+        let step = |one: Type<'t>| match (one.builtin(), member(one, "deref")) {
+            (Some(("impl", traits)), _) if traits.iter().any(|it| it.class_type().is_some()) => self
+                .union(traits.iter().copied().filter(|it| it.class_type().is_some() || self.holds_library_type(*it))),
+            (Some(("impl", &[first, ..])), _) => first,
+            (_, Some(deref)) if member(one, name).is_none() => {
+                self.deeper_type(|| self.autoderef(self.call_with(deref, &[]), name))
+            }
+            _ => one,
+        };
+        self.map_alternatives(self.behind_references(owner), step)
+    }
+
+    /// What a built-in type gives in a way that its prelude does not describe. That may be any value which it holds.
+    pub(in crate::semantic) fn made_from(&self, builtin: Type<'t>) -> Type<'t> {
+        self.unknown(if self.holds_library_type(builtin) { self.why_unseen(builtin) } else { Reason::Reader })
+    }
+
+    /// Whether some type in `ty` is neither built in nor the reader's own.
+    pub(in crate::semantic) fn holds_library_type(&self, ty: Type<'t>) -> bool {
+        let is_of_library = |one: Type<'t>| match one.0 {
+            TypeKind::Unknown(reason) => *reason != Reason::Reader,
+            TypeKind::Literal(..) => false,
+            TypeKind::External(own) => own.arguments.iter().any(|&inner| self.holds_library_type(inner)),
+            _ => true,
+        };
+        self.deeper(|| self.present_alternatives(ty).into_iter().any(is_of_library)).unwrap_or(true)
+    }
+
     fn lacking(&self, presence: Presence) -> Attribute<'t> {
         let reason = match &presence {
             Presence::Foreign(reason) | Presence::Unknown(reason) => reason.clone(),
@@ -130,7 +165,7 @@ impl<'t> Solver<'t> {
             _ => {
                 let foreign = self.lacking(Presence::Foreign(self.why_unseen(owner)));
                 let ty = self.prelude_class(owner).and_then(|class| self.prelude_attribute(&class, owner, name));
-                Attribute { ty: ty.unwrap_or_else(|| self.unknown(Reason::Reader)), ..foreign }
+                Attribute { ty: ty.unwrap_or_else(|| self.made_from(owner)), ..foreign }
             }
         }
     }

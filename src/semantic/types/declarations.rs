@@ -161,7 +161,8 @@ impl<'t> Solver<'t> {
     /// The definition of this kind that a prelude has for a type that is not in the source.
     pub(super) fn in_prelude(&self, ty: Type<'t>, kind: Kind) -> Option<Symbol<'t>> {
         let TypeKind::External(external) = ty.0 else { return None };
-        self.prelude_symbols(&external.name, external.home()?).into_iter().find(|it| it.definition.kind == kind)
+        let name = if matches!(&*external.name, "[]" | "[;]") { "Slice" } else { &external.name };
+        self.prelude_symbols(name, external.home()?).into_iter().find(|it| it.definition.kind == kind)
     }
 
     /// What the prelude declares as `name`, at its top or for a package.
@@ -173,6 +174,7 @@ impl<'t> Solver<'t> {
         let class = self.in_prelude(ty, Kind::Class).or_else(|| self.in_prelude(ty, Kind::Interface))?;
         let arguments = match ty.builtin() {
             Some(("tuple", _)) => [self.item_at(ty, None)].into(),
+            Some(("Iterator", _)) => [self.iterated(ty)].into(),
             _ => ty.arguments().into(),
         };
         Some(ClassType { class, arguments, precision: Precision::Declared })

@@ -313,7 +313,7 @@ impl<'t> Solver<'t> {
             (Some("type"), Some(only)) if call.arguments.len() == 1 => return self.class_of(self.infer(only, frame)),
             (Some(name), Some(first)) if self.semantics().passes_through(name) => return self.infer(first, frame),
             (Some(name), _) => {
-                self.builtin_function(name).unwrap_or_else(|| self.unknown(Reason::Result(name.to_owned())))
+                self.builtin_function(name, "").unwrap_or_else(|| self.unknown(Reason::Result(name.to_owned())))
             }
             (None, _) => self.infer(&call.callee, frame),
         };

@@ -19,7 +19,7 @@ impl<'t> Solver<'t> {
         match methods.find(|method| is_there(&method.presence, method.ty)) {
             Some(method) => self.call_with(method.ty, arguments),
             None if owner.builtin().is_some() && !owner.is_any() || matches!(owner.0, TypeKind::Literal(..)) => {
-                self.unknown(Reason::Reader)
+                self.made_from(owner)
             }
             None => self.unknown(
                 owner.class_type().map_or_else(|| self.why_unseen(owner), |it| Reason::Value(it.class.name().into())),
@@ -41,7 +41,8 @@ impl<'t> Solver<'t> {
     /// What a loop over `items` gives, with or without `async`.
     pub(in crate::semantic) fn iterated(&self, items: Type<'t>) -> Type<'t> {
         self.deeper_type(|| {
-            self.map_alternatives(items, |one| match one.0 {
+            self.map_alternatives(self.behind_references(items), |one| match one.0 {
+                _ if let Some(item) = self.semantics().item_of(self, one) => item,
                 _ if one.is_builtin(&["tuple"]) => self.item_at(one, None),
                 _ if self.is_collection(one) => {
                     one.arguments().first().copied().unwrap_or_else(|| self.unknown(Reason::Unsolved))
@@ -67,7 +68,7 @@ impl<'t> Solver<'t> {
 
     /// The item at a place of a tuple or a list, or else any of its items.
     pub(in crate::semantic) fn item_at(&self, items: Type<'t>, place: Option<usize>) -> Type<'t> {
-        self.map_alternatives(items, |one| {
+        self.map_alternatives(self.behind_references(items), |one| {
             if let Some(field) = place.and_then(|place| self.named_tuple_field(one, place)) {
                 return self.attribute(one, field).ty;
             }
@@ -115,14 +116,19 @@ impl<'t> Solver<'t> {
             TypeKind::Literal(Literal::Number(number), _) => number.parse().ok(),
             _ => None,
         };
-        self.map_alternatives(owner, |one| match one.0 {
+        self.map_alternatives(self.behind_references(owner), |one| match one.0 {
             _ if self.dialect().is_structural() && key.text().is_none() && self.is_collection(one) => {
                 self.iterated(one)
             }
             _ if self.dialect().is_structural() => self.indexed(one, key),
             _ if one.is_builtin(&["tuple"]) && place.is_some() => self.item_at(one, place),
             _ if key.is_builtin(&["slice"]) && one.builtin().is_some() => one,
-            _ if let Some(("[]" | "map", &[.., item])) = one.builtin() => item,
+            _ if let Some(
+                ("[]" | "[;]" | "Vec" | "VecDeque", &[item, ..]) | ("map" | "HashMap" | "BTreeMap", &[_, item, ..]),
+            ) = one.builtin() =>
+            {
+                item
+            }
             // `Shelf[Pot]` is the class, with its arguments.
             TypeKind::Class(class)
                 if !self.model.mro(class.class).is_enum() && !self.model.type_parameters(class.class).is_empty() =>
@@ -187,6 +193,16 @@ impl<'t> Solver<'t> {
         })
     }
 
+    /// What Rust's `*` gives.
+    fn dereferenced(&self, pointer: Type<'t>) -> Type<'t> {
+        match pointer.builtin() {
+            Some((_, &[target])) if pointer.is_builtin(&["&", "&mut", "*mut", "*const"]) => target,
+            Some(_) => self.by_method(pointer, &["deref"], &[]),
+            // An example's `&` is not kept in its type, so this may be the value itself or its `Target`.
+            None => self.or_unknown(pointer, Reason::Value(format!("*{}", self.describe(pointer)))),
+        }
+    }
+
     /// The operands of one operator, from left to right.
     pub(in crate::semantic) fn operated(&self, operator: Operator, operands: &[Type<'t>]) -> Type<'t> {
         let Some((&first, rest)) = operands.split_first() else { return self.unknown(Reason::Unsolved) };
@@ -194,6 +210,8 @@ impl<'t> Solver<'t> {
             Operator::And if self.dialect().is_structural() => return rest.last().copied().unwrap_or(first),
             Operator::And | Operator::Or => return self.union(operands.iter().copied()),
             Operator::Await => return self.awaited(first),
+            Operator::Next => return self.iterated(first),
+            Operator::Deref => return self.map_alternatives(first, |one| self.dereferenced(one)),
             Operator::Try => return self.unwrapped(first),
             Operator::Not | Operator::In | Operator::InstanceOf | Operator::TypeOf => {
                 return self.unknown(Reason::Reader);
@@ -239,8 +257,8 @@ impl<'t> Solver<'t> {
     }
 
     /// A built-in function whose result the prelude declares, such as `next`.
-    pub(in crate::semantic) fn builtin_function(&self, name: &str) -> Option<Type<'t>> {
-        let functions = self.prelude_symbols(name, "").into_iter().filter(|it| it.definition.kind == Kind::Function);
+    pub(in crate::semantic) fn builtin_function(&self, name: &str, owner: &str) -> Option<Type<'t>> {
+        let functions = self.prelude_symbols(name, owner).into_iter().filter(|it| it.definition.kind == Kind::Function);
         Some(functions.collect::<Answer<'t>>()).filter(|found| found.is_found()).map(|found| self.type_of(&found))
     }
 }

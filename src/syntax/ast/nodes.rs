@@ -133,6 +133,8 @@ pub(crate) enum StmtKind {
     Alias(Arc<Alias>),
     Import(Vec<Import>),
     Return(Option<Expr>),
+    /// A value that the block around it may give, as the last expression of a Rust block or an arm of a `match`.
+    Tail(Expr),
     Raise(Vec<Expr>),
     /// `break` or `continue`.
     Jump,
@@ -168,6 +170,8 @@ pub(crate) enum Store {
     Bind,
     /// It writes to names that any scope around it may hold.
     Overwrite,
+    /// It writes to places that keep the types which they were declared with.
+    Typed,
     /// `+=` and its like.
     Update(Operator),
 }
@@ -431,6 +435,10 @@ pub(crate) enum Operator {
     Spread,
     Await,
     Yield,
+    /// What one round of a loop over its operand is given.
+    Next,
+    /// Rust's `*`.
+    Deref,
     /// Rust's `?`.
     Try,
     /// Rust's `name!(..)`. Its operands are the name, and the arguments that are known to be expressions.
@@ -457,7 +465,7 @@ pub(crate) enum CallForm {
     Element,
     /// A struct literal. Its arguments are its fields.
     Struct,
-    /// `Some(pot)` as a pattern. Its arguments are the patterns of its fields.
+    /// `Some(pot)` or `Load { pot }` as a pattern. Its arguments are the patterns of its fields.
     Pattern,
 }
 
@@ -683,7 +691,7 @@ impl Expr {
             ExprKind::Object(entries) => entries.iter().flat_map(|entry| entry.value.targets()).collect(),
             ExprKind::Assign(parts) => parts[0].targets(),
             ExprKind::Call(call) if call.form == CallForm::Pattern => {
-                call.positional().flat_map(Self::targets).collect()
+                call.arguments.iter().flat_map(|field| field.value.targets()).collect()
             }
             _ => vec![self],
         }

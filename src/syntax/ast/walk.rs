@@ -96,7 +96,7 @@ impl<'a> Walker<'_, 'a> {
     fn statement(&mut self, statement: &'a Stmt) {
         match &statement.kind {
             StmtKind::Import(_) | StmtKind::Jump | StmtKind::Global(_) => {}
-            StmtKind::Expr(expr) => self.all([expr]),
+            StmtKind::Expr(expr) | StmtKind::Tail(expr) => self.all([expr]),
             StmtKind::Variable(variable) => self.variable(variable),
             StmtKind::Function(function) => self.node(Node::Function(function)),
             StmtKind::Class(class) => self.node(Node::Class(class)),

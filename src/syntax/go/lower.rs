@@ -6,9 +6,11 @@ use crate::base::regex;
 use crate::syntax::Language;
 use crate::syntax::ast::{
     Argument, ArgumentKind, Call, CallForm, Collection, Expr, ExprKind, Ident, Import, ImportBinding, Literal,
-    Parameter, Stmt, StmtKind, TypeForm, Variable,
+    Operator, Parameter, Stmt, StmtKind, TypeForm,
 };
-use crate::syntax::concrete::{Cases, Concrete, builtin, descendants, fields, node, parameter, parts, variable};
+use crate::syntax::concrete::{
+    Cases, Concrete, assignment, builtin, descendants, fields, node, parameter, parts, variable,
+};
 use crate::syntax::lowering::Lower;
 
 pub(in crate::syntax) const CASES: Cases = Cases { language: Language::Go, expr, stmt };
@@ -30,20 +32,21 @@ fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
             return Some(code.block(syntax).into_iter().map(|statement| statement.kind).collect());
         }
         "import_spec" => StmtKind::Import(vec![import(code, syntax)?]),
-        "short_var_declaration" => {
-            let value = code.field(syntax, "right");
-            variable(code.field(syntax, "left")?, None, value)
+        "short_var_declaration" | "receive_statement" => {
+            let (targets, value) = sides(code, syntax)?;
+            variable(targets, None, Some(value))
         }
-        "range_clause" | "receive_statement" => return Some(range(code, syntax)),
+        "assignment_statement" if field("operator")?.kind() == "=" => {
+            let (targets, value) = sides(code, syntax)?;
+            assignment(targets, value)
+        }
+        "range_clause" => return Some(range(code, syntax)),
         "var_spec" | "const_spec" => {
             let names = code.all(fields(syntax, "name"));
             variable(one_or_tuple(syntax, names), code.field(syntax, "type"), code.field(syntax, "value"))
         }
         "type_spec" | "type_alias" => code.item(syntax),
-        "type_switch_statement" => {
-            let alias = Variable::unknown(code.expr(field("alias")?));
-            StmtKind::Block([alias].into_iter().chain(code.block(syntax)).collect::<Vec<Stmt>>())
-        }
+        "type_switch_statement" => type_switch(code, syntax, field("alias")?),
         "function_declaration" => {
             let parameters = parameters(code, syntax);
             StmtKind::Function(code.function(syntax, parameters, "result"))
@@ -56,18 +59,42 @@ fn one_or_tuple(syntax: Syntax<'_>, mut items: Vec<Expr>) -> Expr {
     if items.len() == 1 { items.remove(0) } else { node(syntax, ExprKind::Sequence(Collection::Tuple, items)) }
 }
 
-/// The items are one value, whatever the number of names that take each. The second of two names is an item.
+/// The targets of an assignment, and their value.
+fn sides(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<(Expr, Expr)> {
+    let (targets, value) = (code.field(syntax, "left")?, code.field(syntax, "right")?);
+    // In `pot, ok := pots[name]`, the second name takes whether there is one.
+    let has_ok = targets.items().len() == 2 && matches!(value.kind, ExprKind::Subscript(..) | ExprKind::Cast(_));
+    let ok = has_ok.then(|| Expr::unknown(value.span.clone()));
+    Some((targets, one_or_tuple(syntax, [value].into_iter().chain(ok).collect())))
+}
+
+/// The items are one value, whatever the number of names that take each.
 fn range(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Vec<StmtKind> {
     // No variable can have this name.
     let items = || node(syntax, ExprKind::Name("range".into()));
-    let mut statements = vec![variable(items(), None, code.field(syntax, "right"))];
-    for (index, name) in syntax.child_by_field_name("left").into_iter().flat_map(parts).enumerate() {
-        let key = node(name, ExprKind::Other(Vec::new()));
-        let item = node(name, ExprKind::Subscript(items().into(), key.into()));
-        let is_item = index == 1 && syntax.kind() == "range_clause";
-        statements.push(variable(code.expr(name), None, is_item.then_some(item)));
+    let names = code.all(syntax.child_by_field_name("left").map(parts).unwrap_or_default());
+    let names = node(syntax, ExprKind::Sequence(Collection::Tuple, names));
+    vec![variable(items(), None, code.field(syntax, "right")), variable(names, None, Some(round(syntax, items())))]
+}
+
+/// The tuple that one round of a `range` is given.
+fn round(syntax: Syntax<'_>, items: Expr) -> Expr {
+    node(syntax, ExprKind::Operation(Operator::Next, vec![items]))
+}
+
+/// In a case with one type, the alias has that type.
+fn type_switch(code: &mut Concrete<'_>, syntax: Syntax<'_>, alias: Syntax<'_>) -> StmtKind {
+    let (cases, head): (Vec<_>, Vec<_>) = parts(syntax).into_iter().partition(|part| part.kind().ends_with("_case"));
+    let mut body = code.block_of(head.into_iter().filter(|part| *part != alias));
+    for case in cases {
+        let (types, mut own) = (fields(case, "type"), parts(case));
+        let only = types.first().copied().filter(|_| types.len() == 1);
+        own.retain(|part| Some(*part) != only);
+        let kind = variable(code.expr(alias), only.map(|written| code.expr(written)), None);
+        let statements = [Stmt { span: alias.byte_range(), kind }].into_iter().chain(code.block_of(own));
+        body.push(Stmt { span: case.byte_range(), kind: StmtKind::Block(statements.collect()) });
     }
-    statements
+    StmtKind::Block(body)
 }
 
 fn import(code: &Concrete<'_>, syntax: Syntax<'_>) -> Option<Import> {
@@ -96,10 +123,27 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "qualified_type" => code.attribute(syntax, "package", "name")?,
         "parenthesized_expression" | "parenthesized_type" | "literal_element" => code.inner(syntax)?.kind,
         "unary_expression" if code.text(syntax).starts_with(['&', '*']) => code.inner(syntax)?.kind,
+        "unary_expression" if code.text(syntax).starts_with("<-") => {
+            let first = node(syntax, ExprKind::Literal(Literal::Number("0".into())));
+            ExprKind::Subscript(round(syntax, code.inner(syntax)?).into(), first.into())
+        }
+        "type_assertion_expression" => {
+            ExprKind::Cast(Box::new([code.field(syntax, "operand")?, code.field(syntax, "type")?]))
+        }
+        "slice_expression" => {
+            let owner = code.field(syntax, "operand")?;
+            code.slice(syntax, owner, parts(syntax).split_off(1))
+        }
         "index_expression" => {
             ExprKind::Subscript(code.field(syntax, "operand")?.into(), code.field(syntax, "index")?.into())
         }
         "expression_list" => one_or_tuple(syntax, code.all(parts(syntax))).kind,
+        // These take a type, and give a value of it.
+        "call_expression" if matches!(code.text(syntax.child_by_field_name("function")?), "new" | "make") => {
+            let arguments = parts(syntax.child_by_field_name("arguments")?);
+            let (made, sizes) = arguments.split_first()?;
+            ExprKind::Cast(Box::new([node(syntax, ExprKind::Other(code.all(sizes.to_vec()))), code.expr(*made)]))
+        }
         "call_expression" => {
             let callee = code.field(syntax, "function")?;
             ExprKind::Call(Box::new(code.call(syntax, callee, &["variadic_argument"])))

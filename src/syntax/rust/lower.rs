@@ -2,14 +2,15 @@
 
 use tree_sitter::Node as Syntax;
 
+use super::patterns::{is_variable, pattern};
 use crate::base::limits;
 use crate::base::text::is_among;
 use crate::syntax::Language;
 use crate::syntax::ast::{
-    Argument, ArgumentKind, Call, CallForm, Expr, ExprKind, Ident, Import, ImportBinding, Literal, Operator, Parameter,
-    Stmt, StmtKind, TypeForm, Variable,
+    Argument, ArgumentKind, Call, CallForm, Collection, Expr, ExprKind, Ident, Import, ImportBinding, Literal,
+    Operator, Parameter, Stmt, StmtKind, TypeForm,
 };
-use crate::syntax::concrete::{Cases, Concrete, builtin, descendants, node, parameter, parts, variable};
+use crate::syntax::concrete::{Cases, Concrete, assignment, builtin, descendants, node, parameter, parts, variable};
 use crate::syntax::lowering::Lower;
 
 /// The macros of the standard library, of logging and of errors whose arguments are evaluated as they stand.
@@ -25,7 +26,12 @@ pub(in crate::syntax) fn parse_type(text: &str) -> Option<(String, Expr)> {
 fn stmt(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<Vec<StmtKind>> {
     let field = |name: &str| syntax.child_by_field_name(name);
     Some(vec![match syntax.kind() {
-        "expression_statement" => StmtKind::Expr(code.inner(syntax)?),
+        "expression_statement" => match parts(syntax).pop()? {
+            inner if inner.kind() == "assignment_expression" => {
+                assignment(code.field(inner, "left")?, code.field(inner, "right")?)
+            }
+            inner => StmtKind::Expr(code.expr(inner)),
+        },
         "use_declaration" if !syntax.has_error() && !code.text(syntax).contains("/*") => {
             StmtKind::Import(imports(code, field("argument")?))
         }
@@ -61,6 +67,21 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "field_expression" if field("field")?.kind() == "field_identifier" => {
             code.attribute(syntax, "value", "field")?
         }
+        "field_expression" => {
+            ExprKind::Subscript(code.field(syntax, "value")?.into(), code.field(syntax, "field")?.into())
+        }
+        "index_expression" => match parts(syntax)[..] {
+            [owner, key] if key.kind() == "range_expression" => {
+                let owner = code.expr(owner);
+                code.slice(key, owner, parts(key))
+            }
+            [owner, key] => ExprKind::Subscript(code.expr(owner).into(), code.expr(key).into()),
+            _ => return None,
+        },
+        "tuple_expression" => ExprKind::Sequence(Collection::Tuple, code.all(parts(syntax))),
+        "unary_expression" | "binary_expression" => ExprKind::Operation(operator(syntax)?, code.all(parts(syntax))),
+        "block" => ExprKind::Block(block(code, syntax)),
+        "unsafe_block" | "else_clause" => code.inner(syntax)?.kind,
         "generic_function" => code.field(syntax, "function")?.kind,
         "parenthesized_expression" | "reference_expression" => code.inner(syntax)?.kind,
         "await_expression" => ExprKind::Operation(Operator::Await, vec![code.inner(syntax)?]),
@@ -80,15 +101,17 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         }
         "if_expression" => {
             // What the condition binds is out of scope in the `else`.
-            let mut body = code.block(syntax);
-            let otherwise = field("alternative").and_then(|_| body.pop());
-            ExprKind::Block([node(syntax, ExprKind::Block(body)).into()].into_iter().chain(otherwise).collect())
+            let mut body = code.block_of(parts(syntax).into_iter().take(1));
+            body.push(tail(code.field(syntax, "consequence")?));
+            let branches = [node(syntax, ExprKind::Block(body))].into_iter().chain(code.field(syntax, "alternative"));
+            ExprKind::Block(branches.map(tail).collect())
         }
         "for_expression" => {
-            let (items, mut reads) = (code.field(syntax, "value")?, Vec::new());
-            let bound = Variable::unknown(pattern(code, field("pattern")?, &mut reads));
+            let item = node(syntax, ExprKind::Operation(Operator::Next, vec![code.field(syntax, "value")?]));
+            let mut reads = Vec::new();
+            let bound = binding(pattern(code, field("pattern")?, &mut reads), Some(item));
             let later = reads.into_iter().chain(code.field(syntax, "body")).map(Into::into);
-            ExprKind::Block([items.into(), bound].into_iter().chain(later).collect())
+            ExprKind::Block([bound].into_iter().chain(later).collect())
         }
         "match_expression" => {
             // No identifier has a space, so this names the subject and hides nothing.
@@ -99,7 +122,7 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             body.extend(cases(code, &arms).map(|all| node(keyword, ExprKind::Operation(Operator::Cases, all)).into()));
             for part in arms {
                 let lowered = code.nested(|code| arm(code, part, &subject)).flatten();
-                body.push(lowered.unwrap_or_else(|| code.expr(part)).into());
+                body.push(tail(lowered.unwrap_or_else(|| code.expr(part))));
             }
             ExprKind::Block(body)
         }
@@ -114,6 +137,42 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
         "macro_definition" | "attribute_item" | "inner_attribute_item" | "lifetime" => ExprKind::Other(Vec::new()),
         _ => type_form(code, syntax)?,
     })
+}
+
+/// Those whose result a type may choose. A comparison gives a truth value.
+fn operator(operation: Syntax<'_>) -> Option<Operator> {
+    let sign = operation.child_by_field_name("operator").or(operation.child(0))?.kind();
+    Some(match (operation.kind(), sign) {
+        ("unary_expression", "*") => Operator::Deref,
+        ("unary_expression", "-") => Operator::Overloadable("neg"),
+        (_, "+") => Operator::Add,
+        (_, "-") => Operator::Overloadable("sub"),
+        (_, "*") => Operator::Overloadable("mul"),
+        (_, "/") => Operator::Overloadable("div"),
+        (_, "|") => Operator::Overloadable("bitor"),
+        (_, "&") => Operator::Overloadable("bitand"),
+        _ => return None,
+    })
+}
+
+fn block(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Vec<Stmt> {
+    let mut all = parts(syntax);
+    // The grammar takes an `if` or a `match` for a statement, even at the end and without a semicolon.
+    let value = all.last().map(|last| match last.kind() {
+        "expression_statement" if !code.text(*last).ends_with(';') => last.named_child(0).unwrap_or(*last),
+        _ => *last,
+    });
+    let value = value.filter(|it| {
+        it.kind().ends_with("_expression") || matches!(it.kind(), "identifier" | "block" | "unsafe_block")
+    });
+    all.truncate(all.len() - usize::from(value.is_some()));
+    let mut body = code.block_of(all);
+    body.extend(value.map(|value| tail(code.expr(value))));
+    body
+}
+
+fn tail(value: Expr) -> Stmt {
+    Stmt { span: value.span.clone(), kind: StmtKind::Tail(value) }
 }
 
 /// `None` unless the macro is known to take expressions, and is given such.
@@ -156,7 +215,7 @@ fn arm(code: &mut Concrete<'_>, syntax: Syntax<'_>, subject: &Expr) -> Option<Ex
     let head = syntax.child_by_field_name("pattern")?;
     let mut reads = Vec::from_iter(code.field(head, "condition"));
     let bound = binding(pattern(code, head.child(0)?, &mut reads), Some(subject.clone()));
-    let later = reads.into_iter().chain(code.field(syntax, "value")).map(Into::into);
+    let later = reads.into_iter().map(Into::into).chain(code.field(syntax, "value").map(tail));
     Some(node(syntax, ExprKind::Block([bound].into_iter().chain(later).collect())))
 }
 
@@ -173,49 +232,6 @@ fn parameters(code: &mut Concrete<'_>, function: Syntax<'_>) -> Vec<Parameter> {
         parameter(own, target, code.field(own, "type").filter(|_| own.kind() == "parameter"))
     };
     function.child_by_field_name("parameters").into_iter().flat_map(parts).map(lower).collect()
-}
-
-/// What a pattern binds. `Some(pot)` is lowered as a call, and a part that is not taken apart goes to `reads`.
-fn pattern(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Expr {
-    code.nested(|code| destructuring(code, syntax, reads)).flatten().unwrap_or_else(|| {
-        let leaves = descendants(syntax, |part| !part.kind().starts_with("scoped_")).into_iter();
-        let variables = leaves.filter(|part| part.child_count() == 0 && is_variable(code.text(*part)));
-        let target = code.unknowns(syntax, variables.map(|name| code.ident(name)));
-        reads.push(code.expr(syntax));
-        target
-    })
-}
-
-/// In a pattern, a name with a capital is a type, a variant or a constant.
-fn is_variable(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_lowercase() || first == '_')
-}
-
-fn destructuring(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Expr>) -> Option<Expr> {
-    match syntax.kind() {
-        "identifier" if is_variable(code.text(syntax)) => Some(code.ident(syntax).into()),
-        "mut_pattern" | "ref_pattern" | "reference_pattern" => Some(pattern(code, parts(syntax).pop()?, reads)),
-        "tuple_struct_pattern" => {
-            let variant = syntax.child_by_field_name("type")?;
-            // `_` is no named node, and holds a place all the same.
-            let mut fields: Vec<_> = syntax.children(&mut syntax.walk()).filter(|part| *part != variant).collect();
-            fields.retain(|part| part.is_named() && !part.is_extra() || part.kind() == "_");
-            let rest = fields.iter().position(|part| part.kind() == "remaining_field_pattern");
-            if rest.is_some_and(|rest| rest + 1 < fields.len()) {
-                return None;
-            }
-            let callee = code.expr(variant);
-            let field = |part: Syntax<'_>| Argument {
-                span: part.byte_range(),
-                kind: ArgumentKind::Positional,
-                value: pattern(code, part, reads),
-            };
-            let arguments = fields.into_iter().map(field).collect();
-            let call = Call { callee, type_arguments: Vec::new(), arguments, form: CallForm::Pattern };
-            Some(node(syntax, ExprKind::Call(Box::new(call))))
-        }
-        _ => None,
-    }
 }
 
 /// The types in a list, without its lifetimes and the names of its parameters.

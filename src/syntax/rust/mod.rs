@@ -3,6 +3,7 @@
 mod attributes;
 mod imports;
 pub(super) mod lower;
+mod patterns;
 mod reduce;
 
 use tree_sitter::Node;

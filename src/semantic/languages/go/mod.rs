@@ -11,12 +11,13 @@ use crate::semantic::answer::Answer;
 use crate::semantic::changes::versions::{Changes, Shifts, Usage, Versions};
 use crate::semantic::class::ClassBody;
 use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
-use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
+use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::Citations;
 use crate::semantic::programs::parser::Programs;
 use crate::semantic::reason::Reason;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
 use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::{Type, TypeKind};
 use crate::source::SourceFile;
 use crate::syntax::Kind;
 
@@ -65,7 +66,18 @@ impl Members for Go {
     }
 }
 
-impl TypeForms for Go {}
+impl TypeForms for Go {
+    /// A tuple, of which a `range` takes as many as it has names.
+    fn item_of<'t>(&self, solver: &Solver<'t>, items: Type<'t>) -> Option<Type<'t>> {
+        let TypeKind::External(own) = items.0 else { return None };
+        let values = match (own.home()?, &*own.name, &own.arguments[..]) {
+            ("", "[]" | "[;]", &[item, ..]) => vec![solver.builtin("int", []), item],
+            ("", "map" | "chan" | "<-chan", all) | ("iter", "Seq" | "Seq2", all) => all.to_vec(),
+            _ => return None,
+        };
+        Some(solver.builtin("tuple", values))
+    }
+}
 
 impl Calls for Go {}
 

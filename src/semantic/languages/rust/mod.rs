@@ -3,6 +3,7 @@
 mod clap;
 mod evolution;
 mod fields;
+mod items;
 mod members;
 mod modifiers;
 mod modules;
@@ -20,12 +21,13 @@ use crate::semantic::callable::{Callable, Wrapper};
 use crate::semantic::changes::versions::{Changes, Shifts, Usage, Versions};
 use crate::semantic::class::ClassBody;
 use crate::semantic::examples::libraries::{Home, Imported, Libraries, Readers};
-use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, TypeForms};
+use crate::semantic::model::{Calls, Lookup, Members, Model, Modules, Reach, Solver, TypeForms};
 use crate::semantic::name::{Citations, Name};
 use crate::semantic::programs::parser::{CommandId, Parser, Programs, Start};
 use crate::semantic::reason::Reason;
 use crate::semantic::surface::exports::{Exports, Library, Surface};
 use crate::semantic::symbol::Symbol;
+use crate::semantic::ty::Type;
 use crate::semantic::value::Module;
 use crate::source::{Ecosystem, SourceFile};
 use crate::syntax::rust::is_inert;
@@ -118,6 +120,10 @@ impl Members for Rust {
 impl TypeForms for Rust {
     fn prelude(&self) -> Option<&'static SourceFile> {
         Some(&PRELUDE)
+    }
+
+    fn item_of<'t>(&self, solver: &Solver<'t>, items: Type<'t>) -> Option<Type<'t>> {
+        items::item_of(solver, items)
     }
 
     fn tuple_field<'t>(&self, owner: Symbol<'t>, index: usize) -> Option<&'t str> {

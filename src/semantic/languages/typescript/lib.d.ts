@@ -35,6 +35,8 @@ interface Promise<T> {
 }
 interface Array<T> {
   [key: string]: any
+  length: number
+  join(separator?: string): string
   at(index: number): T
   pop(): T
   shift(): T
@@ -50,11 +52,25 @@ interface Array<T> {
 }
 interface Map<K, V> {
   [key: string]: any
+  size: number
+  [Symbol.iterator](): Iterator<[K, V]>
+  entries(): Iterable<[K, V]>
   get(key: K): V
   values(): Iterable<V>
   forEach(visit: (value: V, key: K) => any): void
 }
 
+declare namespace Array {
+  function from<T>(items: Iterable<T>): T[]
+  function from(items: any, convert: any): any[]
+}
+declare namespace Object {
+  function values<T>(object: T): T[keyof T][]
+  function entries<T>(object: T): [string, T[keyof T]][]
+}
+declare namespace Promise {
+  function all<T>(items: Iterable<T>): Promise<Awaited<T>[]>
+}
 declare namespace react {
   type FC<P> = (props: P) => any
   type FunctionComponent<P> = (props: P) => any
