@@ -39,7 +39,7 @@ impl Relock {
         let changes =
             changes.map(|finding| Obstacle { location: finding.location.clone(), reason: finding.message.clone() });
         let Some(drift) = &mut report.drift else { return Ok(()) };
-        if accept { &mut drift.to_read } else { &mut obstacles }.extend(changes);
+        if accept { &mut drift.to_read } else { &mut obstacles }.extend(changes.chain(later.undecided));
         if !obstacles.is_empty() {
             (drift.obstacles, report.result) = (obstacles, Outcome::Fail);
         } else if !report.lacks_a_later_release && !drift.releases.is_empty() {

@@ -175,6 +175,9 @@ pub struct SkillReport {
     /// A package moved on to a release that could not be read.
     #[serde(skip)]
     pub(super) lacks_a_later_release: bool,
+    /// A use fails with a later release, and may have worked with the earlier one.
+    #[serde(skip)]
+    pub(super) has_undecided_break: bool,
     /// It is a stack with a part that could not be audited.
     #[serde(skip)]
     pub(super) lacks_a_constituent: bool,
@@ -227,6 +230,7 @@ impl SkillReport {
             has_unread_pages: false,
             libraries: Vec::new(),
             lacks_a_later_release: false,
+            has_undecided_break: false,
             lacks_a_constituent: false,
             fix: None,
             ledger: None,

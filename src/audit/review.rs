@@ -22,7 +22,7 @@ impl SkillReport {
     pub(super) fn judge(&mut self, fail_on: Severity) {
         self.result = if self.fails_at(fail_on) {
             Outcome::Fail
-        } else if !self.has_evidence() || self.lacks_a_later_release {
+        } else if !self.has_evidence() || self.lacks_a_later_release || self.has_undecided_break {
             Outcome::Inconclusive
         } else if self.sources.iter().any(|source| source.guard == Guard::Overridden) {
             Outcome::PassWithDrift

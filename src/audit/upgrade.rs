@@ -10,7 +10,10 @@ use super::lock::settled_pins;
 use super::results::{DriftReport, Exclusion, ReleaseRange, SkillReport};
 use crate::base::error::{Error, Result};
 use crate::base::text::mentions;
-use crate::drift::{Change, ChangeCategory, Commits, Drift, DriftScore, Focus, Survey, broken_uses};
+use crate::drift::{
+    Change, ChangeCategory, Commits, Drift, DriftScore, Focus, Obstacle, Survey, broken_uses, undecided_breaks,
+};
+use crate::rules::check::{Check, CheckRef};
 use crate::rules::context::Context;
 use crate::rules::examine_paired_uses;
 use crate::rules::finding::{Finding, Location};
@@ -35,6 +38,8 @@ pub(super) struct Later {
     pub(super) pins: Result<Pins>,
     /// What the skill itself names.
     pub(super) written: Vec<Named>,
+    /// The uses that fail there, and may have worked before.
+    pub(super) undecided: Vec<Obstacle>,
 }
 
 impl Upgrade<'_> {
@@ -113,6 +118,7 @@ impl Upgrade<'_> {
         let (changes, findings): (Vec<_>, _) = found.into_iter().unzip();
         report.conclude(skill, &new.checks, findings, self.all_checks);
         report.note_substance(skill, &new.reach);
+        let undecided = report.note_undecided(skill, &undecided_breaks(&old, &new));
         if moving.is_empty() && !report.nothing_to_verify {
             let reason = match self.options.fetch {
                 true if !pins.0.is_empty() => "no locked release that its examples use can be read",
@@ -130,7 +136,7 @@ impl Upgrade<'_> {
         }
         let drift_score = (!releases.is_empty()).then(|| DriftScore::of(&changes));
         report.drift = Some(DriftReport { drift_score, changes, releases, ..DriftReport::default() });
-        Ok(Later { pins: settled_pins(&new_supply), written })
+        Ok(Later { pins: settled_pins(&new_supply), written, undecided })
     }
 
     /// What has become of all that the pages name, cite and use, with two releases in the place of two commits.
@@ -159,6 +165,20 @@ impl Upgrade<'_> {
             return Err(Error::invalid(problem, "give --to a later version, or `latest`"));
         }
         Ok(later)
+    }
+}
+
+impl SkillReport {
+    /// Lists them as unproved, and gives what they put in the way of a repin.
+    fn note_undecided(&mut self, skill: &Skill, breaks: &[CheckRef<'_>]) -> Vec<Obstacle> {
+        let audited = breaks.iter().filter(|check| skill.is_audited(&check.place.0.path));
+        let checks: Vec<_> = audited.map(|check| check.to_check(skill)).collect();
+        let obstacle =
+            |it: &Check| Obstacle { location: it.location.clone(), reason: it.reason.clone().unwrap_or_default() };
+        let obstacles = checks.iter().map(obstacle).collect();
+        self.has_undecided_break = !checks.is_empty();
+        self.checks.extend(checks);
+        obstacles
     }
 }
 

@@ -1,6 +1,7 @@
 //! A declaration's code, for telling whether it is the same and for showing it.
 
 use crate::semantic::Symbol;
+use crate::syntax::Kind;
 use crate::syntax::fingerprint::{Mark, fingerprint};
 use crate::syntax::tokens::one_line;
 
@@ -11,7 +12,10 @@ const HEADLINE: usize = 200;
 pub(super) fn code<'t>(symbol: &Symbol<'t>) -> Vec<Mark<'t>> {
     let mut marks = fingerprint(symbol.language(), symbol.file.text().as_str(), &symbol.definition.span);
     marks.retain(|mark| mark.text != "export");
-    marks.iter_mut().filter(|mark| mark.text == symbol.definition.name).for_each(|mark| mark.text = "".into());
+    // A function or a type may name itself. In `Pot(Pot)` or `pot: pot`, the second is another thing.
+    let count = if symbol.definition.kind == Kind::Variable { 1 } else { usize::MAX };
+    let names = marks.iter_mut().filter(|mark| mark.text == symbol.definition.name);
+    names.take(count).for_each(|mark| mark.text = "".into());
     marks
 }
 

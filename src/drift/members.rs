@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::declarations::Declarations;
 use crate::base::text::listed;
-use crate::semantic::changes::{Note, OldMember, Shift, Shifts, Subject};
+use crate::semantic::changes::{Breaks, Note, OldMember, Shift, Shifts, Subject};
 use crate::semantic::{Answer, Model, Reason, Symbol, SymbolId};
 use crate::syntax::Kind;
+use crate::syntax::ast::{ExprKind, TypeForm};
 
 /// What a skill says of members.
 pub(super) struct Mapped<'t> {
@@ -78,7 +79,11 @@ impl<'t> Declarations<'t> {
                 _ if is_reported => {}
                 // No user writes the names of its parameters.
                 _ if new.is_found() && member.semantics().is_protocol_member(name) => {}
-                _ if new.is_found() => Self { old, new, ..*self }.note_member((name, first), is_own, mapped, shifts),
+                _ if new.is_found() => {
+                    let start = shifts.0.len();
+                    Self { old, new, ..*self }.note_member((name, first), is_own, mapped, shifts);
+                    self.doubt_demands(&mut shifts.0[start..]);
+                }
                 Some(reason) if self.may_keep(first, || self.may_make(first, &new)) => {
                     let what = format!("it no longer declares `{name}`, but {reason}");
                     shifts.note_about(about([first]), Shift::Unproved, what);
@@ -93,6 +98,19 @@ impl<'t> Declarations<'t> {
         self.note_attributes(mapped, shifts);
         let what = format!("it gains the {} {}", plural(&gained, "member", "members"), listed(&gained));
         shifts.note_if(!gained.is_empty(), Shift::Harmless, what);
+    }
+
+    /// Once a type is a union, a literal need not have what only one of its alternatives requires.
+    fn doubt_demands(&self, notes: &mut [Note]) {
+        let is_union = |alias: Symbol<'t>| {
+            let tree = alias.aliased().and_then(|written| written.tree).map(|tree| &tree.kind);
+            matches!(tree, Some(ExprKind::Type(form)) if matches!(**form, TypeForm::Union(_)))
+        };
+        if self.new.declarations().any(is_union) && !self.old.declarations().any(is_union) {
+            for note in notes.iter_mut().filter(|note| note.subject.breaks == Breaks::OnlyLiterals) {
+                (note.shift, note.words) = (Shift::Unproved, format!("{} by an alternative", note.words));
+            }
+        }
     }
 
     /// Much that is set on an instance is there for the class itself, so it counts only if the skill names it.
@@ -186,7 +204,7 @@ impl<'t> Declarations<'t> {
         for Note { shift, subject, words } in inner.0 {
             // A member that leaves the docs still works, so it matters only to a skill that teaches it.
             let is_untaught = shift == Shift::Hidden && !mapped.words.contains(name);
-            let subject = Subject { parameter: subject.parameter, ..about([old]) };
+            let subject = Subject { members: vec![old.into()], is_inherited: false, ..subject };
             shifts.note_about(
                 subject,
                 if is_untaught { Shift::Harmless } else { shift },

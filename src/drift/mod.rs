@@ -31,7 +31,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use change::{Change, ChangeCategory, ChangeType, DriftScore, Place, SkillLine};
 pub(crate) use repin::Obstacle;
 pub(crate) use repin::Plan;
-pub(crate) use uses::broken_uses;
+pub(crate) use uses::{broken_uses, undecided_breaks};
 
 use crate::base::text::{Document, Span};
 use crate::rules::check::{CheckRef, ClaimKind, Verdict};
@@ -164,7 +164,7 @@ pub(crate) struct Drift<'t> {
     subjects: Vec<Vec<Symbol<'t>>>,
     /// Gravest first.
     changes: Vec<(Change, Claim<'t>)>,
-    /// The uses that held at the pin, and can be neither verified nor refuted now.
+    /// The uses that may have broken: they are decided at only one of the commits.
     unproved_uses: Vec<CheckRef<'t>>,
     /// The entries, files and constituents that could be compared.
     pub(crate) compared: usize,

@@ -16,6 +16,8 @@ struct Bisection<'b, 't> {
     probes: usize,
     /// By the index in `sought`.
     culprits: FxHashMap<usize, CommitId>,
+    /// The commits that may or may not have a change, each with that index.
+    undecided: FxHashSet<(CommitId, usize)>,
 }
 
 impl<'t> Drift<'t> {
@@ -30,8 +32,8 @@ impl<'t> Drift<'t> {
             let (places, sought): (Vec<_>, Vec<_>) = all.filter(|(_, change)| is_sought(change)).unzip();
             let ancestry = (!sought.is_empty()).then(|| Ancestry::between(commits.old, commits.new, forest));
             let Some(ancestry) = ancestry.flatten() else { continue };
-            let mut bisection =
-                Bisection { commits, ancestry: &ancestry, sought, probes: 0, culprits: FxHashMap::default() };
+            let (culprits, undecided) = Default::default();
+            let mut bisection = Bisection { commits, ancestry: &ancestry, sought, probes: 0, culprits, undecided };
             // A library gains hundreds of exports in as many commits, which must not use up the probes.
             let (added, broken): (Vec<_>, Vec<_>) =
                 (0..bisection.sought.len()).partition(|&index| bisection.sought[index].kind == ChangeType::Added);
@@ -52,9 +54,12 @@ impl Bisection<'_, '_> {
     fn search(&mut self, last: CommitId, group: Vec<usize>) {
         let line = self.ancestry.line_to(last);
         let mut pending = Vec::from_iter((!group.is_empty()).then_some((0..line.len(), group)));
-        while let Some((range, group)) = pending.pop() {
+        while let Some((range, mut group)) = pending.pop() {
             let commits = &line[range.clone()];
             if let [culprit] = commits {
+                // A commit made a change only if the one before is known to lack it.
+                let before = line[..range.start].last();
+                group.retain(|&index| before.is_none_or(|&before| !self.undecided.contains(&(before, index))));
                 self.settle(*culprit, group);
                 continue;
             }
@@ -121,7 +126,12 @@ impl Bisection<'_, '_> {
             let Change { export, entry_index, differences, .. } = self.sought[index];
             found.get(&(export, *entry_index)).is_some_and(|then| then.iter().any(|it| it.is_stage_of(&differences[0])))
         };
-        let (made, unmade) = group.into_iter().partition(is_made);
+        let (made, unmade): (Vec<_>, Vec<_>) = group.into_iter().partition(is_made);
+        let is_undecided = |index: &&usize| {
+            let fate = self.sought[**index].entry_index.and_then(|entry| drift.fates.get(entry));
+            fate.is_some_and(Result::is_err)
+        };
+        self.undecided.extend(unmade.iter().filter(is_undecided).map(|&index| (commit, index)));
         Some([made, unmade])
     }
 }

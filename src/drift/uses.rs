@@ -88,11 +88,25 @@ fn never_held<'a>(earlier: &'a Examined<'a>, later: &'a Examined<'a>) -> impl It
     let has_no_support = move |check: &&CheckRef<'_>| check.source.is_none() && !spelled.contains(&spot(&check.place));
     let unproved = earlier.checks.iter().filter(|check| check.verdict == Verdict::Unverifiable).filter(has_no_support);
     let faulty = with(earlier, Evidence::IllTyped).chain(with(earlier, Evidence::AfterFault));
+    let was_decided: FxHashSet<_> = with(earlier, Evidence::Implicit).map(spot).collect();
+    let newly_decided = with(later, Evidence::Implicit).filter(move |at| !was_decided.contains(&spot(at)));
     // The first argument too many may be another one now.
     let miscounted: FxHashSet<_> = earlier.refuted.iter().filter_map(|it| it.miscounted.as_ref()).map(spot).collect();
     let still_miscounted =
         later.refuted.iter().filter(move |it| it.miscounted.as_ref().is_some_and(|at| miscounted.contains(&spot(at))));
-    unproved.map(|check| &check.place).chain(faulty).chain(still_miscounted.map(|it| &it.place))
+    unproved.map(|check| &check.place).chain(faulty).chain(newly_decided).chain(still_miscounted.map(|it| &it.place))
+}
+
+/// The uses that fail later, and that nothing decided at the pin. Each may be a break, or may never have worked.
+pub(crate) fn undecided_breaks<'t>(earlier: &Examined<'t>, later: &Examined<'_>) -> Vec<CheckRef<'t>> {
+    let refuted = later.checks.iter().filter(|check| check.verdict == Verdict::Refuted);
+    let mut failing: FxHashSet<_> = refuted.map(|check| spot(&check.place)).collect();
+    let unheld: FxHashSet<_> = never_held(earlier, later).map(spot).collect();
+    failing.retain(|at| unheld.contains(at));
+    let reason = "it fails at the later version, and cannot be verified at the earlier one";
+    let undecided =
+        earlier.checks.iter().filter(|it| it.verdict == Verdict::Unverifiable && failing.remove(&spot(&it.place)));
+    undecided.map(|check| CheckRef { reason: Some(reason.into()), ..check.clone() }).collect()
 }
 
 /// The refuted members that were no use of the library at the pin, as those of a `Result`, each with the export whose
@@ -128,6 +142,7 @@ impl<'t> Drift<'t> {
         let why = "unverifiable at the pin, so a break there may be missed; `verify -v` says why";
         self.left_out.extend((unverifiable > 0).then(|| (counted(unverifiable, "use"), why.into())));
         self.unproved_uses = no_longer_proved(&before.checks, &after.checks);
+        self.unproved_uses.extend(undecided_breaks(&before, &after));
         Examples { broken: broken_uses(pinned.skill, &before, &after), uses: before.checks }
     }
 

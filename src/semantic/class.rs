@@ -67,6 +67,11 @@ pub(crate) struct ClassBody<'t> {
 }
 
 impl<'t> ClassBody<'t> {
+    /// Whether the class itself lists this well-known base.
+    pub(in crate::semantic) fn has_known_base(&self, wanted: &str) -> bool {
+        self.bases.iter().any(|base| matches!(base, Base::Known(name, _) if name == wanted))
+    }
+
     pub(in crate::semantic) fn new(
         class: Symbol<'t>,
         bases: Vec<Base<'t>>,

@@ -243,6 +243,11 @@ pub(crate) trait Modules {
         Answer::Absent
     }
 
+    /// Whether `name` may be among those that a file computes.
+    fn may_compute(&self, _file: &SourceFile, _name: &str) -> bool {
+        true
+    }
+
     /// Whether `file` may have names that it does not define.
     fn makes_names<'t>(&self, _model: &'t Model<'t>, file: &'t SourceFile) -> bool {
         file.outline().is_ok_and(|outline| outline.dynamic)

@@ -358,3 +358,36 @@ fn a_prototype_in_a_comment_adds_no_member() {
     let report = drift("index.ts", ["export class Oven { Or() {} }", new], &["Oven:1"], "");
     assert_eq!(grave(&report), [format!("Oven {INTERFACE}")]);
 }
+
+#[test]
+fn a_keyword_that_the_body_still_reads_is_not_gone() {
+    let graded = |new: &str| grave(&drift(INIT, ["def fire(pot, heat=1): ...\n", new], &["fire:1"], ""));
+    assert_eq!(graded("def fire(pot, cone=1, **more): more.pop('heat', cone)\n"), [""; 0]);
+    assert_eq!(graded("def fire(pot, **more): more.pop('heat', 1)\n"), ["fire changed signature Critical"]);
+    assert_eq!(graded("def fire(pot, cone=1, **more): ...\n"), ["fire changed parameter_count Critical"]);
+}
+
+#[test]
+fn a_default_may_change_behind_overloads() {
+    let overloads =
+        "@overload\ndef fire(pot: str, cone: int = ...): ...\n@overload\ndef fire(pot: int, cone: int = ...): ...\n";
+    let code = |head: &str, cone: u8| format!("from typing import overload\n{head}def fire(pot, cone={cone}): ...\n");
+    for (old, line) in [("", "fire:2"), (overloads, "fire:3")] {
+        let graded = |cone| grave(&drift(INIT, [&code(old, 6), &code(overloads, cone)], &[line], ""));
+        assert_eq!((graded(6), graded(7)), (vec![], vec!["fire changed default_value High".to_owned()]));
+    }
+}
+
+#[test]
+fn a_variant_is_not_renamed_to_one_that_holds_another_type() {
+    let code = ["Draft", "Smoke"].map(|it| format!("pub enum Fault {{\n{it}({it}),\n}}\n"));
+    let report = drift("src/lib.rs", [&code[0], &code[1]], &["Fault.Draft:2"], "");
+    assert_eq!(grave(&report), ["Fault.Draft removed export Critical"]);
+}
+
+#[test]
+fn what_one_alternative_requires_is_unproved() {
+    let old = "export type Load = { hot?: boolean }\n";
+    let new = "export type Load = A | B\ninterface A { hot: boolean }\ninterface B { hot?: boolean }\n";
+    assert_eq!(grave(&drift("index.ts", [old, new], &["Load:1"], "")), [""; 0]);
+}

@@ -97,3 +97,11 @@ fn the_latest_release_is_of_the_skills_own_crate() {
     }
     assert_eq!(forge.report("drift", &["--to", "latest"])["compared"][0]["to_ref"], "kiln-v2.0.0");
 }
+
+#[test]
+fn no_commit_is_blamed_after_one_that_cannot_be_judged() {
+    let forge = Forge::new(&[(FILE, "def fire(): ...\n")]);
+    forge.skill(&[entry("fire kiln/__init__.py:1")], "").commit(&[(FILE, "from flue import *\n")]);
+    forge.commit(&[(FILE, "heat = 1\n")]);
+    assert_eq!(since(&forge.report("drift", &[]), "fire"), Value::Null);
+}

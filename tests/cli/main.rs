@@ -30,6 +30,7 @@ mod examples;
 mod faults;
 mod fetch;
 mod fix;
+mod following;
 mod formats;
 mod gate;
 mod go;

@@ -251,3 +251,17 @@ fn a_package_that_does_not_exist_is_a_finding() {
     let unanswered = registries.verify("`pip install slip`", &["--fetch"]);
     assert!(accusations(&unanswered).is_empty() && unanswered["excluded"].to_string().contains("cannot reach"));
 }
+
+#[test]
+fn a_use_that_fails_later_and_was_never_decided_is_no_pass() {
+    let registries = Registries::new();
+    registries.wheel("kiln", "0.5", "", &[("kiln/__init__.py", "from flue import *\n")]);
+    registries.wheel("kiln", "9.0", "", &[("kiln/__init__.py", BURN)]);
+    skill(&registries, "skills/pots", &page("pip install kiln==0.5"));
+    registries.audit(&["lock"]);
+    skill(&registries, "skills/pots", &page("pip install kiln"));
+    let drift = registries.audit(&["drift", "--fetch"]);
+    assert!(drift.status == 3 && drift.stdout.contains("it fails at the later version"), "{}", drift.stdout);
+    assert_eq!(registries.audit(&["drift", "--fetch", "--repin"]).status, 2);
+    assert_eq!(registries.audit(&["drift", "--fetch", "--repin", "--accept"]).status, 0);
+}

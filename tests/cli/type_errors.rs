@@ -430,3 +430,32 @@ fn types_that_are_new_do_not_take_a_built_member_away() {
     forge.commit(&[("index.d.ts", "declare const kiln: { fire(): void }\nexport = kiln\n")]);
     assert_eq!(grave(&forge.report("drift", &[])), [""; 0]);
 }
+
+#[test]
+fn the_rest_of_a_chain_has_its_rows() {
+    let example = "import { pick } from 'kiln'\n```\n```ts\n  .with({ pot: pick() })\n  .run()";
+    assert_eq!(in_typescript(["export function pick() {}\n", "export const all = 1\n"], example), [1, 4]);
+}
+
+#[test]
+fn a_plugin_that_is_only_required_may_add_a_member() {
+    let code = ["lib.fireHot = fire", ""].map(|it| format!("function make() {{ {it} }}\nmodule.exports = make()\n"));
+    let rows = |more: &str| {
+        let example = format!("var _ = require('kiln')\n{more}\n_.fireHot()");
+        broken(NPM, "index.js", [&code[0], &code[1]], ("js", &example))
+    };
+    assert_eq!((rows(""), rows("require('kiln-hot')(_)")), (vec![3], vec![]));
+}
+
+#[test]
+fn a_statement_that_calls_a_special_method() {
+    let old = "class Shelf(Base):\n  def __iter__(s): ...\n  def __getitem__(s, at): ...\n  def __enter__(s): ...\n  \
+               @property\n  def size(s): ...\n  @size.setter\n  def size(s, to): ...\nclass Base: ...\n";
+    let body = "```python\nfrom kiln import Shelf\nshelf = Shelf()\nlist(shelf)\nfor pot in shelf: pass\nshelf[0]\n\
+                with shelf: pass\nshelf.size = 2\n```\n";
+    let rows = |versions: [&str; 2]| sorted(all_broken_lines(&drift(INIT, versions, &[], body)));
+    assert_eq!(rows([old, "class Shelf:\n  @property\n  def size(s): ...\n"]), [9, 10, 11, 12, 13]);
+    assert_eq!(rows([old, "class Shelf:\n  def __getitem__(s, at): ...\n  def __aenter__(s): ...\n"]), [0; 0]);
+    assert_eq!(rows([old, "class Shelf(list): ...\n"]), [0; 0]);
+    assert_eq!(rows(["from flue import Base\nclass Shelf(Base): ...\n", "class Shelf: ...\n"]), [0; 0]);
+}

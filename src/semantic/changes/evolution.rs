@@ -88,7 +88,11 @@ pub(crate) fn evolution<'c, 't>(
     let has_fewer = candidates().count() < pairs.len();
     let settled =
         pairs.into_iter().zip(lost).map(|(pair, is_lost)| if has_fewer && is_lost { pair.into_lost() } else { pair });
-    settled.max_by_key(Evolution::distance)
+    let mut gravest = settled.max_by_key(Evolution::distance)?;
+    if is_overloaded(old) || is_overloaded(new) {
+        gravest.add_defaults(models, [old, new]);
+    }
+    Some(gravest)
 }
 
 impl<'c, 't> Evolution<'c, 't> {
@@ -141,6 +145,16 @@ impl<'c, 't> Evolution<'c, 't> {
             this.shifts.0.retain(|note| !note.shift.rejects_calls());
         }
         this
+    }
+
+    /// Overloads often leave their defaults to the function behind them.
+    fn add_defaults(&mut self, models: [&'t Model<'t>; 2], all: [&'c [Callable<'t>]; 2]) {
+        let [Some(old), Some(new)] = all.map(|all| all.iter().rfind(|it| !it.symbol.definition.is_stub)) else {
+            return;
+        };
+        let mut notes = Self::of(models, old, new).shifts.0;
+        notes.retain(|note| note.shift == Shift::DefaultValue && self.shifts.0.iter().all(|it| it.words != note.words));
+        self.shifts.0.extend(notes);
     }
 
     /// A doubt counts for more than a harmless shift, and for less than any other.

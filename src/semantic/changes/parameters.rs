@@ -5,7 +5,7 @@ use super::evolution::Evolution;
 use super::type_change::{Direction, TypeChange, type_change};
 use super::versions::{Breaks, OldMember, Shift, Subject, Usage};
 use crate::base::text::{listed, mentions};
-use crate::semantic::callable::Callable;
+use crate::semantic::callable::{Callable, Fate};
 use crate::semantic::claims::constant::Constant;
 use crate::semantic::claims::props::Props;
 use crate::semantic::languages::dialect::ArgumentStyle;
@@ -92,6 +92,7 @@ impl<'t> Evolution<'_, 't> {
                     Some(rest) => {
                         self.note(Shift::Harmless, format!("`{}` now goes to `{}`", label(before), label(rest)))
                     }
+                    None if self.is_read_from_keywords(before) => self.note_collected(before, new.get(from)),
                     None if self.may_still_take(from, new) => {
                         self.note(Shift::Unproved, format!("`{}` is no longer declared", label(before)));
                     }
@@ -146,6 +147,20 @@ impl<'t> Evolution<'_, 't> {
             && new.iter().all(is_kept)
             && !self.new.symbol.semantics().takes_more(self.new);
         has_removal || self.dialect().is_fully_typed() && (has_insertion || old.iter().enumerate().any(is_displaced))
+    }
+
+    /// Whether the new body asks its `**kwargs` for this name.
+    fn is_read_from_keywords(&self, old: &Parameter<'t>) -> bool {
+        let keyword = old.name.filter(|_| matches!(old.kind, ParameterKind::Plain | ParameterKind::KeywordOnly));
+        keyword.is_some_and(|name| matches!(self.sites[1].solver().undeclared_keyword(self.new, name), Fate::Taken))
+    }
+
+    /// The body may read it only to refuse it, and what is `in_its_place` may or may not mean the same.
+    fn note_collected(&mut self, old: &Parameter<'t>, in_its_place: Option<&Parameter<'t>>) {
+        match old.is_positional() && !in_its_place.is_some_and(Parameter::is_positional) {
+            true => self.note(Shift::Shape, format!("`{}` is now keyword-only", label(old))),
+            false => self.note(Shift::Unproved, format!("`{}` is now only read from the other keywords", label(old))),
+        }
     }
 
     /// Whether the argument at `index` may go to `arguments`, or to a rest parameter that is a tuple.

@@ -1,7 +1,7 @@
 //! Whether a claimed type is the declared one. Two types differ only if no alias or base class could explain it.
 
 use super::kinship::{are_unrelated, extends, is_never};
-use crate::base::text::{is_among, mentions};
+use crate::base::text::is_among;
 use crate::semantic::languages::dialect::{Dialect, Typing};
 use crate::semantic::model::Solver;
 use crate::semantic::reason::Reason;
@@ -231,8 +231,8 @@ impl<'t> Matcher<'_, 't> {
             (Sort::Variable, Sort::Variable) if !is_claim && self.position == Position::Return => Likeness::Different,
             (old, _)
                 if !is_claim
-                    && (self.hides_nothing(claimed) || matches!(old, Sort::Variable))
-                    && self.hides_nothing(declared) =>
+                    && (self.hides_nothing(0, claimed) || matches!(old, Sort::Variable))
+                    && self.hides_nothing(1, declared) =>
             {
                 Likeness::Different
             }
@@ -321,10 +321,10 @@ impl<'t> Matcher<'_, 't> {
     }
 
     /// Whether its name can stand for no other type.
-    fn hides_nothing(self, atom: Atom<'t>) -> bool {
+    fn hides_nothing(self, side: usize, atom: Atom<'t>) -> bool {
         match atom.ty.0 {
             TypeKind::Instance(own) => {
-                let is_protocol = own.class.bases().any(|base| mentions(base, "Protocol"));
+                let is_protocol = self.solvers[side].model.body(own.class).has_known_base("Protocol");
                 self.dialect().typing == Typing::Subclasses && !is_protocol
             }
             TypeKind::External(own) => {

@@ -1,6 +1,7 @@
 //! The calls that lead into no library. A built-in function, such as `next`, may hand a library's value on.
 
 use super::evaluation::Evaluation;
+use super::protocols::Protocol;
 use super::values::Evaluated;
 use crate::semantic::model::{Inference, Solver};
 use crate::semantic::ty::Type;
@@ -71,6 +72,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 _ if argument.keyword().is_some() => self.discard(&argument.value),
                 _ => {}
             }
+        }
+        if let (Some("enumerate" | "iter" | "list" | "sorted"), Some(first)) =
+            (call.callee.name(), call.positional().next())
+        {
+            self.check_protocol(&given[0], &first.span, Protocol::Iteration);
         }
         let types: Vec<_> = given.iter().map(|value| value.ty).collect();
         self.derived(&source, |solver, _| solver.call_with(function, &types))

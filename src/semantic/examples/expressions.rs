@@ -5,6 +5,7 @@ use super::calls::Need;
 use super::evaluation::Evaluation;
 use super::idioms;
 use super::members::Access;
+use super::protocols::Protocol;
 use super::values::{Evaluated, Trail};
 use crate::base::text::Span;
 use crate::semantic::model::{Inference, Solver};
@@ -23,6 +24,12 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         convert: impl FnOnce(&Solver<'t>, Type<'t>) -> Type<'t>,
     ) -> Evaluated<'t> {
         if from.trail.is_some() { from.giving(convert(&self.solver(), from.ty), "") } else { self.own() }
+    }
+
+    /// What a loop over `items`, which is `written` so, is given.
+    pub(super) fn item_of(&mut self, items: &Evaluated<'t>, written: &Expr) -> Evaluated<'t> {
+        self.check_protocol(items, &written.span, Protocol::Iteration);
+        self.derived(items, Solver::iterated)
     }
 
     /// Meets the uses in an expression whose value is not needed.
@@ -107,7 +114,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             ExprKind::Class(class) => return self.class(class),
             ExprKind::Type(_) => return Some(self.declared(expr)),
             ExprKind::Subscript(owner, key) => {
-                let (owner, key) = (self.value(owner), self.value(key));
+                let (at, owner, key) = (&owner.span, self.value(owner), self.value(key));
+                self.check_protocol(&owner, at, Protocol::Subscript);
                 return Some(self.derived(&owner, |solver, ty| solver.subscript(ty, key.ty)));
             }
             ExprKind::Conditional(parts) => {
@@ -314,7 +322,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         self.variables.enter(Node::Expr(whole), &[]);
         for clause in &comprehension.clauses {
             let items = first.take().unwrap_or_else(|| self.value(&clause.items));
-            self.assign(&clause.target, self.derived(&items, Solver::iterated));
+            let item = self.item_of(&items, &clause.items);
+            self.assign(&clause.target, item);
             clause.conditions.iter().for_each(|condition| self.test(condition));
         }
         let results: Vec<_> = comprehension.results.iter().map(|result| self.value(result)).collect();

@@ -20,6 +20,7 @@ mod methods;
 mod pairing;
 mod patterns;
 mod premises;
+mod protocols;
 mod spans;
 mod statements;
 mod strays;

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evaluation::Evaluation;
 use super::idioms;
 use super::members::Access;
+use super::protocols::Protocol;
 use super::values::Evaluated;
 use super::variables::{Local, bound_in, imports_of};
 use crate::base::memo::address;
@@ -77,7 +78,8 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             StmtKind::With(items, body) => {
                 self.guarded(items.iter().any(|(manager, _)| idioms::expects_failure(manager)), |this| {
                     for (manager, target) in items {
-                        let manager = this.value(manager);
+                        let (at, manager) = (&manager.span, this.value(manager));
+                        this.check_protocol(&manager, at, Protocol::Context);
                         target.iter().for_each(|target| this.assign(target, this.derived(&manager, Solver::entered)));
                     }
                     this.block(body);
@@ -200,6 +202,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 let rest = self.derived(&value, Solver::made_from);
                 parts.iter().for_each(|part| self.assign(part, rest.clone()));
             }
+            ExprKind::Attribute(owner, name) if self.is_paired() => {
+                let owner = self.value(owner);
+                self.check_protocol(&owner, &name.span, Protocol::Store(name));
+            }
             ExprKind::Attribute(owner, _) => self.discard(owner),
             ExprKind::Call(pattern) if pattern.form == CallForm::Pattern => self.destructure(pattern, &value),
             _ => self.discard(target),
@@ -253,7 +259,10 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         // An earlier round may have changed them.
         bound_in(&repeated.body, Node::bound_names).into_iter().for_each(|name| self.variables.doubt(name));
         match items {
-            Some((target, items)) => self.assign(target, self.derived(&items, Solver::iterated)),
+            Some((target, items)) => {
+                let item = self.item_of(&items, &repeated.head);
+                self.assign(target, item);
+            }
             None => self.test(&repeated.head),
         }
         self.optional_block(&repeated.body);

@@ -14,7 +14,7 @@ use crate::semantic::model::Model;
 use crate::semantic::symbol::SymbolId;
 use crate::semantic::value::Module;
 use crate::syntax::Language;
-use crate::syntax::ast::{Import, ImportBinding, Node, walk};
+use crate::syntax::ast::{Expr, ExprKind, Import, ImportBinding, Node, walk};
 use crate::syntax::example::Example;
 
 #[derive(Default)]
@@ -49,8 +49,11 @@ impl<'a> Surroundings<'a> {
             if let Node::Class(class) = node {
                 self.items.extend(class.name.as_deref());
             }
+            if let Some(Expr { kind: ExprKind::Module(required), .. }) = node.expr() {
+                self.add_module(required);
+            }
             for import in imports_of(node) {
-                self.modules.extend((self.modules.len() < limits::MODULES).then_some(&*import.module));
+                self.add_module(&import.module);
                 self.add_import(language, import);
                 if let ImportBinding::As(name) = &import.binding {
                     let origins = self.origins.entry(name).or_default();
@@ -62,6 +65,10 @@ impl<'a> Surroundings<'a> {
             }
             true
         });
+    }
+
+    fn add_module(&mut self, module: &'a str) {
+        self.modules.extend((self.modules.len() < limits::MODULES).then_some(module));
     }
 
     fn add_import(&mut self, language: Language, import: &'a Import) {

@@ -41,6 +41,8 @@ pub(crate) enum Evidence {
     Spelled,
     /// The text of a module that builds its exports tells whether it has it. That counts only if it does at both commits.
     Built,
+    /// A statement or an operator makes it, and it names no method. It counts only if it is decided at both commits.
+    Implicit,
     /// It follows a member that is missing, and so is no claim of its own.
     AfterFault,
     /// It is a call whose arguments all have types of their own: none is `nil` or a constant.

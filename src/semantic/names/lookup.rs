@@ -154,7 +154,7 @@ impl<'t> Lookup<'t> {
         let mut unseen = || {
             if outline.damaged && file.text().spells(name) || file.text().may_garble(name) {
                 unreadable(file)
-            } else if outline.dynamic {
+            } else if outline.dynamic && self.model.language(language).may_compute(file, name) {
                 Answer::Unknown(Reason::Computed(file.path.clone()))
             } else {
                 self.model.language(language).undeclared(self, (file, owner), name, reach)

@@ -205,6 +205,10 @@ impl<'t> Solver<'t> {
 
     /// The operands of one operator, from left to right.
     pub(in crate::semantic) fn operated(&self, operator: Operator, operands: &[Type<'t>]) -> Type<'t> {
+        // `pots[..]` has no operand.
+        if operator == Operator::Overloadable("slice") {
+            return self.builtin("slice", []);
+        }
         let Some((&first, rest)) = operands.split_first() else { return self.unknown(Reason::Unsolved) };
         let name = match operator {
             Operator::And if self.dialect().is_structural() => return rest.last().copied().unwrap_or(first),
@@ -219,7 +223,6 @@ impl<'t> Solver<'t> {
             Operator::Spread | Operator::Yield | Operator::Macro | Operator::Cases => {
                 return self.unknown(Reason::Unsolved);
             }
-            Operator::Overloadable("slice") => return self.builtin("slice", []),
             Operator::Equal if self.dialect().is_structural() => return self.unknown(Reason::Reader),
             Operator::Equal => "eq",
             Operator::Add => "add",

@@ -70,6 +70,11 @@ fn parse_statement(code: &str, span: Span) -> Parsed {
     if let Some(parsed) = HOLDERS.iter().find_map(held) {
         return parsed;
     }
+    // The rest of a chain of calls. What its first link is called on is unknown, so that counts as not parsed.
+    if let Some((mut ast, comments)) = written.trim_start().starts_with('.').then(|| held(&("null", ""))).flatten() {
+        ast.errors.push(span.start + stop..span.start + stop + 1);
+        return (ast, comments);
+    }
     let (mut rest, mut dropped) = (format!("{written}{}", missing_closers(written)), Vec::new());
     let first_error = span.start + stop.min(written.trim_end().len());
     for _ in 0..=DROPPED_LINES {

@@ -28,7 +28,7 @@ fn destructuring(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Ex
         Some(Vec::from_iter(places(syntax, owner)?.into_iter().map(|part| pattern(code, part, reads))))
     };
     let arguments = match syntax.kind() {
-        "identifier" | "shorthand_field_identifier" if is_variable(code.text(syntax)) => {
+        "identifier" | "shorthand_field_identifier" | "_" if is_variable(code.text(syntax)) => {
             return Some(code.ident(syntax).into());
         }
         "mut_pattern" | "ref_pattern" | "reference_pattern" => return Some(pattern(code, parts(syntax).pop()?, reads)),

@@ -55,5 +55,5 @@ fn in_source<'t>(libraries: &Libraries<'t>, import_path: &str) -> Option<Importe
         None => Answer::Unknown(Reason::Submodule(name.to_owned())),
     };
     let package = if answer.is_found() { import_path } else { name };
-    Some(Imported::Library(Release::new(name, None, None).imported_as(package), answer))
+    Some(Imported::Library(Release::new(module.name()?, None, None).imported_as(package), answer))
 }

@@ -5,7 +5,7 @@ use super::patches::Patched;
 use super::resolution::{head_arguments, original_name, outside, resolve};
 use super::{known, modules, openness, patches};
 use crate::base::text::is_among;
-use crate::semantic::class::{Base, ClassBody, Mro};
+use crate::semantic::class::{Ancestor, Base, ClassBody, Mro};
 use crate::semantic::model::Model;
 use crate::semantic::reason::Reason;
 use crate::semantic::symbol::Symbol;
@@ -65,12 +65,10 @@ pub(super) fn body<'t>(model: &'t Model<'t>, class: Symbol<'t>) -> ClassBody<'t>
 /// A protocol says what a value has at least, and a class without members only stands for another.
 pub(super) fn describes_instances(mro: &Mro<'_>) -> bool {
     let says_something = |member: &Symbol<'_>| !matches!(member.name(), "__class_getitem__" | "__slots__");
-    let is_structural =
-        |body: &ClassBody<'_>| body.bases.iter().any(|base| matches!(base, Base::Known(name, _) if name == "Protocol"));
     // A class that only demands methods is an interface, whose instances often come from another package.
     let is_demand = |member: &Symbol<'_>| member.decorators().any(|decorator| decorator.ends_with("abstractmethod"));
     mro.bodies().any(|body| body.members.iter().any(|member| says_something(member) && !is_demand(member)))
-        && !mro.bodies().next().is_some_and(is_structural)
+        && !mro.bodies().next().is_some_and(|body| body.has_known_base("Protocol"))
         && !mro.extends_known("TypedDict")
         && mro.bodies().all(|body| body.named("__get__").is_empty())
 }
@@ -109,10 +107,17 @@ fn spells(class: Symbol<'_>, name: &str) -> bool {
         && (is_in_head() || Block::all_of(class).is_none_or(|all| all.iter().any(spells)))
 }
 
+/// Whether `class` has this special method only if its code gives it one. A well-known base may have any but `__call__`.
+fn must_be_declared<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> bool {
+    let has_known_base = || model.mro(class).ancestors.iter().any(|it| matches!(it, Ancestor::Known(..)));
+    name == "__call__" || class.semantics().is_protocol_member(name) && !has_known_base()
+}
+
 pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
     // `_Kiln__heat` is how `__heat` is kept, and a stub leaves out what is private.
-    let is_private =
-        name.starts_with('_') && name != "__call__" && (name.contains("__") || modules::is_stub(class.file));
+    let is_private = name.starts_with('_')
+        && (name.contains("__") || modules::is_stub(class.file))
+        && !must_be_declared(model, class, name);
     if is_private || matches!(name, "mro" | "_abc_impl" | "_is_protocol" | "_is_runtime_protocol") {
         return Some(Reason::Implicit);
     }

@@ -4,6 +4,7 @@ mod clap;
 mod evolution;
 mod fields;
 mod items;
+mod macros;
 mod members;
 mod modifiers;
 mod modules;
@@ -96,6 +97,10 @@ impl Modules for Rust {
     ) -> Answer<'t> {
         paths::deriving_attribute(file, owner, name)
             .map_or(Answer::Absent, |it| Answer::Unknown(Reason::Decorator(it.to_owned())))
+    }
+
+    fn may_compute(&self, file: &SourceFile, name: &str) -> bool {
+        macros::may_declare(file, name)
     }
 
     fn at_root<'t>(&self, model: &'t Model<'t>, file: &'t SourceFile, name: &str) -> Answer<'t> {

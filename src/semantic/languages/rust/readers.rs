@@ -1,6 +1,6 @@
 //! A crate as one sees it who depends on it: only what is public.
 
-use super::modules;
+use super::{macros, modules};
 use crate::base::limits;
 use crate::semantic::answer::Answer;
 use crate::semantic::examples::libraries::{Home, Imported, Libraries, Release};
@@ -71,8 +71,9 @@ pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -
         return if is_variant { model.variant(owner, name) } else { model.member(owner, name) };
     };
     let own = Symbol::all_named(file, "", name);
-    let has_no_other =
-        file.outline().is_ok_and(|outline| !outline.dynamic && outline.stars.iter().all(|star| !star.exported));
+    let has_no_other = file.outline().is_ok_and(|outline| {
+        !(outline.dynamic && macros::may_declare(file, name)) && outline.stars.iter().all(|star| !star.exported)
+    });
     let is_private = !own.is_empty() && own.iter().all(|symbol| !symbol.definition.exported) && has_no_other;
     let found = if is_private && owner.values().len() == 1 { Answer::Absent } else { model.member(owner, name) };
     // `#[macro_export]` puts a macro from any file at the root.
