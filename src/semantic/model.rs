@@ -271,6 +271,11 @@ pub(crate) trait Members {
     /// Why `class`, or a function, may have this very member, though it declares none.
     fn may_supply<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason>;
 
+    /// Whether the standard library may give a member of this name to any type, pointers included.
+    fn is_of_any_type(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether a macro may give `class` a member of this name. `None` in a language without macros.
     fn may_expand_to<'t>(&self, _model: &'t Model<'t>, _class: Symbol<'t>, _name: &str) -> Option<bool> {
         None

@@ -66,7 +66,7 @@ Arc::new(Pot::new()).clone().USE;
 let pot = unsafe { Pot::new() }; pot.USE;
 let pot = if hot { Pot::new() } else { mine() }; pot.USE;
 let pot = match maybe() { Some(it) => it, None => return }; pot.USE;
-let pot; pot = Pot::new(); pot.USE;
+std::sync::Arc::new(Pot::new()).USE;
 fn sort(all: Vec<Pot>) { all[0].USE; }",
     );
 }
@@ -98,7 +98,6 @@ func a() { pot, ok := found.(*kiln.Pot); pot.USE }
 func a() { switch pot := found.(type) { case *kiln.Pot: pot.USE } }
 func a() { new(kiln.Pot).USE }
 func a() { make([]kiln.Pot, 1)[0].USE }
-func a() { pot, err = kiln.Make(); pot.USE }
 func a() { var pot *kiln.Pot; pot = mine(); pot.USE }",
     );
     let page = "```go\nimport \"example.com/kiln\"\nfunc a() {\nfor at := range kiln.Pots() { at.Mine() }\n\
@@ -118,7 +117,7 @@ fn through_pythons_built_in_functions() {
         "for name, pot in zip(names, kiln.pots()): pot.USE
 max(kiln.pots(), key=size).USE
 sorted(kiln.pots(), key=lambda pot: pot.USE)
-next(filter(None, kiln.pots())).USE
+tuple(kiln.pots())[0].USE
 mine, pot = await asyncio.gather(other(), kiln.order()); mine.any(), pot.USE
 def sort(named: dict[str, kiln.Pot]): named['a'].USE",
     );
@@ -157,10 +156,42 @@ fn a_macro_of_the_file_declares_only_the_names_that_it_is_given() {
         "paste::paste! { pub fn [<co $name>]() {} }",
         "$name!();",
         "other::verb!();",
+        "$($name)* !{}",
         "pub use $name::*;",
         "#[derive(Builder)] pub struct $name;",
         "pub type Hook = fn(u8); include!(\"made.rs\"); pub mod m {}",
     ] {
         assert_eq!(unproved(&[CRATE, ("src/lib.rs", &with(rule))], "rust", "kiln::cool();"), ["cool"], "{rule}");
     }
+    for library in [
+        "macro_rules! verb { () => {} }\n#[macro_use] mod more;\nverb!(fire);",
+        "verb!(fire);\nmacro_rules! verb { () => {} }",
+        "#[cfg(a)] macro_rules! verb { () => {} }\nverb!(fire);",
+        "macro_rules! verb { () => {} }\n#[other::make] verb!(fire);",
+        "macro_rules! verb { () => {} }\nverb! { fn a { pub fn cool() {} } }",
+    ] {
+        let report = Forge::new(&[CRATE, ("src/lib.rs", library)])
+            .skill(&[], "```rust\nuse kiln::cool;\n```")
+            .report("verify", &[]);
+        assert_eq!(report["claims"]["examples"]["refuted"], 0, "{library}");
+    }
+}
+
+#[test]
+fn a_value_that_may_have_another_type_refutes_nothing() {
+    let library = format!("{RUST}impl Pot {{ pub fn into(self, how: u8) {{}} }}");
+    let rust = "use kiln::*;\npots()[range].glaze(6);\nlet it: Box<dyn Mine>;\nit = boxed();\nit.glaze(6);\n\
+                let all: Arc<Pot> = boxed().into();\nvec![Pot::new()][0].glaze(6);\n\
+                { #[cfg(a)] { Lid } #[cfg(not(a))] { Pot::new() } }.glaze(6);";
+    assert_eq!(unproved(&[CRATE, ("src/lib.rs", &library)], "rust", rust).len(), 3);
+
+    let library = "package kiln\ntype Pot struct{}\nfunc New() *Pot {}\n";
+    let go = "import \"example.com/kiln\"\nfunc a() {\npot = kiln.New()\npot.Assigned()\n\
+              make := mine\nmake(kiln.New()).Shadowed()\n}";
+    assert_eq!(unproved(&[MODULE, ("kiln.go", library)], "go", go), ["Assigned"]);
+
+    let python = "import kiln\nmin(kiln.pots(), default='').lowest()\nnext(iter(kiln.pots()), mine).first()\n\
+                  max(kiln.pots(), **how).highest()\nnext(filter(is_mine, kiln.pots())).picked()";
+    let files = [("kiln/__init__.py", "class Pot:\n  def glaze(self): ...\ndef pots() -> list[Pot]: ...\n")];
+    assert_eq!(unproved(&files, "python", python), ["lowest", "first", "highest", "picked"]);
 }

@@ -459,3 +459,26 @@ fn a_statement_that_calls_a_special_method() {
     assert_eq!(rows([old, "class Shelf(list): ...\n"]), [0; 0]);
     assert_eq!(rows(["from flue import Base\nclass Shelf(Base): ...\n", "class Shelf: ...\n"]), [0; 0]);
 }
+
+#[test]
+fn a_statement_that_needs_another_special_method_has_no_row() {
+    let body =
+        "```python\nfrom kiln import Shelf\nshelf = Shelf()\nshelf['a'] = 1\niter(shelf, 1)\nshelf.size: int\n```\n";
+    let kept =
+        "class Shelf:\n  def __setitem__(s, at, to): ...\n  def __call__(s): ...\n  @property\n  def size(s): ...\n";
+    let old = format!("{kept}  @size.setter\n  def size(s, to): ...\n  def __getitem__(s, at): ...\n");
+    assert_eq!(all_broken_lines(&drift(INIT, [&old, kept], &[], body)), [0; 0]);
+    let body = "```python\nfrom kiln import Shelf\nShelf().size = 1\n```\n";
+    for new in [
+        format!("from functools import cached_property as property\n{kept}"),
+        format!("from flue import settable\n@settable\n{kept}"),
+    ] {
+        assert_eq!(all_broken_lines(&drift(INIT, [&old, &new], &[], body)), [0; 0], "{new}");
+    }
+}
+
+#[test]
+fn a_pattern_with_empty_parentheses() {
+    let example = "use kiln::Cone;\nif let Cone::Low() = cone {}\nif let Cone::Low { .. } = cone {}";
+    assert_eq!(in_rust(["pub enum Cone { Low() }\n", "pub enum Cone { Low }\n"], example), [2]);
+}

@@ -152,7 +152,12 @@ impl<'c, 't> Evolution<'c, 't> {
         let [Some(old), Some(new)] = all.map(|all| all.iter().rfind(|it| !it.symbol.definition.is_stub)) else {
             return;
         };
+        let is_stated = |note: &Note| {
+            let mut stated = self.new.signature.parameters.iter().filter(|it| it.default.is_some_and(|it| it != "..."));
+            self.new.symbol.definition.is_stub && stated.any(|it| Some(it.label()) == note.subject.parameter.as_deref())
+        };
         let mut notes = Self::of(models, old, new).shifts.0;
+        notes.retain(|note| !is_stated(note));
         notes.retain(|note| note.shift == Shift::DefaultValue && self.shifts.0.iter().all(|it| it.words != note.words));
         self.shifts.0.extend(notes);
     }

@@ -15,8 +15,8 @@ use crate::syntax::ast::{
     Class, Expr, ExprKind, Function, MemberValue, Node, Operator, Parameter, ParameterKind, StmtKind, TypeForm,
 };
 
-/// The standard interfaces that only hold another type.
-const CONTAINERS: &str = "AsyncIterable AsyncIterator Iterable Iterator Sequence";
+/// The standard types that only hold another, and that no other package means by these names.
+const CONTAINERS: &str = "Array AsyncIterable AsyncIterator Iterable Iterator List Promise ReadonlyArray Sequence list";
 
 impl<'e, 't> Evaluation<'_, 'e, 't> {
     /// Some value of the type that is written.
@@ -68,9 +68,9 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             "Union" | "Optional" if !parts.is_empty() => Some(self.either(&parts)),
             "Annotated" => parts.into_iter().next(),
             _ => {
-                let builtin =
-                    self.dialect().builtin(name).filter(|_| generic.root_name().is_some_and(|it| self.is_standard(it)));
-                let name = builtin.or(is_among(CONTAINERS, name).then_some(name))?;
+                let builtin = self.dialect().builtin(name);
+                let is_standard = builtin.is_some() && generic.root_name().is_some_and(|root| self.is_standard(root));
+                let name = (is_standard || is_among(CONTAINERS, name)).then(|| builtin.unwrap_or(name))?;
                 let ty = self.solver().builtin(name, parts.iter().map(|part| part.ty));
                 Some(self.either(&parts).giving(ty, "")).filter(|held| held.trail.is_some())
             }

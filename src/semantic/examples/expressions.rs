@@ -102,6 +102,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             }
             ExprKind::Operation(Operator::Macro, parts) => {
                 let (name, arguments) = parts.split_first()?;
+                if name.name() == Some("vec") && self.variables.get("vec").is_none() {
+                    let items =
+                        self.reading(Inference::Bodies, |this| arguments.iter().map(|it| this.value(it)).collect());
+                    return Some(self.readers_list(items));
+                }
                 self.reading(Inference::Bodies, |this| this.discard_all(arguments));
                 return self.expansion(name);
             }

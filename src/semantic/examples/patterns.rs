@@ -65,7 +65,7 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
         let owner = self.value(&pattern.callee);
         let declaration = owner.trail.as_ref().and_then(|trail| trail.declarations.declaration());
         declaration
-            .filter(|_| pattern.positional().next().is_some())
+            .filter(|_| pattern.positional().count() == pattern.arguments.len())
             .into_iter()
             .for_each(|own| self.check_tuple_pattern(pattern, own));
         owner.trail.iter().for_each(|trail| self.fields(trail, &pattern.arguments));

@@ -13,6 +13,8 @@ use crate::semantic::types::attributes::Presence;
 pub(super) enum Protocol<'a> {
     Iteration,
     Subscript,
+    /// A store to a subscript.
+    StoreItem,
     Context,
     /// A store to this attribute.
     Store(&'a str),
@@ -30,15 +32,16 @@ impl<'t> Evaluation<'_, '_, 't> {
                 ("__iter__", self.has_any(owner, &["__iter__", "__aiter__", "__getitem__"]), "be iterated over".into())
             }
             Protocol::Subscript => ("__getitem__", self.has_any(owner, &["__getitem__"]), "be subscripted".into()),
+            Protocol::StoreItem => ("__setitem__", self.has_any(owner, &["__setitem__"]), "be given an item".into()),
             Protocol::Context => {
                 ("__enter__", self.has_any(owner, &["__enter__", "__aenter__"]), "stand in a `with`".into())
             }
-            Protocol::Store(name) => (name, self.is_settable(owner, name), format!("have its `{name}` set")),
+            Protocol::Store(name) => (name, self.is_settable(owner, name), format!("be given a value for `{name}`")),
         };
         let class = instance.class.name();
         let ending = match holds {
             Some(true) => Ending::Holds,
-            Some(false) => Ending::failure(FaultKind::Member, format!("a `{class}` cannot {failure}")),
+            Some(false) => Ending::failure(FaultKind::Member, format!("`{class}` cannot {failure}")),
             None => return,
         };
         let trail: Trail<'t> = trail.leading_to(&format!("{class}.{name}"), Answer::Absent);
@@ -62,14 +65,19 @@ impl<'t> Evaluation<'_, '_, 't> {
     /// Only a plain property without a setter refuses a value.
     fn is_settable(&self, owner: Type<'t>, name: &str) -> Option<bool> {
         let attribute = self.solver().attribute(owner, name);
-        let is_getter = |own: Symbol<'t>| own.decorators().map(|it| it.trim_start_matches('@')).eq(["property"]);
+        let is_getter = |own: Symbol<'t>| {
+            own.decorators().map(|it| it.trim_start_matches('@')).eq(["property"])
+                && Symbol::all_named(own.file, "", "property").is_empty()
+        };
         let is_read_only = attribute.declarations.is_found() && attribute.declarations.declarations().all(is_getter);
         if !is_read_only {
             return (attribute.presence == Presence::Declared).then_some(true);
         }
-        let is_exact = owner.class_type().is_some_and(|class| class.is_exact());
-        let has_hook = self.solver().attribute(owner, "__setattr__").presence == Presence::Declared;
+        let class = owner.class_type()?;
+        let has_hook = self.solver().attribute(owner, "__setattr__").presence == Presence::Declared
+            || self.solver().may_be_rebuilt(class.class)
+            || !self.model().wrappers_of(class.class).is_empty();
         let has_subclass = || self.solver().subclasses(owner).is_none_or(|all| !all.is_empty());
-        (!has_hook && (is_exact || !has_subclass())).then_some(false)
+        (!has_hook && (class.is_exact() || !has_subclass())).then_some(false)
     }
 }

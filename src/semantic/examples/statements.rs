@@ -147,14 +147,23 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
             declared.unwrap_or(given)
         };
         let store = if variable.store == Store::Typed { Self::assign_typed } else { Self::assign };
-        variable.targets.iter().for_each(|target| store(self, target, value.clone()));
+        for target in &variable.targets {
+            match target.attribute() {
+                // `pot.size: int` stores nothing.
+                Some((owner, _)) if variable.value.is_none() => self.discard(owner),
+                _ => store(self, target, value.clone()),
+            }
+        }
     }
 
-    /// A place keeps its type, so the value only tells what is not known yet.
+    /// A place keeps its type. Where that is not known it may be an interface, so the value refutes nothing.
     fn assign_typed(&mut self, target: &'e Expr, value: Evaluated<'t>) {
         let is_known = |name| self.variables.get(name).is_some_and(|local| local.value.is_some());
         match &target.kind {
-            ExprKind::Name(name) if !is_known(name) && name != "_" => self.assign(target, value),
+            ExprKind::Name(name) if !is_known(name) && name != "_" => {
+                let ty = self.solver().or_unknown(value.ty, Reason::Changed);
+                self.assign(target, Evaluated { ty, ..value });
+            }
             ExprKind::Sequence(_, places) => {
                 for (index, place) in places.iter().enumerate() {
                     self.assign_typed(place, self.derived(&value, |solver, ty| solver.item_at(ty, Some(index))));
@@ -207,6 +216,11 @@ impl<'e, 't> Evaluation<'_, 'e, 't> {
                 self.check_protocol(&owner, &name.span, Protocol::Store(name));
             }
             ExprKind::Attribute(owner, _) => self.discard(owner),
+            ExprKind::Subscript(owner, key) if self.is_paired() => {
+                let value = self.value(owner);
+                self.check_protocol(&value, &owner.span, Protocol::StoreItem);
+                self.discard(key);
+            }
             ExprKind::Call(pattern) if pattern.form == CallForm::Pattern => self.destructure(pattern, &value),
             _ => self.discard(target),
         }

@@ -78,6 +78,10 @@ pub(crate) struct Dialect {
     pub(crate) globals: &'static str,
     /// An import from any package may give a type more methods.
     pub(crate) has_extensions: bool,
+    /// A range is a value, so an index may select a slice.
+    pub(crate) has_range_values: bool,
+    /// The built-in functions that take a type and give a value of it, with spaces between them.
+    pub(crate) allocators: &'static str,
     /// `Result` and `Option` are standard types, which must be unwrapped.
     pub(crate) has_wrappers: bool,
     /// An import may start at a name in scope, which then hides a package of that name.
@@ -197,6 +201,8 @@ static PYTHON: Dialect = Dialect {
               iter len list map max min next object open pow print range reversed round set slice sorted str sum time \
               timedelta timezone tuple type zip",
     has_extensions: false,
+    has_range_values: false,
+    allocators: "",
     has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: true,
@@ -232,6 +238,8 @@ static TYPESCRIPT: Dialect = Dialect {
     globals: "Array Blob Boolean Date Error Event File FormData Function Headers Map Number Object Promise Request \
               Response Set String Symbol URL WebSocket Worker alert describe expect fetch it require test",
     has_extensions: false,
+    has_range_values: false,
+    allocators: "",
     has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: true,
@@ -269,6 +277,8 @@ static RUST: Dialect = Dialect {
               Result RwLock Sender Some String TcpListener TcpStream UdpSocket Vec bytes channel drop env fmt fs http io \
               log mpsc net path process rand regex sleep spawn sync task thread time url uuid",
     has_extensions: true,
+    has_range_values: true,
+    allocators: "",
     has_wrappers: true,
     imports_see_scope: true,
     hoists_variables: false,
@@ -308,6 +318,8 @@ static GO: Dialect = Dialect {
               signal slices slog smtp sort sql strconv strings sync syscall tar template testing time tls token trace \
               types unicode url user xml zip zlib",
     has_extensions: false,
+    has_range_values: false,
+    allocators: "make new",
     has_wrappers: false,
     imports_see_scope: false,
     hoists_variables: false,

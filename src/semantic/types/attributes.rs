@@ -79,7 +79,7 @@ impl<'t> Solver<'t> {
             (Some(("impl", traits)), _) if traits.iter().any(|it| it.class_type().is_some()) => self
                 .union(traits.iter().copied().filter(|it| it.class_type().is_some() || self.holds_library_type(*it))),
             (Some(("impl", &[first, ..])), _) => first,
-            (_, Some(deref)) if member(one, name).is_none() => {
+            (_, Some(deref)) if member(one, name).is_none() && !self.semantics().is_of_any_type(name) => {
                 self.deeper_type(|| self.autoderef(self.call_with(deref, &[]), name))
             }
             _ => one,

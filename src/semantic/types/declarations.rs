@@ -120,7 +120,7 @@ impl<'t> Solver<'t> {
         }
     }
 
-    fn may_be_rebuilt(&self, class: Symbol<'t>) -> bool {
+    pub(in crate::semantic) fn may_be_rebuilt(&self, class: Symbol<'t>) -> bool {
         let mro = self.model.mro(class);
         mro.gap().is_some() || mro.bodies().any(|body| body.opening.is_some())
     }

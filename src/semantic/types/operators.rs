@@ -116,6 +116,7 @@ impl<'t> Solver<'t> {
             TypeKind::Literal(Literal::Number(number), _) => number.parse().ok(),
             _ => None,
         };
+        let may_be_range = self.dialect().has_range_values && place.is_none() && !key.is_builtin(&["usize"]);
         self.map_alternatives(self.behind_references(owner), |one| match one.0 {
             _ if self.dialect().is_structural() && key.text().is_none() && self.is_collection(one) => {
                 self.iterated(one)
@@ -123,6 +124,7 @@ impl<'t> Solver<'t> {
             _ if self.dialect().is_structural() => self.indexed(one, key),
             _ if one.is_builtin(&["tuple"]) && place.is_some() => self.item_at(one, place),
             _ if key.is_builtin(&["slice"]) && one.builtin().is_some() => one,
+            _ if may_be_range && one.is_builtin(&["[]", "[;]", "Vec"]) => self.made_from(one),
             _ if let Some(
                 ("[]" | "[;]" | "Vec" | "VecDeque", &[item, ..]) | ("map" | "HashMap" | "BTreeMap", &[_, item, ..]),
             ) = one.builtin() =>

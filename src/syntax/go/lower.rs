@@ -138,12 +138,6 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             ExprKind::Subscript(code.field(syntax, "operand")?.into(), code.field(syntax, "index")?.into())
         }
         "expression_list" => one_or_tuple(syntax, code.all(parts(syntax))).kind,
-        // These take a type, and give a value of it.
-        "call_expression" if matches!(code.text(syntax.child_by_field_name("function")?), "new" | "make") => {
-            let arguments = parts(syntax.child_by_field_name("arguments")?);
-            let (made, sizes) = arguments.split_first()?;
-            ExprKind::Cast(Box::new([node(syntax, ExprKind::Other(code.all(sizes.to_vec()))), code.expr(*made)]))
-        }
         "call_expression" => {
             let callee = code.field(syntax, "function")?;
             ExprKind::Call(Box::new(code.call(syntax, callee, &["variadic_argument"])))

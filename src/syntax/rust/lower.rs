@@ -78,6 +78,7 @@ fn expr(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Option<ExprKind> {
             [owner, key] => ExprKind::Subscript(code.expr(owner).into(), code.expr(key).into()),
             _ => return None,
         },
+        "array_expression" => ExprKind::Sequence(Collection::List, code.all(parts(syntax))),
         "tuple_expression" => ExprKind::Sequence(Collection::Tuple, code.all(parts(syntax))),
         "unary_expression" | "binary_expression" => ExprKind::Operation(operator(syntax)?, code.all(parts(syntax))),
         "block" => ExprKind::Block(block(code, syntax)),
@@ -165,6 +166,8 @@ fn block(code: &mut Concrete<'_>, syntax: Syntax<'_>) -> Vec<Stmt> {
     let value = value.filter(|it| {
         it.kind().ends_with("_expression") || matches!(it.kind(), "identifier" | "block" | "unsafe_block")
     });
+    // Under a `#[cfg]`, another expression may be the last.
+    let value = value.filter(|_| all.iter().rev().nth(1).is_none_or(|before| before.kind() != "attribute_item"));
     all.truncate(all.len() - usize::from(value.is_some()));
     let mut body = code.block_of(all);
     body.extend(value.map(|value| tail(code.expr(value))));

@@ -39,7 +39,9 @@ fn destructuring(code: &mut Concrete<'_>, syntax: Syntax<'_>, reads: &mut Vec<Ex
         "tuple_struct_pattern" => each(code)?.into_iter().map(Argument::positional).collect(),
         "struct_pattern" if !syntax.has_error() => {
             let fields = parts(syntax).into_iter().filter(|part| part.kind() == "field_pattern");
-            fields.map(|field| named_field(code, field, reads)).collect::<Option<_>>()?
+            let named: Vec<_> = fields.map(|field| named_field(code, field, reads)).collect::<Option<_>>()?;
+            // Without a field, it would pass for a pattern with parentheses.
+            (!named.is_empty()).then_some(named)?
         }
         _ => return None,
     };

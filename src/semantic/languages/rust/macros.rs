@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::base::text::{Span, words};
 use crate::source::SourceFile;
 use crate::syntax::rust::adds_no_names;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
-use crate::syntax::{Kind, Language};
+use crate::syntax::{Kind, Language, Outline};
 
 /// Such a macro cannot make up a name, so each is a word of its rules or of its invocation. `None` if any name may be.
 struct Vocabulary(Option<FxHashSet<String>>);
@@ -16,49 +17,63 @@ pub(super) fn may_declare(file: &SourceFile, name: &str) -> bool {
 }
 
 fn vocabulary(file: &SourceFile) -> Option<FxHashSet<String>> {
-    let outline = file.outline().ok()?;
-    let is_own = |name: &str| outline.member("", name).any(|own| own.kind == Kind::Macro);
-    let mut words = FxHashSet::default();
-    for code in outline.macro_code.iter().map(|span| file.slice(span)) {
-        let tokens = tokenize(Language::Rust, code);
-        let mut next = 0;
-        while let Some(token) = tokens.get(next) {
-            let text = |ahead: usize| tokens.get(next + ahead).map_or("", |token| token.text);
-            let before = tokens.get(next.wrapping_sub(1)).map_or("", |token| token.text);
-            next = match (token.text, text(1)) {
-                // The attributes that are handed to a rule are read where they are written.
-                ("#", "[") if text(2) != "$" => {
-                    let end = closing(&tokens, next + 1)?;
-                    adds_no_names(&code[token.start..tokens[end].end()]).then_some(end + 1)?
-                }
-                ("macro_rules", "!") => next + 2,
-                (name, "!") if token.kind == TokenKind::Word && (!is_own(name) || matches!(before, "$" | "::")) => {
-                    return None;
-                }
-                // It may be a glob.
-                ("use", _) => return None,
-                ("fn", _) if let Some((head, end)) = function_at(&tokens, next) => {
-                    words.extend(head.iter().map(|token| token.text.trim_start_matches("r#").to_owned()));
-                    end + 1
-                }
-                _ => {
-                    words.insert(token.text.trim_start_matches("r#").to_owned());
-                    next + 1
-                }
-            };
-        }
-    }
-    Some(words)
+    // That attribute brings in macros which may hide the file's own.
+    let outline = file.outline().ok().filter(|_| !file.text().spells("macro_use"))?;
+    let all = &outline.macro_code;
+    all.iter().all(|code| has_plain_attribute(file, code) && is_plain(file, outline, code)).then_some(())?;
+    Some(all.iter().flat_map(|code| words(file.slice(code))).map(str::to_owned).collect())
 }
 
-/// The head of the function that starts at `start`, and the end of its body. What a body invokes declares nothing.
-fn function_at<'a, 't>(tokens: &'a [Token<'t>], start: usize) -> Option<(&'a [Token<'t>], usize)> {
+fn has_plain_attribute(file: &SourceFile, code: &Span) -> bool {
+    let before = file.slice(&(0..code.start)).trim_end();
+    before.rfind("#[").filter(|_| before.ends_with(']')).is_none_or(|start| adds_no_names(&before[start..]))
+}
+
+/// Whether `name` surely means a macro that the file has defined by `offset`.
+fn is_own(file: &SourceFile, outline: &Outline, name: &str, offset: usize) -> bool {
+    let mut all = outline.member("", name).peekable();
+    all.peek().is_some()
+        && all.all(|own| {
+            let is_conditional = own.decorators.iter().any(|attribute| file.slice(attribute).contains("cfg"));
+            own.kind == Kind::Macro && own.span.start <= offset && !is_conditional
+        })
+}
+
+/// Whether a definition or an invocation has nothing that brings names from elsewhere.
+fn is_plain(file: &SourceFile, outline: &Outline, place: &Span) -> bool {
+    let code = file.slice(place);
+    let (tokens, mut next) = (tokenize(Language::Rust, code), 0);
+    let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
+    let is_definition = text(0) == "macro_rules";
+    while let Some(token) = tokens.get(next) {
+        let last = match (token.text, text(next + 1)) {
+            // The attributes that are handed to a rule are read where they are written.
+            ("#", "[") if text(next + 2) != "$" => {
+                closing(&tokens, next + 1).filter(|&end| adds_no_names(&code[token.start..tokens[end].end()]))
+            }
+            ("macro_rules" | "#", "!") => Some(next + 1),
+            (name, "!") => {
+                let is_whole = !matches!(text(next.wrapping_sub(1)), "$" | "::");
+                (is_whole && is_own(file, outline, name, place.start)).then_some(next + 1)
+            }
+            // It may be a glob.
+            ("use", _) => None,
+            // What the body of a function invokes declares nothing outside it.
+            ("fn", _) if is_definition => end_of_function(&tokens, next).or(Some(next)),
+            _ => Some(next),
+        };
+        let Some(last) = last else { return false };
+        next = last + 1;
+    }
+    true
+}
+
+fn end_of_function(tokens: &[Token<'_>], keyword: usize) -> Option<usize> {
     // The type `fn(u8)` has no name, and no body.
-    tokens.get(start + 1).filter(|name| name.kind != TokenKind::Open)?;
-    let mut next = start + 1;
+    let mut next = tokens.get(keyword + 1).filter(|name| name.kind != TokenKind::Open).map(|_| keyword + 1)?;
     loop {
         match tokens.get(next)? {
-            token if token.text == "{" => return Some((&tokens[start..next], closing(tokens, next)?)),
+            token if token.text == "{" => return closing(tokens, next),
             token if token.kind == TokenKind::Open => next = closing(tokens, next)? + 1,
             token if token.kind == TokenKind::Close || matches!(token.text, ";" | "fn" | "!") => return None,
             _ => next += 1,

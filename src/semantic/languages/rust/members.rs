@@ -210,18 +210,22 @@ fn traits<'t>(model: &'t Model<'t>, file: &'t SourceFile, owner: &str, written: 
     declared.into_iter().map(Base::Declared).collect()
 }
 
-pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
-    // Nearly any type may have these, from a derive or a blanket `impl` of the standard library.
-    let standard = regex!(
+/// Nearly any type may have these, from a derive or a blanket `impl` of the standard library.
+pub(super) fn is_standard(name: &str) -> bool {
+    regex!(
         "^(borrow|borrow_mut|cause|clamp|clone|clone_from|clone_into|cmp|default|description|deserialize|eq|fmt|from|ge\
          |gt|hash|hash_slice|into|le|lt|max|min|ne|partial_cmp|serialize|source|to_owned|to_string|try_from|try_into\
          |type_id)$"
-    );
+    )
+    .is_match(name)
+}
+
+pub(super) fn may_supply<'t>(model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<Reason> {
     let (index, tree) = (CrateIndex::of(model, class.file), model.tree_of(class.file));
     let may_hide =
         |path: &&String| tree.file(path).is_ok_and(|file| file.text().spells(name) || file.text().spells(class.name()));
     // A blanket `impl` can give a trait's methods to a type that it never names.
-    (standard.is_match(name).then_some(Reason::Implicit))
+    (is_standard(name).then_some(Reason::Implicit))
         .or_else(|| index.trait_items.get(name).cloned().map(Reason::Trait))
         .or_else(|| index.damaged.iter().find(may_hide).cloned().map(Reason::Unreadable))
 }

@@ -117,6 +117,10 @@ impl Members for Rust {
         members::may_supply(model, class, name)
     }
 
+    fn is_of_any_type(&self, name: &str) -> bool {
+        members::is_standard(name)
+    }
+
     fn may_expand_to<'t>(&self, model: &'t Model<'t>, class: Symbol<'t>, name: &str) -> Option<bool> {
         Some(members::may_expand_to(model, class, name))
     }
