@@ -150,6 +150,7 @@ Array.from(kiln.pots())[0].USE",
 fn a_macro_of_the_file_declares_only_the_names_that_it_is_given() {
     let with = |rule: &str| format!("macro_rules! verb {{ ($name:ident) => {{ {rule} }} }}\nverb!(fire);\n");
     let plain = with("#[doc = concat!(\"a\")] pub fn $name() { println!() } pub struct Made;");
+    let plain = format!("#[macro_use]\nextern crate log;\n{plain}");
     let page = "```rust\nkiln::fire();\nuse kiln::Made;\nkiln::cool(); <- false\n```";
     assert_marked(&[CRATE, ("src/lib.rs", &plain)], page);
     for rule in [

@@ -6,7 +6,7 @@ use crate::base::text::{Span, words};
 use crate::source::SourceFile;
 use crate::syntax::rust::adds_no_names;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
-use crate::syntax::{Kind, Language, Outline};
+use crate::syntax::{Definition, Kind, Language, Outline};
 
 /// Such a macro cannot make up a name, so each is a word of its rules or of its invocation. `None` if any name may be.
 struct Vocabulary(Option<FxHashSet<String>>);
@@ -17,8 +17,9 @@ pub(super) fn may_declare(file: &SourceFile, name: &str) -> bool {
 }
 
 fn vocabulary(file: &SourceFile) -> Option<FxHashSet<String>> {
-    // That attribute brings in macros which may hide the file's own.
-    let outline = file.outline().ok().filter(|_| !file.text().spells("macro_use"))?;
+    // The macros of such a module may hide the file's own. Those of another crate cannot.
+    let brings_macros = |own: &Definition| own.kind == Kind::Namespace && has_attribute(file, own, "macro_use");
+    let outline = file.outline().ok().filter(|outline| !outline.definitions.iter().any(brings_macros))?;
     let all = &outline.macro_code;
     all.iter().all(|code| has_plain_attribute(file, code) && is_plain(file, outline, code)).then_some(())?;
     Some(all.iter().flat_map(|code| words(file.slice(code))).map(str::to_owned).collect())
@@ -32,11 +33,12 @@ fn has_plain_attribute(file: &SourceFile, code: &Span) -> bool {
 /// Whether `name` surely means a macro that the file has defined by `offset`.
 fn is_own(file: &SourceFile, outline: &Outline, name: &str, offset: usize) -> bool {
     let mut all = outline.member("", name).peekable();
-    all.peek().is_some()
-        && all.all(|own| {
-            let is_conditional = own.decorators.iter().any(|attribute| file.slice(attribute).contains("cfg"));
-            own.kind == Kind::Macro && own.span.start <= offset && !is_conditional
-        })
+    let is_sure = |own: &Definition| own.kind == Kind::Macro && !has_attribute(file, own, "cfg");
+    all.peek().is_some() && all.all(|own| is_sure(own) && own.span.start <= offset)
+}
+
+fn has_attribute(file: &SourceFile, item: &Definition, word: &str) -> bool {
+    item.decorators.iter().any(|attribute| file.slice(attribute).contains(word))
 }
 
 /// Whether a definition or an invocation has nothing that brings names from elsewhere.
