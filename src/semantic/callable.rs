@@ -3,7 +3,7 @@
 use super::reason::Reason;
 use super::symbol::Symbol;
 use super::ty::{Scope, Type};
-use crate::syntax::ast::{Function, ParameterKind};
+use crate::syntax::ast::{ExprKind, Function, Operator, ParameterKind, walk};
 use crate::syntax::signature::{Parameter, Signature};
 use crate::syntax::tokens::one_line;
 
@@ -117,6 +117,19 @@ impl<'t> Callable<'t> {
     /// Its function with the body, if the source has that.
     pub(in crate::semantic) fn function(&self) -> Option<&'t Function> {
         self.node.or_else(|| self.symbol.function())
+    }
+
+    /// Whether its own body has a `yield`, reached or not.
+    pub(in crate::semantic) fn yields(&self) -> bool {
+        let mut yields = false;
+        // The word is looked for first, which spares most bodies a parse.
+        let may_yield = self.node.is_some() || self.symbol.file.slice(&self.symbol.definition.span).contains("yield");
+        let body = may_yield.then(|| self.function()?.body.as_deref()).flatten();
+        walk(body.unwrap_or_default(), &mut |node| {
+            yields |= matches!(node.expr().map(|expr| &expr.kind), Some(ExprKind::Operation(Operator::Yield, _)));
+            !yields && !node.is_scope()
+        });
+        yields
     }
 
     pub(in crate::semantic) fn constructed_class(&self) -> Option<Symbol<'t>> {

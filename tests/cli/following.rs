@@ -179,6 +179,23 @@ fn a_macro_of_the_file_declares_only_the_names_that_it_is_given() {
 }
 
 #[test]
+fn a_macro_may_export_a_macro_from_another_file() {
+    let maker = "macro_rules! verb { ($name:ident) => { #[macro_export] #[doc = \"a\"] macro_rules! $name { () => {} } } }\n\
+                 verb!(fire);";
+    let files = [CRATE, ("src/lib.rs", "mod made;"), ("src/made.rs", maker)];
+    assert_eq!(unproved(&files, "rust", "use kiln::fire;").len(), 1);
+    assert_marked(&files, "```rust\nuse kiln::cool; <- false\n```");
+}
+
+#[test]
+fn a_generator_is_not_the_class_that_it_is_annotated_with() {
+    let library = "class Pot:\n  def glaze(self): ...\ndef pots() -> Pot:\n  yield Pot()\n\
+                   def pot() -> Pot:\n  def inner():\n    yield 1\n  return Pot()\n";
+    let page = "```python\nimport kiln\nkiln.pots().close()\nkiln.pot().close() <- false\n```";
+    assert_marked(&[("kiln/__init__.py", library)], page);
+}
+
+#[test]
 fn a_value_that_may_have_another_type_refutes_nothing() {
     let library = format!("{RUST}impl Pot {{ pub fn into(self, how: u8) {{}} }}");
     let rust = "use kiln::*;\npots()[range].glaze(6);\nlet it: Box<dyn Mine>;\nit = boxed();\nit.glaze(6);\n\

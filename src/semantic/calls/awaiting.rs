@@ -6,7 +6,7 @@ use crate::semantic::ty::{Type, TypeKind};
 use crate::semantic::types::attributes::Presence;
 use crate::semantic::types::flow::Flow;
 use crate::syntax::Kind;
-use crate::syntax::ast::{Expr, ExprKind, Operator, walk};
+use crate::syntax::ast::{Expr, ExprKind, Operator};
 
 impl<'t> Solver<'t> {
     /// Whether its decorators surely leave its result as declared.
@@ -49,12 +49,7 @@ impl<'t> Solver<'t> {
 
 /// An async generator is iterated, and never awaited.
 fn may_be_generator<'t>(callable: &Callable<'t>, result: Option<Type<'t>>) -> bool {
-    let mut yields = false;
-    walk(callable.function().and_then(|function| function.body.as_deref()).unwrap_or_default(), &mut |node| {
-        yields |= matches!(node.expr().map(|expr| &expr.kind), Some(ExprKind::Operation(Operator::Yield, _)));
-        !yields
-    });
-    yields || result.and_then(|ty| ty.0.name()).is_some_and(|name| name.starts_with("Async"))
+    callable.yields() || result.and_then(|ty| ty.0.name()).is_some_and(|name| name.starts_with("Async"))
 }
 
 /// Whether every `return` gives a literal or arithmetic. Any call or name could be a promise.

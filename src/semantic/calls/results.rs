@@ -256,7 +256,13 @@ impl<'t> Solver<'t> {
                 let open = self.resolve_annotation(written, callable.scope);
                 let solved =
                     || self.resolve_annotation(written, self.solved(callable.scope, &self.solve(candidate, arguments)));
-                if self.open_parameters(open).is_empty() { open } else { solved() }
+                if self.is_misdeclared_generator(callable, open) {
+                    self.builtin("Iterator", [self.unknown(Reason::Result(callable.name().to_owned()))])
+                } else if self.open_parameters(open).is_empty() {
+                    open
+                } else {
+                    solved()
+                }
             }
             None if self.dialect().is_fully_typed() => self.builtin("()", []),
             None if self.inference == Inference::Declarations => {
@@ -284,6 +290,12 @@ impl<'t> Solver<'t> {
             }
             (true, promise) => promise,
         }
+    }
+
+    /// Python does not hold a generator to its annotation, which often names what it yields.
+    fn is_misdeclared_generator(&self, callable: &Callable<'t>, declared: Type<'t>) -> bool {
+        let names_a_class = || self.alternatives(declared).iter().any(|one| one.class_type().is_some());
+        self.dialect().types_are_values && names_a_class() && callable.yields()
     }
 
     /// Nothing holds a comment to the code, so it counts only where the body does not tell.

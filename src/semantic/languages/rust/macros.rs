@@ -1,8 +1,11 @@
-//! The names that a file's own `macro_rules!` may give its modules.
+//! The names that a crate's own `macro_rules!` may give its modules.
 
 use rustc_hash::FxHashSet;
 
+use super::modules::crate_files_with;
+use crate::base::regex;
 use crate::base::text::{Span, words};
+use crate::semantic::model::Model;
 use crate::source::SourceFile;
 use crate::syntax::rust::adds_no_names;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
@@ -14,6 +17,18 @@ struct Vocabulary(Option<FxHashSet<String>>);
 /// Whether the macros that `file` invokes among its items may declare `name`.
 pub(super) fn may_declare(file: &SourceFile, name: &str) -> bool {
     file.note(|| Vocabulary(vocabulary(file))).0.as_ref().is_none_or(|words| words.contains(name))
+}
+
+/// The file of the crate that may define a macro called `name`, which `#[macro_export]` puts at the root.
+pub(super) fn possible_exporter<'t>(model: &Model<'t>, file: &'t SourceFile, name: &str) -> Option<&'t SourceFile> {
+    let definers = crate_files_with(model, file, "macro_rules!");
+    let direct = definers.iter().find(|definer| definer.text().as_str().contains(&format!("macro_rules! {name}")));
+    direct.copied().or_else(|| {
+        // A macro that defines a macro is given its name by whoever invokes it.
+        let exports_any = |code: &str| code.contains("macro_export") && regex!(r"macro_rules!\s*\$").is_match(code);
+        definers.iter().find(|definer| exports_any(definer.text().as_str()))?;
+        crate_files_with(model, file, name).into_iter().find(|invoker| invoker.text().spells(name))
+    })
 }
 
 fn vocabulary(file: &SourceFile) -> Option<FxHashSet<String>> {

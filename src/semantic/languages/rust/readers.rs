@@ -76,8 +76,7 @@ pub(super) fn member<'t>(model: &'t Model<'t>, owner: &Answer<'t>, name: &str) -
     });
     let is_private = !own.is_empty() && own.iter().all(|symbol| !symbol.definition.exported) && has_no_other;
     let found = if is_private && owner.values().len() == 1 { Answer::Absent } else { model.member(owner, name) };
-    // `#[macro_export]` puts a macro from any file at the root.
-    found.or_else(|| match modules::crate_files_with(model, file, &format!("macro_rules! {name}")).first() {
+    found.or_else(|| match macros::possible_exporter(model, file, name) {
         Some(definer) => Answer::Unknown(Reason::Spelled(definer.path.clone())),
         None => Answer::Absent,
     })
