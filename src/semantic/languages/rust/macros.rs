@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::modules::crate_files_with;
+use super::modules::crate_files;
 use crate::base::regex;
-use crate::base::text::{Span, words};
+use crate::base::text::{Span, Text, words};
 use crate::semantic::model::Model;
+use crate::semantic::symbol::Symbol;
 use crate::source::SourceFile;
 use crate::syntax::rust::adds_no_names;
 use crate::syntax::tokens::{Token, TokenKind, closing, tokenize};
@@ -21,14 +22,17 @@ pub(super) fn may_declare(file: &SourceFile, name: &str) -> bool {
 
 /// The file of the crate that may define a macro called `name`, which `#[macro_export]` puts at the root.
 pub(super) fn possible_exporter<'t>(model: &Model<'t>, file: &'t SourceFile, name: &str) -> Option<&'t SourceFile> {
-    let definers = crate_files_with(model, file, "macro_rules!");
-    let direct = definers.iter().find(|definer| definer.text().as_str().contains(&format!("macro_rules! {name}")));
-    direct.copied().or_else(|| {
+    let (files, definition) = (crate_files(model, file), format!("macro_rules! {name}"));
+    let first = |holds: &dyn Fn(&Text) -> bool| files.iter().copied().find(|file| holds(file.text()));
+    first(&|text| text.as_str().contains(&definition)).or_else(|| {
         // A macro that defines a macro is given its name by whoever invokes it.
-        let exports_any = |code: &str| code.contains("macro_export") && regex!(r"macro_rules!\s*\$").is_match(code);
-        definers.iter().find(|definer| exports_any(definer.text().as_str()))?;
-        crate_files_with(model, file, name).into_iter().find(|invoker| invoker.text().spells(name))
+        first(&exports_any_name)?;
+        first(&|text| text.spells(name))
     })
+}
+
+fn exports_any_name(text: &Text) -> bool {
+    text.as_str().contains("macro_export") && regex!(r"macro_rules!\s*\$").is_match(text.as_str())
 }
 
 fn vocabulary(file: &SourceFile) -> Option<FxHashSet<String>> {
@@ -52,8 +56,8 @@ fn is_own(file: &SourceFile, outline: &Outline, name: &str, offset: usize) -> bo
     all.peek().is_some() && all.all(|own| is_sure(own) && own.span.start <= offset)
 }
 
-fn has_attribute(file: &SourceFile, item: &Definition, word: &str) -> bool {
-    item.decorators.iter().any(|attribute| file.slice(attribute).contains(word))
+fn has_attribute(file: &SourceFile, definition: &Definition, word: &str) -> bool {
+    Symbol { file, definition }.decorators().any(|attribute| attribute.contains(word))
 }
 
 /// Whether a definition or an invocation has nothing that brings names from elsewhere.

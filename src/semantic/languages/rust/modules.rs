@@ -49,10 +49,14 @@ pub(super) fn crate_paths<'t>(model: &Model<'t>, file: &'t SourceFile) -> Vec<&'
     paths
 }
 
+/// Those of them that can be read.
+pub(super) fn crate_files<'t>(model: &Model<'t>, file: &'t SourceFile) -> Vec<&'t SourceFile> {
+    crate_paths(model, file).into_iter().filter_map(|path| model.tree_of(file).file(path).ok()).collect()
+}
+
 /// Those of them that hold `text`.
 pub(super) fn crate_files_with<'t>(model: &Model<'t>, file: &'t SourceFile, text: &str) -> Vec<&'t SourceFile> {
-    let files = crate_paths(model, file).into_iter().filter_map(|path| model.tree_of(file).file(path).ok());
-    files.filter(|other| other.text().as_str().contains(text)).collect()
+    crate_files(model, file).into_iter().filter(|other| other.text().as_str().contains(text)).collect()
 }
 
 fn owns_its_folder(file: &SourceFile) -> bool {
